@@ -1,0 +1,169 @@
+# Everything that is built goes to $(BUILD). `make help` lists the targets and the settings.
+
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+FONT ?= /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
+PYTHON ?= /usr/bin/python3
+
+BUILD_PACKAGES := gcc libc6-dev pkg-config libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libopengl0 libgl1 \
+	libhdf5-dev libyaml-dev libjansson-dev libpng-dev libfreetype-dev libcsv-dev libgdal-dev fonts-dejavu-core
+TEST_PACKAGES := libcmocka-dev glslang-tools python3-pytest python3-numpy python3-yaml python3-pil python3-vtk9
+LINT_PACKAGES := clang-format clang-tidy libomp-dev shellcheck python3-venv
+
+.DEFAULT_GOAL := all
+GOALS := $(or $(MAKECMDGOALS),all)
+
+ifneq ($(filter deps,$(GOALS)),)
+# The rest of this file asks which libraries exist, so the other goals get a new make after the install.
+LATER := $(filter-out deps,$(GOALS))
+.PHONY: deps $(LATER)
+deps:
+	@tools/build/packages.sh $(BUILD_PACKAGES) $(if $(filter-out demo all install,$(or $(LATER),test)),$(TEST_PACKAGES)) \
+		$(if $(filter lint format,$(LATER)),$(LINT_PACKAGES))
+	$(if $(LATER),+@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) $(LATER))
+$(LATER): deps
+	@:
+else
+
+# ---- What is there
+
+found = $(shell pkg-config --exists $(1) 2>/dev/null && echo yes || echo no)
+ifndef EGL
+EGL := $(call found,epoxy egl)
+endif
+ifndef GDAL
+GDAL := $(call found,gdal)
+endif
+HDF5 := $(if $(filter yes,$(call found,hdf5-serial)),hdf5-serial,hdf5)
+MODULES := $(HDF5) yaml-0.1 jansson libpng freetype2 $(if $(filter yes,$(EGL)),epoxy) $(if $(filter yes,$(GDAL)),gdal)
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wdouble-promotion -Wformat=2 -Wundef -Wvla \
+	-Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter -Wno-format-truncation
+LANGUAGE := -std=c11 -D_GNU_SOURCE -fopenmp -I. -Icore/include $(if $(filter yes,$(EGL)),-DTXF_WITH_EGL) \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES) 2>/dev/null))
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP
+LIBRARIES := $(shell pkg-config --libs $(MODULES) 2>/dev/null) -lcsv -ldl -lm
+LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
+
+# ---- Sources
+
+SOURCES := $(wildcard core/*/*.c cuda/*.c) $(if $(filter yes,$(EGL)),$(wildcard glsl/*.c))
+SOURCES := $(filter-out core/cpu/variant.c core/scene/gis_$(if $(filter yes,$(GDAL)),none,gdal).c,$(SOURCES))
+EMBEDDED := $(wildcard core/kernels/*.h glsl/*.glsl cuda/*.cuh docs/examples/*.yaml) cuda/call.h
+VARIANTS := $(shell tools/build/variants.sh list $$(grep -l '^// Kernel:' core/kernels/*.h))
+
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(VARIANTS:%=$(BUILD)/variants/%.o) $(BUILD)/embedded.o $(BUILD)/variants.o
+TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tools/*.c))
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c tests/*/*/test_*.c))
+TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c)) $(BUILD)/tools/backends.o
+
+# ---- Building
+
+.PHONY: all demo test test-programs sanitize format lint install clean help FORCE
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/texelflow $(BUILD)/libtexelflow.a $(BUILD)/libtexelflow.so
+
+# Changes when the settings or the lists of files do, and then everything is rebuilt.
+SETTINGS = $(COMPILE) $(LDFLAGS) $(LIBRARIES) $(FONT) $(EMBEDDED) $(VARIANTS)
+$(BUILD)/settings: FORCE
+	@pkg-config --print-errors --exists $(MODULES) || { echo "A library is missing: run 'make deps'."; exit 1; }
+	@mkdir -p $(@D)
+	@echo '$(SETTINGS)' | cmp -s - $@ || { echo '$(SETTINGS)' >$@; \
+		echo "Building in $(BUILD) with EGL: $(EGL), GDAL: $(GDAL). CUDA is looked for at run time."; }
+
+$(BUILD)/%.o: %.c $(BUILD)/settings
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(COMPILE) -c $< -o $@
+
+# The two -fno options let loops with roots and branches vectorize. Unlike -ffast-math, they change no result.
+KERNEL_FLAGS ?= -O3 -fno-math-errno -fno-trapping-math
+variant_flags = -DKERNEL_FILE='"core/kernels/$(firstword $(subst +, ,$(1))).h"' -DRUN_ROW=txf_cpu_run_$(subst +,_,$(1)) \
+	$(addprefix -D,$(wordlist 2,9,$(subst +, ,$(1))))
+$(VARIANTS:%=$(BUILD)/variants/%.o): $(BUILD)/variants/%.o: core/cpu/variant.c $(BUILD)/settings
+	@mkdir -p $(@D)
+	@echo "CC kernel $*"
+	@$(COMPILE) $(KERNEL_FLAGS) $(call variant_flags,$*) -c $< -o $@
+
+$(BUILD)/variants.o: tools/build/variants.sh $(BUILD)/settings
+	@$< table $(VARIANTS) | $(COMPILE) -x c -c - -o $@
+
+$(BUILD)/embedded.o: tools/build/embed.sh $(EMBEDDED) $(FONT) $(BUILD)/settings
+	@$< $(EMBEDDED) font.ttf=$(FONT) | $(COMPILE) -x c -c - -o $@
+
+$(BUILD)/libtexelflow.a: $(OBJECTS)
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/libtexelflow.so: $(OBJECTS)
+	@$(LINK) -shared $^ $(LIBRARIES) -o $@
+
+$(BUILD)/texelflow: $(TOOL_OBJECTS) $(BUILD)/libtexelflow.a
+	@echo "LD $@"
+	@$(LINK) $^ $(LIBRARIES) -o $@
+
+$(TEST_PROGRAMS): %: %.o $(TEST_OBJECTS) $(BUILD)/libtexelflow.a
+	@$(LINK) $^ $(LIBRARIES) -lcmocka -o $@
+
+-include $(OBJECTS:.o=.d) $(TOOL_OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d)
+
+# ---- Using and checking
+
+demo: $(BUILD)/texelflow
+	$< example city >$(BUILD)/city.yaml
+	$< run $(BUILD)/city.yaml --backend fragment --out $(BUILD)/demo --overwrite
+
+test-programs: $(TEST_PROGRAMS)
+
+test: all test-programs
+	@PYTHON=$(PYTHON) tests/run.sh $(BUILD) $(TEST_PROGRAMS)
+
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+sanitize:
+	+@SANITIZED=1 $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)' KERNEL_FLAGS= test
+
+C_FILES = $(shell find core glsl cuda tools tests -name '*.[ch]' -o -name '*.cuh' -o -name '*.glsl')
+LINTERS := $(BUILD)/linters/bin
+
+$(LINTERS)/ruff:
+	$(PYTHON) -m venv $(BUILD)/linters
+	$(LINTERS)/pip install -q ruff==0.6.9
+
+format: $(LINTERS)/ruff
+	@clang-format -i $(C_FILES)
+	@$(LINTERS)/ruff format -q --no-cache tests
+
+TIDIED = $(filter-out core/cpu/variant.c,$(filter %.c,$(C_FILES)))
+lint: $(LINTERS)/ruff $(addprefix tidy/,$(TIDIED)) $(addprefix tidy-kernel/,$(VARIANTS))
+	@clang-format --dry-run --Werror $(C_FILES)
+	@$(LINTERS)/ruff format -q --no-cache --diff tests
+	@$(LINTERS)/ruff check -q --no-cache tests
+	@shellcheck .ci/run tools/build/*.sh tests/run.sh
+	@echo "Lint is clean."
+
+TIDY := clang-tidy --quiet --extra-arg=-fno-caret-diagnostics
+tidy/%: FORCE
+	@$(TIDY) $* -- $(LANGUAGE)
+tidy-kernel/%: FORCE
+	@$(TIDY) core/cpu/variant.c -- $(LANGUAGE) $(call variant_flags,$*)
+
+install: $(BUILD)/texelflow
+	install -D $< $(DESTDIR)$(PREFIX)/bin/texelflow
+
+clean:
+	rm -rf $(BUILD)
+
+help:
+	@echo "make              build $(BUILD)/texelflow and the library"
+	@echo "make deps GOAL    install the Debian packages that GOAL needs, then make it"
+	@echo "make demo         run a generated city, and leave pictures in $(BUILD)/demo"
+	@echo "make test         run the tests on every back end that this machine has"
+	@echo "make sanitize     run them under AddressSanitizer and UndefinedBehaviorSanitizer"
+	@echo "make format       format the code; 'make lint' checks it"
+	@echo "make install      copy the command to $(PREFIX)/bin"
+	@echo "Settings: BUILD, PREFIX, CC, CFLAGS, FONT (a TrueType file), and EGL=no or GDAL=no to leave one out"
+
+endif

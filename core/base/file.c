@@ -1,0 +1,51 @@
+#include "core/base/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+txf_path txf_path_join(const char *folder, const char *name) {
+    txf_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
+    return path;
+}
+
+char *txf_file_read(const char *path, size_t *size, txf_error *error) {
+    enum { LIMIT = 64 << 20 }; // far above any case or table, and it ends a read of /dev/zero
+    FILE *file = fopen(path, "rb");
+    char *text = file ? txf_allocate(LIMIT + 1, 1, error) : NULL; // untouched pages cost nothing
+    if (text) *size = fread(text, 1, LIMIT, file);
+    if (!file || ferror(file))
+        txf_error_set(error, TXF_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    else if (text && *size == LIMIT)
+        txf_error_set(error, TXF_BAD_INPUT, "%s is larger than the limit of %d MiB", path, LIMIT >> 20);
+    if (file) fclose(file);
+    if (error->status == TXF_OK) return text;
+    free(text);
+    return NULL;
+}
+
+FILE *txf_file_create(const char *path, txf_error *error) {
+    FILE *file = fopen(path, "wb");
+    if (!file) txf_error_set(error, TXF_FAILED, "cannot write %s: %s", path, strerror(errno));
+    return file;
+}
+
+bool txf_file_close(FILE *file, const char *path, txf_error *error) {
+    bool failed = ferror(file) != 0;
+    if (fclose(file) != 0 || failed) return txf_fail(error, TXF_FAILED, "cannot write %s: %s", path, strerror(errno));
+    return true;
+}
+
+bool txf_folder_create(const char *path, txf_error *error) {
+    txf_path whole = txf_path_join(path, "");
+    for (char *slash = strchr(whole.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        struct stat found;
+        if (mkdir(whole.text, 0777) != 0 && (errno != EEXIST || stat(whole.text, &found) != 0 || !S_ISDIR(found.st_mode)))
+            return txf_fail(error, TXF_BAD_INPUT, "cannot make the folder %s: %s", whole.text, strerror(errno));
+        *slash = '/';
+    }
+    return true;
+}

@@ -1,0 +1,23 @@
+// Whole files in and out, with errors that name them.
+#pragma once
+
+#include <stdio.h>
+
+#include "core/base/error.h"
+
+typedef struct txf_path {
+    char text[4096];
+} txf_path;
+
+txf_path txf_path_join(const char *folder, const char *name);
+
+// A user's file, followed by a NUL. The caller frees it. Failure is TXF_BAD_INPUT.
+char *txf_file_read(const char *path, size_t *size, txf_error *error);
+
+FILE *txf_file_create(const char *path, txf_error *error);
+
+// Closes a file that was being written, and reports any write to it that failed.
+bool txf_file_close(FILE *file, const char *path, txf_error *error);
+
+// Makes a folder and those above it.
+bool txf_folder_create(const char *path, txf_error *error);

@@ -1,0 +1,63 @@
+#include "core/base/spelling.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/base/box.h"
+
+enum { LONGEST = 48 };
+
+int txf_word_index(const char *word, const char *const *words) {
+    for (int i = 0; words[i]; i++)
+        if (strcmp(word, words[i]) == 0) return i;
+    return -1;
+}
+
+static bool same_letter(char a, char b) { return tolower((unsigned char)a) == tolower((unsigned char)b); }
+
+// The fewest insertions, deletions, replacements and swaps of neighbours that turn a into b.
+static int edit_distance(const char *a, const char *b) {
+    int rows = (int)strnlen(a, LONGEST), columns = (int)strnlen(b, LONGEST);
+    int d[LONGEST + 1][LONGEST + 1] = {{0}};
+    for (int i = 0; i <= rows; i++)
+        for (int j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                d[i][j] = i + j;
+                continue;
+            }
+            d[i][j] = txf_min(txf_min(d[i - 1][j], d[i][j - 1]) + 1, d[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
+                d[i][j] = txf_min(d[i][j], d[i - 2][j - 2] + 1);
+        }
+    return d[rows][columns];
+}
+
+txf_advice txf_word_advice(const char *word, const char *const *words) {
+    const char *nearest = NULL;
+    int best = (int)strnlen(word, LONGEST) / 2 + 2;
+    for (int i = 0; words[i]; i++) {
+        int distance = edit_distance(word, words[i]);
+        if (distance < best) {
+            best = distance;
+            nearest = words[i];
+        }
+    }
+    txf_advice advice = {{0}};
+    FILE *out = fmemopen(advice.text, sizeof advice.text - 1, "w");
+    if (!out) return advice;
+    if (nearest) fprintf(out, "did you mean '%s'? ", nearest);
+    fputs(nearest ? "Valid here:" : "valid here:", out);
+    for (int i = 0; words[i]; i++) fprintf(out, "%s %s", i ? "," : "", words[i]);
+    if (!words[0]) fputs(" nothing", out);
+    fclose(out);
+    return advice;
+}
+
+bool txf_is_utf8(const char *text) {
+    json_t *string = json_string(text); // which Jansson validates
+    bool valid = string != NULL;
+    json_decref(string);
+    return valid;
+}

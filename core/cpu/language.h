@@ -1,0 +1,18 @@
+// The kernel language in C, as far as pointwise formulas need it. The host uses those formulas too.
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+
+#define FN static inline __attribute__((always_inline, unused))
+#define STRUCT(name) typedef struct name name; struct name
+#define FLOAT(value) ((float)(value))
+#define INT(value) ((int)(value))
+
+// Comparisons, unlike fminf and fmaxf, become single vector instructions.
+FN float min(float a, float b) { return a < b ? a : b; }
+FN float max(float a, float b) { return a > b ? a : b; }
+FN float clamp(float value, float lo, float hi) { return min(max(value, lo), hi); }
+FN float square_root(float value) { return sqrtf(value); }
+FN float absolute(float value) { return fabsf(value); }
+FN float round_down(float value) { return floorf(value); }

@@ -1,0 +1,78 @@
+// What a back end implements. The neutral layer has checked every argument before it calls one of these.
+#pragma once
+
+#include <stdio.h>
+
+#include "core/device/device.h"
+
+enum { TXF_MAX_ADAPTERS = 16 };
+
+// How a back end stores a field: as planes (arrays or textures), each with some of the channels.
+typedef struct txf_packing {
+    txf_format format;
+    int planes;
+    int width[TXF_MAX_CHANNELS]; // values a cell in each plane; the last plane may have one to spare
+    double bytes;                // of all planes; infinite if the driver cannot hold them
+} txf_packing;
+
+struct txf_device {
+    txf_adapter adapter;
+    void *state; // the back end's own, here and below
+};
+
+struct txf_field {
+    txf_device *device;
+    txf_layout layout;
+    txf_packing packing;
+    void *state;
+};
+
+// A field as a kernel is compiled for it.
+typedef struct txf_operand {
+    txf_layout layout;
+    txf_packing packing;
+} txf_operand;
+
+struct txf_kernel {
+    txf_device *device;
+    char variant[96]; // the name and the switches, as in "step_populations+BGK"
+    bool tile;
+    int input_count, parameter_count;
+    txf_operand inputs[TXF_MAX_INPUTS], output;
+    void *state;
+};
+
+// The destructors are also called on what a failed constructor leaves.
+struct txf_backend {
+    const char *name;
+    bool runs_tiles;
+
+    // Returns how many adapters it found, at most TXF_MAX_ADAPTERS. If none, the error says why.
+    int (*list)(txf_adapter *adapters, txf_error *error);
+    bool (*open)(txf_device *device, txf_error *error);
+    void (*close)(txf_device *device);
+    bool (*finish)(txf_device *device, txf_error *error);
+
+    txf_packing (*pack)(const txf_device *device, const txf_layout *layout);
+    bool (*field_create)(txf_field *field, txf_error *error);
+    void (*field_destroy)(txf_field *field);
+    bool (*field_fill)(txf_field *field, float value, txf_error *error);
+    // `data` holds one plane's values for the box, in array order and in the packing's format.
+    bool (*plane_write)(txf_field *field, int plane, txf_box box, const void *data, txf_error *error);
+    bool (*plane_read)(txf_field *field, int plane, txf_box box, void *data, txf_error *error);
+
+    bool (*kernel_create)(txf_kernel *kernel, txf_error *error);
+    void (*kernel_destroy)(txf_kernel *kernel);
+    // No box of the region is empty.
+    bool (*kernel_run)(txf_kernel *kernel, const txf_launch *launch, txf_error *error);
+};
+
+// ---- Shared by the back ends
+
+static inline size_t txf_format_size(txf_format format) { return format == TXF_UINT8 ? 1 : sizeof(float); }
+
+// Planes of `width` channels (1 or 4) for that many cells. If `narrow_last`, the last plane is 1 or 2 wide
+// where that is enough.
+txf_packing txf_packing_make(int channels, txf_format format, int width, bool narrow_last, double cells);
+
+void txf_uuid_format(char text[40], const unsigned char bytes[16]);

@@ -1,0 +1,84 @@
+#include "core/device/choose.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/base/spelling.h"
+#include "core/device/backend.h"
+
+static int list_adapters(const txf_backend *backend, txf_adapter *adapters, txf_error *error) {
+    memset(adapters, 0, TXF_MAX_ADAPTERS * sizeof *adapters);
+    int count = backend->list(adapters, error);
+    for (int i = 0; i < count; i++) adapters[i].backend = backend;
+    return count;
+}
+
+static bool same_processor(const txf_adapter *a, const txf_adapter *b) {
+    if (a->backend == b->backend) return false;
+    if (a->uuid[0] && b->uuid[0]) return strcmp(a->uuid, b->uuid) == 0;
+    return a->slot == b->slot && strcmp(a->name, b->name) == 0;
+}
+
+void txf_census_take(txf_census *census, const txf_backend *const *backends) {
+    memset(census, 0, sizeof *census);
+    for (int i = 0; backends[i]; i++)
+        census->count += list_adapters(backends[i], census->adapters + census->count, &census->absent[i]);
+    for (int i = 0, processors = 0; i < census->count; i++) {
+        int first = 0;
+        while (first < i && !same_processor(&census->adapters[first], &census->adapters[i])) first++;
+        census->index[i] = first < i ? census->index[first] : processors++;
+    }
+}
+
+// The host's own processor, as opposed to a renderer that runs on it, is the last back end's.
+static bool is_last(const txf_backend *const *backends, const txf_backend *backend) {
+    while (*backends != backend) backends++;
+    return !backends[1];
+}
+
+static txf_device *open_best(const txf_backend *backend, bool gpu_only, txf_error *error) {
+    txf_adapter adapters[TXF_MAX_ADAPTERS];
+    int count = list_adapters(backend, adapters, error);
+    for (int i = 0; i < count; i++)
+        if (adapters[i].is_gpu) return txf_device_open(&adapters[i], error);
+    return count && !gpu_only ? txf_device_open(&adapters[0], error) : NULL;
+}
+
+static txf_device *open_named(const txf_backend *const *backends, const txf_backend *backend, const char *name,
+                              txf_error *error) {
+    txf_census census;
+    txf_census_take(&census, backends);
+    const char *uuid = strncasecmp(name, "GPU-", 4) == 0 ? name + 4 : name; // as nvidia-smi prints it
+    for (int i = 0; i < census.count; i++) {
+        const txf_adapter *adapter = &census.adapters[i];
+        char index[16];
+        snprintf(index, sizeof index, "%d", census.index[i]);
+        bool software = !adapter->is_gpu && (backend || !is_last(backends, adapter->backend));
+        bool named = strcmp(name, index) == 0 || (uuid[0] && strcasecmp(uuid, adapter->uuid) == 0) ||
+                     (software && strcmp(name, "software") == 0);
+        if (named && (!backend || backend == adapter->backend)) return txf_device_open(adapter, error);
+    }
+    txf_error_set(error, TXF_NO_DEVICE, "there is no device '%s' for the %s back end; 'texelflow devices' lists them",
+                  name, backend ? backend->name : "auto");
+    return NULL;
+}
+
+txf_device *txf_device_choose(const txf_backend *const *backends, const char *backend, const char *device,
+                              txf_error *error) {
+    const char *names[TXF_MAX_BACKENDS + 2] = {"auto"};
+    for (int i = 0; backends[i]; i++) names[i + 1] = backends[i]->name;
+    int asked = txf_word_index(backend, names);
+    if (asked < 0) {
+        txf_error_set(error, TXF_BAD_INPUT, "unknown back end '%s'; %s", backend, txf_word_advice(backend, names).text);
+        return NULL;
+    }
+    if (device) return open_named(backends, asked ? backends[asked - 1] : NULL, device, error);
+    if (asked) return open_best(backends[asked - 1], false, error);
+    for (; backends[1]; backends++) {
+        txf_error passed_over = {0};
+        txf_device *gpu = open_best(*backends, true, &passed_over);
+        if (gpu) return gpu;
+    }
+    return open_best(*backends, false, error);
+}

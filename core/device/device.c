@@ -1,0 +1,29 @@
+#include <stdlib.h>
+
+#include "core/device/backend.h"
+
+txf_device *txf_device_open(const txf_adapter *adapter, txf_error *error) {
+    txf_device *device = txf_allocate(1, sizeof *device, error);
+    if (!device) return NULL;
+    device->adapter = *adapter;
+    if (adapter->backend->open(device, error)) return device;
+    txf_device_close(device);
+    return NULL;
+}
+
+void txf_device_close(txf_device *device) {
+    if (device && device->state) device->adapter.backend->close(device);
+    free(device);
+}
+
+bool txf_device_finish(txf_device *device, txf_error *error) { return device->adapter.backend->finish(device, error); }
+
+const txf_adapter *txf_device_adapter(const txf_device *device) { return &device->adapter; }
+
+const char *txf_backend_name(const txf_backend *backend) { return backend->name; }
+
+bool txf_device_runs_tiles(const txf_device *device) { return device->adapter.backend->runs_tiles; }
+
+void txf_uuid_format(char text[40], const unsigned char bytes[16]) {
+    for (int i = 0; i < 16; i++) text += sprintf(text, i == 4 || i == 6 || i == 8 || i == 10 ? "-%02x" : "%02x", bytes[i]);
+}

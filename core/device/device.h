@@ -1,0 +1,106 @@
+// Fields and kernels on a device. This layer knows nothing of fluids, and its callers nothing of back ends.
+//
+// Work is queued in order; reading a field or txf_device_finish waits for it. A device belongs to the thread
+// that opened it, and outlives its fields and kernels. Every destructor accepts NULL.
+#pragma once
+
+#include "core/base/box.h"
+#include "core/base/error.h"
+
+enum { TXF_MAX_CHANNELS = 20, TXF_MAX_INPUTS = 4, TXF_MAX_BOXES = 6, TXF_MAX_SWITCHES = 3 };
+
+typedef struct txf_backend txf_backend;
+typedef struct txf_device txf_device;
+typedef struct txf_field txf_field;
+typedef struct txf_kernel txf_kernel;
+
+// ---- Devices
+
+// A processor as one back end sees it.
+typedef struct txf_adapter {
+    const txf_backend *backend;
+    int slot; // the back end's own number for it
+    char name[128], driver[128];
+    char uuid[40]; // the same through CUDA and OpenGL; empty if the driver gives none
+    bool is_gpu;
+    double memory; // bytes free; infinite if the driver does not say
+} txf_adapter;
+
+txf_device *txf_device_open(const txf_adapter *adapter, txf_error *error);
+void txf_device_close(txf_device *device);
+bool txf_device_finish(txf_device *device, txf_error *error);
+
+const txf_adapter *txf_device_adapter(const txf_device *device);
+const char *txf_backend_name(const txf_backend *backend);
+
+// Whether threads can share memory, as a tile kernel needs.
+bool txf_device_runs_tiles(const txf_device *device);
+
+// ---- Fields
+
+typedef enum txf_format {
+    TXF_FLOAT32,
+    TXF_UINT8, // the whole numbers 0 to 255, which kernels and the host see as floats
+} txf_format;
+
+typedef struct txf_layout {
+    txf_box box; // its own cells
+    int ghost;   // the width of the layer around them
+    int channels;
+    txf_format format;
+    bool interleaved; // a hint: kernels read a cell's channels together, not each from another cell
+} txf_layout;
+
+// The cells that a field stores: its own and its ghosts.
+static inline txf_box txf_layout_extent(const txf_layout *layout) { return txf_box_grow(layout->box, layout->ghost); }
+
+// The device memory that such a field would take; infinite if it exceeds a limit of the driver.
+double txf_layout_bytes(const txf_device *device, const txf_layout *layout);
+
+// A new field holds NaN (255 in 8 bits), so that reading what was never written shows.
+txf_field *txf_field_create(txf_device *device, const txf_layout *layout, txf_error *error);
+void txf_field_destroy(txf_field *field);
+const txf_layout *txf_field_layout(const txf_field *field);
+
+// Sets every channel of every cell, ghosts included.
+bool txf_field_fill(txf_field *field, float value, txf_error *error);
+
+// `values` holds the box's cells in array order, each with all its channels. The box may include ghosts.
+bool txf_field_write(txf_field *field, txf_box box, const float *values, txf_error *error);
+bool txf_field_read(txf_field *field, txf_box box, float *values, txf_error *error);
+
+// txf_field_read into new memory, which the caller frees.
+float *txf_field_fetch(txf_field *field, txf_box box, txf_error *error);
+
+// ---- Kernels. docs/architecture.md describes the language that they are written in.
+
+typedef struct txf_kernel_options {
+    const char *name; // of a file in core/kernels, without ".h"
+    // The macros to define, in the order of the file's "Switches:" line. NULL entries are passed over.
+    const char *switches[TXF_MAX_SWITCHES];
+    bool tile;
+    // The kernel is compiled for fields with these layouts. The list of inputs ends at the first NULL.
+    const txf_field *inputs[TXF_MAX_INPUTS];
+    const txf_field *output;
+    size_t parameter_bytes; // the size of its PARAMETERS, a struct of floats
+} txf_kernel_options;
+
+// Boxes that do not overlap.
+typedef struct txf_region {
+    int count;
+    txf_box boxes[TXF_MAX_BOXES];
+} txf_region;
+
+static inline txf_region txf_region_of(txf_box box) { return (txf_region){1, {box}}; }
+
+// The output may also be an input, if no cell reads another cell of the region.
+typedef struct txf_launch {
+    txf_field *inputs[TXF_MAX_INPUTS];
+    txf_field *output;
+    txf_region region; // the cells of the output to compute; the others keep their values
+    const void *parameters;
+} txf_launch;
+
+txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *options, txf_error *error);
+void txf_kernel_destroy(txf_kernel *kernel);
+bool txf_kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error);

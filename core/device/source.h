@@ -1,0 +1,32 @@
+// The text that a back end compiles at run time, put together from embedded files.
+#pragma once
+
+#include <stdio.h>
+
+#include "core/device/backend.h"
+
+enum { TXF_MAX_SOURCE_FILES = 16 };
+
+typedef struct txf_source {
+    FILE *out; // generated lines may be printed here
+    char *text;
+    size_t size;
+    // GLSL's #line takes a number where C takes a name: file i has the number i + 1.
+    bool numbers_files;
+    int line_bias; // added to each #line, for a language in which it names the line before
+    int file_count;
+    const char *files[TXF_MAX_SOURCE_FILES];
+} txf_source;
+
+// Call it on a source whose options are set and whose other members are zero.
+bool txf_source_begin(txf_source *source, txf_error *error);
+
+// Appends a file. Its #include lines are replaced by the files, each once, since GLSL has no #include.
+// #line directives make a compiler's messages point into the files themselves.
+bool txf_source_add_file(txf_source *source, const char *path, txf_error *error);
+
+// Appends a kernel's switches and its file.
+bool txf_source_add_kernel(txf_source *source, const txf_kernel *kernel, txf_error *error);
+
+// Completes `text`, which the caller frees whether or not this succeeds.
+bool txf_source_end(txf_source *source, txf_error *error);

@@ -1,0 +1,37 @@
+// The lattice Boltzmann flow on one block.
+#pragma once
+
+#include "core/flow/faces.h"
+#include "core/flow/state.h"
+
+// Other parts of the solver read the first five members, and change none.
+typedef struct txf_flow {
+    const txf_site *site;
+    int64_t steps;    // taken so far
+    txf_field *state; // with its ghosts filled
+    txf_field *kinds;
+    Fluid fluid;
+
+    txf_field *spare; // the state a step ago, which the next step overwrites
+    txf_kernel *step;
+    txf_faces *faces;
+    txf_halo *halo;
+} txf_flow;
+
+double txf_flow_bytes(const txf_site *site);
+
+// The fluid starts at rest.
+txf_flow *txf_flow_create(const txf_site *site, txf_error *error);
+void txf_flow_destroy(txf_flow *flow);
+
+bool txf_flow_step(txf_flow *flow, txf_error *error);
+
+// Gives every fluid cell, and every ghost beyond a slip or open face, the moments that `start` returns for it.
+typedef Moments txf_flow_start(const void *context, const int cell[3]);
+bool txf_flow_set(txf_flow *flow, txf_flow_start *start, const void *context, txf_error *error);
+
+// Writes each cell's density and velocity at SEEN_DENSITY and SEEN_VELOCITY of its `channels` floats.
+bool txf_flow_read(const txf_flow *flow, txf_box box, int channels, float *seen, txf_error *error);
+
+// The parameters of the kernels that observe this flow.
+Observer txf_flow_observer(const txf_flow *flow, double weight);

@@ -1,0 +1,19 @@
+// Time means of every cell, accumulated on the device.
+#pragma once
+
+#include "core/flow/plume.h"
+
+typedef struct txf_means {
+    const txf_flow *flow;
+    const txf_plume *plume; // or NULL
+    txf_field *field;       // with MEAN_CHANNELS channels
+    txf_kernel *update;
+    int64_t samples;
+} txf_means;
+
+double txf_means_bytes(const txf_site *site);
+
+txf_means *txf_means_create(const txf_flow *flow, const txf_plume *plume, txf_error *error);
+void txf_means_destroy(txf_means *means);
+
+bool txf_means_sample(txf_means *means, txf_error *error);

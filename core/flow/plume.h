@@ -1,0 +1,31 @@
+// The plume on one block: a concentration that the flow carries, its sources, and its budget.
+#pragma once
+
+#include "core/flow/flow.h"
+
+typedef struct txf_plume txf_plume;
+
+// Sums of concentration over cells. released = in_domain + left, but for rounding.
+typedef struct txf_budget {
+    double released, in_domain, left;
+} txf_budget;
+
+double txf_plume_bytes(const txf_site *site);
+
+txf_plume *txf_plume_create(const txf_flow *flow, txf_error *error);
+void txf_plume_destroy(txf_plume *plume);
+
+// One step, from the plume's time up to the flow's, which is at most setup->plume_stride steps ahead.
+bool txf_plume_catch_up(txf_plume *plume, txf_error *error);
+
+// Moves the count of what has left from the device's floats into a double, before they grow large.
+bool txf_plume_drain(txf_plume *plume, txf_error *error);
+
+// Over all ranks.
+bool txf_plume_budget(txf_plume *plume, txf_budget *budget, txf_error *error);
+
+// The field of the moment, or NULL for a NULL plume. It is another after each step.
+txf_field *txf_plume_concentration(const txf_plume *plume);
+
+// Replaces the block's concentration, which must be zero in solids, and counts it as released.
+bool txf_plume_set(txf_plume *plume, const float *values, txf_error *error);

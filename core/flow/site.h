@@ -1,0 +1,41 @@
+// Where one rank's part of a problem is computed. Each part of the solver is made from one, and keeps a pointer to it.
+#pragma once
+
+#include "core/flow/setup.h"
+
+typedef enum txf_storage { TXF_POPULATIONS, TXF_MOMENTS } txf_storage;
+
+extern const char *const txf_storage_names[]; // by txf_storage, then NULL
+
+typedef struct txf_site {
+    const txf_setup *setup;
+    const txf_communicator *ranks;
+    txf_device *device;
+    txf_storage storage;
+    txf_domain domain;
+    txf_box block; // this rank's cells
+} txf_site;
+
+// Moments where threads can share the work of expanding them, unless the collision needs the populations.
+txf_storage txf_storage_default(const txf_device *device, const txf_setup *setup);
+
+txf_site txf_site_make(const txf_setup *setup, const txf_communicator *ranks, txf_device *device, txf_storage storage);
+
+bool txf_site_validate(const txf_site *site, txf_error *error);
+
+// The face of the domain on that side of the block, or NULL if another block or the block itself lies there.
+const txf_face *txf_site_face(const txf_site *site, int axis, int side);
+
+// The block, and the ghosts beyond those of its faces that are slip or open.
+txf_box txf_site_fluid_extent(const txf_site *site);
+
+// The kernels' switch for the storage.
+const char *txf_site_storage_switch(const txf_site *site);
+
+txf_halo *txf_site_halo(const txf_site *site, const txf_field *like, txf_error *error);
+
+// The part of a box, from slice z up, that the host should hold at a time.
+txf_box txf_slab_from(txf_box box, int z);
+
+#define TXF_EACH_SLAB(slab, box) \
+    for (txf_box slab = txf_slab_from(box, (box).lo[2]); txf_box_cells(slab); (slab) = txf_slab_from(box, (slab).hi[2]))

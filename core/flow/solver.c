@@ -1,0 +1,103 @@
+#include "core/flow/solver.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/hash.h"
+
+double txf_solver_bytes(const txf_site *site) {
+    return txf_flow_bytes(site) + (site->setup->plume_stride ? txf_plume_bytes(site) : 0) +
+           (site->setup->mean_stride ? txf_means_bytes(site) : 0);
+}
+
+txf_solver *txf_solver_create(const txf_site *site, txf_error *error) {
+    txf_solver *solver = txf_allocate(1, sizeof *solver, error);
+    if (!solver) return NULL;
+    const txf_setup *setup = site->setup;
+    solver->site = *site;
+    const txf_flow *flow = solver->flow = txf_flow_create(&solver->site, error);
+    if (!error->status) solver->health = txf_health_create(flow, error);
+    if (!error->status && setup->plume_stride) solver->plume = txf_plume_create(flow, error);
+    if (!error->status && setup->mean_stride) solver->means = txf_means_create(flow, solver->plume, error);
+    if (!error->status && setup->probe_count)
+        solver->probes = txf_probes_create(flow, solver->plume, (int)(TXF_CHECK_EVERY / setup->probe_stride) + 2, error);
+    if (!error->status) return solver;
+    txf_solver_destroy(solver);
+    return NULL;
+}
+
+void txf_solver_destroy(txf_solver *solver) {
+    if (!solver) return;
+    txf_probes_destroy(solver->probes);
+    txf_means_destroy(solver->means);
+    txf_plume_destroy(solver->plume);
+    txf_health_destroy(solver->health);
+    txf_flow_destroy(solver->flow);
+    free(solver);
+}
+
+// Nothing comes to the host before the flow is known to be sound, so no result ever holds a NaN.
+static bool examine_and_drain(txf_solver *solver, txf_error *error) {
+    if (!txf_health_examine(solver->health, &solver->diagnosis, error)) return false;
+    if (solver->diagnosis.diverged > 0) return txf_fail(error, TXF_DIVERGED, "the flow diverged by step %" PRId64, solver->flow->steps);
+    return (!solver->plume || txf_plume_drain(solver->plume, error)) && (!solver->probes || txf_probes_drain(solver->probes, error));
+}
+
+bool txf_solver_step(txf_solver *solver, txf_error *error) {
+    const txf_setup *setup = solver->site.setup;
+    if (!txf_flow_step(solver->flow, error)) return false;
+    int64_t step = solver->flow->steps;
+    if (solver->plume && step % setup->plume_stride == 0 && !txf_plume_catch_up(solver->plume, error)) return false;
+    if (solver->means && step >= setup->mean_from && step % setup->mean_stride == 0 && !txf_means_sample(solver->means, error)) return false;
+    if (solver->probes && step % setup->probe_stride == 0 && !txf_probes_sample(solver->probes, error)) return false;
+    return step % TXF_CHECK_EVERY != 0 || examine_and_drain(solver, error);
+}
+
+bool txf_solver_settle(txf_solver *solver, txf_error *error) {
+    return (!solver->plume || txf_plume_catch_up(solver->plume, error)) &&
+           (!solver->means || solver->means->samples || txf_means_sample(solver->means, error)) &&
+           (!solver->probes || txf_probes_sample(solver->probes, error)) && examine_and_drain(solver, error);
+}
+
+bool txf_solver_read(const txf_solver *solver, txf_box box, float *seen, txf_error *error) {
+    if (!txf_flow_read(solver->flow, box, MEAN_CHANNELS, seen, error)) return false;
+    float *c = solver->plume ? txf_field_fetch(txf_plume_concentration(solver->plume), box, error) : NULL;
+    for (size_t i = 0, cells = txf_box_cells(box); i < cells; i++, seen += MEAN_CHANNELS) {
+        Vector u = vector(seen[SEEN_VELOCITY], seen[SEEN_VELOCITY + 1], seen[SEEN_VELOCITY + 2]);
+        seen[SEEN_CONCENTRATION] = c ? c[i] : 0;
+        seen[SEEN_SPEED] = sqrtf(inner(u, u));
+        seen[SEEN_ENERGY] = 0;
+    }
+    free(c);
+    return error->status == TXF_OK;
+}
+
+// Adds a field's own cells to the hash, numbering its channels from `first`.
+static bool hash_field(const txf_site *site, txf_field *field, uint64_t first, uint64_t *hash, txf_error *error) {
+    uint64_t channels = (uint64_t)txf_field_layout(field)->channels, sum = 0;
+    TXF_EACH_SLAB(slab, site->block) {
+        float *values = txf_field_fetch(field, slab, error);
+        if (!values) return false;
+        const float *value = values;
+        TXF_EACH_CELL(cell, slab) {
+            uint64_t place = txf_mix(txf_box_index(site->domain.box, cell));
+            for (uint64_t channel = first; channel < first + channels; channel++) {
+                uint32_t bits;
+                memcpy(&bits, value++, sizeof bits);
+                sum += txf_mix(place ^ (channel << 32 | bits));
+            }
+        }
+        free(values);
+    }
+    *hash += sum;
+    return true;
+}
+
+bool txf_solver_hash(const txf_solver *solver, uint64_t *hash, txf_error *error) {
+    const txf_site *site = &solver->site;
+    *hash = 0;
+    return hash_field(site, solver->flow->state, 0, hash, error) &&
+           (!solver->plume || hash_field(site, txf_plume_concentration(solver->plume), TXF_MAX_CHANNELS, hash, error)) &&
+           site->ranks->reduce(site->ranks, TXF_INTEGER_SUM, hash, 1, error);
+}

@@ -1,0 +1,11 @@
+// The flow's state as the host sees it: moments, whichever way the device stores them.
+#pragma once
+
+#include "core/flow/site.h"
+#include "core/kernels/host.h"
+
+txf_layout txf_state_layout(const txf_site *site);
+
+// From and to one cell's channels.
+Moments txf_state_decode(txf_storage storage, const float *channels);
+void txf_state_encode(txf_storage storage, Moments moments, bool solid, float *channels);

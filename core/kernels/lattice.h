@@ -1,0 +1,167 @@
+// D3Q19: a cell's 19 populations, its 10 moments, and the way from each to the other.
+// Both are kept as differences from the fluid at rest, where floats are densest.
+#pragma once
+
+#define THIRD (1.0f / 3.0f) // also the square of the speed of sound
+#define SOUND_SPEED 0.57735027f
+
+// DO(index, opposite index, cx, cy, cz) for each direction. Those that cross y come first and those that cross
+// x next, which the tile relies on. A table, not a loop, so that every compiler sees constants.
+// clang-format off
+#define LINKS_Y(DO)  DO(0, 1, 0, 1, 0);   DO(1, 0, 0, -1, 0)
+#define LINKS_XY(DO) DO(2, 3, 1, 1, 0);   DO(3, 2, -1, -1, 0);   DO(4, 5, 1, -1, 0);   DO(5, 4, -1, 1, 0)
+#define LINKS_YZ(DO) DO(6, 7, 0, 1, 1);   DO(7, 6, 0, -1, -1);   DO(8, 9, 0, 1, -1);   DO(9, 8, 0, -1, 1)
+#define LINKS_X(DO)  DO(10, 11, 1, 0, 0); DO(11, 10, -1, 0, 0)
+#define LINKS_XZ(DO) DO(12, 13, 1, 0, 1); DO(13, 12, -1, 0, -1); DO(14, 15, 1, 0, -1); DO(15, 14, -1, 0, 1)
+#define LINKS_Z(DO)  DO(16, 17, 0, 0, 1); DO(17, 16, 0, 0, -1)
+#define EACH_LINK(DO) LINKS_Y(DO); LINKS_XY(DO); LINKS_YZ(DO); LINKS_X(DO); LINKS_XZ(DO); LINKS_Z(DO)
+#define EACH_DIRECTION(DO) EACH_LINK(DO); DO(18, 18, 0, 0, 0)
+// clang-format on
+
+#define POPULATION_CHANNELS 19
+#define MOMENT_CHANNELS 10
+
+STRUCT(Vector) { float x, y, z; };
+
+STRUCT(Populations) { float f[POPULATION_CHANNELS]; };
+
+// Density less 1, momentum, and the flux of momentum less the pressure: the Hermite moments up to second order.
+STRUCT(Moments) { float r, x, y, z, xx, yy, zz, xy, xz, yz; };
+
+FN Vector vector(float x, float y, float z) {
+    Vector v;
+    v.x = x;
+    v.y = y;
+    v.z = z;
+    return v;
+}
+
+FN Vector scaled(Vector v, float factor) { return vector(factor * v.x, factor * v.y, factor * v.z); }
+FN float inner(Vector a, Vector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+// a + factor * b
+FN Vector plus(Vector a, float factor, Vector b) { return vector(a.x + factor * b.x, a.y + factor * b.y, a.z + factor * b.z); }
+
+FN Moments at_rest(void) {
+    Moments m;
+    m.r = m.x = m.y = m.z = m.xx = m.yy = m.zz = m.xy = m.xz = m.yz = 0.0f;
+    return m;
+}
+
+FN Vector velocity_of(Moments m) { return scaled(vector(m.x, m.y, m.z), 1.0f / (1.0f + m.r)); }
+
+// A body force acts half before the collision and half after it, and the state is stored after both.
+// The fluid's true velocity is the one in between.
+FN Vector true_velocity(Moments m, Vector acceleration, bool solid) { return plus(velocity_of(m), solid ? 0.0f : -0.5f, acceleration); }
+
+// The same fluid moving faster by d: a change of frame, which leaves its viscous stress as it is.
+FN Moments boosted(Moments m, Vector d) {
+    Vector gain = scaled(d, 1.0f + m.r);
+    Vector mean = plus(vector(m.x, m.y, m.z), 0.5f, gain);
+    m.xx += 2.0f * mean.x * d.x;
+    m.yy += 2.0f * mean.y * d.y;
+    m.zz += 2.0f * mean.z * d.z;
+    m.xy += mean.x * d.y + mean.y * d.x;
+    m.xz += mean.x * d.z + mean.z * d.x;
+    m.yz += mean.y * d.z + mean.z * d.y;
+    m.x += gain.x;
+    m.y += gain.y;
+    m.z += gain.z;
+    return m;
+}
+
+// Fluid with the viscous stress of m, but another density and velocity.
+FN Moments restated(Moments m, float r, Vector velocity) {
+    m = boosted(m, scaled(velocity_of(m), -1.0f));
+    m.r = r;
+    return boosted(m, velocity);
+}
+
+// ---- From populations to moments: start at_rest, `add` each population, and finish with `summed`.
+
+FN Moments add(Moments sum, int cx, int cy, int cz, float f) {
+    // The directions are constants, so these tests cost nothing and spare the products with zero.
+    sum.r += f;
+    if (cx != 0) sum.x += FLOAT(cx) * f;
+    if (cy != 0) sum.y += FLOAT(cy) * f;
+    if (cz != 0) sum.z += FLOAT(cz) * f;
+    if (cx != 0) sum.xx += f;
+    if (cy != 0) sum.yy += f;
+    if (cz != 0) sum.zz += f;
+    if (cx * cy != 0) sum.xy += FLOAT(cx * cy) * f;
+    if (cx * cz != 0) sum.xz += FLOAT(cx * cz) * f;
+    if (cy * cz != 0) sum.yz += FLOAT(cy * cz) * f;
+    return sum;
+}
+
+FN Moments summed(Moments sum) {
+    float pressure = THIRD * sum.r;
+    sum.xx -= pressure;
+    sum.yy -= pressure;
+    sum.zz -= pressure;
+    return sum;
+}
+
+FN Moments moments_of(Populations p) {
+    Moments sum = at_rest();
+#define ADD(i, opposite, cx, cy, cz) sum = add(sum, cx, cy, cz, p.f[i])
+    EACH_DIRECTION(ADD);
+    return summed(sum);
+}
+
+// ---- From moments to populations
+
+// The population along (a, b), both +1 or -1, from the moments of the plane that it lies in.
+FN float diagonal(float a, float b, float aabb, float ab, float abb, float aab) {
+    return 0.25f * ((aabb + a * b * ab) + a * (abb + a * b * aab));
+}
+
+// The third moments follow from the lower ones by recursion, which is what makes 10 moments enough.
+// A solid cell carries nothing along, and its populations are linear in its momentum.
+FN Populations expand(Moments m, bool solid) {
+    Vector u = scaled(vector(m.x, m.y, m.z), solid ? 0.0f : 1.0f / (1.0f + m.r));
+    float ax = m.xx - 2.0f * m.x * u.x, ay = m.yy - 2.0f * m.y * u.y, az = m.zz - 2.0f * m.z * u.z;
+    float xxy = THIRD * m.y + 2.0f * u.x * m.xy + u.y * ax, xxz = THIRD * m.z + 2.0f * u.x * m.xz + u.z * ax;
+    float yyx = THIRD * m.x + 2.0f * u.y * m.xy + u.x * ay, yyz = THIRD * m.z + 2.0f * u.y * m.yz + u.z * ay;
+    float zzx = THIRD * m.x + 2.0f * u.z * m.xz + u.x * az, zzy = THIRD * m.y + 2.0f * u.z * m.yz + u.y * az;
+    float pressure = THIRD * m.r;
+    float xxyy = THIRD * (pressure + m.xx + m.yy);
+    float xxzz = THIRD * (pressure + m.xx + m.zz);
+    float yyzz = THIRD * (pressure + m.yy + m.zz);
+
+    // The populations along an axis take what the diagonals leave of its moments.
+    Vector even = vector(pressure + m.xx - xxyy - xxzz, pressure + m.yy - xxyy - yyzz, pressure + m.zz - xxzz - yyzz);
+    Vector odd = vector(m.x - yyx - zzx, m.y - xxy - zzy, m.z - xxz - yyz);
+
+    Populations p;
+#define ON_X(i, opposite, cx, cy, cz) p.f[i] = 0.5f * (even.x + FLOAT(cx) * odd.x)
+#define ON_Y(i, opposite, cx, cy, cz) p.f[i] = 0.5f * (even.y + FLOAT(cy) * odd.y)
+#define ON_Z(i, opposite, cx, cy, cz) p.f[i] = 0.5f * (even.z + FLOAT(cz) * odd.z)
+#define IN_XY(i, opposite, cx, cy, cz) p.f[i] = diagonal(FLOAT(cx), FLOAT(cy), xxyy, m.xy, yyx, xxy)
+#define IN_XZ(i, opposite, cx, cy, cz) p.f[i] = diagonal(FLOAT(cx), FLOAT(cz), xxzz, m.xz, zzx, xxz)
+#define IN_YZ(i, opposite, cx, cy, cz) p.f[i] = diagonal(FLOAT(cy), FLOAT(cz), yyzz, m.yz, zzy, yyz)
+    LINKS_X(ON_X);
+    LINKS_Y(ON_Y);
+    LINKS_Z(ON_Z);
+    LINKS_XY(IN_XY);
+    LINKS_XZ(IN_XZ);
+    LINKS_YZ(IN_YZ);
+    p.f[18] = xxyy + xxzz + yyzz - (m.xx + m.yy + m.zz);
+    return p;
+}
+
+// What a solid cell holds. A population that would enter it bounces back, and gains what the solid cell sends
+// along that link: 6 w (c . u), which is the moving-wall rule, and nothing at a still wall.
+FN Moments moving_wall(Vector velocity) {
+    Moments m = at_rest();
+    m.x = 2.0f * velocity.x;
+    m.y = 2.0f * velocity.y;
+    m.z = 2.0f * velocity.z;
+    return m;
+}
+
+// DO(channel, member) for each moment, in the order in which they are stored.
+// clang-format off
+#define CONSERVED_MOMENTS(DO) DO(0, r); DO(1, x); DO(2, y); DO(3, z)
+#define EACH_MOMENT(DO) CONSERVED_MOMENTS(DO); DO(4, xx); DO(5, yy); DO(6, zz); DO(7, xy); DO(8, xz); DO(9, yz)
+// clang-format on

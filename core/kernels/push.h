@@ -1,0 +1,13 @@
+// Kernel: speeds all the fluid up by a little of the wind. Raising the wind everywhere at once, and not from the
+// inflow alone, starts it without a pressure wave.
+// Switches: MOMENTS
+#include "core/kernels/state.h"
+
+#define PARAMETERS Push
+#define PROFILE INPUT_2 // the wind's speed at (0, 0, z)
+
+FN void kernel(Cell cell, Push push) {
+    float speed = load(cell, PROFILE, 0, -cell.x, -cell.y, 0);
+    Moments m = boosted(load_moments(cell, 0, 0, 0), vector(speed * push.x, speed * push.y, 0.0f));
+    store_state(cell, state_with(m), solid_at(cell, 0, 0, 0));
+}

@@ -1,0 +1,22 @@
+// Kernel: a step of the flow on moments, as a plain gather. Each cell expands all its neighbours to take one
+// population from each. That repeats work which the tile shares, but a fragment shader can do it.
+// Switches: FORCE
+#define MOMENTS
+#include "core/kernels/collision.h"
+#include "core/kernels/walls.h"
+
+#define PARAMETERS Fluid
+
+FN Populations sent_from(Cell cell, int dx, int dy, int dz) {
+    return expand(load_state(cell, dx, dy, dz), solid_at(cell, dx, dy, dz));
+}
+
+FN void kernel(Cell cell, Fluid fluid) {
+    Moments sum = at_rest();
+#define PULL(i, opposite, cx, cy, cz) sum = add(sum, cx, cy, cz, sent_from(cell, -(cx), -(cy), -(cz)).f[i])
+    EACH_DIRECTION(PULL);
+
+    float kind = kind_at(cell, 0, 0, 0);
+    if (kind == NEAR_WALL) sum = add_bounced(sum, cell, sent_from(cell, 0, 0, 0));
+    store_state(cell, collide(summed(sum), fluid), kind == SOLID);
+}

@@ -1,0 +1,141 @@
+#include "core/output/picture.h"
+
+#include <math.h>
+
+// In pixels: the most that the map may take, the least room that it gets, and the margins around that.
+enum { MOST_WIDTH = 1200, MOST_HEIGHT = 1100, LEAST_WIDTH = 560, LEAST_HEIGHT = 240, LEFT = 28, TOP = 88, RIGHT = 130, BOTTOM = 92, LABEL = 15 };
+
+static const txf_colour INK = {{34, 34, 34}}, GREY = {{105, 105, 105}}, WHITE = {{255, 255, 255}};
+
+typedef struct page {
+    const txf_map *map;
+    txf_canvas *canvas;
+    int width, height; // of the map's room
+    double metres;     // in a pixel
+} page;
+
+static void lay_out(page *p) {
+    const txf_frame *frame = &p->map->c->frame;
+    double length = frame->cells[0] * frame->cell, breadth = frame->cells[1] * frame->cell;
+    double cosine = fabs(frame->along[0]), sine = fabs(frame->along[1]);
+    double east = cosine * length + sine * breadth, north = sine * length + cosine * breadth;
+    p->metres = fmax(east / MOST_WIDTH, north / MOST_HEIGHT);
+    p->width = txf_max((int)lround(east / p->metres), LEAST_WIDTH);
+    p->height = txf_max((int)lround(north / p->metres), LEAST_HEIGHT);
+}
+
+// Bilinear among the fluid cells around a point that is in one.
+static double value_at(const txf_map *map, const double at[3]) {
+    const txf_frame *frame = &map->c->frame;
+    double upper[2], sum = 0, total = 0;
+    int x = txf_frame_bracket(frame, 0, at[0], &upper[0]), y = txf_frame_bracket(frame, 1, at[1], &upper[1]);
+    for (int corner = 0; corner < 4; corner++) {
+        double weight = (corner % 2 ? upper[0] : 1 - upper[0]) * (corner / 2 ? upper[1] : 1 - upper[1]);
+        size_t column = txf_box_index(txf_frame_box(frame), (int[]){x + corner % 2, y + corner / 2, 0});
+        if (weight == 0 || map->solid[column] > 0) continue;
+        sum += weight * map->values[column];
+        total += weight;
+    }
+    return sum / total;
+}
+
+static txf_colour colour_at(const page *p, double x, double y) {
+    const txf_map *map = p->map;
+    const txf_frame *frame = &map->c->frame;
+    double at[] = {frame->centre[0] + (x - 0.5 * p->width) * p->metres, frame->centre[1] - (y - 0.5 * p->height) * p->metres, 0};
+    txf_frame_to_lattice(frame, at, at);
+    if (at[0] < 0 || at[1] < 0 || at[0] >= frame->cells[0] || at[1] >= frame->cells[1]) return WHITE;
+    if (map->solid[txf_box_index(txf_frame_box(frame), (int[]){(int)at[0], (int)at[1], 0})] > 0) return txf_colour_hex(map->building);
+    return txf_scale_colour(&map->scale, txf_scale_place(&map->scale, value_at(map, at)));
+}
+
+static void draw_field(const page *p) {
+    for (int y = 0; y < p->height; y++)
+        for (int x = 0; x < p->width; x++) {
+            // Four samples, so that the edges of turned buildings are smooth.
+            txf_colour upper = txf_colour_mix(colour_at(p, x + 0.25, y + 0.25), colour_at(p, x + 0.75, y + 0.25), 0.5);
+            txf_colour lower = txf_colour_mix(colour_at(p, x + 0.25, y + 0.75), colour_at(p, x + 0.75, y + 0.75), 0.5);
+            txf_canvas_blend(p->canvas, LEFT + x, TOP + y, txf_colour_mix(upper, lower, 0.5), 1);
+        }
+}
+
+static void draw_marker(const page *p, const double at[2]) {
+    txf_canvas_stroke(p->canvas, at, at, 13, INK);
+    txf_canvas_stroke(p->canvas, at, at, 9, WHITE);
+    txf_canvas_stroke(p->canvas, at, at, 4, txf_colour_hex(0xd62728));
+}
+
+static void draw_sources(const page *p) {
+    const txf_case *c = p->map->c;
+    for (int i = 0; i < c->source_count; i++) {
+        const double *position = c->sources[i].position, *centre = c->frame.centre;
+        draw_marker(p, (double[]){LEFT + 0.5 * p->width + (position[0] - centre[0]) / p->metres, TOP + 0.5 * p->height - (position[1] - centre[1]) / p->metres});
+    }
+}
+
+static void draw_colour_bar(const page *p) {
+    const txf_scale *scale = &p->map->scale;
+    const int x = LEFT + p->width + 26, width = 20, top = TOP + 34, height = txf_min(p->height - 42, 460);
+    txf_canvas_text(p->canvas, x, TOP + 8, LABEL + 1, TXF_LEFT, INK, "%s", scale->unit);
+    txf_canvas_rectangle(p->canvas, x - 1, top - 1, width + 2, height + 2, GREY);
+    for (int row = 0; row < height; row++) txf_canvas_rectangle(p->canvas, x, top + row, width, 1, txf_scale_colour(scale, 1 - (row + 0.5) / height));
+    for (int tick = 0; tick <= scale->intervals; tick++) {
+        int y = top + height - (height + 1) * tick / scale->intervals;
+        txf_canvas_rectangle(p->canvas, x + width, y, 6, 1, GREY);
+        txf_canvas_text(p->canvas, x + width + 10, y, LABEL, TXF_LEFT, INK, "%g", txf_scale_tick(scale, tick));
+    }
+}
+
+static void draw_scale_bar(const page *p, int y) {
+    double metres = txf_round_number(0.25 * p->width * p->metres);
+    int length = (int)lround(metres / p->metres);
+    txf_canvas_rectangle(p->canvas, LEFT, y + 6, length, 7, INK);
+    txf_canvas_rectangle(p->canvas, LEFT + length / 2, y + 7, length - length / 2 - 1, 5, WHITE);
+    txf_canvas_text(p->canvas, LEFT, y - 7, LABEL, TXF_LEFT, INK, "0");
+    txf_canvas_text(p->canvas, LEFT + length, y - 7, LABEL, TXF_RIGHT, INK, "%g m", metres);
+}
+
+// Centred on (x, y), along a unit vector in the world.
+static void draw_arrow(const page *p, double x, double y, const double heading[2]) {
+    double dx = heading[0], dy = -heading[1], tip[] = {x + 18 * dx, y + 18 * dy};
+    txf_canvas_stroke(p->canvas, (double[]){x - 18 * dx, y - 18 * dy}, tip, 2.5, INK);
+    for (int side = -1; side <= 1; side += 2)
+        txf_canvas_stroke(p->canvas, tip, (double[]){tip[0] - 11 * dx - side * 6 * dy, tip[1] - 11 * dy + side * 6 * dx}, 2.5, INK);
+}
+
+// The row under the map.
+static void draw_key(const page *p) {
+    const txf_case *c = p->map->c;
+    const int y = TOP + p->height + BOTTOM / 2, right = LEFT + p->width;
+    draw_scale_bar(p, y);
+    draw_arrow(p, right + 36, y, (double[]){0, 1});
+    txf_canvas_text(p->canvas, right + 52, y, 20, TXF_LEFT, INK, "N");
+    if (c->wind.blows) {
+        draw_arrow(p, right - 160, y, c->frame.along);
+        txf_canvas_text(p->canvas, right - 132, y, LABEL, TXF_LEFT, INK, "wind from %.4g\xb0", c->wind.from - 360 * floor(c->wind.from / 360));
+    }
+    if (c->source_count) {
+        draw_marker(p, (double[]){right - 278, y});
+        txf_canvas_text(p->canvas, right - 264, y, LABEL, TXF_LEFT, INK, "source");
+    }
+    if (!txf_geometry_is_empty(&c->geometry)) {
+        txf_canvas_rectangle(p->canvas, right - 396, y - 7, 14, 14, txf_colour_hex(p->map->building));
+        txf_canvas_text(p->canvas, right - 375, y, LABEL, TXF_LEFT, INK, "buildings");
+    }
+}
+
+bool txf_picture_write(const txf_map *map, const char *path, txf_error *error) {
+    page p = {.map = map};
+    lay_out(&p);
+    p.canvas = txf_canvas_create(LEFT + p.width + RIGHT, TOP + p.height + BOTTOM, error);
+    if (!p.canvas) return false;
+    txf_canvas_text(p.canvas, LEFT, 32, 24, TXF_LEFT, INK, "%s", map->title);
+    txf_canvas_text(p.canvas, LEFT, 62, LABEL, TXF_LEFT, GREY, "%s", map->subtitle);
+    draw_field(&p);
+    draw_sources(&p);
+    draw_colour_bar(&p);
+    draw_key(&p);
+    bool ok = txf_canvas_save(p.canvas, path, error);
+    txf_canvas_destroy(p.canvas);
+    return ok;
+}

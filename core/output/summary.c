@@ -1,0 +1,87 @@
+#include "core/output/summary.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/file.h"
+#include "texelflow.h"
+
+// JSON is UTF-8, and a path need not be.
+static json_t *text_of(const char *text) {
+    json_t *string = json_string(text);
+    char *ascii = string ? NULL : strdup(text);
+    if (!ascii) return string;
+    for (char *c = ascii; *c; c++)
+        if ((unsigned char)*c > 127) *c = '?';
+    string = json_string(ascii);
+    free(ascii);
+    return string;
+}
+
+static json_t *known(bool is_known, double value) { return is_known ? json_real(value) : json_null(); }
+
+double txf_summary_mlups(const txf_summary *summary) {
+    return summary->seconds > 0 ? (double)txf_box_cells(summary->site->domain.box) * (double)summary->steps / summary->seconds / 1e6 : 0;
+}
+
+static json_t *plan_of(const txf_summary *summary, int64_t steps) {
+    const txf_case *c = summary->scene->c;
+    const txf_site *site = summary->site;
+    const txf_adapter *adapter = txf_device_adapter(site->device);
+    const int *blocks = site->ranks->blocks, *cells = c->frame.cells;
+    double bytes = txf_solver_bytes(site);
+    json_t *warnings = json_array();
+    for (int i = 0; i < c->warning_count; i++) json_array_append_new(warnings, text_of(c->warnings[i]));
+    // clang-format off
+    return json_pack("{ss so ss ss ss s[{so so}] si s[iii] sI sf s[iii] sf sf so so s{si sf so}}",
+        "version", txf_version(),
+        "command", text_of(summary->command),
+        "backend", txf_backend_name(adapter->backend),
+        "storage", txf_storage_names[site->storage],
+        "precision", "fp32",
+        "devices", "name", text_of(adapter->name), "driver", text_of(adapter->driver),
+        "ranks", blocks[0] * blocks[1] * blocks[2],
+        "decomposition", blocks[0], blocks[1], blocks[2],
+        "steps", (json_int_t)steps,
+        "time_s", (double)steps * summary->scene->dt,
+        "cells", cells[0], cells[1], cells[2],
+        "cell_m", c->frame.cell,
+        "dt_s", summary->scene->dt,
+        "device_memory_bytes", isfinite(bytes) && bytes < 9e18 ? json_integer((json_int_t)bytes) : json_null(),
+        "warnings", warnings,
+        "geometry", "buildings", c->geometry.buildings, "tallest_m", c->geometry.tallest,
+                    "solid_volume_m3", known(summary->solid_volume >= 0, summary->solid_volume));
+    // clang-format on
+}
+
+static json_t *results_of(const txf_summary *summary) {
+    double cell_volume = pow(summary->scene->c->frame.cell, 3);
+    const txf_budget *budget = &summary->budget;
+    bool settled = summary->settled;
+    return json_pack("{sf so s{so so so}}", "mlups", txf_summary_mlups(summary),
+                     "state_hash", settled ? json_sprintf("%016" PRIx64, summary->hash) : json_null(), "tracer",
+                     "released_kg", known(settled, budget->released * cell_volume), "in_domain_kg", known(settled, budget->in_domain * cell_volume),
+                     "left_kg", known(settled, budget->left * cell_volume));
+}
+
+char *txf_summary_text(const txf_summary *summary, txf_error *error) {
+    json_t *root = json_pack("{ss* so*}", "status", summary->status, "error", summary->message ? text_of(summary->message) : NULL);
+    bool ok = json_object_update_new(root, plan_of(summary, summary->status ? summary->steps : summary->scene->steps)) == 0 &&
+              (!summary->status || json_object_update_new(root, results_of(summary)) == 0);
+    char *text = ok ? json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) : NULL;
+    json_decref(root);
+    if (!text) txf_error_set(error, TXF_FAILED, "cannot make the summary");
+    return text;
+}
+
+bool txf_summary_write(const txf_summary *summary, const char *folder, txf_error *error) {
+    if (summary->site->ranks->rank != 0) return true;
+    txf_path path = txf_path_join(folder, "summary.json");
+    char *text = txf_summary_text(summary, error);
+    FILE *file = text ? txf_file_create(path.text, error) : NULL;
+    if (file) fprintf(file, "%s\n", text);
+    free(text);
+    return file && txf_file_close(file, path.text, error);
+}

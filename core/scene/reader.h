@@ -1,0 +1,73 @@
+// Typed reads from a case's tree, for the files that read its sections.
+//
+// The first error ends the reading: later reads accept NULL nodes, do nothing and return zeros. So a section is
+// read straight through, and the error is looked at once.
+#pragma once
+
+#include "core/scene/case.h"
+#include "core/scene/gis.h"
+#include "core/scene/units.h"
+
+typedef struct txf_reader {
+    txf_case *c;
+    txf_pool *pool;
+    txf_error *error;
+    const char *folder; // of the case file
+    txf_origin origin;
+    bool origin_is_open; // the next place on the Earth may become the origin
+    txf_projection *from_lon_lat, *from_crs; // made when first needed
+} txf_reader;
+
+typedef enum txf_sign { TXF_ANY_SIGN, TXF_NOT_NEGATIVE, TXF_POSITIVE } txf_sign;
+
+#define TXF_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// ---- Finding nodes
+
+txf_node *txf_read_required(txf_reader *r, txf_node *map, const char *key);
+
+// The value, or else the default, given as YAML, which is written into the tree.
+txf_node *txf_read_optional(txf_reader *r, txf_node *map, const char *key, const char *fallback);
+
+// Returns the node if it is a map with no other keys than these.
+txf_node *txf_read_map(txf_reader *r, txf_node *node, const char *const *keys);
+
+// The first entry of a list.
+txf_node *txf_read_list(txf_reader *r, txf_node *node);
+
+bool txf_node_is(const txf_node *node, const char *word);
+
+// ---- Values
+
+const char *txf_read_text(txf_reader *r, const txf_node *node);
+int txf_read_word(txf_reader *r, const txf_node *node, const char *const *words);
+double txf_read_quantity(txf_reader *r, const txf_node *node, txf_dimension dimension, txf_sign sign);
+int txf_read_integer(txf_reader *r, const txf_node *node, int least, int most);
+
+// A list of exactly that length: its first entry.
+txf_node *txf_read_tuple(txf_reader *r, txf_node *node, int count);
+void txf_read_quantities(txf_reader *r, txf_node *node, int count, txf_dimension dimension, txf_sign sign, double *values);
+
+// A file that exists. The node is changed to its absolute path, so that the tree can be saved anywhere.
+const char *txf_read_path(txf_reader *r, txf_node *node);
+
+// Takes over an error from a layer that does not know the case, and gives it the node's place.
+void txf_read_blame(txf_reader *r, const txf_node *node, const txf_error *cause);
+
+// ---- Positions (read_position.c)
+
+// [x, y, z], {x, y, z}, {lon, lat, z} or {easting, northing, z}. Unless it is needed, z may be left out for 0.
+void txf_read_position(txf_reader *r, txf_node *node, bool needs_z, double position[3]);
+
+// The `origin` key, before any position; and after the domain and the geometry, what they have made of it.
+void txf_read_origin(txf_reader *r);
+void txf_read_fix_origin(txf_reader *r);
+
+// ---- Sections, each in the file of its name
+
+void txf_read_wind(txf_reader *r);
+void txf_read_domain_centre(txf_reader *r); // before the geometry, since it may set the origin
+void txf_read_geometry(txf_reader *r);
+void txf_read_domain(txf_reader *r);
+void txf_read_faces(txf_reader *r);
+void txf_read_points(txf_reader *r);

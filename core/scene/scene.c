@@ -1,0 +1,179 @@
+#include "core/scene/scene.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/kernels/host.h"
+#include "core/scene/placement.h"
+
+// In cells a step. The method's errors grow with its square.
+static const double FASTEST = 0.1;
+
+// How much faster than the wind at the top of the domain the flow may get, over roofs and round corners.
+static const double SPEED_UP = 1.5;
+
+// Flow steps between samples of the means, in which the fastest fluid moves less than a cell.
+enum { MEAN_STRIDE = 8, LONGEST_PLUME_STRIDE = 4 };
+
+static double norm(const double v[3]) { return hypot(hypot(v[0], v[1]), v[2]); }
+
+// What a body force alone would reach: the peak of Poiseuille's flow, or of free fall if nothing holds it back in time.
+static double forced_speed(const txf_case *c) {
+    double gap = INFINITY, longest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double length = c->frame.cells[axis] * c->frame.cell;
+        int walls = (c->faces[axis][0].kind == TXF_WALL) + (c->faces[axis][1].kind == TXF_WALL);
+        if (walls) gap = fmin(gap, 2 * length / walls); // with one wall, it is half a channel
+        longest = fmax(longest, length);
+    }
+    if (!txf_geometry_is_empty(&c->geometry)) gap = fmin(gap, 2 * longest);
+    return norm(c->acceleration) * fmin(gap * gap / (8 * c->viscosity), c->duration);
+}
+
+static double expected_speed(const txf_case *c) {
+    double fastest = 0;
+    for (int z = 0; c->wind.blows && z < c->frame.cells[2]; z++) fastest = fmax(fastest, SPEED_UP * txf_wind_speed(&c->wind, (z + 0.5) * c->frame.cell));
+    for (int face = 0; face < 6; face++) fastest = fmax(fastest, norm(c->faces[face / 2][face % 2].velocity));
+    return fastest + forced_speed(c);
+}
+
+// The longest step of the plume, in s. The limiter can double what the flow carries out of a cell, and diffusion
+// makes a checkerboard beyond dx^2 / 12 D.
+static double longest_plume_step(const txf_case *c, double speed) {
+    double dx = c->frame.cell;
+    return 1 / (2.2 * speed / dx + 12 * c->diffusivity / (dx * dx));
+}
+
+static double choose_time_step(const txf_case *c, double speed) {
+    double dx = c->frame.cell;
+    double dt = fmin(FASTEST * dx / speed, dx * dx / (6 * c->viscosity)); // the second keeps tau at most 1
+    if (c->source_count) dt = fmin(dt, longest_plume_step(c, speed));
+    if (speed == 0) dt = fmin(dt, c->duration / 100);
+    // Whole seconds, or a whole number of steps in a second, so that times as people write them fall on steps.
+    return dt >= 1 ? floor(dt) : 1 / ceil(1 / dt - 1e-9);
+}
+
+static bool voxelize(const void *geometry, txf_box box, uint8_t *solid, txf_error *error) {
+    const txf_case *c = geometry;
+    return txf_geometry_voxelize(&c->geometry, &c->frame, box, solid, error);
+}
+
+static void set_up_fluid(txf_scene *scene) {
+    const txf_case *c = scene->c;
+    txf_setup *setup = &scene->setup;
+    double dx = c->frame.cell, dt = scene->dt;
+    setup->viscosity = c->viscosity * dt / (dx * dx);
+    setup->diffusivity = c->diffusivity * dt / (dx * dx);
+    setup->smagorinsky = c->smagorinsky;
+    setup->bgk = c->bgk;
+    txf_frame_turn_to_lattice(&c->frame, c->acceleration, setup->acceleration);
+    for (int axis = 0; axis < 3; axis++) {
+        setup->cells[axis] = c->frame.cells[axis];
+        setup->acceleration[axis] *= dt * dt / dx;
+        for (int side = 0; side < 2; side++) {
+            setup->faces[axis][side] = c->faces[axis][side];
+            for (int i = 0; i < 3; i++) setup->faces[axis][side].velocity[i] /= scene->speed_unit;
+        }
+    }
+    setup->voxelize = txf_geometry_is_empty(&c->geometry) ? NULL : voxelize;
+    setup->geometry = c;
+}
+
+static bool set_up_wind(txf_scene *scene, txf_error *error) {
+    txf_case *c = scene->c;
+    txf_setup *setup = &scene->setup;
+    if (!c->wind.blows) return true;
+    double *profile = txf_pool_allocate(&c->pool, (size_t)setup->cells[2], sizeof *profile, error);
+    if (!profile) return false;
+    for (int z = 0; z < setup->cells[2]; z++) profile[z] = txf_wind_speed(&c->wind, (z + 0.5) * c->frame.cell) / scene->speed_unit;
+    setup->profile = profile;
+
+    // It enters through the first side face that is an inflow, which is x_min unless the user has moved it.
+    int face = 0;
+    while (face < 4 && c->faces[face / 2][face % 2].kind != TXF_INFLOW) face++;
+    face %= 4;
+    if (face) txf_case_warn(c, "x_min is no inflow, so the wind does not come from 'wind.from': it blows in through %c_%s", "xy"[face / 2], face % 2 ? "max" : "min");
+    setup->heading[face / 2] = face % 2 ? -1 : 1;
+    // Slowly enough for sound to cross the domain and come back.
+    setup->ramp_steps = (int)(2 * txf_max(setup->cells[0], txf_max(setup->cells[1], setup->cells[2])) / (double)SOUND_SPEED);
+    return true;
+}
+
+static bool set_up_points(txf_scene *scene, txf_error *error) {
+    txf_case *c = scene->c;
+    txf_emitter *emitters = txf_pool_allocate(&c->pool, (size_t)c->source_count, sizeof *emitters, error);
+    txf_stencil *probes = txf_pool_allocate(&c->pool, (size_t)c->probe_count, sizeof *probes, error);
+    if (!emitters || !probes) return false;
+    for (int i = 0; i < c->source_count; i++) {
+        const txf_point *source = &c->sources[i];
+        emitters[i] = (txf_emitter){.rate = source->rate * scene->dt / pow(c->frame.cell, 3), .start = source->start / scene->dt, .end = source->end / scene->dt};
+        if (!txf_place_point(c, source, &emitters[i].stencil, error)) return false;
+    }
+    for (int i = 0; i < c->probe_count; i++)
+        if (!txf_place_point(c, &c->probes[i], &probes[i], error)) return false;
+    scene->setup.emitters = emitters;
+    scene->setup.emitter_count = c->source_count;
+    scene->setup.probes = probes;
+    scene->setup.probe_count = c->probe_count;
+    return true;
+}
+
+// The first step at or after a time, and no later than `last`.
+static int64_t step_at(const txf_scene *scene, double time, double last) { return (int64_t)fmin(ceil(time / scene->dt * (1 - 1e-12)), last); }
+
+static bool set_up_time(txf_scene *scene, txf_error *error) {
+    const double most_steps = 1e12;
+    const txf_case *c = scene->c;
+    txf_setup *setup = &scene->setup;
+    double speed = expected_speed(c);
+    scene->dt = choose_time_step(c, speed);
+    if (c->duration / scene->dt > most_steps)
+        return txf_node_fail(txf_node_find(txf_node_find(c->tree, "time"), "duration"), error,
+                             "this takes %.2g steps of %.2g s; check it, the cell, the speeds and the viscosity", c->duration / scene->dt, scene->dt);
+    scene->steps = step_at(scene, c->duration, most_steps);
+    scene->speed_unit = c->frame.cell / scene->dt;
+    scene->pressure_unit = c->density * scene->speed_unit * scene->speed_unit / 3;
+
+    int stride = (int)fmax(fmin(longest_plume_step(c, speed) / scene->dt, LONGEST_PLUME_STRIDE), 1);
+    setup->plume_stride = c->source_count ? stride : 0;
+    // Samples fall on the plume's steps, when it has caught up with the flow.
+    int beat = txf_max(setup->plume_stride, 1);
+    bool wants_means = c->write_fields || c->map_count || c->probe_count;
+    setup->mean_stride = wants_means ? MEAN_STRIDE / beat * beat : 0;
+    setup->mean_from = step_at(scene, c->average_from, 2 * most_steps);
+    setup->probe_stride = (int64_t)fmin(fmax(round(c->probe_every / scene->dt / beat), 1), most_steps) * beat;
+    return true;
+}
+
+txf_scene *txf_scene_create(txf_case *c, txf_error *error) {
+    txf_scene *scene = c ? txf_pool_allocate(&c->pool, 1, sizeof *scene, error) : NULL;
+    if (scene) scene->c = c;
+    if (scene && set_up_time(scene, error) && set_up_points(scene, error)) {
+        set_up_fluid(scene);
+        if (set_up_wind(scene, error)) return scene;
+    }
+    txf_case_destroy(c);
+    return NULL;
+}
+
+void txf_scene_destroy(txf_scene *scene) {
+    if (scene) txf_case_destroy(scene->c); // the scene lives in its pool
+}
+
+bool txf_scene_solid_volume(const txf_scene *scene, const txf_communicator *ranks, double *volume, txf_error *error) {
+    *volume = 0;
+    if (!scene->setup.voxelize) return true;
+    txf_domain domain = txf_setup_domain(&scene->setup);
+    txf_box block = ranks->block(ranks, &domain);
+    uint8_t *solid = txf_allocate(txf_box_cells(block), 1, error);
+    bool ok = solid && voxelize(scene->c, block, solid, error);
+    uint64_t count = 0;
+    for (size_t i = 0, cells = txf_box_cells(block); ok && i < cells; i++) count += solid[i];
+    free(solid);
+    if (!ok || !ranks->reduce(ranks, TXF_INTEGER_SUM, &count, 1, error)) return false;
+    const txf_node *geometry = txf_node_find(scene->c->tree, "geometry");
+    if (count == txf_box_cells(domain.box)) return txf_node_fail(geometry, error, "it fills the whole domain");
+    if (!count) txf_case_warn(scene->c, "%s: no cell is solid; the geometry is outside the domain, or thinner than a cell", txf_node_place(geometry).text);
+    *volume = (double)count * pow(scene->c->frame.cell, 3);
+    return true;
+}

@@ -1,0 +1,19 @@
+// A case put on the lattice: the time step, the solver's setup, and the way back to SI units.
+#pragma once
+
+#include "core/scene/case.h"
+
+typedef struct txf_scene {
+    txf_case *c;
+    txf_setup setup; // its concentrations are in kg/m3
+    double dt;       // s
+    int64_t steps;
+    double speed_unit, pressure_unit; // m/s in a cell a step, and Pa in a unit of density
+} txf_scene;
+
+// The scene takes over the case, even if it fails. A NULL case gives NULL.
+txf_scene *txf_scene_create(txf_case *c, txf_error *error);
+void txf_scene_destroy(txf_scene *scene);
+
+// The volume of the solid cells in m3. Each rank counts its own block. Warns if the geometry misses the domain.
+bool txf_scene_solid_volume(const txf_scene *scene, const txf_communicator *ranks, double *volume, txf_error *error);

@@ -1,0 +1,23 @@
+#include "cuda/array.h"
+
+// Memory moves in sectors of 32 bytes, and a partly written one must first be read. So each row's own cells
+// start on a sector.
+enum { ALIGNMENT = 8 };
+
+static long long round_up(long long count, int multiple) { return (count + multiple - 1) / multiple * multiple; }
+
+txf_cuda_array txf_cuda_arrange(const txf_layout *layout) {
+    txf_box extent = txf_layout_extent(layout);
+    long long lead = round_up(layout->ghost, ALIGNMENT) - layout->ghost;
+    txf_cuda_array array = {.row = round_up(txf_box_size(extent, 0), ALIGNMENT)};
+    array.slice = array.row * txf_box_size(extent, 1);
+    array.elements = round_up(lead + array.slice * txf_box_size(extent, 2), 32);
+    array.origin = lead - (extent.lo[0] + extent.lo[1] * array.row + extent.lo[2] * array.slice);
+    return array;
+}
+
+// Interleaved channels are loaded four to an instruction.
+txf_packing txf_cuda_pack(const txf_device *device, const txf_layout *layout) {
+    return txf_packing_make(layout->channels, layout->format, layout->interleaved ? 4 : 1, true,
+                            (double)txf_cuda_arrange(layout).elements);
+}

@@ -1,0 +1,12 @@
+// The first argument of every CUDA kernel, as both the host and the device see it.
+#pragma once
+
+// A txf_bricks.
+struct txf_cuda_bricks {
+    int lo[3], hi[3], size[3], count[3];
+};
+
+struct txf_cuda_call {
+    unsigned long long inputs[4], output;
+    struct txf_cuda_bricks boxes[6]; // blockIdx.y picks one, and blockIdx.x a brick of it
+};

@@ -1,0 +1,63 @@
+// The part of CUDA's driver API that is used, declared here so that the build needs no toolkit.
+// Each function is the one of NVIDIA's reference with "cu" before its name, and returns 0 on success.
+#pragma once
+
+#include <stdint.h>
+
+#include "core/base/error.h"
+
+enum {
+    TXF_CU_OUT_OF_MEMORY = 2,
+    TXF_CU_MEMORY_HOST = 1,
+    TXF_CU_MEMORY_DEVICE = 2,
+    TXF_CU_CAPABILITY_MAJOR = 75,
+    TXF_CU_CAPABILITY_MINOR = 76,
+};
+
+// One side of CUDA_MEMCPY3D.
+typedef struct txf_cu_place {
+    size_t x_bytes, y, z, level;
+    int memory_type;
+    const void *host;
+    uint64_t device;
+    void *array, *reserved;
+    size_t pitch, height;
+} txf_cu_place;
+
+typedef struct txf_cu_copy {
+    txf_cu_place from, to;
+    size_t width_bytes, height, depth;
+} txf_cu_copy;
+
+typedef struct txf_cu {
+    int (*Init)(unsigned flags);
+    int (*DriverGetVersion)(int *version);
+    int (*GetErrorString)(int result, const char **text);
+    int (*DeviceGetCount)(int *count);
+    int (*DeviceGet)(int *device, int ordinal);
+    int (*DeviceGetName)(char *name, int length, int device);
+    int (*DeviceGetUuid)(unsigned char uuid[16], int device);
+    int (*DeviceGetAttribute)(int *value, int attribute, int device);
+    int (*DeviceTotalMem_v2)(size_t *bytes, int device);
+    int (*DevicePrimaryCtxRetain)(void **context, int device);
+    int (*DevicePrimaryCtxRelease_v2)(int device);
+    int (*CtxSetCurrent)(void *context);
+    int (*CtxSynchronize)(void);
+    int (*MemGetInfo_v2)(size_t *free_bytes, size_t *total_bytes);
+    int (*MemAlloc_v2)(uint64_t *memory, size_t bytes);
+    int (*MemFree_v2)(uint64_t memory);
+    int (*MemsetD8_v2)(uint64_t memory, unsigned char value, size_t count);
+    int (*MemsetD32_v2)(uint64_t memory, unsigned value, size_t count);
+    int (*Memcpy3D_v2)(const txf_cu_copy *copy);
+    int (*ModuleLoadData)(void **module, const void *image);
+    int (*ModuleUnload)(void *module);
+    int (*ModuleGetFunction)(void **function, void *module, const char *name);
+    int (*LaunchKernel)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,
+                        unsigned block_z, unsigned shared_bytes, void *stream, void **arguments, void **extra);
+} txf_cu;
+
+// Loads and initializes the driver.
+bool txf_cu_load(txf_cu *cu, txf_error *error);
+
+// Reports a result other than success as a failure to `action`.
+bool txf_cu_check(const txf_cu *cu, int result, const char *action, txf_error *error);

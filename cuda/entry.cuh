@@ -1,0 +1,41 @@
+// Runs a kernel in CUDA, a block of threads to a brick. core/device/bricks.h describes how a box is shared out.
+
+// The brick's first cell, which lies above the box if the box has fewer bricks than the grid.
+FN int3 brick_corner(const txf_cuda_bricks &box) {
+    unsigned row = blockIdx.x / box.count[0], layer = row / box.count[1];
+    return make_int3(box.lo[0] + (blockIdx.x - row * box.count[0]) * box.size[0],
+                     box.lo[1] + (row - layer * box.count[1]) * box.size[1], box.lo[2] + layer * box.size[2]);
+}
+
+#ifdef TILE_ROWS
+
+// Two blocks to a multiprocessor, so that one computes while the other waits at its barrier.
+extern "C" __global__ __launch_bounds__(TILE_LANES *TILE_ROWS, 2) void entry(const txf_cuda_call call, const PARAMETERS parameters) {
+    const txf_cuda_bricks &box = call.boxes[blockIdx.y];
+    int3 corner = brick_corner(box);
+    if (corner.z >= box.hi[2]) return;
+    int3 end = make_int3(min(corner.x + box.size[0], box.hi[0]), min(corner.y + box.size[1], box.hi[1]),
+                         min(corner.z + box.size[2], box.hi[2]));
+    int lane = threadIdx.x, row = threadIdx.y, x = corner.x + lane - 1, y = corner.y + row - 1;
+    bool owner = x >= corner.x && x < end.x && y >= corner.y && y < end.y;
+    // Threads that overhang the box read its last ghost.
+    float result[CHANNELS];
+    kernel(Cell{min(x, end.x), min(y, end.y), corner.z, &call, result}, Tile{lane, row, end.z - corner.z, owner}, parameters);
+}
+
+#else
+
+extern "C" __global__ __launch_bounds__(BRICK_THREADS) void entry(const txf_cuda_call call, const PARAMETERS parameters) {
+    const txf_cuda_bricks &box = call.boxes[blockIdx.y];
+    int3 corner = brick_corner(box);
+    // The sides are powers of two, so the bits of a thread's number are its place in the brick.
+    int x_bits = __popc(box.size[0] - 1), y_bits = __popc(box.size[1] - 1), thread = threadIdx.x;
+    float result[CHANNELS];
+    Cell cell = {corner.x + (thread & (box.size[0] - 1)), corner.y + (thread >> x_bits & (box.size[1] - 1)),
+                 corner.z + (thread >> (x_bits + y_bits)), &call, result};
+    if (cell.x >= box.hi[0] || cell.y >= box.hi[1] || cell.z >= box.hi[2]) return;
+    kernel(cell, parameters);
+    commit(cell);
+}
+
+#endif

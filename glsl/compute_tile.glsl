@@ -1,0 +1,11 @@
+// Runs a tile kernel as a compute shader. Threads that overhang the box read its last ghost.
+layout(local_size_x = TILE_LANES, local_size_y = TILE_ROWS) in;
+
+void main() {
+    ivec2 seat = ivec2(gl_LocalInvocationID.xy);
+    ivec3 corner = brick_corner(), end = min(corner + brick_size, box_hi);
+    ivec2 p = corner.xy + seat - 1;
+    bool owner = all(greaterThanEqual(p, corner.xy)) && all(lessThan(p, end.xy));
+    p = min(p, end.xy);
+    kernel(Cell(p.x, p.y, corner.z), Tile(seat.x, seat.y, end.z - corner.z, owner), given_parameters());
+}

@@ -1,0 +1,38 @@
+// An OpenGL context without a window, through EGL: the state of a device on either GL back end.
+#pragma once
+
+#include <epoxy/egl.h>
+#include <epoxy/gl.h>
+
+#include "core/device/backend.h"
+#include "glsl/capabilities.h"
+
+// The most draws or dispatches that may wait in the driver. With hundreds, one has given wrong results and no error.
+enum { TXF_GL_QUEUE = 8 };
+
+typedef struct txf_gl {
+    EGLDisplay display;
+    EGLContext context;
+    txf_gl_capabilities can;
+    char complaint[512]; // the driver's first error message
+    GLuint vertex_array, vertex_buffer;
+    GLsync fences[TXF_GL_QUEUE];
+    unsigned submitted;
+} txf_gl;
+
+// Lists the EGL devices whose drivers `suits` accepts. It gives the reason when it refuses one.
+typedef bool txf_gl_test(const txf_gl_capabilities *can, const char *renderer, txf_error *error);
+int txf_gl_list(txf_gl_test *suits, txf_adapter *adapters, txf_error *error);
+
+bool txf_gl_open(txf_device *device, txf_error *error);
+void txf_gl_close(txf_device *device);
+bool txf_gl_finish(txf_device *device, txf_error *error);
+
+// Makes the device's context current. Every entry from the neutral layer starts with it.
+txf_gl *txf_gl_enter(const txf_device *device);
+
+// Reports a GL error since the last check as a failure to `action`.
+bool txf_gl_check(txf_gl *gl, const char *action, txf_error *error);
+
+// Call after each draw or dispatch. It waits when the queue is full.
+void txf_gl_submitted(txf_gl *gl);

@@ -1,0 +1,20 @@
+#include <stdlib.h>
+
+#include "tools/plan.h"
+
+bool txf_check(const txf_invocation *invocation, txf_error *error) {
+    static const txf_syntax syntax = {"CASE", "Read a case and show the plan: lattice, time step, geometry, memory and warnings.",
+                                      TXF_SET | TXF_JSON | TXF_DEVICE_OPTIONS};
+    txf_options options = txf_options_parse(invocation, &syntax);
+    txf_plan plan = {0};
+    txf_plan_make(&plan, invocation, &options, error);
+    if (plan.summary.scene && options.json) {
+        char *text = txf_summary_text(&plan.summary, error);
+        if (text) puts(text);
+        free(text);
+    } else if (plan.summary.scene) {
+        txf_plan_show(&plan);
+    }
+    txf_plan_free(&plan);
+    return error->status == TXF_OK;
+}

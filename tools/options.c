@@ -1,0 +1,85 @@
+#include "tools/options.h"
+
+#include <argp.h>
+#include <stdlib.h>
+
+#include "core/base/spelling.h"
+#include "core/flow/site.h"
+
+// Keys above the characters have no short form.
+#define KEY(option) (0x1000 + (option))
+
+static const struct argp_option OPTIONS[] = {
+    {"out", KEY(TXF_OUT), "DIR", .doc = "The folder to write to"},
+    {"overwrite", KEY(TXF_OVERWRITE), .doc = "Replace what the same command left in that folder"},
+    {"set", KEY(TXF_SET), "KEY=YAML", .doc = "Change the case, as in --set 'wind.speed=3 m/s'; may be repeated"},
+    {"steps", KEY(TXF_STEPS), "N", .doc = "Stop after N steps, and write all outputs"},
+    {"backend", KEY(TXF_BACKEND), "NAME", .doc = "auto (the default), fragment, compute, cuda or cpu"},
+    {"device", KEY(TXF_DEVICE), "WHICH", .doc = "An index or UUID from 'texelflow devices', or 'software'"},
+    {"storage", KEY(TXF_STORAGE), "NAME", .doc = "populations or moments; by default the faster on the back end"},
+    {"precision", KEY(TXF_PRECISION), "NAME", .doc = "fp32"},
+    {"json", KEY(TXF_JSON), .doc = "Print JSON"},
+    {"size", KEY(TXF_SIZE), "N", .doc = "The lattice is N cells each way; by default 256 on a GPU, and else 64"},
+};
+
+typedef struct parser {
+    const txf_syntax *syntax;
+    txf_options options;
+    int setting_count;
+} parser;
+
+static int parse_word(struct argp_state *state, const char *option, const char *text, const char *const *words) {
+    int index = txf_word_index(text, words);
+    if (index < 0) argp_error(state, "%s: unknown value '%s'; %s", option, text, txf_word_advice(text, words).text);
+    return index;
+}
+
+static int64_t parse_count(struct argp_state *state, const char *option, const char *text, long long least, long long most) {
+    char *end;
+    long long count = strtoll(text, &end, 10);
+    if (end == text || *end || count < least || count > most) argp_error(state, "%s: expected a whole number from %lld to %lld, not '%s'", option, least, most, text);
+    return count;
+}
+
+static error_t parse_one(int key, char *text, struct argp_state *state) {
+    parser *p = state->input;
+    txf_options *options = &p->options;
+    const char *argument = p->syntax->argument;
+    switch (key) {
+    case KEY(TXF_OUT):
+        if (!text[0]) argp_error(state, "--out: the folder's name is empty");
+        options->out = text;
+        break;
+    case KEY(TXF_OVERWRITE): options->overwrite = true; break;
+    case KEY(TXF_SET):
+        if (p->setting_count == TXF_MAX_SETTINGS) argp_error(state, "--set: more than %d", TXF_MAX_SETTINGS);
+        options->settings[p->setting_count++] = text;
+        break;
+    case KEY(TXF_STEPS): options->steps = parse_count(state, "--steps", text, 0, 1000000000000); break;
+    case KEY(TXF_BACKEND): options->backend = text; break;
+    case KEY(TXF_DEVICE): options->device = text; break;
+    case KEY(TXF_STORAGE): options->storage = parse_word(state, "--storage", text, txf_storage_names); break;
+    case KEY(TXF_PRECISION): parse_word(state, "--precision", text, (const char *[]){"fp32", NULL}); break;
+    case KEY(TXF_JSON): options->json = true; break;
+    case KEY(TXF_SIZE): options->size = parse_count(state, "--size", text, 16, 4096); break;
+    case ARGP_KEY_ARG:
+        if (!argument || options->argument) argp_error(state, "unexpected argument '%s'", text);
+        options->argument = text;
+        break;
+    case ARGP_KEY_END:
+        if (argument && argument[0] != '[' && !options->argument) argp_error(state, "%s is missing", argument);
+        break;
+    default: return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax *syntax) {
+    struct argp_option taken[TXF_COUNT(OPTIONS) + 1] = {0};
+    for (int i = 0, count = 0; i < TXF_COUNT(OPTIONS); i++)
+        if (syntax->options & (unsigned)(OPTIONS[i].key - KEY(0))) taken[count++] = OPTIONS[i];
+    parser p = {.syntax = syntax, .options = {.backend = "auto", .storage = -1, .steps = -1, .size = -1}};
+    struct argp argp = {.options = taken, .parser = parse_one, .args_doc = syntax->argument, .doc = syntax->purpose};
+    argp_parse(&argp, invocation->argc, invocation->argv, 0, NULL, &p);
+    return p.options;
+}

@@ -1,0 +1,41 @@
+// The command line. All subcommands share one set of options, and each names those that it takes.
+#pragma once
+
+#include <stdint.h>
+
+#include "tools/commands.h"
+
+typedef enum txf_option {
+    TXF_OUT = 1 << 0,
+    TXF_OVERWRITE = 1 << 1,
+    TXF_SET = 1 << 2,
+    TXF_STEPS = 1 << 3,
+    TXF_BACKEND = 1 << 4,
+    TXF_DEVICE = 1 << 5,
+    TXF_STORAGE = 1 << 6,
+    TXF_PRECISION = 1 << 7,
+    TXF_JSON = 1 << 8,
+    TXF_SIZE = 1 << 9,
+    TXF_DEVICE_OPTIONS = TXF_BACKEND | TXF_DEVICE | TXF_STORAGE | TXF_PRECISION,
+} txf_option;
+
+typedef struct txf_syntax {
+    const char *argument; // "CASE", "[NAME]" if it may be left out, or NULL for none
+    const char *purpose;
+    unsigned options;
+} txf_syntax;
+
+enum { TXF_MAX_SETTINGS = 256 };
+
+// What was not given is NULL, false or -1.
+typedef struct txf_options {
+    const char *argument, *out;
+    const char *settings[TXF_MAX_SETTINGS + 1];
+    const char *backend, *device; // the back end defaults to "auto"
+    int storage;
+    int64_t steps, size;
+    bool overwrite, json;
+} txf_options;
+
+// As argp does, it ends the program after --help or a mistake.
+txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax *syntax);

@@ -1,0 +1,56 @@
+#include "tools/progress.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "core/base/box.h"
+#include "core/base/host.h"
+
+txf_progress txf_progress_begin(int64_t steps, double cells, double dt) {
+    double now = txf_host_seconds();
+    return (txf_progress){.steps = steps, .cells = cells, .dt = dt, .on_terminal = isatty(STDOUT_FILENO), .began = now, .shown = now};
+}
+
+// A line that wrapped could not be redrawn, so the bar takes what the text leaves of the terminal's width.
+static void draw_bar(double done, const char *text, int length) {
+    struct winsize window = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    int columns = window.ws_col ? window.ws_col - 1 : 79, width = txf_min(columns - length - 3, 30);
+    fputs("\r", stdout);
+    if (width > 4) {
+        putchar('[');
+        for (int i = 0; i < width; i++) putchar(i < done * width ? '#' : '-');
+        fputs("] ", stdout);
+    }
+    printf("%.*s\033[K", columns, text);
+    fflush(stdout);
+}
+
+static void show(const txf_progress *progress, int64_t step, double elapsed) {
+    double done = progress->steps ? (double)step / (double)progress->steps : 1, mlups = progress->cells * (double)step / elapsed / 1e6;
+    long left = done > 0 ? lround(elapsed * (1 - done) / done) : 0;
+    char text[160];
+    int length = snprintf(text, sizeof text, "%3.0f%%  step %lld  %.4g s  %.*f MLUPS  %ld:%02ld:%02ld left", floor(100 * done), (long long)step,
+                          (double)step * progress->dt, mlups < 100, mlups, left / 3600, left / 60 % 60, left % 60);
+    if (progress->on_terminal)
+        draw_bar(done, text, length);
+    else
+        puts(text);
+}
+
+void txf_progress_update(txf_progress *progress, int64_t step) {
+    double now = txf_host_seconds(), elapsed = now - progress->began;
+    // A log gets a line every 5 s at first, and fewer as the run grows long.
+    if (now - progress->shown < (progress->on_terminal ? 0.2 : fmin(fmax(elapsed / 10, 5), 300))) return;
+    progress->shown = now;
+    show(progress, step, elapsed);
+}
+
+double txf_progress_end(txf_progress *progress, int64_t step) {
+    double elapsed = txf_host_seconds() - progress->began;
+    show(progress, step, elapsed);
+    if (progress->on_terminal) putchar('\n');
+    return elapsed;
+}

@@ -1,0 +1,20 @@
+// How far a run has come: a bar that is redrawn on a terminal, or a line now and then in a log.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct txf_progress {
+    int64_t steps; // in all
+    double cells, dt;
+    bool on_terminal;
+    double began, shown; // on the host's clock
+} txf_progress;
+
+txf_progress txf_progress_begin(int64_t steps, double cells, double dt);
+
+// Cheap enough to call at every step.
+void txf_progress_update(txf_progress *progress, int64_t step);
+
+// Shows the last state, and returns the seconds since the beginning.
+double txf_progress_end(txf_progress *progress, int64_t step);
