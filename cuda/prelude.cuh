@@ -22,6 +22,21 @@ template <class Value, int WIDTH> struct alignas(WIDTH * sizeof(Value)) Element 
     Value values[WIDTH];
 };
 
+template <class Value, int WIDTH> FN Element<Value, WIDTH> fetch(const Element<Value, WIDTH> *element) { return *element; }
+
+// Left to itself the compiler would load each channel on its own. It does merge repeats of these.
+FN Element<float, 4> fetch(const Element<float, 4> *element) {
+    Element<float, 4> e;
+    asm("ld.global.v4.f32 {%0, %1, %2, %3}, [%4];" : "=f"(e.values[0]), "=f"(e.values[1]), "=f"(e.values[2]), "=f"(e.values[3]) : "l"(element));
+    return e;
+}
+
+FN Element<float, 2> fetch(const Element<float, 2> *element) {
+    Element<float, 2> e;
+    asm("ld.global.v2.f32 {%0, %1}, [%2];" : "=f"(e.values[0]), "=f"(e.values[1]) : "l"(element));
+    return e;
+}
+
 // array.h describes the arrangement. All planes but the last are WIDTH wide.
 template <class Value, int PLANES, int WIDTH, int LAST_WIDTH, class Index, Index ORIGIN, Index ROW, Index SLICE, long long ELEMENTS>
 struct Array {
@@ -32,8 +47,7 @@ struct Array {
     }
 
     template <int W> FN float read(unsigned long long memory, int channel, Cell cell, int dx, int dy, int dz) {
-        Element<Value, W> whole = *element<W>(memory, channel / WIDTH, cell, dx, dy, dz);
-        return whole.values[channel % WIDTH % W];
+        return fetch(element<W>(memory, channel / WIDTH, cell, dx, dy, dz)).values[channel % WIDTH % W];
     }
 
     FN float read(unsigned long long memory, int channel, Cell cell, int dx, int dy, int dz) {
@@ -62,6 +76,7 @@ template <int NUMBER, class Storage> struct Input {
 };
 
 #define load(cell, field, channel, dx, dy, dz) field::read(cell, channel, dx, dy, dz)
+#define EACH_OUTPUT(DO) _Pragma("unroll") for (int channel = 0; channel < CHANNELS; channel++) DO(channel)
 #define commit(cell) Output::write(cell)
 
 FN void store(Cell cell, int channel, float value) { cell.result[channel] = value; }

@@ -20,12 +20,19 @@ static void write_atlas(FILE *out, const char *name, const txf_gl_capabilities *
             txf_box_size(atlas.extent, 0), txf_box_size(atlas.extent, 1), atlas.columns, atlas.width, atlas.height);
 }
 
+// A loop written out, since not every driver unrolls one.
+static void write_repetition(FILE *out, const char *name, int count) {
+    fprintf(out, "#define %s(DO) DO(0)", name);
+    for (int i = 1; i < count; i++) fprintf(out, "; DO(%d)", i);
+    fputc('\n', out);
+}
+
 static void write_sizes(FILE *out, const txf_operand *output) {
     fprintf(out, "#define CHANNELS %d\n#define PLANES %d\n", output->layout.channels, output->packing.planes);
     fprintf(out, "#define OUTPUT_SCALE %s\n", output->packing.format == TXF_UINT8 ? "(1.0 / 255.0)" : "1.0");
-    fputs("#define EACH_PLANE(DO) DO(0)", out);
-    for (int plane = 1; plane < output->packing.planes; plane++) fprintf(out, "; DO(%d)", plane);
-    fprintf(out, "\n#define BRICK_THREADS %d\n#define TILE_LANES %d\n#define TILE_ROWS %d\n", TXF_BRICK_THREADS,
+    write_repetition(out, "EACH_OUTPUT", output->layout.channels);
+    write_repetition(out, "EACH_PLANE", output->packing.planes);
+    fprintf(out, "#define BRICK_THREADS %d\n#define TILE_LANES %d\n#define TILE_ROWS %d\n", TXF_BRICK_THREADS,
             TXF_TILE_LANES, TXF_GL_TILE_ROWS);
 }
 

@@ -10,7 +10,7 @@ typedef struct Cell {
 } Cell;
 
 enum { INPUT_0, INPUT_1, INPUT_2, INPUT_3 };
-#define CHANNELS (cell.call->output.channels)
+#define EACH_OUTPUT(DO) for (int channel = 0; channel < cell.call->output.channels; channel++) DO(channel)
 
 FN float *address(const txf_cpu_array *array, int channel, int x, int y, int z) {
     return array->values + (array->origin + channel * array->channel + z * array->slice + y * array->row + x);

@@ -5,5 +5,6 @@
 #define FIELD INPUT_0
 
 FN void kernel(Cell cell, Gain gain) {
-    for (int i = 0; i < CHANNELS; i++) store(cell, i, gain.factor * load(cell, FIELD, i, 0, 0, 0));
+#define COPY(i) store(cell, i, gain.factor * load(cell, FIELD, i, 0, 0, 0))
+    EACH_OUTPUT(COPY);
 }

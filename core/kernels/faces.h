@@ -1,9 +1,9 @@
 // Kernel: the ghosts beyond slip faces, inflows and outflows, from the cells just inside.
 // Switches: MOMENTS
 //
-// An open face fixes one of density and velocity, and lets the other follow the inside only slowly. To sound,
-// which is quicker than that, the ghost is undisturbed fluid to run out into, so nothing is reflected. To the
-// mean flow an inflow is a given velocity, and an outflow a given pressure.
+// Sound crosses an open face as two waves, one leaving and one entering. The ghost takes the leaving wave from
+// inside and keeps the entering wave as it was, so nothing is reflected. It only steers the entering wave, slowly,
+// towards the wind's velocity at an inflow and the ambient pressure at an outflow.
 #include "core/kernels/beyond.h"
 #include "core/kernels/state.h"
 
@@ -18,20 +18,27 @@ FN Moments load_earlier(Cell cell, int dx, int dy, int dz) {
     return state_moments(s);
 }
 
-FN Moments inflow(Moments inside, Moments earlier, float speed, Faces faces) {
-    float r = earlier.r + faces.anchor * (inside.r - earlier.r);
-    return restated(inside, r, vector(speed * faces.wind_x, speed * faces.wind_y, 0.0f));
+// The two waves' amplitudes: the velocity along the outward normal, plus and minus c times the density.
+STRUCT(Waves) { float leaving, entering; };
+
+FN Waves waves_of(Moments m, Vector normal) {
+    float outward = inner(velocity_of(m), normal);
+    Waves w;
+    w.leaving = outward + SOUND_SPEED * m.r;
+    w.entering = outward - SOUND_SPEED * m.r;
+    return w;
 }
 
-FN Moments outflow(Moments inside, Moments earlier, Vector normal, Faces faces) {
-    Vector u = velocity_of(inside);
-    float leaving = inner(u, normal), before = inner(velocity_of(earlier), normal);
-    // Sound on its way out has a velocity in step with its density. The rest is eddies, carried out by the flow.
-    float sound = SOUND_SPEED * inside.r;
-    float through = before + max(before, 0.0f) * (leaving - sound - before) + faces.anchor * (leaving - before);
-    // Fluid that flows back in brings no sideways momentum, which would feed on itself.
-    Vector sideways = scaled(plus(u, -leaving, normal), 1.0f + min(leaving, 0.0f));
-    return restated(inside, 0.0f, plus(sideways, through, normal));
+FN Moments open_face(Moments inside, Moments earlier, Vector normal, bool inflow, Vector wind, float anchor) {
+    Waves within = waves_of(inside, normal), ghost = waves_of(earlier, normal);
+    float outward = inner(velocity_of(earlier), normal), travel = max(SOUND_SPEED + outward, 0.0f);
+    ghost.leaving += travel / (1.0f + travel) * (within.leaving - ghost.leaving);
+    ghost.entering += anchor * (inflow ? inner(wind, normal) - outward : SOUND_SPEED * earlier.r);
+
+    // Fluid that flows back in loses sideways momentum, which would otherwise feed on itself.
+    Vector u = inflow ? wind : scaled(velocity_of(inside), 1.0f + min(outward, 0.0f));
+    u = plus(u, 0.5f * (ghost.leaving + ghost.entering) - inner(u, normal), normal);
+    return restated(inside, (ghost.leaving - ghost.entering) * (0.5f / SOUND_SPEED), u);
 }
 
 FN void kernel(Cell cell, Faces faces) {
@@ -39,15 +46,10 @@ FN void kernel(Cell cell, Faces faces) {
     State s = mirrored(load_state(cell, b.dx, b.dy, b.dz), b.x == SLIP, b.y == SLIP, b.z == SLIP);
     float kind = kind_at(cell, 0, 0, 0);
     if (kind == INFLOW || kind == OUTFLOW) {
-        Moments inside = state_moments(s), earlier = load_earlier(cell, 0, 0, 0);
-        if (kind == INFLOW) {
-            s = state_with(inflow(inside, earlier, load(cell, PROFILE, 0, -cell.x, -cell.y, 0), faces));
-        } else {
-            Vector outward = vector(b.x == OUTFLOW ? FLOAT(-b.dx) : 0.0f, b.y == OUTFLOW ? FLOAT(-b.dy) : 0.0f,
-                                    b.z == OUTFLOW ? FLOAT(-b.dz) : 0.0f);
-            Vector normal = scaled(outward, 1.0f / square_root(inner(outward, outward)));
-            s = state_with(outflow(inside, earlier, normal, faces));
-        }
+        Vector outward = vector(b.x == kind ? FLOAT(-b.dx) : 0.0f, b.y == kind ? FLOAT(-b.dy) : 0.0f, b.z == kind ? FLOAT(-b.dz) : 0.0f);
+        Vector normal = scaled(outward, 1.0f / square_root(inner(outward, outward)));
+        Vector wind = scaled(vector(faces.wind_x, faces.wind_y, 0.0f), load(cell, PROFILE, 0, -cell.x, -cell.y, 0));
+        s = state_with(open_face(state_moments(s), load_earlier(cell, 0, 0, 0), normal, kind == INFLOW, wind, faces.anchor));
     }
     store_state(cell, s, kind == SOLID);
 }

@@ -15,9 +15,11 @@ STRUCT(Parcel) {
 };
 
 // The monotonized central slope: the mean of the two differences, unless that would make a new extremum.
+// Alone that would also flatten every smooth peak, so, as in a total-variation-bounded scheme, a slope that is
+// small beside the value is let through. That spares a Gaussian with a sigma of four cells or more.
 FN float limited_slope(float behind, float c, float ahead) {
-    float back = 2.0f * (c - behind), front = 2.0f * (ahead - c);
-    return clamp(0.5f * (ahead - behind), min(max(back, front), 0.0f), max(min(back, front), 0.0f));
+    float back = 2.0f * (c - behind), front = 2.0f * (ahead - c), gentle = 0.0625f * c;
+    return clamp(0.5f * (ahead - behind), min(max(back, front), -gentle), max(min(back, front), gentle));
 }
 
 FN float concentration(Cell cell, int dx, int dy, int dz) { return load(cell, CONCENTRATION, 0, dx, dy, dz); }

@@ -46,16 +46,16 @@ FN Column receive(Column sums, int cx, int cy, int cz, float f) {
     return sums;
 }
 
-FN void kernel(Cell cell, Tile tile, Fluid fluid) {
+FN void kernel(Cell foot, Tile tile, Fluid fluid) {
     Column sums;
     sums.below = sums.here = at_rest();
-    cell = moved_up(cell, -1);
-    Moments next = load_state(cell, 0, 0, 0);
-    float next_kind = kind_at(cell, 0, 0, 0), kind_below = SOLID;
+    Moments next = load_state(foot, 0, 0, -1);
+    float next_kind = kind_at(foot, 0, 0, -1), kind_below = SOLID;
     int turn = 0;
 
     UNROLL_TWICE
     for (int slice = -1; slice <= tile.depth; slice++) {
+        Cell cell = moved_up(foot, slice);
         float kind = next_kind;
         Populations p = expand(next, kind == SOLID);
         if (slice < tile.depth) { // ask for the next slice now, and it arrives while this one is worked on
@@ -80,7 +80,6 @@ FN void kernel(Cell cell, Tile tile, Fluid fluid) {
         sums.below = sums.here;
         sums.here = sums.above;
         kind_below = kind;
-        cell = moved_up(cell, 1);
         turn = BOARDS - 1 - turn;
     }
 }

@@ -11,5 +11,6 @@ FN int to_image(int position, float period) {
 
 FN void kernel(Cell cell, Periods periods) {
     int dx = to_image(cell.x, periods.x), dy = to_image(cell.y, periods.y), dz = to_image(cell.z, periods.z);
-    for (int i = 0; i < CHANNELS; i++) store(cell, i, load(cell, FIELD, i, dx, dy, dz));
+#define COPY(i) store(cell, i, load(cell, FIELD, i, dx, dy, dz))
+    EACH_OUTPUT(COPY);
 }

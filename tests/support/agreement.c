@@ -1,0 +1,95 @@
+#include "tests/support/agreement.h"
+
+#include <stdlib.h>
+
+const char *const OPEN_TOWN =
+    "domain: {cells: [37, 23, 19], cell: 1, centre: [0, 0]}\n"
+    "geometry:\n"
+    "  - box: {min: [-8, -4, 0], max: [-3, 2, 9]}\n"
+    "  - cylinder: {base: [4, 6], radius: 2.2, height: 30}\n"
+    "  - sphere: {centre: [15, -9, 3], radius: 4}\n" // it cuts the outflow and a slip face
+    "wind: {speed: 3, from: 250, roughness: 0.2}\n"
+    "sources:\n"
+    "  - {position: [-1.3, -1.1, 1.7], rate: 2 g/s, start: 0.3}\n"
+    "  - {position: [15, 7.5, 12], rate: 1 g/s, end: 2.5}\n"
+    "probes: [{position: [1.2, 0.3, 2.1]}, {position: [16, 8, 12.4]}]\n"
+    "time: {duration: 100, average_from: 2}\n";
+
+const char *const STIRRED_BOX =
+    "domain: {cells: [33, 17, 7], cell: 1, centre: [0, 0]}\n"
+    "geometry: [{box: {min: [13, -3, 0], max: [30, 2, 4]}}]\n" // it touches a periodic face
+    "fluid: {viscosity: 0.05, acceleration: [0.02, 0.004, 0]}\n"
+    "faces: {x: periodic, y: periodic, z_min: wall, z_max: {wall: {velocity: [-1, 2, 0]}}}\n"
+    "tracer: {diffusivity: 0.02}\n"
+    "sources: [{position: [-15, 7.5, 5.5], rate: 1}]\n"
+    "probes: [{position: [-15, -8, 5]}]\n"
+    "time: {duration: 20, average_from: 1}\n";
+
+const char *const THIN_CHANNEL =
+    "domain: {cells: [41, 1, 13], cell: 1, centre: [0, 0]}\n"
+    "geometry: [{box: {min: [-9, -1, 0], max: [-6, 1, 4]}}]\n"
+    "wind: {speed: 1, profile: uniform}\n"
+    "fluid: {viscosity: 0.3, collision: bgk, turbulence: none}\n"
+    "faces: {y: periodic}\n"
+    "sources: [{position: [-12, 0, 5], rate: 1}]\n"
+    "probes: [{position: [-7, 0, 6]}]\n"
+    "time: {duration: 100, average_from: 5}\n";
+
+typedef struct outcome {
+    size_t cells, samples;
+    double *final, *mean, *probes; // each with the SAMPLE_CHANNELS first
+    txf_budget budget;
+} outcome;
+
+static double *widen(float *values, size_t count) {
+    double *wide = calloc(count, sizeof *wide);
+    MUST(values && wide);
+    for (size_t i = 0; i < count; i++) wide[i] = (double)values[i];
+    free(values);
+    return wide;
+}
+
+static outcome simulate(const txf_scene *scene, const char *backend, txf_storage storage) {
+    txf_solver *solver = solver_for(&scene->setup, backend, storage);
+    advance(solver, 200);
+    const txf_series *series = txf_probes_series(solver->probes);
+    outcome result = {.cells = txf_box_cells(solver->site.block), .samples = series->count * (size_t)scene->setup.probe_count};
+    result.final = widen((float *)state_of(solver), result.cells * MEAN_CHANNELS);
+    result.mean = widen(txf_field_fetch(solver->means->field, solver->site.block, &problem), result.cells * MEAN_CHANNELS);
+    result.probes = calloc(result.samples * SAMPLE_CHANNELS, sizeof(double));
+    MUST(result.probes && txf_plume_budget(solver->plume, &result.budget, &problem));
+    for (size_t i = 0; i < result.samples * SAMPLE_CHANNELS; i++) result.probes[i] = series->values[i];
+    txf_solver_destroy(solver);
+    return result;
+}
+
+// Over `count` channels from `first`, of items that have `stride`. It is NaN if the reference is all zeros.
+static double difference(const double *found, const double *reference, size_t items, size_t stride, size_t first, size_t count) {
+    double wrong = 0, whole = 0;
+    for (size_t item = 0; item < items; item++)
+        for (size_t i = item * stride + first; i < item * stride + first + count; i++) {
+            wrong += (found[i] - reference[i]) * (found[i] - reference[i]);
+            whole += reference[i] * reference[i];
+        }
+    return sqrt(wrong / whole);
+}
+
+void assert_agreement(const char *yaml, const char *backend, txf_storage storage) {
+    device_for(backend);
+    txf_scene *scene = scene_from(yaml);
+    outcome cpu = simulate(scene, "cpu", TXF_POPULATIONS), other = simulate(scene, backend, storage);
+    assert_below(difference(other.final, cpu.final, cpu.cells, MEAN_CHANNELS, SEEN_VELOCITY, 3), 1e-5);
+    assert_below(difference(other.final, cpu.final, cpu.cells, MEAN_CHANNELS, SEEN_CONCENTRATION, 1), 1e-5);
+    assert_below(difference(other.mean, cpu.mean, cpu.cells, MEAN_CHANNELS, SEEN_VELOCITY, 3), 1e-5);
+    assert_below(difference(other.mean, cpu.mean, cpu.cells, MEAN_CHANNELS, SEEN_CONCENTRATION, 1), 1e-5);
+    assert_below(difference(other.mean, cpu.mean, cpu.cells, MEAN_CHANNELS, SEEN_SPEED, 2), 1e-5);
+    assert_int_equal(other.samples, cpu.samples);
+    assert_below(difference(other.probes, cpu.probes, cpu.samples, SAMPLE_CHANNELS, SEEN_VELOCITY, 4), 1e-5);
+    assert_near((other.budget.in_domain + other.budget.left) / other.budget.released, 1, 1e-5);
+    for (const outcome *o = &cpu; o; o = o == &cpu ? &other : NULL) {
+        free(o->final);
+        free(o->mean);
+        free(o->probes);
+    }
+    txf_scene_destroy(scene);
+}

@@ -1,0 +1,10 @@
+// One suite for every back end: whole simulations, compared with the cpu back end's on populations.
+#pragma once
+
+#include "tests/support/support.h"
+
+// Between them these have every kind of face, wall, force and collision, and a plume.
+extern const char *const OPEN_TOWN, *const STIRRED_BOX, *const THIN_CHANNEL;
+
+// After 200 steps the velocity, the concentration, their means and the probes are within 1e-5 (relative L2).
+void assert_agreement(const char *yaml, const char *backend, txf_storage storage);

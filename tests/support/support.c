@@ -1,0 +1,91 @@
+#include "tests/support/support.h"
+
+#include <assert.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/file.h"
+#include "tools/backends.h"
+
+static_assert(sizeof(cell_state) == MEAN_CHANNELS * sizeof(float), "the members are the SEEN_ channels");
+
+txf_error problem;
+
+void fail_with_problem(const char *call, const char *file, int line) {
+    print_error("%s failed: %s\n", call, problem.message);
+    problem = (txf_error){0};
+    _fail(file, line);
+    abort();
+}
+
+void check_range(double value, double lo, double hi, const char *text, const char *file, int line) {
+    if (getenv("TEXELFLOW_TEST_VERBOSE")) print_message("  %s = %.6g, in [%.6g, %.6g]\n", text, value, lo, hi);
+    if (value >= lo && value <= hi) return;
+    print_error("%s is %.9g, not in [%.9g, %.9g]\n", text, value, lo, hi);
+    _fail(file, line);
+}
+
+void assert_problem(txf_status status, const char *words) {
+    txf_error found = problem;
+    problem = (txf_error){0};
+    if (found.status != status || !strstr(found.message, words))
+        fail_msg("expected status %d and \"%s\", and got %d and \"%s\"", status, words, found.status, found.message);
+}
+
+void skip_without(const char *word, const char *reason) {
+    const char *needs = getenv("TEXELFLOW_TEST_NEEDS");
+    if (needs && strstr(needs, word)) fail_msg("this run needs %s: %s", word, reason);
+    print_message("Skipped, for want of %s: %s\n", word, reason);
+    skip();
+    abort();
+}
+
+txf_device *device_for(const char *backend) {
+    static txf_device *devices[TXF_MAX_BACKENDS];
+    int i = 0;
+    for (; i < TXF_MAX_BACKENDS && devices[i]; i++)
+        if (strcmp(txf_backend_name(txf_device_adapter(devices[i])->backend), backend) == 0) return devices[i];
+    txf_error error = {0};
+    devices[i] = txf_device_choose(txf_backends, backend, NULL, &error);
+    if (!devices[i]) skip_without(backend, error.message);
+    return devices[i];
+}
+
+txf_scene *scene_from(const char *yaml) {
+    txf_scene *scene = txf_scene_create(txf_case_parse("test.yaml", yaml, strlen(yaml), NULL, &problem), &problem);
+    MUST(scene);
+    return scene;
+}
+
+txf_solver *solver_for(const txf_setup *setup, const char *backend, txf_storage storage) {
+    txf_site site = txf_site_make(setup, &txf_single_rank, device_for(backend), storage);
+    txf_solver *solver = txf_solver_create(&site, &problem);
+    MUST(solver);
+    return solver;
+}
+
+void advance(txf_solver *solver, int64_t steps) {
+    for (int64_t i = 0; i < steps; i++) MUST(txf_solver_step(solver, &problem));
+    MUST(txf_solver_settle(solver, &problem));
+}
+
+cell_state *state_of(const txf_solver *solver) {
+    cell_state *cells = calloc(txf_box_cells(solver->site.block), sizeof *cells);
+    MUST(cells && txf_solver_read(solver, solver->site.block, (float *)cells, &problem));
+    return cells;
+}
+
+static char scratch[] = "/tmp/texelflow-test-XXXXXX";
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) { return remove(path); }
+static void remove_scratch(void) { nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS); }
+
+const char *scratch_file(const char *name, const char *text) {
+    static txf_path path;
+    if (!path.text[0]) MUST(mkdtemp(scratch) && atexit(remove_scratch) == 0);
+    path = txf_path_join(scratch, name);
+    FILE *file = txf_file_create(path.text, &problem);
+    MUST(file && fputs(text, file) != EOF && txf_file_close(file, path.text, &problem));
+    return path.text;
+}
