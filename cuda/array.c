@@ -2,9 +2,12 @@
 
 // Memory moves in sectors of 32 bytes, and a partly written one must first be read. So each row's own cells
 // start on a sector.
-enum { ALIGNMENT = 8 };
+#include <stdlib.h>
+#define ALIGNMENT (getenv("TUNE_ALIGN") ? atoi(getenv("TUNE_ALIGN")) : 8)
 
-static long long round_up(long long count, int multiple) { return (count + multiple - 1) / multiple * multiple; }
+static long long round_up(long long count, int multiple) {
+    return (count + multiple - 1) / multiple * multiple;
+}
 
 txf_cuda_array txf_cuda_arrange(const txf_layout *layout) {
     txf_box extent = txf_layout_extent(layout);

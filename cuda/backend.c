@@ -67,7 +67,8 @@ static bool open_device(txf_device *device, txf_error *error) {
     cu->DeviceGetAttribute(&minor, TXF_CU_CAPABILITY_MINOR, self->device);
     self->capability = 10 * major + minor;
     size_t free_bytes = 0, total_bytes = 0;
-    if (enter(device)->MemGetInfo_v2(&free_bytes, &total_bytes) == 0) device->adapter.memory = (double)free_bytes;
+    if (enter(device)->MemGetInfo_v2(&free_bytes, &total_bytes) == 0)
+        device->adapter.memory = (double)free_bytes;
     return true;
 }
 
@@ -89,7 +90,8 @@ static uint64_t memory_of(const txf_field *field) { return *(const uint64_t *)fi
 static bool field_create(txf_field *field, txf_error *error) {
     const txf_cu *cu = enter(field->device);
     field->state = txf_allocate(1, sizeof(uint64_t), error);
-    return field->state && txf_cu_check(cu, cu->MemAlloc_v2(field->state, (size_t)field->packing.bytes), "allocate a field", error);
+    return field->state && txf_cu_check(cu, cu->MemAlloc_v2(field->state, (size_t)field->packing.bytes),
+                                        "allocate a field", error);
 }
 
 static void field_destroy(txf_field *field) {
@@ -102,21 +104,25 @@ static bool field_fill(txf_field *field, float value, txf_error *error) {
     size_t bytes = (size_t)field->packing.bytes;
     unsigned bits;
     memcpy(&bits, &value, sizeof bits);
-    int result = field->packing.format == TXF_UINT8 ? cu->MemsetD8_v2(memory_of(field), (unsigned char)value, bytes)
-                                                    : cu->MemsetD32_v2(memory_of(field), bits, bytes / sizeof bits);
+    int result = field->packing.format == TXF_UINT8
+                     ? cu->MemsetD8_v2(memory_of(field), (unsigned char)value, bytes)
+                     : cu->MemsetD32_v2(memory_of(field), bits, bytes / sizeof bits);
     return txf_cu_check(cu, result, "fill a field", error);
 }
 
-static bool transfer(const txf_field *field, int plane, txf_box box, const void *data, bool to_device, txf_error *error) {
+static bool transfer(const txf_field *field, int plane, txf_box box, const void *data, bool to_device,
+                     txf_error *error) {
     const txf_cu *cu = enter(field->device);
     txf_cuda_array array = txf_cuda_arrange(&field->layout);
-    size_t value_bytes = txf_format_size(field->packing.format), element_bytes = (size_t)field->packing.width[plane] * value_bytes;
+    size_t value_bytes = txf_format_size(field->packing.format),
+           element_bytes = (size_t)field->packing.width[plane] * value_bytes;
     size_t plane_start = (size_t)(array.elements * plane * field->packing.width[0]) * value_bytes;
     size_t first = (size_t)(array.origin + box.lo[0] + box.lo[1] * array.row + box.lo[2] * array.slice);
     txf_cu_copy copy = {.width_bytes = (size_t)txf_box_size(box, 0) * element_bytes,
                         .height = (size_t)txf_box_size(box, 1),
                         .depth = (size_t)txf_box_size(box, 2)};
-    txf_cu_place host = {.memory_type = TXF_CU_MEMORY_HOST, .host = data, .pitch = copy.width_bytes, .height = copy.height};
+    txf_cu_place host = {
+        .memory_type = TXF_CU_MEMORY_HOST, .host = data, .pitch = copy.width_bytes, .height = copy.height};
     txf_cu_place device = {.memory_type = TXF_CU_MEMORY_DEVICE,
                            .device = memory_of(field) + plane_start + first * element_bytes,
                            .pitch = (size_t)array.row * element_bytes,
@@ -145,8 +151,9 @@ static bool kernel_create(txf_kernel *kernel, txf_error *error) {
     char *code = NULL;
     if (txf_cuda_source(&source, kernel, error))
         code = txf_nvrtc_compile(&device->nvrtc, kernel->variant, source.text, device->capability, error);
-    bool ok = code && txf_cu_check(cu, cu->ModuleLoadData(&self->handle, code), "load a kernel", error) &&
-              txf_cu_check(cu, cu->ModuleGetFunction(&self->entry, self->handle, "entry"), "find a kernel", error);
+    bool ok =
+        code && txf_cu_check(cu, cu->ModuleLoadData(&self->handle, code), "load a kernel", error) &&
+        txf_cu_check(cu, cu->ModuleGetFunction(&self->entry, self->handle, "entry"), "find a kernel", error);
     free(code);
     free(source.text);
     return ok;
@@ -162,12 +169,14 @@ static void kernel_destroy(txf_kernel *kernel) {
 static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
     struct txf_cuda_call call = {.output = memory_of(launch->output)};
     static_assert(TXF_COUNT(call.inputs) == TXF_MAX_INPUTS && TXF_COUNT(call.boxes) == TXF_MAX_BOXES &&
-                      sizeof call.boxes[0] == sizeof(txf_bricks), "call.h mirrors the neutral layer");
+                      sizeof call.boxes[0] == sizeof(txf_bricks),
+                  "call.h mirrors the neutral layer");
     for (int i = 0; i < kernel->input_count; i++) call.inputs[i] = memory_of(launch->inputs[i]);
     int most_bricks = 0;
     for (int i = 0; i < launch->region.count; i++) {
         txf_box box = launch->region.boxes[i];
-        txf_bricks bricks = kernel->tile ? txf_bricks_for_tiles(box, TXF_CUDA_TILE_ROWS) : txf_bricks_for_gather(box);
+        txf_bricks bricks =
+            kernel->tile ? txf_bricks_for_tiles(box, TXF_CUDA_TILE_ROWS) : txf_bricks_for_gather(box);
         memcpy(&call.boxes[i], &bricks, sizeof bricks);
         most_bricks = txf_max(most_bricks, bricks.count[0] * bricks.count[1] * bricks.count[2]);
     }
@@ -175,8 +184,8 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
     const module *self = kernel->state;
     void *arguments[] = {&call, (void *)launch->parameters};
     int result = cu->LaunchKernel(self->entry, (unsigned)most_bricks, (unsigned)launch->region.count, 1,
-                                  kernel->tile ? TXF_TILE_LANES : TXF_BRICK_THREADS, kernel->tile ? TXF_CUDA_TILE_ROWS : 1, 1, 0,
-                                  NULL, arguments, NULL);
+                                  kernel->tile ? TXF_TILE_LANES : TXF_BRICK_THREADS,
+                                  kernel->tile ? TXF_CUDA_TILE_ROWS : 1, 1, 0, NULL, arguments, NULL);
     return txf_cu_check(cu, result, "launch a kernel", error);
 }
 

@@ -2,17 +2,39 @@
 
 #include "cuda/library.h"
 
-#define SYMBOL(name) {"cu" #name, offsetof(txf_cu, name)}
+#define SYMBOL(name) \
+    { "cu" #name, offsetof(txf_cu, name) }
 
 bool txf_cu_load(txf_cu *cu, txf_error *error) {
     static const txf_symbol symbols[] = {
-        SYMBOL(Init), SYMBOL(DriverGetVersion), SYMBOL(GetErrorString), SYMBOL(DeviceGetCount), SYMBOL(DeviceGet),
-        SYMBOL(DeviceGetName), SYMBOL(DeviceGetUuid), SYMBOL(DeviceGetAttribute), SYMBOL(DeviceTotalMem_v2),
-        SYMBOL(DevicePrimaryCtxRetain), SYMBOL(DevicePrimaryCtxRelease_v2), SYMBOL(CtxSetCurrent), SYMBOL(CtxSynchronize),
-        SYMBOL(MemGetInfo_v2), SYMBOL(MemAlloc_v2), SYMBOL(MemFree_v2), SYMBOL(MemsetD8_v2), SYMBOL(MemsetD32_v2),
-        SYMBOL(Memcpy3D_v2), SYMBOL(ModuleLoadData), SYMBOL(ModuleUnload), SYMBOL(ModuleGetFunction), SYMBOL(LaunchKernel), {0},
+        SYMBOL(Init),
+        SYMBOL(DriverGetVersion),
+        SYMBOL(GetErrorString),
+        SYMBOL(DeviceGetCount),
+        SYMBOL(DeviceGet),
+        SYMBOL(DeviceGetName),
+        SYMBOL(DeviceGetUuid),
+        SYMBOL(DeviceGetAttribute),
+        SYMBOL(DeviceTotalMem_v2),
+        SYMBOL(DevicePrimaryCtxRetain),
+        SYMBOL(DevicePrimaryCtxRelease_v2),
+        SYMBOL(CtxSetCurrent),
+        SYMBOL(CtxSynchronize),
+        SYMBOL(MemGetInfo_v2),
+        SYMBOL(MemAlloc_v2),
+        SYMBOL(MemFree_v2),
+        SYMBOL(MemsetD8_v2),
+        SYMBOL(MemsetD32_v2),
+        SYMBOL(Memcpy3D_v2),
+        SYMBOL(ModuleLoadData),
+        SYMBOL(ModuleUnload),
+        SYMBOL(ModuleGetFunction),
+        SYMBOL(LaunchKernel),
+        {0},
     };
-    if (!txf_library_load((const char *[]){"libcuda.so.1", NULL}, symbols, cu, "CUDA needs NVIDIA's driver", error)) return false;
+    if (!txf_library_load((const char *[]){"libcuda.so.1", NULL}, symbols, cu, "CUDA needs NVIDIA's driver",
+                          error))
+        return false;
     if (txf_cu_check(cu, cu->Init(0), "start", error)) return true;
     error->status = TXF_NO_DEVICE;
     return false;
@@ -22,6 +44,6 @@ bool txf_cu_check(const txf_cu *cu, int result, const char *action, txf_error *e
     if (result == 0) return true;
     const char *text = NULL;
     cu->GetErrorString(result, &text);
-    return txf_fail(error, result == TXF_CU_OUT_OF_MEMORY ? TXF_NO_DEVICE : TXF_FAILED, "CUDA failed to %s: %s (%d)", action,
-                    text ? text : "unknown error", result);
+    return txf_fail(error, result == TXF_CU_OUT_OF_MEMORY ? TXF_NO_DEVICE : TXF_FAILED,
+                    "CUDA failed to %s: %s (%d)", action, text ? text : "unknown error", result);
 }

@@ -1,4 +1,5 @@
-// Runs a kernel in CUDA, a block of threads to a brick. core/device/bricks.h describes how a box is shared out.
+// Runs a kernel in CUDA, a block of threads to a brick. core/device/bricks.h describes how a box is shared
+// out.
 
 // The brick's first cell, which lies above the box if the box has fewer bricks than the grid.
 FN int3 brick_corner(const txf_cuda_bricks &box) {
@@ -10,7 +11,9 @@ FN int3 brick_corner(const txf_cuda_bricks &box) {
 #ifdef TILE_ROWS
 
 // Two blocks to a multiprocessor, so that one computes while the other waits at its barrier.
-extern "C" __global__ __launch_bounds__(TILE_LANES *TILE_ROWS, 2) void entry(const txf_cuda_call call, const PARAMETERS parameters) {
+extern "C" __global__ __launch_bounds__(TILE_LANES *TILE_ROWS,
+                                        TILE_ROWS < 12 ? 4 : 2) void entry(const txf_cuda_call call,
+                                                                           const PARAMETERS parameters) {
     const txf_cuda_bricks &box = call.boxes[blockIdx.y];
     int3 corner = brick_corner(box);
     if (corner.z >= box.hi[2]) return;
@@ -20,12 +23,14 @@ extern "C" __global__ __launch_bounds__(TILE_LANES *TILE_ROWS, 2) void entry(con
     bool owner = x >= corner.x && x < end.x && y >= corner.y && y < end.y;
     // Threads that overhang the box read its last ghost.
     float result[CHANNELS];
-    kernel(Cell{min(x, end.x), min(y, end.y), corner.z, &call, result}, Tile{lane, row, end.z - corner.z, owner}, parameters);
+    kernel(Cell{min(x, end.x), min(y, end.y), corner.z, &call, result},
+           Tile{lane, row, end.z - corner.z, owner}, parameters);
 }
 
 #else
 
-extern "C" __global__ __launch_bounds__(BRICK_THREADS) void entry(const txf_cuda_call call, const PARAMETERS parameters) {
+extern "C" __global__ __launch_bounds__(BRICK_THREADS) void entry(const txf_cuda_call call,
+                                                                  const PARAMETERS parameters) {
     const txf_cuda_bricks &box = call.boxes[blockIdx.y];
     int3 corner = brick_corner(box);
     // The sides are powers of two, so the bits of a thread's number are its place in the brick.

@@ -5,16 +5,18 @@
 
 #include "cuda/library.h"
 
-#define SYMBOL(name) {"nvrtc" #name, offsetof(txf_nvrtc, name)}
+#define SYMBOL(name) \
+    { "nvrtc" #name, offsetof(txf_nvrtc, name) }
 
 enum { INVALID_OPTION = 5 };
 
 bool txf_nvrtc_load(txf_nvrtc *nvrtc, txf_error *error) {
     static const txf_symbol symbols[] = {
         SYMBOL(CreateProgram), SYMBOL(DestroyProgram), SYMBOL(CompileProgram), SYMBOL(GetProgramLogSize),
-        SYMBOL(GetProgramLog), SYMBOL(GetCUBINSize), SYMBOL(GetCUBIN), {0},
+        SYMBOL(GetProgramLog), SYMBOL(GetCUBINSize),   SYMBOL(GetCUBIN),       {0},
     };
-    static const char *const installed[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so", NULL};
+    static const char *const installed[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2",
+                                            "libnvrtc.so", NULL};
     const char *const named[] = {getenv("TEXELFLOW_NVRTC"), NULL};
     return txf_library_load(named[0] && named[0][0] ? named : installed, symbols, nvrtc,
                             "install NVRTC 11.2 or later, or give its path in TEXELFLOW_NVRTC", error);
@@ -30,11 +32,13 @@ static void report(const txf_nvrtc *nvrtc, void *program, const char *name, txf_
     free(log);
 }
 
-char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const char *source, int capability, txf_error *error) {
+char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const char *source, int capability,
+                        txf_error *error) {
     char architecture[64];
     snprintf(architecture, sizeof architecture, "--gpu-architecture=sm_%d", capability);
     // Division and roots to within two units in the last place, as in a shader.
-    const char *options[] = {architecture, "--std=c++17", "--prec-div=false", "--prec-sqrt=false", "--ftz=true"};
+    const char *options[] = {architecture, "--std=c++17", "--prec-div=false", "--prec-sqrt=false",
+                             "--ftz=true"};
     void *program = NULL;
     int result = nvrtc->CreateProgram(&program, source, name, 0, NULL, NULL);
     if (result == 0) result = nvrtc->CompileProgram(program, TXF_COUNT(options), options);
@@ -42,14 +46,22 @@ char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const char *so
     char *code = NULL;
     size_t size = 0;
     if (result == INVALID_OPTION)
-        txf_error_set(error, TXF_NO_DEVICE, "this NVRTC cannot compile for compute capability %d.%d; name one that can in "
-                      "TEXELFLOW_NVRTC (CUDA 13 starts at 7.5)", capability / 10, capability % 10);
+        txf_error_set(error, TXF_NO_DEVICE,
+                      "this NVRTC cannot compile for compute capability %d.%d; name one that can in "
+                      "TEXELFLOW_NVRTC (CUDA 13 starts at 7.5)",
+                      capability / 10, capability % 10);
     else if (result != 0 || nvrtc->GetCUBINSize(program, &size) != 0)
         report(nvrtc, program, name, error);
     else
         code = txf_allocate(size, 1, error);
     if (code) nvrtc->GetCUBIN(program, code);
-    if (code && getenv("TUNE_DUMP")) { char n[200]; sprintf(n, "/tmp/%s.cubin", name); FILE *f = fopen(n, "w"); fwrite(code, 1, size, f); fclose(f); }
+    if (code && getenv("TUNE_DUMP")) {
+        char n[200];
+        sprintf(n, "/tmp/%s.cubin", name);
+        FILE *f = fopen(n, "w");
+        fwrite(code, 1, size, f);
+        fclose(f);
+    }
     if (program) nvrtc->DestroyProgram(&program);
     return code;
 }

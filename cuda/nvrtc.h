@@ -5,8 +5,8 @@
 
 // Each function is the one of NVIDIA's reference with "nvrtc" before its name, and returns 0 on success.
 typedef struct txf_nvrtc {
-    int (*CreateProgram)(void **program, const char *source, const char *name, int header_count, const char *const *headers,
-                         const char *const *header_names);
+    int (*CreateProgram)(void **program, const char *source, const char *name, int header_count,
+                         const char *const *headers, const char *const *header_names);
     int (*DestroyProgram)(void **program);
     int (*CompileProgram)(void *program, int option_count, const char *const *options);
     int (*GetProgramLogSize)(void *program, size_t *size);
@@ -19,4 +19,5 @@ typedef struct txf_nvrtc {
 bool txf_nvrtc_load(txf_nvrtc *nvrtc, txf_error *error);
 
 // Machine code for a compute capability such as 90. The caller frees it.
-char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const char *source, int capability, txf_error *error);
+char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const char *source, int capability,
+                        txf_error *error);

@@ -18,16 +18,18 @@ struct Cell {
 };
 
 // One cell's values in a plane. Its alignment lets a single instruction move it.
-template <class Value, int WIDTH> struct alignas(WIDTH * sizeof(Value)) Element {
-    Value values[WIDTH];
-};
+template <class Value, int WIDTH> struct alignas(WIDTH * sizeof(Value)) Element { Value values[WIDTH]; };
 
-template <class Value, int WIDTH> FN Element<Value, WIDTH> fetch(const Element<Value, WIDTH> *element) { return *element; }
+template <class Value, int WIDTH> FN Element<Value, WIDTH> fetch(const Element<Value, WIDTH> *element) {
+    return *element;
+}
 
 // Left to itself the compiler would load each channel on its own. It does merge repeats of these.
 FN Element<float, 4> fetch(const Element<float, 4> *element) {
     Element<float, 4> e;
-    asm("ld.global.v4.f32 {%0, %1, %2, %3}, [%4];" : "=f"(e.values[0]), "=f"(e.values[1]), "=f"(e.values[2]), "=f"(e.values[3]) : "l"(element));
+    asm("ld.global.v4.f32 {%0, %1, %2, %3}, [%4];"
+        : "=f"(e.values[0]), "=f"(e.values[1]), "=f"(e.values[2]), "=f"(e.values[3])
+        : "l"(element));
     return e;
 }
 
@@ -38,15 +40,19 @@ FN Element<float, 2> fetch(const Element<float, 2> *element) {
 }
 
 // array.h describes the arrangement. All planes but the last are WIDTH wide.
-template <class Value, int PLANES, int WIDTH, int LAST_WIDTH, class Index, Index ORIGIN, Index ROW, Index SLICE, long long ELEMENTS>
+template <class Value, int PLANES, int WIDTH, int LAST_WIDTH, class Index, Index ORIGIN, Index ROW,
+          Index SLICE, long long ELEMENTS>
 struct Array {
-    template <int W> FN Element<Value, W> *element(unsigned long long memory, int plane, Cell cell, int dx, int dy, int dz) {
+    template <int W>
+    FN Element<Value, W> *element(unsigned long long memory, int plane, Cell cell, int dx, int dy, int dz) {
         Value *start = (Value *)__builtin_assume_aligned((void *)memory, 256) + plane * WIDTH * ELEMENTS;
         __builtin_assume(__isGlobal(start));
-        return (Element<Value, W> *)start + (ORIGIN + cell.x + cell.y * ROW + cell.z * SLICE) + (dx + dy * ROW + dz * SLICE);
+        return (Element<Value, W> *)start + (ORIGIN + cell.x + cell.y * ROW + cell.z * SLICE) +
+               (dx + dy * ROW + dz * SLICE);
     }
 
-    template <int W> FN float read(unsigned long long memory, int channel, Cell cell, int dx, int dy, int dz) {
+    template <int W>
+    FN float read(unsigned long long memory, int channel, Cell cell, int dx, int dy, int dz) {
         return fetch(element<W>(memory, channel / WIDTH, cell, dx, dy, dz)).values[channel % WIDTH % W];
     }
 
@@ -58,7 +64,8 @@ struct Array {
     template <int W> FN void write(int plane, Cell cell) {
         Element<Value, W> whole;
 #pragma unroll
-        for (int i = 0; i < W; i++) whole.values[i] = plane * WIDTH + i < CHANNELS ? (Value)cell.result[plane * WIDTH + i] : 0;
+        for (int i = 0; i < W; i++)
+            whole.values[i] = plane * WIDTH + i < CHANNELS ? (Value)cell.result[plane * WIDTH + i] : 0;
         *element<W>(cell.call->output, plane, cell, 0, 0, 0) = whole;
     }
 

@@ -9,8 +9,8 @@ typedef struct txf_gl_capabilities {
     txf_glsl_dialect dialect;
     int texture_size; // the longest side that can be both stored and drawn to
     int draw_buffers;
-    bool float_targets;   // float textures, and framebuffer objects to draw into them
-    bool narrow_textures; // R and RG, as well as RGBA
+    bool float_targets;            // float textures, and framebuffer objects to draw into them
+    bool narrow_textures;          // R and RG, as well as RGBA
     void (*texture_barrier)(void); // lets a draw read the texture that it writes; NULL if there is none
     bool fences, debug_output;
     double free_memory; // bytes; infinite if the driver does not say

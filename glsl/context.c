@@ -12,31 +12,36 @@ static int find_egl_devices(EGLDeviceEXT *devices, txf_error *error) {
         txf_error_set(error, TXF_NO_DEVICE, "libEGL.so.1 is not installed (Debian: libegl1)");
     else if (!epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device") ||
              !eglQueryDevicesEXT(TXF_MAX_ADAPTERS, devices, &count) || count == 0)
-        txf_error_set(error, TXF_NO_DEVICE,
-                      "EGL finds no device: install the GPU's EGL driver or Mesa's (Debian: libegl-mesa0), or name "
-                      "the driver's JSON file in __EGL_VENDOR_LIBRARY_FILENAMES");
+        txf_error_set(
+            error, TXF_NO_DEVICE,
+            "EGL finds no device: install the GPU's EGL driver or Mesa's (Debian: libegl-mesa0), or name "
+            "the driver's JSON file in __EGL_VENDOR_LIBRARY_FILENAMES");
     return count;
 }
 
 static void GLAPIENTRY keep_complaint(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
                                       const GLchar *message, const void *context) {
     txf_gl *gl = (txf_gl *)context;
-    if (type == GL_DEBUG_TYPE_ERROR && !gl->complaint[0]) snprintf(gl->complaint, sizeof gl->complaint, "%s", message);
+    if (type == GL_DEBUG_TYPE_ERROR && !gl->complaint[0])
+        snprintf(gl->complaint, sizeof gl->complaint, "%s", message);
 }
 
 static bool create_context(txf_gl *gl, EGLDeviceEXT device, txf_error *error) {
     // A display is shared by all its contexts in the process, so it is never terminated.
     gl->display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
     if (!eglInitialize(gl->display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
-        return txf_fail(error, TXF_NO_DEVICE, "EGL cannot start OpenGL on a device (error 0x%x); check the permissions in /dev/dri",
+        return txf_fail(error, TXF_NO_DEVICE,
+                        "EGL cannot start OpenGL on a device (error 0x%x); check the permissions in /dev/dri",
                         (unsigned)eglGetError());
     static const EGLint versions[][2] = {{4, 3}, {3, 3}, {2, 1}};
     for (int i = 0; i < TXF_COUNT(versions) && !gl->context; i++) {
-        EGLint wanted[] = {EGL_CONTEXT_MAJOR_VERSION, versions[i][0], EGL_CONTEXT_MINOR_VERSION, versions[i][1], EGL_NONE};
+        EGLint wanted[] = {EGL_CONTEXT_MAJOR_VERSION, versions[i][0], EGL_CONTEXT_MINOR_VERSION,
+                           versions[i][1], EGL_NONE};
         gl->context = eglCreateContext(gl->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted);
     }
     if (!gl->context || !eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context))
-        return txf_fail(error, TXF_NO_DEVICE, "EGL gives no OpenGL 2.1 context without a window (error 0x%x)", (unsigned)eglGetError());
+        return txf_fail(error, TXF_NO_DEVICE, "EGL gives no OpenGL 2.1 context without a window (error 0x%x)",
+                        (unsigned)eglGetError());
     gl->can = txf_gl_capabilities_query();
     return true;
 }
@@ -77,7 +82,8 @@ int txf_gl_list(txf_gl_test *suits, txf_adapter *adapters, txf_error *error) {
 
 bool txf_gl_open(txf_device *device, txf_error *error) {
     EGLDeviceEXT devices[TXF_MAX_ADAPTERS];
-    if (find_egl_devices(devices, error) <= device->adapter.slot) return txf_fail(error, TXF_NO_DEVICE, "%s is gone", device->adapter.name);
+    if (find_egl_devices(devices, error) <= device->adapter.slot)
+        return txf_fail(error, TXF_NO_DEVICE, "%s is gone", device->adapter.name);
     txf_gl *gl = device->state = txf_allocate(1, sizeof *gl, error);
     if (!gl || !create_context(gl, devices[device->adapter.slot], error)) return false;
 
@@ -108,14 +114,16 @@ void txf_gl_close(txf_device *device) {
 
 txf_gl *txf_gl_enter(const txf_device *device) {
     txf_gl *gl = device->state;
-    if (eglGetCurrentContext() != gl->context) eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context);
+    if (eglGetCurrentContext() != gl->context)
+        eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context);
     return gl;
 }
 
 bool txf_gl_check(txf_gl *gl, const char *action, txf_error *error) {
     GLenum code = glGetError();
     if (code == GL_NO_ERROR) return true;
-    if (code == GL_OUT_OF_MEMORY) return txf_fail(error, TXF_NO_DEVICE, "OpenGL has too little memory to %s; use fewer cells", action);
+    if (code == GL_OUT_OF_MEMORY)
+        return txf_fail(error, TXF_NO_DEVICE, "OpenGL has too little memory to %s; use fewer cells", action);
     return txf_fail(error, TXF_FAILED, "OpenGL failed to %s: error 0x%x. %s", action, code, gl->complaint);
 }
 
@@ -133,7 +141,8 @@ void txf_gl_submitted(txf_gl *gl) {
     }
     if (gl->fences[place]) {
         const GLuint64 second = 1000000000;
-        while (glClientWaitSync(gl->fences[place], GL_SYNC_FLUSH_COMMANDS_BIT, second) == GL_TIMEOUT_EXPIRED) continue;
+        while (glClientWaitSync(gl->fences[place], GL_SYNC_FLUSH_COMMANDS_BIT, second) == GL_TIMEOUT_EXPIRED)
+            continue;
         glDeleteSync(gl->fences[place]);
     }
     gl->fences[place] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);

@@ -7,7 +7,8 @@
 #include "core/device/backend.h"
 #include "glsl/capabilities.h"
 
-// The most draws or dispatches that may wait in the driver. With hundreds, one has given wrong results and no error.
+// The most draws or dispatches that may wait in the driver. With hundreds, one has given wrong results and no
+// error.
 enum { TXF_GL_QUEUE = 8 };
 
 typedef struct txf_gl {

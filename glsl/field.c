@@ -14,7 +14,9 @@ static GLenum pixel_format(const txf_packing *packing, int plane) {
     return formats[packing->width[plane]];
 }
 
-static GLenum pixel_type(const txf_packing *packing) { return packing->format == TXF_UINT8 ? GL_UNSIGNED_BYTE : GL_FLOAT; }
+static GLenum pixel_type(const txf_packing *packing) {
+    return packing->format == TXF_UINT8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
+}
 
 txf_packing txf_gl_pack(const txf_device *device, const txf_layout *layout) {
     const txf_gl *gl = device->state;
@@ -91,8 +93,9 @@ bool txf_gl_plane_write(txf_field *field, int plane, txf_box box, const void *da
     glBindTexture(GL_TEXTURE_2D, self->textures[plane]);
     for (int z = box.lo[2]; z < box.hi[2]; z++) {
         rectangle r = rectangle_of(field, plane, box, z);
-        glTexSubImage2D(GL_TEXTURE_2D, 0, r.corner[0], r.corner[1], r.width, r.height, pixel_format(&field->packing, plane),
-                        pixel_type(&field->packing), (const char *)data + r.offset);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, r.corner[0], r.corner[1], r.width, r.height,
+                        pixel_format(&field->packing, plane), pixel_type(&field->packing),
+                        (const char *)data + r.offset);
     }
     return txf_gl_check(gl, "write to a field", error);
 }

@@ -9,7 +9,8 @@ enum { TXF_GL_MAX_PLANES = TXF_MAX_CHANNELS / 4 };
 typedef struct txf_gl_field {
     txf_atlas atlas;
     GLuint textures[TXF_GL_MAX_PLANES], framebuffer;
-    // For kernels that read what they write, on a driver that forbids it: a field to draw into, and the way back.
+    // For kernels that read what they write, on a driver that forbids it: a field to draw into, and the way
+    // back.
     txf_field *detour;
     txf_kernel *copy_back;
 } txf_gl_field;

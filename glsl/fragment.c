@@ -7,18 +7,22 @@
 #include "glsl/program.h"
 
 static bool suits(const txf_gl_capabilities *can, const char *renderer, txf_error *error) {
-    if (!can->float_targets) return txf_fail(error, TXF_NO_DEVICE, "%s cannot draw into float textures", renderer);
+    if (!can->float_targets)
+        return txf_fail(error, TXF_NO_DEVICE, "%s cannot draw into float textures", renderer);
     if (can->draw_buffers < TXF_GL_MAX_PLANES)
-        return txf_fail(error, TXF_NO_DEVICE, "%s draws into %d textures at once, and %d are needed", renderer,
-                        can->draw_buffers, TXF_GL_MAX_PLANES);
+        return txf_fail(error, TXF_NO_DEVICE, "%s draws into %d textures at once, and %d are needed",
+                        renderer, can->draw_buffers, TXF_GL_MAX_PLANES);
     return true;
 }
 
 static int list(txf_adapter *adapters, txf_error *error) { return txf_gl_list(suits, adapters, error); }
 
-static bool kernel_create(txf_kernel *kernel, txf_error *error) { return txf_gl_program_create(kernel, TXF_FRAGMENT_STAGE, error); }
+static bool kernel_create(txf_kernel *kernel, txf_error *error) {
+    return txf_gl_program_create(kernel, TXF_FRAGMENT_STAGE, error);
+}
 
-// Desktop drivers reset a GPU that spends seconds on one draw, and old GPUs are slow, so a draw has a limit of cells.
+// Desktop drivers reset a GPU that spends seconds on one draw, and old GPUs are slow, so a draw has a limit
+// of cells.
 enum { CORNERS = 6, BATCH = 1024, CELLS_AT_ONCE = 1 << 22 };
 
 // Rectangles that wait to be drawn together, each as two triangles.
@@ -30,7 +34,8 @@ typedef struct batch {
 
 static void flush(txf_gl *gl, batch *waiting) {
     if (!waiting->rectangles) return;
-    glBufferData(GL_ARRAY_BUFFER, waiting->rectangles * (GLsizeiptr)sizeof waiting->corners[0], waiting->corners, GL_STREAM_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, waiting->rectangles * (GLsizeiptr)sizeof waiting->corners[0],
+                 waiting->corners, GL_STREAM_DRAW);
     glVertexAttribPointer(TXF_GL_CORNER_ATTRIBUTE, 3, GL_FLOAT, GL_FALSE, 0, NULL);
     glEnableVertexAttribArray(TXF_GL_CORNER_ATTRIBUTE);
     glDrawArrays(GL_TRIANGLES, 0, waiting->rectangles * CORNERS);
@@ -71,13 +76,15 @@ static bool draw_by_detour(txf_gl *gl, const txf_kernel *kernel, const txf_launc
     txf_field *field = launch->output;
     txf_gl_field *self = field->state;
     if (!self->detour) self->detour = txf_field_create(field->device, &field->layout, error);
-    txf_kernel_options copy = {.name = "copy", .inputs = {field}, .output = field, .parameter_bytes = sizeof(Gain)};
+    txf_kernel_options copy = {
+        .name = "copy", .inputs = {field}, .output = field, .parameter_bytes = sizeof(Gain)};
     if (self->detour && !self->copy_back) self->copy_back = txf_kernel_create(field->device, &copy, error);
     if (!self->copy_back) return false;
 
     txf_launch away = *launch;
     away.output = self->detour;
-    txf_launch back = {.inputs = {self->detour}, .output = field, .region = launch->region, .parameters = &(Gain){1}};
+    txf_launch back = {
+        .inputs = {self->detour}, .output = field, .region = launch->region, .parameters = &(Gain){1}};
     return draw(gl, kernel, &away, error) && draw(gl, self->copy_back, &back, error);
 }
 

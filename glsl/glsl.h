@@ -1,4 +1,5 @@
-// The two OpenGL back ends. They share the context and the textures, and differ in the stage that runs a kernel.
+// The two OpenGL back ends. They share the context and the textures, and differ in the stage that runs a
+// kernel.
 #pragma once
 
 #include "core/device/device.h"

@@ -22,12 +22,15 @@ vec4 fetch(sampler2D plane, Atlas atlas, ivec3 cell) {
 #endif
 }
 
-float pick(vec4 texel, int channel) { return channel == 0 ? texel.r : channel == 1 ? texel.g : channel == 2 ? texel.b : texel.a; }
+float pick(vec4 texel, int channel) {
+    return channel == 0 ? texel.r : channel == 1 ? texel.g : channel == 2 ? texel.b : texel.a;
+}
 
 // A texture of bytes is sampled as fractions of 255.
 float as_byte(float fraction) { return floor(fraction * 255.0 + 0.5); }
 
-#define load(cell, field, channel, dx, dy, dz) field(channel, ivec3(cell.x + (dx), cell.y + (dy), cell.z + (dz)))
+#define load(cell, field, channel, dx, dy, dz) \
+    field(channel, ivec3(cell.x + (dx), cell.y + (dy), cell.z + (dz)))
 
 // Stores collect here, and leave as whole texels.
 float result[4 * PLANES];
@@ -35,7 +38,8 @@ float result[4 * PLANES];
 void store(Cell cell, int channel, float value) { result[channel] = value; }
 
 vec4 result_texel(int plane) {
-    return OUTPUT_SCALE * vec4(result[4 * plane], result[4 * plane + 1], result[4 * plane + 2], result[4 * plane + 3]);
+    return OUTPUT_SCALE *
+           vec4(result[4 * plane], result[4 * plane + 1], result[4 * plane + 2], result[4 * plane + 3]);
 }
 
 void clear_spare_channels() {

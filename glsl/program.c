@@ -5,7 +5,8 @@
 
 #include "glsl/field.h"
 
-static void report_compile_error(GLuint shader, const txf_kernel *kernel, const txf_source *source, txf_error *error) {
+static void report_compile_error(GLuint shader, const txf_kernel *kernel, const txf_source *source,
+                                 txf_error *error) {
     char log[2048] = "", legend[1024] = "";
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
     for (int i = 0; i < source->file_count; i++) {
@@ -15,9 +16,11 @@ static void report_compile_error(GLuint shader, const txf_kernel *kernel, const 
     txf_error_set(error, TXF_FAILED, "kernel %s does not compile:\n%s%s", kernel->variant, log, legend);
 }
 
-static bool attach(GLuint program, const txf_gl *gl, txf_gl_stage stage, const txf_kernel *kernel, txf_error *error) {
-    static const GLenum types[] = {
-        [TXF_VERTEX_STAGE] = GL_VERTEX_SHADER, [TXF_FRAGMENT_STAGE] = GL_FRAGMENT_SHADER, [TXF_COMPUTE_STAGE] = GL_COMPUTE_SHADER};
+static bool attach(GLuint program, const txf_gl *gl, txf_gl_stage stage, const txf_kernel *kernel,
+                   txf_error *error) {
+    static const GLenum types[] = {[TXF_VERTEX_STAGE] = GL_VERTEX_SHADER,
+                                   [TXF_FRAGMENT_STAGE] = GL_FRAGMENT_SHADER,
+                                   [TXF_COMPUTE_STAGE] = GL_COMPUTE_SHADER};
     txf_source source;
     GLint compiled = GL_FALSE;
     if (txf_gl_shader_source(&source, &gl->can, stage, kernel, error)) {

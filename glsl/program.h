@@ -19,7 +19,8 @@ void txf_gl_program_destroy(txf_kernel *kernel);
 void txf_gl_program_use(const txf_kernel *kernel, const txf_launch *launch);
 
 // The entries of txf_backend that are the same for both stages.
-#define TXF_GL_SHARED_FUNCTIONS \
-    .open = txf_gl_open, .close = txf_gl_close, .finish = txf_gl_finish, .pack = txf_gl_pack, \
-    .field_create = txf_gl_field_create, .field_destroy = txf_gl_field_destroy, .field_fill = txf_gl_field_fill, \
-    .plane_write = txf_gl_plane_write, .plane_read = txf_gl_plane_read, .kernel_destroy = txf_gl_program_destroy
+#define TXF_GL_SHARED_FUNCTIONS                                                                          \
+    .open = txf_gl_open, .close = txf_gl_close, .finish = txf_gl_finish, .pack = txf_gl_pack,            \
+    .field_create = txf_gl_field_create, .field_destroy = txf_gl_field_destroy,                          \
+    .field_fill = txf_gl_field_fill, .plane_write = txf_gl_plane_write, .plane_read = txf_gl_plane_read, \
+    .kernel_destroy = txf_gl_program_destroy

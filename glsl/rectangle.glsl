@@ -1,5 +1,5 @@
-// The vertex shader of the fragment back end. Each z slice of a box is drawn as a rectangle, and the rasterizer,
-// which visits every pixel in it, is the loop over its cells.
+// The vertex shader of the fragment back end. Each z slice of a box is drawn as a rectangle, and the
+// rasterizer, which visits every pixel in it, is the loop over its cells.
 #if __VERSION__ < 130
 #define in attribute
 #define out varying

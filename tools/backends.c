@@ -7,9 +7,7 @@
 const txf_backend *const txf_backends[] = {
     &txf_cuda_backend,
 #ifdef TXF_WITH_EGL
-    &txf_compute_backend,
-    &txf_fragment_backend,
+    &txf_compute_backend, &txf_fragment_backend,
 #endif
-    &txf_cpu_backend,
-    NULL,
+    &txf_cpu_backend,     NULL,
 };

@@ -3,8 +3,9 @@
 #include "tools/plan.h"
 
 bool txf_check(const txf_invocation *invocation, txf_error *error) {
-    static const txf_syntax syntax = {"CASE", "Read a case and show the plan: lattice, time step, geometry, memory and warnings.",
-                                      TXF_SET | TXF_JSON | TXF_DEVICE_OPTIONS};
+    static const txf_syntax syntax = {
+        "CASE", "Read a case and show the plan: lattice, time step, geometry, memory and warnings.",
+        TXF_SET | TXF_JSON | TXF_DEVICE_OPTIONS};
     txf_options options = txf_options_parse(invocation, &syntax);
     txf_plan plan = {0};
     txf_plan_make(&plan, invocation, &options, error);

@@ -20,12 +20,15 @@ static void show_processor(const txf_census *census, int index) {
 }
 
 bool txf_devices(const txf_invocation *invocation, txf_error *error) {
-    static const txf_syntax syntax = {NULL, "List the processors by the index that --device takes, with the back ends that can use each.", 0};
+    static const txf_syntax syntax = {
+        NULL, "List the processors by the index that --device takes, with the back ends that can use each.",
+        0};
     txf_options_parse(invocation, &syntax);
     txf_census census;
     txf_census_take(&census, txf_backends);
     for (int index = 0; index < census.count; index++) show_processor(&census, index);
     for (int i = 0; txf_backends[i]; i++)
-        if (census.absent[i].status) printf("No %s: %s\n", txf_backend_name(txf_backends[i]), census.absent[i].message);
+        if (census.absent[i].status)
+            printf("No %s: %s\n", txf_backend_name(txf_backends[i]), census.absent[i].message);
     return true;
 }

@@ -9,7 +9,8 @@
 enum { MOST_EXAMPLES = 32 };
 
 bool txf_example(const txf_invocation *invocation, txf_error *error) {
-    static const txf_syntax syntax = {"[NAME]", "List the built-in cases, or print one, as in: texelflow example city > city.yaml", 0};
+    static const txf_syntax syntax = {
+        "[NAME]", "List the built-in cases, or print one, as in: texelflow example city > city.yaml", 0};
     const char *wanted = txf_options_parse(invocation, &syntax).argument;
     char stems[MOST_EXAMPLES][32];
     const char *names[MOST_EXAMPLES + 1] = {0}, *texts[MOST_EXAMPLES];
@@ -24,5 +25,6 @@ bool txf_example(const txf_invocation *invocation, txf_error *error) {
         if (!wanted) printf("%-10s%.*s\n", names[i], (int)strcspn(texts[i] + 2, "\n"), texts[i] + 2);
         if (wanted && strcmp(wanted, names[i]) == 0) found = fputs(texts[i], stdout) != EOF;
     }
-    return found || txf_fail(error, TXF_BAD_INPUT, "there is no example '%s'; %s", wanted, txf_word_advice(wanted, names).text);
+    return found || txf_fail(error, TXF_BAD_INPUT, "there is no example '%s'; %s", wanted,
+                             txf_word_advice(wanted, names).text);
 }

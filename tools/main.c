@@ -21,8 +21,11 @@ static const struct {
 
 static void print_usage(FILE *out) {
     fputs("Wind and dispersion in cities, on shaders, CUDA or the CPU.\n\n", out);
-    for (int i = 0; i < TXF_COUNT(COMMANDS); i++) fprintf(out, "  texelflow %-8s%-16s%s\n", COMMANDS[i].name, COMMANDS[i].arguments, COMMANDS[i].purpose);
-    fputs("\n'texelflow COMMAND --help' gives a command's options, and 'texelflow --version' the version.\n", out);
+    for (int i = 0; i < TXF_COUNT(COMMANDS); i++)
+        fprintf(out, "  texelflow %-8s%-16s%s\n", COMMANDS[i].name, COMMANDS[i].arguments,
+                COMMANDS[i].purpose);
+    fputs("\n'texelflow COMMAND --help' gives a command's options, and 'texelflow --version' the version.\n",
+          out);
 }
 
 static void print_quoted(FILE *out, const char *word) {
@@ -74,9 +77,11 @@ int main(int argc, char **argv) {
     else if (strcmp(argv[1], "--version") == 0)
         printf("texelflow %s\n", txf_version());
     else
-        txf_error_set(&error, TXF_BAD_INPUT, "unknown command '%s'; %s", argv[1], txf_word_advice(argv[1], names).text);
+        txf_error_set(&error, TXF_BAD_INPUT, "unknown command '%s'; %s", argv[1],
+                      txf_word_advice(argv[1], names).text);
 
-    if (fflush(stdout) != 0 || ferror(stdout)) txf_error_set(&error, TXF_FAILED, "cannot write to standard output");
+    if (fflush(stdout) != 0 || ferror(stdout))
+        txf_error_set(&error, TXF_FAILED, "cannot write to standard output");
     if (error.status) fprintf(stderr, "texelflow: %s\n", error.message);
     return (int)error.status;
 }

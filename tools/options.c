@@ -12,14 +12,17 @@
 static const struct argp_option OPTIONS[] = {
     {"out", KEY(TXF_OUT), "DIR", .doc = "The folder to write to"},
     {"overwrite", KEY(TXF_OVERWRITE), .doc = "Replace what the same command left in that folder"},
-    {"set", KEY(TXF_SET), "KEY=YAML", .doc = "Change the case, as in --set 'wind.speed=3 m/s'; may be repeated"},
+    {"set", KEY(TXF_SET), "KEY=YAML",
+     .doc = "Change the case, as in --set 'wind.speed=3 m/s'; may be repeated"},
     {"steps", KEY(TXF_STEPS), "N", .doc = "Stop after N steps, and write all outputs"},
     {"backend", KEY(TXF_BACKEND), "NAME", .doc = "auto (the default), fragment, compute, cuda or cpu"},
     {"device", KEY(TXF_DEVICE), "WHICH", .doc = "An index or UUID from 'texelflow devices', or 'software'"},
-    {"storage", KEY(TXF_STORAGE), "NAME", .doc = "populations or moments; by default the faster on the back end"},
+    {"storage", KEY(TXF_STORAGE), "NAME",
+     .doc = "populations or moments; by default the faster on the back end"},
     {"precision", KEY(TXF_PRECISION), "NAME", .doc = "fp32"},
     {"json", KEY(TXF_JSON), .doc = "Print JSON"},
-    {"size", KEY(TXF_SIZE), "N", .doc = "The lattice is N cells each way; by default 256 on a GPU, and else 64"},
+    {"size", KEY(TXF_SIZE), "N",
+     .doc = "The lattice is N cells each way; by default 256 on a GPU, and else 64"},
 };
 
 typedef struct parser {
@@ -28,16 +31,21 @@ typedef struct parser {
     int setting_count;
 } parser;
 
-static int parse_word(struct argp_state *state, const char *option, const char *text, const char *const *words) {
+static int parse_word(struct argp_state *state, const char *option, const char *text,
+                      const char *const *words) {
     int index = txf_word_index(text, words);
-    if (index < 0) argp_error(state, "%s: unknown value '%s'; %s", option, text, txf_word_advice(text, words).text);
+    if (index < 0)
+        argp_error(state, "%s: unknown value '%s'; %s", option, text, txf_word_advice(text, words).text);
     return index;
 }
 
-static int64_t parse_count(struct argp_state *state, const char *option, const char *text, long long least, long long most) {
+static int64_t parse_count(struct argp_state *state, const char *option, const char *text, long long least,
+                           long long most) {
     char *end;
     long long count = strtoll(text, &end, 10);
-    if (end == text || *end || count < least || count > most) argp_error(state, "%s: expected a whole number from %lld to %lld, not '%s'", option, least, most, text);
+    if (end == text || *end || count < least || count > most)
+        argp_error(state, "%s: expected a whole number from %lld to %lld, not '%s'", option, least, most,
+                   text);
     return count;
 }
 
@@ -67,7 +75,8 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
         options->argument = text;
         break;
     case ARGP_KEY_END:
-        if (argument && argument[0] != '[' && !options->argument) argp_error(state, "%s is missing", argument);
+        if (argument && argument[0] != '[' && !options->argument)
+            argp_error(state, "%s is missing", argument);
         break;
     default: return ARGP_ERR_UNKNOWN;
     }
@@ -79,7 +88,8 @@ txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax
     for (int i = 0, count = 0; i < TXF_COUNT(OPTIONS); i++)
         if (syntax->options & (unsigned)(OPTIONS[i].key - KEY(0))) taken[count++] = OPTIONS[i];
     parser p = {.syntax = syntax, .options = {.backend = "auto", .storage = -1, .steps = -1, .size = -1}};
-    struct argp argp = {.options = taken, .parser = parse_one, .args_doc = syntax->argument, .doc = syntax->purpose};
+    struct argp argp = {
+        .options = taken, .parser = parse_one, .args_doc = syntax->argument, .doc = syntax->purpose};
     argp_parse(&argp, invocation->argc, invocation->argv, 0, NULL, &p);
     return p.options;
 }

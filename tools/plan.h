@@ -1,4 +1,5 @@
-// What `run` and `check` both work out before anything is allocated: the scene, the device, and whether it fits.
+// What `run` and `check` both work out before anything is allocated: the scene, the device, and whether it
+// fits.
 #pragma once
 
 #include "core/output/summary.h"
@@ -13,7 +14,8 @@ typedef struct txf_plan {
 } txf_plan;
 
 // If only the fit fails, summary.scene is set, and the plan can still be shown.
-bool txf_plan_make(txf_plan *plan, const txf_invocation *invocation, const txf_options *options, txf_error *error);
+bool txf_plan_make(txf_plan *plan, const txf_invocation *invocation, const txf_options *options,
+                   txf_error *error);
 void txf_plan_free(txf_plan *plan);
 
 void txf_plan_show(txf_plan *plan);

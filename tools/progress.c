@@ -10,7 +10,12 @@
 
 txf_progress txf_progress_begin(int64_t steps, double cells, double dt) {
     double now = txf_host_seconds();
-    return (txf_progress){.steps = steps, .cells = cells, .dt = dt, .on_terminal = isatty(STDOUT_FILENO), .began = now, .shown = now};
+    return (txf_progress){.steps = steps,
+                          .cells = cells,
+                          .dt = dt,
+                          .on_terminal = isatty(STDOUT_FILENO),
+                          .began = now,
+                          .shown = now};
 }
 
 // A line that wrapped could not be redrawn, so the bar takes what the text leaves of the terminal's width.
@@ -29,11 +34,13 @@ static void draw_bar(double done, const char *text, int length) {
 }
 
 static void show(const txf_progress *progress, int64_t step, double elapsed) {
-    double done = progress->steps ? (double)step / (double)progress->steps : 1, mlups = progress->cells * (double)step / elapsed / 1e6;
+    double done = progress->steps ? (double)step / (double)progress->steps : 1,
+           mlups = progress->cells * (double)step / elapsed / 1e6;
     long left = done > 0 ? lround(elapsed * (1 - done) / done) : 0;
     char text[160];
-    int length = snprintf(text, sizeof text, "%3.0f%%  step %lld  %.4g s  %.*f MLUPS  %ld:%02ld:%02ld left", floor(100 * done), (long long)step,
-                          (double)step * progress->dt, mlups < 100, mlups, left / 3600, left / 60 % 60, left % 60);
+    int length = snprintf(text, sizeof text, "%3.0f%%  step %lld  %.4g s  %.*f MLUPS  %ld:%02ld:%02ld left",
+                          floor(100 * done), (long long)step, (double)step * progress->dt, mlups < 100, mlups,
+                          left / 3600, left / 60 % 60, left % 60);
     if (progress->on_terminal)
         draw_bar(done, text, length);
     else

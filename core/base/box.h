@@ -64,7 +64,7 @@ static inline size_t txf_box_index(txf_box box, const int cell[3]) {
 }
 
 // Visits a box in array order. The loop declares `int cell[3]` under the name given.
-#define TXF_EACH_CELL(cell, box) \
+#define TXF_EACH_CELL(cell, box)                                                  \
     for (int cell[3] = {0, 0, (box).lo[2]}; (cell)[2] < (box).hi[2]; (cell)[2]++) \
-        for ((cell)[1] = (box).lo[1]; (cell)[1] < (box).hi[1]; (cell)[1]++) \
+        for ((cell)[1] = (box).lo[1]; (cell)[1] < (box).hi[1]; (cell)[1]++)       \
             for ((cell)[0] = (box).lo[0]; (cell)[0] < (box).hi[0]; (cell)[0]++)

@@ -34,7 +34,8 @@ FILE *txf_file_create(const char *path, txf_error *error) {
 
 bool txf_file_close(FILE *file, const char *path, txf_error *error) {
     bool failed = ferror(file) != 0;
-    if (fclose(file) != 0 || failed) return txf_fail(error, TXF_FAILED, "cannot write %s: %s", path, strerror(errno));
+    if (fclose(file) != 0 || failed)
+        return txf_fail(error, TXF_FAILED, "cannot write %s: %s", path, strerror(errno));
     return true;
 }
 
@@ -43,8 +44,10 @@ bool txf_folder_create(const char *path, txf_error *error) {
     for (char *slash = strchr(whole.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         struct stat found;
-        if (mkdir(whole.text, 0777) != 0 && (errno != EEXIST || stat(whole.text, &found) != 0 || !S_ISDIR(found.st_mode)))
-            return txf_fail(error, TXF_BAD_INPUT, "cannot make the folder %s: %s", whole.text, strerror(errno));
+        if (mkdir(whole.text, 0777) != 0 &&
+            (errno != EEXIST || stat(whole.text, &found) != 0 || !S_ISDIR(found.st_mode)))
+            return txf_fail(error, TXF_BAD_INPUT, "cannot make the folder %s: %s", whole.text,
+                            strerror(errno));
         *slash = '/';
     }
     return true;

@@ -46,7 +46,8 @@ bool txf_hdf_read_attribute(hid_t owner, const char *name, hid_t type, int count
     return ok;
 }
 
-hid_t txf_hdf_create_dataset(hid_t owner, const char *name, hid_t type, const int cells[3], int components, hid_t properties) {
+hid_t txf_hdf_create_dataset(hid_t owner, const char *name, hid_t type, const int cells[3], int components,
+                             hid_t properties) {
     hsize_t size[] = {(hsize_t)cells[2], (hsize_t)cells[1], (hsize_t)cells[0], (hsize_t)components};
     hid_t space = H5Screate_simple(components > 1 ? 4 : 3, size, NULL);
     hid_t dataset = H5Dcreate2(owner, name, type, space, H5P_DEFAULT, properties, H5P_DEFAULT);
@@ -65,12 +66,17 @@ static bool transfer_box(hid_t dataset, hid_t type, txf_box box, const void *fro
     }
     hid_t in_memory = H5Screate_simple(rank, count, NULL);
     bool ok = H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, count, NULL) >= 0 &&
-              (from ? H5Dwrite(dataset, type, in_memory, in_file, H5P_DEFAULT, from) : H5Dread(dataset, type, in_memory, in_file, H5P_DEFAULT, to)) >= 0;
+              (from ? H5Dwrite(dataset, type, in_memory, in_file, H5P_DEFAULT, from)
+                    : H5Dread(dataset, type, in_memory, in_file, H5P_DEFAULT, to)) >= 0;
     H5Sclose(in_memory);
     H5Sclose(in_file);
     return ok;
 }
 
-bool txf_hdf_write_box(hid_t dataset, hid_t type, txf_box box, const void *values) { return transfer_box(dataset, type, box, values, NULL); }
+bool txf_hdf_write_box(hid_t dataset, hid_t type, txf_box box, const void *values) {
+    return transfer_box(dataset, type, box, values, NULL);
+}
 
-bool txf_hdf_read_box(hid_t dataset, hid_t type, txf_box box, void *values) { return transfer_box(dataset, type, box, NULL, values); }
+bool txf_hdf_read_box(hid_t dataset, hid_t type, txf_box box, void *values) {
+    return transfer_box(dataset, type, box, NULL, values);
+}

@@ -17,7 +17,8 @@ bool txf_hdf_write_text(hid_t owner, const char *name, const char *text);
 bool txf_hdf_read_attribute(hid_t owner, const char *name, hid_t type, int count, void *values);
 
 // A dataset with one component has no fourth dimension.
-hid_t txf_hdf_create_dataset(hid_t owner, const char *name, hid_t type, const int cells[3], int components, hid_t properties);
+hid_t txf_hdf_create_dataset(hid_t owner, const char *name, hid_t type, const int cells[3], int components,
+                             hid_t properties);
 
 bool txf_hdf_write_box(hid_t dataset, hid_t type, txf_box box, const void *values);
 bool txf_hdf_read_box(hid_t dataset, hid_t type, txf_box box, void *values);

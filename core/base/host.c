@@ -25,5 +25,6 @@ static double read_limit(const char *path, const char *label) {
 }
 
 double txf_host_memory(void) {
-    return fmin(1024 * read_limit("/proc/meminfo", "MemAvailable:"), read_limit("/sys/fs/cgroup/memory.max", ""));
+    return fmin(1024 * read_limit("/proc/meminfo", "MemAvailable:"),
+                read_limit("/sys/fs/cgroup/memory.max", ""));
 }

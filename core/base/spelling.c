@@ -27,7 +27,8 @@ static int edit_distance(const char *a, const char *b) {
                 d[i][j] = i + j;
                 continue;
             }
-            d[i][j] = txf_min(txf_min(d[i - 1][j], d[i][j - 1]) + 1, d[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            d[i][j] = txf_min(txf_min(d[i - 1][j], d[i][j - 1]) + 1,
+                              d[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
             if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
                 d[i][j] = txf_min(d[i][j], d[i - 2][j - 2] + 1);
         }

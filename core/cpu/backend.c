@@ -18,12 +18,14 @@ static bool ready(txf_device *device, txf_error *error) { return true; }
 
 // Bytes are widened to floats, so that a vector holds as many cells of one field as of another.
 static txf_packing pack(const txf_device *device, const txf_layout *layout) {
-    return txf_packing_make(layout->channels, TXF_FLOAT32, 1, true, (double)txf_box_cells(txf_layout_extent(layout)));
+    return txf_packing_make(layout->channels, TXF_FLOAT32, 1, true,
+                            (double)txf_box_cells(txf_layout_extent(layout)));
 }
 
 static txf_cpu_array array_of(const txf_field *field) {
     txf_box extent = txf_layout_extent(&field->layout);
-    txf_cpu_array array = {.values = field->state, .row = txf_box_size(extent, 0), .channels = field->layout.channels};
+    txf_cpu_array array = {
+        .values = field->state, .row = txf_box_size(extent, 0), .channels = field->layout.channels};
     array.slice = array.row * txf_box_size(extent, 1);
     array.channel = array.slice * txf_box_size(extent, 2);
     array.origin = -(extent.lo[0] + extent.lo[1] * array.row + extent.lo[2] * array.slice);
@@ -49,8 +51,10 @@ static bool field_fill(txf_field *field, float value, txf_error *error) {
 
 static float *row_of(const txf_field *field, int plane, txf_box box, size_t row) {
     txf_cpu_array array = array_of(field);
-    ptrdiff_t rows = txf_box_size(box, 1), y = box.lo[1] + (ptrdiff_t)row % rows, z = box.lo[2] + (ptrdiff_t)row / rows;
-    return array.values + (array.origin + plane * array.channel + z * array.slice + y * array.row + box.lo[0]);
+    ptrdiff_t rows = txf_box_size(box, 1), y = box.lo[1] + (ptrdiff_t)row % rows,
+              z = box.lo[2] + (ptrdiff_t)row / rows;
+    return array.values +
+           (array.origin + plane * array.channel + z * array.slice + y * array.row + box.lo[0]);
 }
 
 static bool plane_write(txf_field *field, int plane, txf_box box, const void *data, txf_error *error) {
@@ -70,7 +74,8 @@ static bool plane_read(txf_field *field, int plane, txf_box box, void *data, txf
 static bool kernel_create(txf_kernel *kernel, txf_error *error) {
     const txf_cpu_variant *variant = txf_cpu_variants;
     while (variant->name && strcmp(variant->name, kernel->variant) != 0) variant++;
-    if (!variant->name) return txf_fail(error, TXF_FAILED, "kernel %s was not built for the cpu", kernel->variant);
+    if (!variant->name)
+        return txf_fail(error, TXF_FAILED, "kernel %s was not built for the cpu", kernel->variant);
     kernel->state = txf_allocate(1, sizeof *variant, error);
     if (kernel->state) memcpy(kernel->state, variant, sizeof *variant);
     return kernel->state != NULL;

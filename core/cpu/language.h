@@ -5,7 +5,9 @@
 #include <stdbool.h>
 
 #define FN static inline __attribute__((always_inline, unused))
-#define STRUCT(name) typedef struct name name; struct name
+#define STRUCT(name)          \
+    typedef struct name name; \
+    struct name
 #define FLOAT(value) ((float)(value))
 #define INT(value) ((int)(value))
 

@@ -10,7 +10,8 @@ typedef struct Cell {
 } Cell;
 
 enum { INPUT_0, INPUT_1, INPUT_2, INPUT_3 };
-#define EACH_OUTPUT(DO) for (int channel = 0; channel < cell.call->output.channels; channel++) DO(channel)
+#define EACH_OUTPUT(DO) \
+    for (int channel = 0; channel < cell.call->output.channels; channel++) DO(channel)
 
 FN float *address(const txf_cpu_array *array, int channel, int x, int y, int z) {
     return array->values + (array->origin + channel * array->channel + z * array->slice + y * array->row + x);
@@ -20,4 +21,6 @@ FN float load(Cell cell, int input, int channel, int dx, int dy, int dz) {
     return *address(&cell.call->inputs[input], channel, cell.x + dx, cell.y + dy, cell.z + dz);
 }
 
-FN void store(Cell cell, int channel, float value) { *address(&cell.call->output, channel, cell.x, cell.y, cell.z) = value; }
+FN void store(Cell cell, int channel, float value) {
+    *address(&cell.call->output, channel, cell.x, cell.y, cell.z) = value;
+}

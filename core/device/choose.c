@@ -45,8 +45,8 @@ static txf_device *open_best(const txf_backend *backend, bool gpu_only, txf_erro
     return count && !gpu_only ? txf_device_open(&adapters[0], error) : NULL;
 }
 
-static txf_device *open_named(const txf_backend *const *backends, const txf_backend *backend, const char *name,
-                              txf_error *error) {
+static txf_device *open_named(const txf_backend *const *backends, const txf_backend *backend,
+                              const char *name, txf_error *error) {
     txf_census census;
     txf_census_take(&census, backends);
     const char *uuid = strncasecmp(name, "GPU-", 4) == 0 ? name + 4 : name; // as nvidia-smi prints it
@@ -59,8 +59,9 @@ static txf_device *open_named(const txf_backend *const *backends, const txf_back
                      (software && strcmp(name, "software") == 0);
         if (named && (!backend || backend == adapter->backend)) return txf_device_open(adapter, error);
     }
-    txf_error_set(error, TXF_NO_DEVICE, "there is no device '%s' for the %s back end; 'texelflow devices' lists them",
-                  name, backend ? backend->name : "auto");
+    txf_error_set(error, TXF_NO_DEVICE,
+                  "there is no device '%s' for the %s back end; 'texelflow devices' lists them", name,
+                  backend ? backend->name : "auto");
     return NULL;
 }
 
@@ -70,7 +71,8 @@ txf_device *txf_device_choose(const txf_backend *const *backends, const char *ba
     for (int i = 0; backends[i]; i++) names[i + 1] = backends[i]->name;
     int asked = txf_word_index(backend, names);
     if (asked < 0) {
-        txf_error_set(error, TXF_BAD_INPUT, "unknown back end '%s'; %s", backend, txf_word_advice(backend, names).text);
+        txf_error_set(error, TXF_BAD_INPUT, "unknown back end '%s'; %s", backend,
+                      txf_word_advice(backend, names).text);
         return NULL;
     }
     if (device) return open_named(backends, asked ? backends[asked - 1] : NULL, device, error);

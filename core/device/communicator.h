@@ -28,7 +28,8 @@ struct txf_communicator {
     txf_box (*block)(const txf_communicator *self, const txf_domain *domain);
 
     // Combines each of `count` values over all ranks, and gives every rank the result.
-    bool (*reduce)(const txf_communicator *self, txf_reduction how, void *values, size_t count, txf_error *error);
+    bool (*reduce)(const txf_communicator *self, txf_reduction how, void *values, size_t count,
+                   txf_error *error);
 
     txf_halo *(*halo_create)(const txf_communicator *self, txf_device *device, const txf_domain *domain,
                              const txf_field *like, txf_error *error);

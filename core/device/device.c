@@ -16,7 +16,9 @@ void txf_device_close(txf_device *device) {
     free(device);
 }
 
-bool txf_device_finish(txf_device *device, txf_error *error) { return device->adapter.backend->finish(device, error); }
+bool txf_device_finish(txf_device *device, txf_error *error) {
+    return device->adapter.backend->finish(device, error);
+}
 
 const txf_adapter *txf_device_adapter(const txf_device *device) { return &device->adapter; }
 
@@ -25,5 +27,6 @@ const char *txf_backend_name(const txf_backend *backend) { return backend->name;
 bool txf_device_runs_tiles(const txf_device *device) { return device->adapter.backend->runs_tiles; }
 
 void txf_uuid_format(char text[40], const unsigned char bytes[16]) {
-    for (int i = 0; i < 16; i++) text += sprintf(text, i == 4 || i == 6 || i == 8 || i == 10 ? "-%02x" : "%02x", bytes[i]);
+    for (int i = 0; i < 16; i++)
+        text += sprintf(text, i == 4 || i == 6 || i == 8 || i == 10 ? "-%02x" : "%02x", bytes[i]);
 }

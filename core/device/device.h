@@ -52,7 +52,9 @@ typedef struct txf_layout {
 } txf_layout;
 
 // The cells that a field stores: its own and its ghosts.
-static inline txf_box txf_layout_extent(const txf_layout *layout) { return txf_box_grow(layout->box, layout->ghost); }
+static inline txf_box txf_layout_extent(const txf_layout *layout) {
+    return txf_box_grow(layout->box, layout->ghost);
+}
 
 // The device memory that such a field would take; infinite if it exceeds a limit of the driver.
 double txf_layout_bytes(const txf_device *device, const txf_layout *layout);

@@ -23,16 +23,19 @@ double txf_layout_bytes(const txf_device *device, const txf_layout *layout) {
 
 txf_field *txf_field_create(txf_device *device, const txf_layout *layout, txf_error *error) {
     txf_box box = layout->box;
-    if (layout->channels < 1 || layout->channels > TXF_MAX_CHANNELS || layout->ghost < 0 || !txf_box_cells(box)) {
-        txf_error_set(error, TXF_FAILED, "a field needs at least one cell, and 1 to %d channels", TXF_MAX_CHANNELS);
+    if (layout->channels < 1 || layout->channels > TXF_MAX_CHANNELS || layout->ghost < 0 ||
+        !txf_box_cells(box)) {
+        txf_error_set(error, TXF_FAILED, "a field needs at least one cell, and 1 to %d channels",
+                      TXF_MAX_CHANNELS);
         return NULL;
     }
     txf_field *field = txf_allocate(1, sizeof *field, error);
     if (!field) return NULL;
-    *field = (txf_field){.device = device, .layout = *layout, .packing = device->adapter.backend->pack(device, layout)};
+    *field = (txf_field){
+        .device = device, .layout = *layout, .packing = device->adapter.backend->pack(device, layout)};
     if (isinf(field->packing.bytes))
-        txf_error_set(error, TXF_NO_DEVICE, "%s cannot hold a field of %d x %d x %d cells", device->adapter.name,
-                      txf_box_size(box, 0), txf_box_size(box, 1), txf_box_size(box, 2));
+        txf_error_set(error, TXF_NO_DEVICE, "%s cannot hold a field of %d x %d x %d cells",
+                      device->adapter.name, txf_box_size(box, 0), txf_box_size(box, 1), txf_box_size(box, 2));
     else if (backend_of(field)->field_create(field, error) &&
              txf_field_fill(field, layout->format == TXF_UINT8 ? UINT8_MAX : NAN, error))
         return field;

@@ -18,12 +18,14 @@ txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *opti
     snprintf(kernel->variant, sizeof kernel->variant, "%s", options->name);
     for (int i = 0; i < TXF_MAX_SWITCHES; i++) {
         size_t used = strlen(kernel->variant);
-        if (options->switches[i]) snprintf(kernel->variant + used, sizeof kernel->variant - used, "+%s", options->switches[i]);
+        if (options->switches[i])
+            snprintf(kernel->variant + used, sizeof kernel->variant - used, "+%s", options->switches[i]);
     }
 
     const txf_backend *backend = device->adapter.backend;
     if (kernel->tile && !backend->runs_tiles)
-        txf_error_set(error, TXF_FAILED, "the %s back end cannot run the tile kernel %s", backend->name, kernel->variant);
+        txf_error_set(error, TXF_FAILED, "the %s back end cannot run the tile kernel %s", backend->name,
+                      kernel->variant);
     else if (backend->kernel_create(kernel, error))
         return kernel;
     txf_kernel_destroy(kernel);
@@ -38,20 +40,23 @@ void txf_kernel_destroy(txf_kernel *kernel) {
 static bool fits(const txf_kernel *kernel, const txf_operand *operand, const txf_field *field) {
     if (!field || field->device != kernel->device) return false;
     const txf_layout *a = &operand->layout, *b = &field->layout;
-    return memcmp(&a->box, &b->box, sizeof a->box) == 0 && a->ghost == b->ghost && a->channels == b->channels &&
-           a->format == b->format && a->interleaved == b->interleaved;
+    return memcmp(&a->box, &b->box, sizeof a->box) == 0 && a->ghost == b->ghost &&
+           a->channels == b->channels && a->format == b->format && a->interleaved == b->interleaved;
 }
 
 bool txf_kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
     bool matches = fits(kernel, &kernel->output, launch->output);
-    for (int i = 0; i < kernel->input_count; i++) matches = matches && fits(kernel, &kernel->inputs[i], launch->inputs[i]);
-    if (!matches) return txf_fail(error, TXF_FAILED, "kernel %s was compiled for other fields", kernel->variant);
+    for (int i = 0; i < kernel->input_count; i++)
+        matches = matches && fits(kernel, &kernel->inputs[i], launch->inputs[i]);
+    if (!matches)
+        return txf_fail(error, TXF_FAILED, "kernel %s was compiled for other fields", kernel->variant);
 
     txf_launch checked = *launch;
     checked.region.count = 0;
     for (int i = 0; i < launch->region.count; i++) {
         txf_box box = launch->region.boxes[i];
-        if (txf_box_cells(txf_box_intersect(box, txf_layout_extent(&kernel->output.layout))) != txf_box_cells(box))
+        if (txf_box_cells(txf_box_intersect(box, txf_layout_extent(&kernel->output.layout))) !=
+            txf_box_cells(box))
             return txf_fail(error, TXF_FAILED, "kernel %s was run outside its output", kernel->variant);
         if (txf_box_cells(box)) checked.region.boxes[checked.region.count++] = box;
     }

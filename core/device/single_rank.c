@@ -12,7 +12,8 @@ struct txf_halo {
 
 static txf_box block(const txf_communicator *self, const txf_domain *domain) { return domain->box; }
 
-static bool reduce(const txf_communicator *self, txf_reduction how, void *values, size_t count, txf_error *error) {
+static bool reduce(const txf_communicator *self, txf_reduction how, void *values, size_t count,
+                   txf_error *error) {
     return true; // one rank's values are the result
 }
 
@@ -38,7 +39,8 @@ static txf_halo *halo_create(const txf_communicator *self, txf_device *device, c
     if (!halo->region.count) return halo;
 
     halo->periods = (Periods){period[0], period[1], period[2]};
-    txf_kernel_options wrap = {.name = "wrap", .inputs = {like}, .output = like, .parameter_bytes = sizeof(Periods)};
+    txf_kernel_options wrap = {
+        .name = "wrap", .inputs = {like}, .output = like, .parameter_bytes = sizeof(Periods)};
     halo->wrap = txf_kernel_create(device, &wrap, error);
     if (halo->wrap) return halo;
     halo_destroy(halo);
@@ -46,7 +48,8 @@ static txf_halo *halo_create(const txf_communicator *self, txf_device *device, c
 }
 
 static bool halo_exchange(txf_halo *halo, txf_field *field, txf_error *error) {
-    txf_launch launch = {.inputs = {field}, .output = field, .region = halo->region, .parameters = &halo->periods};
+    txf_launch launch = {
+        .inputs = {field}, .output = field, .region = halo->region, .parameters = &halo->periods};
     return !halo->wrap || txf_kernel_run(halo->wrap, &launch, error);
 }
 

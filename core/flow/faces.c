@@ -13,12 +13,14 @@ struct txf_faces {
     Faces parameters;
 };
 
-static bool write_wall(const txf_site *site, txf_field *states[2], txf_box ghosts, Vector velocity, txf_error *error) {
+static bool write_wall(const txf_site *site, txf_field *states[2], txf_box ghosts, Vector velocity,
+                       txf_error *error) {
     size_t channels = (size_t)txf_field_layout(states[0])->channels;
     float *values = txf_allocate(txf_box_cells(ghosts) * channels, sizeof *values, error);
     for (size_t i = 0; values && i < txf_box_cells(ghosts); i++)
         txf_state_encode(site->storage, moving_wall(velocity), true, values + i * channels);
-    bool ok = values && txf_field_write(states[0], ghosts, values, error) && txf_field_write(states[1], ghosts, values, error);
+    bool ok = values && txf_field_write(states[0], ghosts, values, error) &&
+              txf_field_write(states[1], ghosts, values, error);
     free(values);
     return ok;
 }
@@ -30,10 +32,12 @@ static bool write_moving_walls(const txf_site *site, txf_field *states[2], txf_e
         for (int side = 0; side < 2; side++) {
             const txf_face *face = txf_site_face(site, axis, side);
             if (!face || face->kind != TXF_WALL) continue;
-            Vector velocity = vector((float)face->velocity[0], (float)face->velocity[1], (float)face->velocity[2]);
+            Vector velocity =
+                vector((float)face->velocity[0], (float)face->velocity[1], (float)face->velocity[2]);
             txf_box layer = txf_box_beyond(site->block, axis, side, 1);
             layer = txf_box_slab(txf_box_grow(layer, 1), axis, layer.lo[axis], layer.hi[axis]);
-            if (inner(velocity, velocity) > 0 && !write_wall(site, states, layer, velocity, error)) return false;
+            if (inner(velocity, velocity) > 0 && !write_wall(site, states, layer, velocity, error))
+                return false;
         }
     return true;
 }
@@ -59,7 +63,8 @@ static bool create_profile(txf_faces *faces, txf_error *error) {
     faces->profile = txf_field_create(site->device, &(txf_layout){.box = column, .channels = 1}, error);
     float *speeds = txf_allocate(txf_box_cells(column), sizeof *speeds, error);
     for (int z = column.lo[2]; speeds && site->setup->profile && z < column.hi[2]; z++)
-        speeds[z - column.lo[2]] = (float)site->setup->profile[txf_min(txf_max(z, 0), site->setup->cells[2] - 1)];
+        speeds[z - column.lo[2]] =
+            (float)site->setup->profile[txf_min(txf_max(z, 0), site->setup->cells[2] - 1)];
     bool ok = faces->profile && speeds && txf_field_write(faces->profile, column, speeds, error);
     free(speeds);
     return ok;
@@ -67,17 +72,24 @@ static bool create_profile(txf_faces *faces, txf_error *error) {
 
 static bool create_kernels(txf_faces *faces, const txf_field *state, txf_error *error) {
     const txf_site *site = faces->site;
-    txf_kernel_options fill = {.name = "faces", .switches = {txf_site_storage_switch(site)},
-                               .inputs = {state, faces->kinds, state, faces->profile}, .output = state, .parameter_bytes = sizeof(Faces)};
-    txf_kernel_options push = {.name = "push", .switches = {txf_site_storage_switch(site)},
-                               .inputs = {state, faces->kinds, faces->profile}, .output = state, .parameter_bytes = sizeof(Push)};
+    txf_kernel_options fill = {.name = "faces",
+                               .switches = {txf_site_storage_switch(site)},
+                               .inputs = {state, faces->kinds, state, faces->profile},
+                               .output = state,
+                               .parameter_bytes = sizeof(Faces)};
+    txf_kernel_options push = {.name = "push",
+                               .switches = {txf_site_storage_switch(site)},
+                               .inputs = {state, faces->kinds, faces->profile},
+                               .output = state,
+                               .parameter_bytes = sizeof(Push)};
     if (faces->ghosts.count) faces->fill = txf_kernel_create(site->device, &fill, error);
-    if (site->setup->profile && site->setup->ramp_steps) faces->push = txf_kernel_create(site->device, &push, error);
+    if (site->setup->profile && site->setup->ramp_steps)
+        faces->push = txf_kernel_create(site->device, &push, error);
     return error->status == TXF_OK;
 }
 
-// Half the rate at which sound crosses the domain. Much faster, and the longest waves are reflected; much slower,
-// and the mean pressure wanders.
+// Half the rate at which sound crosses the domain. Much faster, and the longest waves are reflected; much
+// slower, and the mean pressure wanders.
 static float anchor_rate(const txf_setup *setup) {
     int longest = txf_max(setup->cells[0], txf_max(setup->cells[1], setup->cells[2]));
     return 0.5F * SOUND_SPEED / (float)longest;
@@ -86,9 +98,14 @@ static float anchor_rate(const txf_setup *setup) {
 txf_faces *txf_faces_create(const txf_site *site, txf_field *states[2], txf_field *kinds, txf_error *error) {
     txf_faces *faces = txf_allocate(1, sizeof *faces, error);
     if (!faces) return NULL;
-    *faces = (txf_faces){.site = site, .kinds = kinds, .ghosts = fluid_ghosts(site), .parameters = txf_kinds_faces(site->setup)};
+    *faces = (txf_faces){.site = site,
+                         .kinds = kinds,
+                         .ghosts = fluid_ghosts(site),
+                         .parameters = txf_kinds_faces(site->setup)};
     faces->parameters.anchor = anchor_rate(site->setup);
-    if (write_moving_walls(site, states, error) && create_profile(faces, error) && create_kernels(faces, states[0], error)) return faces;
+    if (write_moving_walls(site, states, error) && create_profile(faces, error) &&
+        create_kernels(faces, states[0], error))
+        return faces;
     txf_faces_destroy(faces);
     return NULL;
 }
@@ -111,12 +128,16 @@ bool txf_faces_apply(txf_faces *faces, txf_field *state, txf_field *earlier, int
     double share = ramp(setup, step), rise = ramp(setup, step + 1) - share;
     faces->parameters.wind_x = (float)(share * setup->heading[0]);
     faces->parameters.wind_y = (float)(share * setup->heading[1]);
-    txf_launch fill = {.inputs = {state, faces->kinds, earlier, faces->profile}, .output = state, .region = faces->ghosts,
+    txf_launch fill = {.inputs = {state, faces->kinds, earlier, faces->profile},
+                       .output = state,
+                       .region = faces->ghosts,
                        .parameters = &faces->parameters};
     if (faces->fill && !txf_kernel_run(faces->fill, &fill, error)) return false;
 
-    txf_launch push = {.inputs = {state, faces->kinds, faces->profile}, .output = state,
+    txf_launch push = {.inputs = {state, faces->kinds, faces->profile},
+                       .output = state,
                        .region = txf_region_of(txf_site_fluid_extent(faces->site)),
-                       .parameters = &(Push){(float)(rise * setup->heading[0]), (float)(rise * setup->heading[1])}};
+                       .parameters =
+                           &(Push){(float)(rise * setup->heading[0]), (float)(rise * setup->heading[1])}};
     return !faces->push || step >= setup->ramp_steps || txf_kernel_run(faces->push, &push, error);
 }

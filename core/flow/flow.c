@@ -13,7 +13,9 @@ static Fluid fluid_of(const txf_setup *setup) {
     return (Fluid){
         .tau = (float)(0.5 + 3 * setup->viscosity),
         .smagorinsky = (float)(18 * M_SQRT2 * setup->smagorinsky * setup->smagorinsky),
-        .ax = (float)setup->acceleration[0], .ay = (float)setup->acceleration[1], .az = (float)setup->acceleration[2],
+        .ax = (float)setup->acceleration[0],
+        .ay = (float)setup->acceleration[1],
+        .az = (float)setup->acceleration[2],
     };
 }
 
@@ -22,7 +24,9 @@ static txf_kernel *create_step(const txf_flow *flow, txf_error *error) {
     bool moments = site->storage == TXF_MOMENTS, tile = moments && txf_device_runs_tiles(site->device);
     bool force = flow->fluid.ax != 0 || flow->fluid.ay != 0 || flow->fluid.az != 0;
     txf_kernel_options options = {
-        .name = tile ? "step_tile" : moments ? "step_moments" : "step_populations",
+        .name = tile      ? "step_tile"
+                : moments ? "step_moments"
+                          : "step_populations",
         .switches = {site->setup->bgk ? "BGK" : NULL, force ? "FORCE" : NULL},
         .tile = tile,
         .inputs = {flow->state, flow->kinds},
@@ -39,9 +43,11 @@ static bool create_parts(txf_flow *flow, txf_error *error) {
     flow->kinds = txf_kinds_create(site, error);
     if (flow->kinds) flow->state = txf_field_create(site->device, &layout, error);
     if (flow->state) flow->spare = txf_field_create(site->device, &layout, error);
-    if (!flow->spare || !txf_field_fill(flow->state, 0, error) || !txf_field_fill(flow->spare, 0, error)) return false;
+    if (!flow->spare || !txf_field_fill(flow->state, 0, error) || !txf_field_fill(flow->spare, 0, error))
+        return false;
     flow->step = create_step(flow, error);
-    if (flow->step) flow->faces = txf_faces_create(site, (txf_field *[]){flow->state, flow->spare}, flow->kinds, error);
+    if (flow->step)
+        flow->faces = txf_faces_create(site, (txf_field *[]){flow->state, flow->spare}, flow->kinds, error);
     if (flow->faces) flow->halo = txf_site_halo(site, flow->state, error);
     return flow->halo != NULL;
 }
@@ -71,20 +77,25 @@ bool txf_flow_step(txf_flow *flow, txf_error *error) {
     txf_field *earlier = flow->state;
     flow->state = flow->spare;
     flow->spare = earlier;
-    txf_launch launch = {.inputs = {earlier, flow->kinds}, .output = flow->state, .region = txf_region_of(flow->site->block),
+    txf_launch launch = {.inputs = {earlier, flow->kinds},
+                         .output = flow->state,
+                         .region = txf_region_of(flow->site->block),
                          .parameters = &flow->fluid};
-    return txf_kernel_run(flow->step, &launch, error) && txf_faces_apply(flow->faces, flow->state, earlier, flow->steps++, error) &&
+    return txf_kernel_run(flow->step, &launch, error) &&
+           txf_faces_apply(flow->faces, flow->state, earlier, flow->steps++, error) &&
            flow->site->ranks->halo_exchange(flow->halo, flow->state, error);
 }
 
-static bool set_slab(txf_flow *flow, txf_box slab, txf_flow_start *start, const void *context, txf_error *error) {
+static bool set_slab(txf_flow *flow, txf_box slab, txf_flow_start *start, const void *context,
+                     txf_error *error) {
     size_t channels = (size_t)txf_field_layout(flow->state)->channels;
     float *kinds = txf_field_fetch(flow->kinds, slab, error);
     float *values = kinds ? txf_allocate(txf_box_cells(slab) * channels, sizeof *values, error) : NULL;
     if (values) {
         size_t i = 0;
         TXF_EACH_CELL(cell, slab) {
-            if (kinds[i] != SOLID) txf_state_encode(flow->site->storage, start(context, cell), false, values + i * channels);
+            if (kinds[i] != SOLID)
+                txf_state_encode(flow->site->storage, start(context, cell), false, values + i * channels);
             i++;
         }
     }

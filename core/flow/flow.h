@@ -26,7 +26,8 @@ void txf_flow_destroy(txf_flow *flow);
 
 bool txf_flow_step(txf_flow *flow, txf_error *error);
 
-// Gives every fluid cell, and every ghost beyond a slip or open face, the moments that `start` returns for it.
+// Gives every fluid cell, and every ghost beyond a slip or open face, the moments that `start` returns for
+// it.
 typedef Moments txf_flow_start(const void *context, const int cell[3]);
 bool txf_flow_set(txf_flow *flow, txf_flow_start *start, const void *context, txf_error *error);
 

@@ -17,10 +17,15 @@ txf_health *txf_health_create(const txf_flow *flow, txf_error *error) {
     txf_health *health = txf_allocate(1, sizeof *health, error);
     if (!health) return NULL;
     const txf_site *site = flow->site;
-    txf_layout layout = {.box = txf_box_slab(site->block, 1, 0, 1), .channels = sizeof(row) / sizeof(float), .interleaved = true};
+    txf_layout layout = {.box = txf_box_slab(site->block, 1, 0, 1),
+                         .channels = sizeof(row) / sizeof(float),
+                         .interleaved = true};
     *health = (txf_health){.flow = flow, .rows = txf_field_create(site->device, &layout, error)};
-    txf_kernel_options options = {.name = "health", .switches = {txf_site_storage_switch(site)}, .inputs = {flow->state, flow->kinds},
-                                  .output = health->rows, .parameter_bytes = sizeof(Search)};
+    txf_kernel_options options = {.name = "health",
+                                  .switches = {txf_site_storage_switch(site)},
+                                  .inputs = {flow->state, flow->kinds},
+                                  .output = health->rows,
+                                  .parameter_bytes = sizeof(Search)};
     if (health->rows) health->search = txf_kernel_create(site->device, &options, error);
     if (health->search) return health;
     txf_health_destroy(health);
@@ -37,23 +42,30 @@ void txf_health_destroy(txf_health *health) {
 bool txf_health_examine(txf_health *health, txf_diagnosis *diagnosis, txf_error *error) {
     const txf_site *site = health->flow->site;
     txf_box box = txf_field_layout(health->rows)->box;
-    txf_launch launch = {.inputs = {health->flow->state, health->flow->kinds}, .output = health->rows, .region = txf_region_of(box),
+    txf_launch launch = {.inputs = {health->flow->state, health->flow->kinds},
+                         .output = health->rows,
+                         .region = txf_region_of(box),
                          .parameters = &(Search){(float)site->block.lo[1], (float)site->block.hi[1]}};
-    row *rows = txf_kernel_run(health->search, &launch, error) ? (row *)txf_field_fetch(health->rows, box, error) : NULL;
+    row *rows = txf_kernel_run(health->search, &launch, error)
+                    ? (row *)txf_field_fetch(health->rows, box, error)
+                    : NULL;
     if (!rows) return false;
 
-    double length = txf_box_size(site->block, 1), fastest = 0, sums[4] = {0}; // of x, y, z and 1 over the diverged cells
+    double length = txf_box_size(site->block, 1), fastest = 0,
+           sums[4] = {0}; // of x, y, z and 1 over the diverged cells
     const row *found = rows;
     TXF_EACH_CELL(cell, box) {
         double diverged = length - (double)found->healthy;
         sums[0] += diverged * cell[0];
-        sums[1] += diverged * site->block.lo[1] + (diverged > 0 ? length * (length - 1) / 2 - (double)found->healthy_y : 0);
+        sums[1] += diverged * site->block.lo[1] +
+                   (diverged > 0 ? length * (length - 1) / 2 - (double)found->healthy_y : 0);
         sums[2] += diverged * cell[2];
         sums[3] += diverged;
         fastest = fmax(fastest, (double)found++->fastest);
     }
     free(rows);
-    if (!site->ranks->reduce(site->ranks, TXF_SUM, sums, 4, error) || !site->ranks->reduce(site->ranks, TXF_MAXIMUM, &fastest, 1, error))
+    if (!site->ranks->reduce(site->ranks, TXF_SUM, sums, 4, error) ||
+        !site->ranks->reduce(site->ranks, TXF_MAXIMUM, &fastest, 1, error))
         return false;
     *diagnosis = (txf_diagnosis){.diverged = sums[3], .fastest = fastest};
     for (int axis = 0; axis < 3; axis++) diagnosis->place[axis] = sums[axis] / fmax(sums[3], 1) + 0.5;

@@ -8,7 +8,8 @@ typedef struct txf_health txf_health;
 // Over all ranks.
 typedef struct txf_diagnosis {
     double diverged; // cells that hold NaN, or are faster than sound
-    double place[3]; // their centroid, in cells from the domain's corner. Divergence spreads evenly from its start.
+    double place[3]; // their centroid, in cells from the domain's corner. Divergence spreads evenly from its
+                     // start.
     double fastest;  // the greatest speed among the others
 } txf_diagnosis;
 

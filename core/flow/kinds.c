@@ -7,14 +7,22 @@ txf_layout txf_kinds_layout(const txf_site *site) {
 }
 
 Faces txf_kinds_faces(const txf_setup *setup) {
-    static const float ghosts[] = {
-        [TXF_PERIODIC] = FLUID, [TXF_WALL] = SOLID, [TXF_SLIP] = SLIP, [TXF_INFLOW] = INFLOW, [TXF_OUTFLOW] = OUTFLOW};
+    static const float ghosts[] = {[TXF_PERIODIC] = FLUID,
+                                   [TXF_WALL] = SOLID,
+                                   [TXF_SLIP] = SLIP,
+                                   [TXF_INFLOW] = INFLOW,
+                                   [TXF_OUTFLOW] = OUTFLOW};
     const txf_face(*faces)[2] = setup->faces;
     return (Faces){
-        .cells_x = (float)setup->cells[0], .cells_y = (float)setup->cells[1], .cells_z = (float)setup->cells[2],
-        .x_min = ghosts[faces[0][0].kind], .x_max = ghosts[faces[0][1].kind],
-        .y_min = ghosts[faces[1][0].kind], .y_max = ghosts[faces[1][1].kind],
-        .z_min = ghosts[faces[2][0].kind], .z_max = ghosts[faces[2][1].kind],
+        .cells_x = (float)setup->cells[0],
+        .cells_y = (float)setup->cells[1],
+        .cells_z = (float)setup->cells[2],
+        .x_min = ghosts[faces[0][0].kind],
+        .x_max = ghosts[faces[0][1].kind],
+        .y_min = ghosts[faces[1][0].kind],
+        .y_max = ghosts[faces[1][1].kind],
+        .z_min = ghosts[faces[2][0].kind],
+        .z_max = ghosts[faces[2][1].kind],
     };
 }
 
@@ -23,7 +31,8 @@ static bool write_voxels(const txf_site *site, txf_field *voxels, txf_error *err
     if (!txf_field_fill(voxels, 0, error)) return false;
     if (!setup->voxelize) return true;
     uint8_t *solid = txf_allocate(txf_box_cells(site->block), 1, error);
-    float *values = txf_allocate(txf_box_cells(txf_slab_from(site->block, site->block.lo[2])), sizeof *values, error);
+    float *values =
+        txf_allocate(txf_box_cells(txf_slab_from(site->block, site->block.lo[2])), sizeof *values, error);
     bool ok = solid && values && setup->voxelize(setup->geometry, site->block, solid, error);
     const uint8_t *next = solid;
     TXF_EACH_SLAB(slab, site->block) {
@@ -41,13 +50,18 @@ txf_field *txf_kinds_create(const txf_site *site, txf_error *error) {
     txf_field *kinds = txf_field_create(site->device, &layout, error);
     txf_field *voxels = kinds ? txf_field_create(site->device, &wider, error) : NULL;
     txf_halo *halo = voxels ? txf_site_halo(site, voxels, error) : NULL;
-    txf_kernel_options options = {.name = "classify", .inputs = {voxels}, .output = kinds, .parameter_bytes = sizeof(Faces)};
+    txf_kernel_options options = {
+        .name = "classify", .inputs = {voxels}, .output = kinds, .parameter_bytes = sizeof(Faces)};
     txf_kernel *classify = halo ? txf_kernel_create(site->device, &options, error) : NULL;
 
     Faces faces = txf_kinds_faces(site->setup);
-    txf_launch launch = {.inputs = {voxels}, .output = kinds, .region = txf_region_of(txf_layout_extent(&layout)), .parameters = &faces};
-    bool ok = classify && write_voxels(site, voxels, error) && site->ranks->halo_exchange(halo, voxels, error) &&
-              txf_kernel_run(classify, &launch, error) && txf_device_finish(site->device, error);
+    txf_launch launch = {.inputs = {voxels},
+                         .output = kinds,
+                         .region = txf_region_of(txf_layout_extent(&layout)),
+                         .parameters = &faces};
+    bool ok = classify && write_voxels(site, voxels, error) &&
+              site->ranks->halo_exchange(halo, voxels, error) && txf_kernel_run(classify, &launch, error) &&
+              txf_device_finish(site->device, error);
 
     txf_kernel_destroy(classify);
     site->ranks->halo_destroy(halo);

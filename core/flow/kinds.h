@@ -1,4 +1,5 @@
-// The field that tells the kernels what each cell and ghost is: FLUID, SOLID and so on, from kernels/parameters.h.
+// The field that tells the kernels what each cell and ghost is: FLUID, SOLID and so on, from
+// kernels/parameters.h.
 #pragma once
 
 #include "core/flow/site.h"

@@ -25,7 +25,9 @@ struct txf_plume {
 };
 
 // The limiter looks two cells upwind.
-static txf_layout concentration_layout(const txf_site *site) { return (txf_layout){.box = site->block, .ghost = 2, .channels = 1}; }
+static txf_layout concentration_layout(const txf_site *site) {
+    return (txf_layout){.box = site->block, .ghost = 2, .channels = 1};
+}
 
 static txf_layout carrier_layout(const txf_site *site) {
     return (txf_layout){.box = site->block, .ghost = 1, .channels = 4, .interleaved = true};
@@ -52,8 +54,12 @@ static bool create_outlets(txf_plume *plume, txf_error *error) {
             outlet *out = &plume->outlets[plume->outlet_count++];
             out->normal[axis] = side ? 1 : -1;
             int layer = side ? site->block.hi[axis] - 1 : site->block.lo[axis];
-            out->left = create_zeros(site->device, (txf_layout){.box = txf_box_slab(site->block, axis, layer, layer + 1), .channels = 1}, error);
-            txf_kernel_options tally = {.name = "tally", .inputs = {plume->concentration, plume->carrier, out->left}, .output = out->left,
+            out->left = create_zeros(
+                site->device,
+                (txf_layout){.box = txf_box_slab(site->block, axis, layer, layer + 1), .channels = 1}, error);
+            txf_kernel_options tally = {.name = "tally",
+                                        .inputs = {plume->concentration, plume->carrier, out->left},
+                                        .output = out->left,
                                         .parameter_bytes = sizeof(Tally)};
             if (out->left) out->tally = txf_kernel_create(site->device, &tally, error);
             if (!out->tally) return false;
@@ -69,10 +75,15 @@ static bool create_parts(txf_plume *plume, txf_error *error) {
     if (plume->spare) plume->carrier = create_zeros(site->device, carrier_layout(site), error);
     if (!plume->carrier) return false;
 
-    txf_kernel_options derive = {.name = "carrier", .switches = {txf_site_storage_switch(site)}, .inputs = {flow->state, flow->kinds},
-                                 .output = plume->carrier, .parameter_bytes = sizeof(Carrier)};
-    txf_kernel_options step = {.name = "plume", .inputs = {c, plume->carrier}, .output = c, .parameter_bytes = sizeof(Stride)};
-    txf_kernel_options release = {.name = "release", .inputs = {c}, .output = c, .parameter_bytes = sizeof(Release)};
+    txf_kernel_options derive = {.name = "carrier",
+                                 .switches = {txf_site_storage_switch(site)},
+                                 .inputs = {flow->state, flow->kinds},
+                                 .output = plume->carrier,
+                                 .parameter_bytes = sizeof(Carrier)};
+    txf_kernel_options step = {
+        .name = "plume", .inputs = {c, plume->carrier}, .output = c, .parameter_bytes = sizeof(Stride)};
+    txf_kernel_options release = {
+        .name = "release", .inputs = {c}, .output = c, .parameter_bytes = sizeof(Release)};
     plume->derive = txf_kernel_create(site->device, &derive, error);
     if (plume->derive) plume->step = txf_kernel_create(site->device, &step, error);
     if (plume->step) plume->release = txf_kernel_create(site->device, &release, error);
@@ -112,26 +123,37 @@ void txf_plume_destroy(txf_plume *plume) {
 static bool derive_carrier(txf_plume *plume, txf_error *error) {
     const txf_flow *flow = plume->flow;
     const Fluid *fluid = &flow->fluid;
-    Carrier carrier = {fluid->tau, fluid->smagorinsky, fluid->ax, fluid->ay, fluid->az, (float)flow->site->setup->diffusivity,
+    Carrier carrier = {fluid->tau,
+                       fluid->smagorinsky,
+                       fluid->ax,
+                       fluid->ay,
+                       fluid->az,
+                       (float)flow->site->setup->diffusivity,
                        (float)(1 / TURBULENT_SCHMIDT)};
-    txf_launch launch = {.inputs = {flow->state, flow->kinds}, .output = plume->carrier,
-                         .region = txf_region_of(txf_box_grow(flow->site->block, 1)), .parameters = &carrier};
-    return txf_kernel_run(plume->derive, &launch, error) && flow->site->ranks->halo_exchange(plume->carrier_halo, plume->carrier, error);
+    txf_launch launch = {.inputs = {flow->state, flow->kinds},
+                         .output = plume->carrier,
+                         .region = txf_region_of(txf_box_grow(flow->site->block, 1)),
+                         .parameters = &carrier};
+    return txf_kernel_run(plume->derive, &launch, error) &&
+           flow->site->ranks->halo_exchange(plume->carrier_halo, plume->carrier, error);
 }
 
 static bool transport(txf_plume *plume, float steps, txf_error *error) {
     txf_field *before = plume->concentration;
     for (int i = 0; i < plume->outlet_count; i++) {
         const outlet *out = &plume->outlets[i];
-        txf_launch tally = {.inputs = {before, plume->carrier, out->left}, .output = out->left,
+        txf_launch tally = {.inputs = {before, plume->carrier, out->left},
+                            .output = out->left,
                             .region = txf_region_of(txf_field_layout(out->left)->box),
                             .parameters = &(Tally){steps, out->normal[0], out->normal[1], out->normal[2]}};
         if (!txf_kernel_run(out->tally, &tally, error)) return false;
     }
     plume->concentration = plume->spare;
     plume->spare = before;
-    txf_launch step = {.inputs = {before, plume->carrier}, .output = plume->concentration,
-                       .region = txf_region_of(plume->flow->site->block), .parameters = &(Stride){steps}};
+    txf_launch step = {.inputs = {before, plume->carrier},
+                       .output = plume->concentration,
+                       .region = txf_region_of(plume->flow->site->block),
+                       .parameters = &(Stride){steps}};
     return txf_kernel_run(plume->step, &step, error);
 }
 
@@ -140,12 +162,26 @@ static bool emit(txf_plume *plume, const txf_emitter *emitter, double from, doub
     double amount = emitter->rate * (fmin(to, emitter->end) - fmax(from, emitter->start));
     if (amount <= 0) return true;
     plume->begun = true;
-    txf_box cells = txf_stencil_box(&emitter->stencil), own = txf_box_intersect(cells, plume->flow->site->block);
+    txf_box cells = txf_stencil_box(&emitter->stencil),
+            own = txf_box_intersect(cells, plume->flow->site->block);
     float c[8];
     for (int i = 0; i < 8; i++) c[i] = (float)(amount * emitter->stencil.weight[i]);
     TXF_EACH_CELL(cell, own) plume->released += amount * emitter->stencil.weight[txf_box_index(cells, cell)];
-    Release release = {(float)cells.lo[0], (float)cells.lo[1], (float)cells.lo[2], c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]};
-    txf_launch launch = {.inputs = {plume->concentration}, .output = plume->concentration, .region = txf_region_of(own), .parameters = &release};
+    Release release = {(float)cells.lo[0],
+                       (float)cells.lo[1],
+                       (float)cells.lo[2],
+                       c[0],
+                       c[1],
+                       c[2],
+                       c[3],
+                       c[4],
+                       c[5],
+                       c[6],
+                       c[7]};
+    txf_launch launch = {.inputs = {plume->concentration},
+                         .output = plume->concentration,
+                         .region = txf_region_of(own),
+                         .parameters = &release};
     return txf_kernel_run(plume->release, &launch, error);
 }
 
@@ -154,10 +190,12 @@ bool txf_plume_catch_up(txf_plume *plume, txf_error *error) {
     double from = (double)plume->time, to = (double)plume->flow->steps;
     if (from == to) return true;
     plume->time = plume->flow->steps;
-    if (plume->begun && !(derive_carrier(plume, error) && transport(plume, (float)(to - from), error))) return false;
+    if (plume->begun && !(derive_carrier(plume, error) && transport(plume, (float)(to - from), error)))
+        return false;
     for (int i = 0; i < site->setup->emitter_count; i++)
         if (!emit(plume, &site->setup->emitters[i], from, to, error)) return false;
-    return !plume->begun || site->ranks->halo_exchange(plume->concentration_halo, plume->concentration, error);
+    return !plume->begun ||
+           site->ranks->halo_exchange(plume->concentration_halo, plume->concentration, error);
 }
 
 // ---- The budget
@@ -176,7 +214,9 @@ static bool add_up(txf_field *field, double *sum, txf_error *error) {
 
 bool txf_plume_drain(txf_plume *plume, txf_error *error) {
     for (int i = 0; plume->begun && i < plume->outlet_count; i++)
-        if (!add_up(plume->outlets[i].left, &plume->left, error) || !txf_field_fill(plume->outlets[i].left, 0, error)) return false;
+        if (!add_up(plume->outlets[i].left, &plume->left, error) ||
+            !txf_field_fill(plume->outlets[i].left, 0, error))
+            return false;
     return true;
 }
 
@@ -184,7 +224,8 @@ bool txf_plume_budget(txf_plume *plume, txf_budget *budget, txf_error *error) {
     const txf_communicator *ranks = plume->flow->site->ranks;
     if (!txf_plume_drain(plume, error)) return false;
     double sums[] = {plume->released, 0, plume->left};
-    if (!add_up(plume->concentration, &sums[1], error) || !ranks->reduce(ranks, TXF_SUM, sums, 3, error)) return false;
+    if (!add_up(plume->concentration, &sums[1], error) || !ranks->reduce(ranks, TXF_SUM, sums, 3, error))
+        return false;
     *budget = (txf_budget){sums[0], sums[1], sums[2]};
     return true;
 }
@@ -194,6 +235,7 @@ txf_field *txf_plume_concentration(const txf_plume *plume) { return plume ? plum
 bool txf_plume_set(txf_plume *plume, const float *values, txf_error *error) {
     const txf_site *site = plume->flow->site;
     plume->begun = true;
-    return txf_field_write(plume->concentration, site->block, values, error) && add_up(plume->concentration, &plume->released, error) &&
+    return txf_field_write(plume->concentration, site->block, values, error) &&
+           add_up(plume->concentration, &plume->released, error) &&
            site->ranks->halo_exchange(plume->concentration_halo, plume->concentration, error);
 }

@@ -30,18 +30,21 @@ static bool create_taps(txf_probes *probes, txf_error *error) {
     probes->taps = txf_allocate(most, sizeof(tap), error);
     float(*cells)[3] = txf_allocate(most, sizeof *cells, error);
     if (probes->taps && cells) {
-        for (size_t i = 0; i < 3 * most; i++) cells[i / 3][i % 3] = (float)site->block.lo[i % 3]; // for the last row's padding
+        for (size_t i = 0; i < 3 * most; i++)
+            cells[i / 3][i % 3] = (float)site->block.lo[i % 3]; // for the last row's padding
         for (int probe = 0; probe < site->setup->probe_count; probe++) {
             const txf_stencil *stencil = &site->setup->probes[probe];
             txf_box own = txf_box_intersect(txf_stencil_box(stencil), site->block);
             TXF_EACH_CELL(cell, own) {
                 for (int axis = 0; axis < 3; axis++) cells[probes->tap_count][axis] = (float)cell[axis];
-                probes->taps[probes->tap_count++] = (tap){probe, stencil->weight[txf_box_index(txf_stencil_box(stencil), cell)]};
+                probes->taps[probes->tap_count++] =
+                    (tap){probe, stencil->weight[txf_box_index(txf_stencil_box(stencil), cell)]};
             }
         }
         int count = txf_max(probes->tap_count, 1);
         probes->sheet = txf_box_of_size(txf_min(count, ROW), txf_divide_up(count, ROW), 1);
-        probes->cells = txf_field_create(site->device, &(txf_layout){.box = probes->sheet, .channels = 3}, error);
+        probes->cells =
+            txf_field_create(site->device, &(txf_layout){.box = probes->sheet, .channels = 3}, error);
     }
     bool ok = probes->cells && txf_field_write(probes->cells, probes->sheet, (const float *)cells, error);
     free(cells);
@@ -54,12 +57,17 @@ txf_probes *txf_probes_create(const txf_flow *flow, const txf_plume *plume, int 
     *probes = (txf_probes){.flow = flow, .plume = plume, .last = -1};
     const txf_site *site = flow->site;
     if (create_taps(probes, error)) {
-        txf_layout layout = {.box = txf_box_slab(probes->sheet, 2, 0, capacity), .channels = SAMPLE_CHANNELS, .interleaved = true};
+        txf_layout layout = {.box = txf_box_slab(probes->sheet, 2, 0, capacity),
+                             .channels = SAMPLE_CHANNELS,
+                             .interleaved = true};
         probes->samples = txf_field_create(site->device, &layout, error);
     }
-    txf_kernel_options options = {.name = "sample", .switches = {txf_site_storage_switch(site), plume ? "TRACER" : NULL},
-                                  .inputs = {flow->state, flow->kinds, probes->cells, txf_plume_concentration(plume)},
-                                  .output = probes->samples, .parameter_bytes = sizeof(Observer)};
+    txf_kernel_options options = {
+        .name = "sample",
+        .switches = {txf_site_storage_switch(site), plume ? "TRACER" : NULL},
+        .inputs = {flow->state, flow->kinds, probes->cells, txf_plume_concentration(plume)},
+        .output = probes->samples,
+        .parameter_bytes = sizeof(Observer)};
     if (probes->samples) probes->sample = txf_kernel_create(site->device, &options, error);
     if (probes->sample) return probes;
     txf_probes_destroy(probes);
@@ -77,7 +85,9 @@ void txf_probes_destroy(txf_probes *probes) {
     free(probes);
 }
 
-static size_t values_a_moment(const txf_probes *probes) { return (size_t)probes->flow->site->setup->probe_count * SAMPLE_CHANNELS; }
+static size_t values_a_moment(const txf_probes *probes) {
+    return (size_t)probes->flow->site->setup->probe_count * SAMPLE_CHANNELS;
+}
 
 // Memory for one more moment, zeroed.
 static bool make_room(txf_probes *probes, txf_error *error) {
@@ -85,7 +95,8 @@ static bool make_room(txf_probes *probes, txf_error *error) {
     size_t used = series->count + (size_t)probes->waiting, row = values_a_moment(probes) * sizeof(double);
     if (used < probes->room) return true;
     probes->room = 2 * used + 1;
-    txf_series larger = {series->count, txf_allocate(probes->room, sizeof(int64_t), error), txf_allocate(probes->room, row, error)};
+    txf_series larger = {series->count, txf_allocate(probes->room, sizeof(int64_t), error),
+                         txf_allocate(probes->room, row, error)};
     if (!larger.steps || !larger.values) {
         free(larger.steps);
         free(larger.values);
@@ -108,9 +119,11 @@ bool txf_probes_sample(txf_probes *probes, txf_error *error) {
     int slice = probes->waiting++;
     probes->last = probes->series.steps[probes->series.count + (size_t)slice] = flow->steps;
     Observer observer = txf_flow_observer(flow, 1);
-    txf_launch launch = {.inputs = {flow->state, flow->kinds, probes->cells, txf_plume_concentration(probes->plume)},
-                         .output = probes->samples, .region = txf_region_of(txf_box_slab(probes->sheet, 2, slice, slice + 1)),
-                         .parameters = &observer};
+    txf_launch launch = {
+        .inputs = {flow->state, flow->kinds, probes->cells, txf_plume_concentration(probes->plume)},
+        .output = probes->samples,
+        .region = txf_region_of(txf_box_slab(probes->sheet, 2, slice, slice + 1)),
+        .parameters = &observer};
     return txf_kernel_run(probes->sample, &launch, error);
 }
 
@@ -120,14 +133,17 @@ static void add_weighted(double *sum, double weight, const float *values, size_t
 
 bool txf_probes_drain(txf_probes *probes, txf_error *error) {
     if (!probes->waiting) return true;
-    float *samples = txf_field_fetch(probes->samples, txf_box_slab(probes->sheet, 2, 0, probes->waiting), error);
+    float *samples =
+        txf_field_fetch(probes->samples, txf_box_slab(probes->sheet, 2, 0, probes->waiting), error);
     if (!samples) return false;
     size_t row = values_a_moment(probes), moments = (size_t)probes->waiting;
     double *values = probes->series.values + probes->series.count * row;
     for (size_t moment = 0; moment < moments; moment++)
         for (size_t i = 0; i < (size_t)probes->tap_count; i++)
-            add_weighted(values + moment * row + (size_t)probes->taps[i].probe * SAMPLE_CHANNELS, probes->taps[i].weight,
-                         samples + (moment * txf_box_cells(probes->sheet) + i) * SAMPLE_CHANNELS, SAMPLE_CHANNELS);
+            add_weighted(values + moment * row + (size_t)probes->taps[i].probe * SAMPLE_CHANNELS,
+                         probes->taps[i].weight,
+                         samples + (moment * txf_box_cells(probes->sheet) + i) * SAMPLE_CHANNELS,
+                         SAMPLE_CHANNELS);
     free(samples);
     probes->series.count += moments;
     probes->waiting = 0;
@@ -146,8 +162,9 @@ bool txf_probes_interpolate(const txf_site *site, txf_field *field, double *valu
         float cells[8 * TXF_MAX_CHANNELS];
         if (!txf_field_read(field, own, cells, error)) return false;
         TXF_EACH_CELL(cell, own)
-            add_weighted(values + probe * channels, stencil->weight[txf_box_index(txf_stencil_box(stencil), cell)],
-                         cells + txf_box_index(own, cell) * channels, channels);
+        add_weighted(values + probe * channels,
+                     stencil->weight[txf_box_index(txf_stencil_box(stencil), cell)],
+                     cells + txf_box_index(own, cell) * channels, channels);
     }
     return site->ranks->reduce(site->ranks, TXF_SUM, values, count * channels, error);
 }

@@ -6,8 +6,8 @@
 
 #include "core/device/communicator.h"
 
-// The default for the constant Cs of the turbulence model.
-#define TXF_SMAGORINSKY 0.12
+// The default for the constant Cs of the turbulence model: Lilly's value for isotropic turbulence.
+#define TXF_SMAGORINSKY 0.17
 
 typedef enum txf_face_kind { TXF_PERIODIC, TXF_WALL, TXF_SLIP, TXF_INFLOW, TXF_OUTFLOW } txf_face_kind;
 
@@ -38,7 +38,8 @@ typedef struct txf_setup {
     int cells[3];
     txf_face faces[3][2]; // by axis, low side first
 
-    // Writes 1 for each solid cell of a box inside the domain, and 0 for the others. NULL if nothing is solid.
+    // Writes 1 for each solid cell of a box inside the domain, and 0 for the others. NULL if nothing is
+    // solid.
     bool (*voxelize)(const void *geometry, txf_box box, uint8_t *solid, txf_error *error);
     const void *geometry;
 

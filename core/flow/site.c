@@ -6,15 +6,21 @@ txf_storage txf_storage_default(const txf_device *device, const txf_setup *setup
     return txf_device_runs_tiles(device) && !setup->bgk ? TXF_MOMENTS : TXF_POPULATIONS;
 }
 
-txf_site txf_site_make(const txf_setup *setup, const txf_communicator *ranks, txf_device *device, txf_storage storage) {
-    txf_site site = {.setup = setup, .ranks = ranks, .device = device, .storage = storage, .domain = txf_setup_domain(setup)};
+txf_site txf_site_make(const txf_setup *setup, const txf_communicator *ranks, txf_device *device,
+                       txf_storage storage) {
+    txf_site site = {.setup = setup,
+                     .ranks = ranks,
+                     .device = device,
+                     .storage = storage,
+                     .domain = txf_setup_domain(setup)};
     site.block = ranks->block(ranks, &site.domain);
     return site;
 }
 
 bool txf_site_validate(const txf_site *site, txf_error *error) {
     return !(site->setup->bgk && site->storage == TXF_MOMENTS) ||
-           txf_fail(error, TXF_BAD_INPUT, "the bgk collision keeps all 19 populations, so it needs --storage populations");
+           txf_fail(error, TXF_BAD_INPUT,
+                    "the bgk collision keeps all 19 populations, so it needs --storage populations");
 }
 
 const txf_face *txf_site_face(const txf_site *site, int axis, int side) {
@@ -32,7 +38,9 @@ txf_box txf_site_fluid_extent(const txf_site *site) {
     return extent;
 }
 
-const char *txf_site_storage_switch(const txf_site *site) { return site->storage == TXF_MOMENTS ? "MOMENTS" : NULL; }
+const char *txf_site_storage_switch(const txf_site *site) {
+    return site->storage == TXF_MOMENTS ? "MOMENTS" : NULL;
+}
 
 txf_halo *txf_site_halo(const txf_site *site, const txf_field *like, txf_error *error) {
     return site->ranks->halo_create(site->ranks, site->device, &site->domain, like, error);

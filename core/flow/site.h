@@ -1,4 +1,5 @@
-// Where one rank's part of a problem is computed. Each part of the solver is made from one, and keeps a pointer to it.
+// Where one rank's part of a problem is computed. Each part of the solver is made from one, and keeps a
+// pointer to it.
 #pragma once
 
 #include "core/flow/setup.h"
@@ -19,7 +20,8 @@ typedef struct txf_site {
 // Moments where threads can share the work of expanding them, unless the collision needs the populations.
 txf_storage txf_storage_default(const txf_device *device, const txf_setup *setup);
 
-txf_site txf_site_make(const txf_setup *setup, const txf_communicator *ranks, txf_device *device, txf_storage storage);
+txf_site txf_site_make(const txf_setup *setup, const txf_communicator *ranks, txf_device *device,
+                       txf_storage storage);
 
 bool txf_site_validate(const txf_site *site, txf_error *error);
 
@@ -37,5 +39,6 @@ txf_halo *txf_site_halo(const txf_site *site, const txf_field *like, txf_error *
 // The part of a box, from slice z up, that the host should hold at a time.
 txf_box txf_slab_from(txf_box box, int z);
 
-#define TXF_EACH_SLAB(slab, box) \
-    for (txf_box slab = txf_slab_from(box, (box).lo[2]); txf_box_cells(slab); (slab) = txf_slab_from(box, (slab).hi[2]))
+#define TXF_EACH_SLAB(slab, box)                                              \
+    for (txf_box slab = txf_slab_from(box, (box).lo[2]); txf_box_cells(slab); \
+         (slab) = txf_slab_from(box, (slab).hi[2]))

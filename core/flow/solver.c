@@ -21,7 +21,8 @@ txf_solver *txf_solver_create(const txf_site *site, txf_error *error) {
     if (!error->status && setup->plume_stride) solver->plume = txf_plume_create(flow, error);
     if (!error->status && setup->mean_stride) solver->means = txf_means_create(flow, solver->plume, error);
     if (!error->status && setup->probe_count)
-        solver->probes = txf_probes_create(flow, solver->plume, (int)(TXF_CHECK_EVERY / setup->probe_stride) + 2, error);
+        solver->probes =
+            txf_probes_create(flow, solver->plume, (int)(TXF_CHECK_EVERY / setup->probe_stride) + 2, error);
     if (!error->status) return solver;
     txf_solver_destroy(solver);
     return NULL;
@@ -40,17 +41,23 @@ void txf_solver_destroy(txf_solver *solver) {
 // Nothing comes to the host before the flow is known to be sound, so no result ever holds a NaN.
 static bool examine_and_drain(txf_solver *solver, txf_error *error) {
     if (!txf_health_examine(solver->health, &solver->diagnosis, error)) return false;
-    if (solver->diagnosis.diverged > 0) return txf_fail(error, TXF_DIVERGED, "the flow diverged by step %" PRId64, solver->flow->steps);
-    return (!solver->plume || txf_plume_drain(solver->plume, error)) && (!solver->probes || txf_probes_drain(solver->probes, error));
+    if (solver->diagnosis.diverged > 0)
+        return txf_fail(error, TXF_DIVERGED, "the flow diverged by step %" PRId64, solver->flow->steps);
+    return (!solver->plume || txf_plume_drain(solver->plume, error)) &&
+           (!solver->probes || txf_probes_drain(solver->probes, error));
 }
 
 bool txf_solver_step(txf_solver *solver, txf_error *error) {
     const txf_setup *setup = solver->site.setup;
     if (!txf_flow_step(solver->flow, error)) return false;
     int64_t step = solver->flow->steps;
-    if (solver->plume && step % setup->plume_stride == 0 && !txf_plume_catch_up(solver->plume, error)) return false;
-    if (solver->means && step >= setup->mean_from && step % setup->mean_stride == 0 && !txf_means_sample(solver->means, error)) return false;
-    if (solver->probes && step % setup->probe_stride == 0 && !txf_probes_sample(solver->probes, error)) return false;
+    if (solver->plume && step % setup->plume_stride == 0 && !txf_plume_catch_up(solver->plume, error))
+        return false;
+    if (solver->means && step >= setup->mean_from && step % setup->mean_stride == 0 &&
+        !txf_means_sample(solver->means, error))
+        return false;
+    if (solver->probes && step % setup->probe_stride == 0 && !txf_probes_sample(solver->probes, error))
+        return false;
     return step % TXF_CHECK_EVERY != 0 || examine_and_drain(solver, error);
 }
 
@@ -74,7 +81,8 @@ bool txf_solver_read(const txf_solver *solver, txf_box box, float *seen, txf_err
 }
 
 // Adds a field's own cells to the hash, numbering its channels from `first`.
-static bool hash_field(const txf_site *site, txf_field *field, uint64_t first, uint64_t *hash, txf_error *error) {
+static bool hash_field(const txf_site *site, txf_field *field, uint64_t first, uint64_t *hash,
+                       txf_error *error) {
     uint64_t channels = (uint64_t)txf_field_layout(field)->channels, sum = 0;
     TXF_EACH_SLAB(slab, site->block) {
         float *values = txf_field_fetch(field, slab, error);
@@ -98,6 +106,7 @@ bool txf_solver_hash(const txf_solver *solver, uint64_t *hash, txf_error *error)
     const txf_site *site = &solver->site;
     *hash = 0;
     return hash_field(site, solver->flow->state, 0, hash, error) &&
-           (!solver->plume || hash_field(site, txf_plume_concentration(solver->plume), TXF_MAX_CHANNELS, hash, error)) &&
+           (!solver->plume ||
+            hash_field(site, txf_plume_concentration(solver->plume), TXF_MAX_CHANNELS, hash, error)) &&
            site->ranks->reduce(site->ranks, TXF_INTEGER_SUM, hash, 1, error);
 }

@@ -25,11 +25,12 @@ double txf_solver_bytes(const txf_site *site);
 txf_solver *txf_solver_create(const txf_site *site, txf_error *error);
 void txf_solver_destroy(txf_solver *solver);
 
-// Fails with TXF_DIVERGED, and the place in solver->diagnosis, at the first examination after the flow diverges.
+// Fails with TXF_DIVERGED, and the place in solver->diagnosis, at the first examination after the flow
+// diverges.
 bool txf_solver_step(txf_solver *solver, txf_error *error);
 
-// Call it after the last step. It brings the plume and the probes up to the flow's time and examines the flow.
-// Means that have not begun get the present state as their one sample.
+// Call it after the last step. It brings the plume and the probes up to the flow's time and examines the
+// flow. Means that have not begun get the present state as their one sample.
 bool txf_solver_settle(txf_solver *solver, txf_error *error);
 
 // The present state in the form of the means: MEAN_CHANNELS floats for each cell of a box in the block.

@@ -7,7 +7,10 @@ static_assert(sizeof(Moments) == MOMENT_CHANNELS * sizeof(float), "the members a
 
 txf_layout txf_state_layout(const txf_site *site) {
     bool moments = site->storage == TXF_MOMENTS;
-    return (txf_layout){.box = site->block, .ghost = 1, .channels = moments ? MOMENT_CHANNELS : POPULATION_CHANNELS, .interleaved = moments};
+    return (txf_layout){.box = site->block,
+                        .ghost = 1,
+                        .channels = moments ? MOMENT_CHANNELS : POPULATION_CHANNELS,
+                        .interleaved = moments};
 }
 
 Moments txf_state_decode(txf_storage storage, const float *channels) {

@@ -3,8 +3,8 @@
 
 #include "core/kernels/parameters.h"
 
-// The kind of the face that a cell is beyond on each axis (FLUID if none, or if the face is periodic), and the
-// way from there back into the domain.
+// The kind of the face that a cell is beyond on each axis (FLUID if none, or if the face is periodic), and
+// the way from there back into the domain.
 STRUCT(Beyond) {
     float x, y, z;
     int dx, dy, dz;

@@ -1,4 +1,5 @@
-// The collision: the viscous stress relaxes, at a rate that Smagorinsky's model lowers where the flow is strained.
+// The collision: the viscous stress relaxes, at a rate that Smagorinsky's model lowers where the flow is
+// strained.
 #pragma once
 
 #include "core/kernels/lattice.h"
@@ -24,7 +25,8 @@ FN Stress stress_of(Moments m) {
 // The norm of the shear stress, over the density.
 FN float shear_of(Moments m) {
     Stress s = stress_of(m);
-    float squares = s.xx * s.xx + s.yy * s.yy + s.zz * s.zz + 2.0f * (s.xy * s.xy + s.xz * s.xz + s.yz * s.yz);
+    float squares =
+        s.xx * s.xx + s.yy * s.yy + s.zz * s.zz + 2.0f * (s.xy * s.xy + s.xz * s.xz + s.yz * s.yz);
     return square_root(squares) * (1.0f / (1.0f + m.r));
 }
 
@@ -64,7 +66,8 @@ FN Moments collide(Moments m, Fluid fluid) {
     return half_forced(relaxed(half_forced(m, fluid), relaxation_rate(m, fluid), 1.0f), fluid);
 }
 
-// BGK relaxes everything at one rate: the moments, and the part of each population that they do not account for.
+// BGK relaxes everything at one rate: the moments, and the part of each population that they do not account
+// for.
 FN Populations collide_bgk(Populations p, Fluid fluid) {
     Moments m = moments_of(p);
     float rate = relaxation_rate(m, fluid);

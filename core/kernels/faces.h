@@ -1,9 +1,9 @@
 // Kernel: the ghosts beyond slip faces, inflows and outflows, from the cells just inside.
 // Switches: MOMENTS
 //
-// Sound crosses an open face as two waves, one leaving and one entering. The ghost takes the leaving wave from
-// inside and keeps the entering wave as it was, so nothing is reflected. It only steers the entering wave, slowly,
-// towards the wind's velocity at an inflow and the ambient pressure at an outflow.
+// Sound crosses an open face as two waves, one leaving and one entering. The ghost takes the leaving wave
+// from inside and keeps the entering wave as it was, so nothing is reflected. It only steers the entering
+// wave, slowly, towards the wind's velocity at an inflow and the ambient pressure at an outflow.
 #include "core/kernels/beyond.h"
 #include "core/kernels/state.h"
 
@@ -46,10 +46,13 @@ FN void kernel(Cell cell, Faces faces) {
     State s = mirrored(load_state(cell, b.dx, b.dy, b.dz), b.x == SLIP, b.y == SLIP, b.z == SLIP);
     float kind = kind_at(cell, 0, 0, 0);
     if (kind == INFLOW || kind == OUTFLOW) {
-        Vector outward = vector(b.x == kind ? FLOAT(-b.dx) : 0.0f, b.y == kind ? FLOAT(-b.dy) : 0.0f, b.z == kind ? FLOAT(-b.dz) : 0.0f);
+        Vector outward = vector(b.x == kind ? FLOAT(-b.dx) : 0.0f, b.y == kind ? FLOAT(-b.dy) : 0.0f,
+                                b.z == kind ? FLOAT(-b.dz) : 0.0f);
         Vector normal = scaled(outward, 1.0f / square_root(inner(outward, outward)));
-        Vector wind = scaled(vector(faces.wind_x, faces.wind_y, 0.0f), load(cell, PROFILE, 0, -cell.x, -cell.y, 0));
-        s = state_with(open_face(state_moments(s), load_earlier(cell, 0, 0, 0), normal, kind == INFLOW, wind, faces.anchor));
+        Vector wind =
+            scaled(vector(faces.wind_x, faces.wind_y, 0.0f), load(cell, PROFILE, 0, -cell.x, -cell.y, 0));
+        s = state_with(open_face(state_moments(s), load_earlier(cell, 0, 0, 0), normal, kind == INFLOW, wind,
+                                 faces.anchor));
     }
     store_state(cell, s, kind == SOLID);
 }

@@ -15,8 +15,8 @@ STRUCT(Parcel) {
 };
 
 // The monotonized central slope: the mean of the two differences, unless that would make a new extremum.
-// Alone that would also flatten every smooth peak, so, as in a total-variation-bounded scheme, a slope that is
-// small beside the value is let through. That spares a Gaussian with a sigma of four cells or more.
+// Alone that would also flatten every smooth peak, so, as in a total-variation-bounded scheme, a slope that
+// is small beside the value is let through. That spares a Gaussian with a sigma of four cells or more.
 FN float limited_slope(float behind, float c, float ahead) {
     float back = 2.0f * (c - behind), front = 2.0f * (ahead - c), gentle = 0.0625f * c;
     return clamp(0.5f * (ahead - behind), min(max(back, front), -gentle), max(min(back, front), gentle));
@@ -50,18 +50,22 @@ FN float at_face(Parcel p, int nx, int ny, int nz) {
 // The most that may leave through one face. The six shares add up to the parcel, so no gust can drive it
 // negative. Each face has what its own velocity and diffusion could need, and a sixth of what is left.
 FN float allowance(Parcel p, int nx, int ny, int nz) {
-    float needed = 2.0f * (absolute(p.velocity.x) + absolute(p.velocity.y) + absolute(p.velocity.z)) + 6.0f * p.diffusivity;
-    float share = 2.0f * max(along(p.velocity, nx, ny, nz), 0.0f) + p.diffusivity + max(1.0f - needed, 0.0f) * (1.0f / 6.0f);
+    float needed = 2.0f * (absolute(p.velocity.x) + absolute(p.velocity.y) + absolute(p.velocity.z)) +
+                   6.0f * p.diffusivity;
+    float share = 2.0f * max(along(p.velocity, nx, ny, nz), 0.0f) + p.diffusivity +
+                  max(1.0f - needed, 0.0f) * (1.0f / 6.0f);
     return share * (p.c / max(needed, 1.0f));
 }
 
-// What leaves `here`, the cell's own parcel, for its neighbour at (nx, ny, nz). It is negative if tracer enters.
+// What leaves `here`, the cell's own parcel, for its neighbour at (nx, ny, nz). It is negative if tracer
+// enters.
 FN float outflux(Cell cell, Parcel here, int nx, int ny, int nz, float steps) {
     Parcel there = parcel_at(cell, nx, ny, nz, steps);
     float speed = 0.5f * (along(here.velocity, nx, ny, nz) + along(there.velocity, nx, ny, nz));
     float advected = speed * (speed > 0.0f ? at_face(here, nx, ny, nz) : at_face(there, -nx, -ny, -nz));
     float lesser = min(here.diffusivity, there.diffusivity);
-    float diffused = (lesser > 0.0f ? 0.5f * (here.diffusivity + there.diffusivity) : 0.0f) * (here.c - there.c);
+    float diffused =
+        (lesser > 0.0f ? 0.5f * (here.diffusivity + there.diffusivity) : 0.0f) * (here.c - there.c);
     float flux = clamp(advected + diffused, -allowance(there, -nx, -ny, -nz), allowance(here, nx, ny, nz));
     return lesser < 0.0f ? 0.0f : flux;
 }

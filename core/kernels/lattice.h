@@ -5,8 +5,8 @@
 #define THIRD (1.0f / 3.0f) // also the square of the speed of sound
 #define SOUND_SPEED 0.57735027f
 
-// DO(index, opposite index, cx, cy, cz) for each direction. Those that cross y come first and those that cross
-// x next, which the tile relies on. A table, not a loop, so that every compiler sees constants.
+// DO(index, opposite index, cx, cy, cz) for each direction. Those that cross y come first and those that
+// cross x next, which the tile relies on. A table, not a loop, so that every compiler sees constants.
 // clang-format off
 #define LINKS_Y(DO)  DO(0, 1, 0, 1, 0);   DO(1, 0, 0, -1, 0)
 #define LINKS_XY(DO) DO(2, 3, 1, 1, 0);   DO(3, 2, -1, -1, 0);   DO(4, 5, 1, -1, 0);   DO(5, 4, -1, 1, 0)
@@ -25,7 +25,8 @@ STRUCT(Vector) { float x, y, z; };
 
 STRUCT(Populations) { float f[POPULATION_CHANNELS]; };
 
-// Density less 1, momentum, and the flux of momentum less the pressure: the Hermite moments up to second order.
+// Density less 1, momentum, and the flux of momentum less the pressure: the Hermite moments up to second
+// order.
 STRUCT(Moments) { float r, x, y, z, xx, yy, zz, xy, xz, yz; };
 
 FN Vector vector(float x, float y, float z) {
@@ -40,19 +41,25 @@ FN Vector scaled(Vector v, float factor) { return vector(factor * v.x, factor * 
 FN float inner(Vector a, Vector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
 // a + factor * b
-FN Vector plus(Vector a, float factor, Vector b) { return vector(a.x + factor * b.x, a.y + factor * b.y, a.z + factor * b.z); }
+FN Vector plus(Vector a, float factor, Vector b) {
+    return vector(a.x + factor * b.x, a.y + factor * b.y, a.z + factor * b.z);
+}
 
-FN Moments at_rest(void) {
+FN Moments all_moments(float value) {
     Moments m;
-    m.r = m.x = m.y = m.z = m.xx = m.yy = m.zz = m.xy = m.xz = m.yz = 0.0f;
+    m.r = m.x = m.y = m.z = m.xx = m.yy = m.zz = m.xy = m.xz = m.yz = value;
     return m;
 }
+
+FN Moments at_rest(void) { return all_moments(0.0f); }
 
 FN Vector velocity_of(Moments m) { return scaled(vector(m.x, m.y, m.z), 1.0f / (1.0f + m.r)); }
 
 // A body force acts half before the collision and half after it, and the state is stored after both.
 // The fluid's true velocity is the one in between.
-FN Vector true_velocity(Moments m, Vector acceleration, bool solid) { return plus(velocity_of(m), solid ? 0.0f : -0.5f, acceleration); }
+FN Vector true_velocity(Moments m, Vector acceleration, bool solid) {
+    return plus(velocity_of(m), solid ? 0.0f : -0.5f, acceleration);
+}
 
 // The same fluid moving faster by d: a change of frame, which leaves its viscous stress as it is.
 FN Moments boosted(Moments m, Vector d) {
@@ -77,7 +84,11 @@ FN Moments restated(Moments m, float r, Vector velocity) {
     return boosted(m, velocity);
 }
 
-// ---- From populations to moments: start at_rest, `add` each population, and finish with `summed`.
+// ---- From populations to moments: start with `empty_sum`, `add` each population, and finish with `summed`.
+
+// Adding to minus zero changes no float, so a compiler may leave the first addition out. With plus zero it
+// may not.
+FN Moments empty_sum(void) { return all_moments(-0.0f); }
 
 FN Moments add(Moments sum, int cx, int cy, int cz, float f) {
     // The directions are constants, so these tests cost nothing and spare the products with zero.
@@ -103,7 +114,7 @@ FN Moments summed(Moments sum) {
 }
 
 FN Moments moments_of(Populations p) {
-    Moments sum = at_rest();
+    Moments sum = empty_sum();
 #define ADD(i, opposite, cx, cy, cz) sum = add(sum, cx, cy, cz, p.f[i])
     EACH_DIRECTION(ADD);
     return summed(sum);
@@ -130,7 +141,8 @@ FN Populations expand(Moments m, bool solid) {
     float yyzz = THIRD * (pressure + m.yy + m.zz);
 
     // The populations along an axis take what the diagonals leave of its moments.
-    Vector even = vector(pressure + m.xx - xxyy - xxzz, pressure + m.yy - xxyy - yyzz, pressure + m.zz - xxzz - yyzz);
+    Vector even =
+        vector(pressure + m.xx - xxyy - xxzz, pressure + m.yy - xxyy - yyzz, pressure + m.zz - xxzz - yyzz);
     Vector odd = vector(m.x - yyx - zzx, m.y - xxy - zzy, m.z - xxz - yyz);
 
     Populations p;

@@ -15,7 +15,8 @@ FN float updated(Cell cell, int channel, float weight, float value) {
 FN void kernel(Cell cell, Observer observer) {
     float w = observer.weight;
     Seen now = observe(cell, 0, 0, 0, observer), mean;
-    Vector before = vector(so_far(cell, SEEN_VELOCITY), so_far(cell, SEEN_VELOCITY + 1), so_far(cell, SEEN_VELOCITY + 2));
+    Vector before =
+        vector(so_far(cell, SEEN_VELOCITY), so_far(cell, SEEN_VELOCITY + 1), so_far(cell, SEEN_VELOCITY + 2));
     Vector gust = plus(now.velocity, -1.0f, before);
     mean.r = updated(cell, SEEN_DENSITY, w, now.r);
     mean.c = updated(cell, SEEN_CONCENTRATION, w, now.c);

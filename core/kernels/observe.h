@@ -14,7 +14,8 @@ FN Seen observe(Cell cell, int dx, int dy, int dz, Observer observer) {
     Moments m = load_moments(cell, dx, dy, dz);
     Seen seen;
     seen.r = m.r;
-    seen.velocity = true_velocity(m, vector(observer.ax, observer.ay, observer.az), solid_at(cell, dx, dy, dz));
+    seen.velocity =
+        true_velocity(m, vector(observer.ax, observer.ay, observer.az), solid_at(cell, dx, dy, dz));
 #ifdef TRACER
     seen.c = load(cell, CONCENTRATION, 0, dx, dy, dz);
 #else

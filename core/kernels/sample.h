@@ -9,5 +9,6 @@
 FN int tap(Cell cell, int axis) { return INT(load(cell, TAPS, axis, 0, 0, -cell.z)); }
 
 FN void kernel(Cell cell, Observer observer) {
-    store_seen(cell, observe(cell, tap(cell, 0) - cell.x, tap(cell, 1) - cell.y, tap(cell, 2) - cell.z, observer));
+    store_seen(cell,
+               observe(cell, tap(cell, 0) - cell.x, tap(cell, 1) - cell.y, tap(cell, 2) - cell.z, observer));
 }

@@ -1,5 +1,5 @@
-// The flow's state, just after a collision, in either storage: moments if MOMENTS is defined, else populations.
-// It is the first input of every kernel that reads it, and the cells' kinds are the second.
+// The flow's state, just after a collision, in either storage: moments if MOMENTS is defined, else
+// populations. It is the first input of every kernel that reads it, and the cells' kinds are the second.
 #pragma once
 
 #include "core/kernels/lattice.h"
@@ -72,7 +72,9 @@ FN State load_state(Cell cell, int dx, int dy, int dz) {
 }
 #undef SOURCE
 
-FN Moments load_moments(Cell cell, int dx, int dy, int dz) { return state_moments(load_state(cell, dx, dy, dz)); }
+FN Moments load_moments(Cell cell, int dx, int dy, int dz) {
+    return state_moments(load_state(cell, dx, dy, dz));
+}
 
 // A solid cell gets zeros: a still wall.
 FN void store_state(Cell cell, State s, bool solid) { EACH_CHANNEL(STORE_CHANNEL); }

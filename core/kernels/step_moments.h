@@ -12,7 +12,7 @@ FN Populations sent_from(Cell cell, int dx, int dy, int dz) {
 }
 
 FN void kernel(Cell cell, Fluid fluid) {
-    Moments sum = at_rest();
+    Moments sum = empty_sum();
 #define PULL(i, opposite, cx, cy, cz) sum = add(sum, cx, cy, cz, sent_from(cell, -(cx), -(cy), -(cz)).f[i])
     EACH_DIRECTION(PULL);
 

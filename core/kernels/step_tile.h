@@ -48,7 +48,7 @@ FN Column receive(Column sums, int cx, int cy, int cz, float f) {
 
 FN void kernel(Cell foot, Tile tile, Fluid fluid) {
     Column sums;
-    sums.below = sums.here = at_rest();
+    sums.below = sums.here = empty_sum();
     Moments next = load_state(foot, 0, 0, -1);
     float next_kind = kind_at(foot, 0, 0, -1), kind_below = SOLID;
     int turn = 0;
@@ -69,12 +69,12 @@ FN void kernel(Cell foot, Tile tile, Fluid fluid) {
 #define GIVE(i, opposite, cx, cy, cz) give(tile, turn, i, p.f[i])
         EACH_LINK(GIVE);
         barrier();
-        sums.above = at_rest();
+        sums.above = empty_sum();
 #define TAKE(i, opposite, cx, cy, cz) sums = receive(sums, cx, cy, cz, take(tile, turn, i, cx, cy, p.f[i]))
         EACH_DIRECTION(TAKE);
 
-        if (tile.owner && slice > 0) {
-            store_state(moved_up(cell, -1), collide(summed(sums.below), fluid), kind_below == SOLID);
+        if (tile.owner && slice > 0 && kind_below != SOLID) { // a solid cell keeps its zeros
+            store_state(moved_up(cell, -1), collide(summed(sums.below), fluid), false);
             commit(moved_up(cell, -1));
         }
         sums.below = sums.here;

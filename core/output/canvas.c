@@ -25,10 +25,12 @@ txf_colour txf_colour_mix(txf_colour a, txf_colour b, double share_of_b) {
 txf_canvas *txf_canvas_create(int width, int height, txf_error *error) {
     txf_canvas *canvas = txf_allocate(1, sizeof *canvas, error);
     if (!canvas) return NULL;
-    *canvas = (txf_canvas){.width = width, .height = height, .pixels = txf_allocate((size_t)width * (size_t)height, 3, error)};
+    *canvas = (txf_canvas){
+        .width = width, .height = height, .pixels = txf_allocate((size_t)width * (size_t)height, 3, error)};
     const txf_embedded *font = txf_embedded_find("font.ttf");
     if (canvas->pixels && FT_Init_FreeType(&canvas->freetype) == 0 &&
-        FT_New_Memory_Face(canvas->freetype, (const FT_Byte *)font->start, font->end - font->start, 0, &canvas->font) == 0) {
+        FT_New_Memory_Face(canvas->freetype, (const FT_Byte *)font->start, font->end - font->start, 0,
+                           &canvas->font) == 0) {
         txf_canvas_rectangle(canvas, 0, 0, width, height, txf_colour_hex(0xffffff));
         return canvas;
     }
@@ -56,31 +58,37 @@ void txf_canvas_rectangle(txf_canvas *canvas, int x, int y, int width, int heigh
         for (int column = x; column < x + width; column++) txf_canvas_blend(canvas, column, row, colour, 1);
 }
 
-void txf_canvas_stroke(txf_canvas *canvas, const double from[2], const double to[2], double width, txf_colour colour) {
+void txf_canvas_stroke(txf_canvas *canvas, const double from[2], const double to[2], double width,
+                       txf_colour colour) {
     double dx = to[0] - from[0], dy = to[1] - from[1], squared = fmax(dx * dx + dy * dy, 1e-9);
     for (int y = (int)(fmin(from[1], to[1]) - width); y <= fmax(from[1], to[1]) + width; y++)
         for (int x = (int)(fmin(from[0], to[0]) - width); x <= fmax(from[0], to[0]) + width; x++) {
-            double px = x + 0.5 - from[0], py = y + 0.5 - from[1], along = fmin(fmax((px * dx + py * dy) / squared, 0), 1);
+            double px = x + 0.5 - from[0], py = y + 0.5 - from[1],
+                   along = fmin(fmax((px * dx + py * dy) / squared, 0), 1);
             double inside = 0.5 * width - hypot(px - along * dx, py - along * dy);
             txf_canvas_blend(canvas, x, y, colour, fmin(fmax(inside + 0.5, 0), 1));
         }
 }
 
 // Returns the pen's place after the text. With no opacity it only measures.
-static int draw_glyphs(txf_canvas *canvas, int pen, int baseline, const char *text, txf_colour colour, double opacity) {
+static int draw_glyphs(txf_canvas *canvas, int pen, int baseline, const char *text, txf_colour colour,
+                       double opacity) {
     for (; *text; text++) {
-        if (FT_Load_Char(canvas->font, (unsigned char)*text, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT) != 0) continue;
+        if (FT_Load_Char(canvas->font, (unsigned char)*text, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT) != 0)
+            continue;
         FT_GlyphSlot glyph = canvas->font->glyph;
         for (int row = 0; row < (int)glyph->bitmap.rows; row++)
             for (int column = 0; column < (int)glyph->bitmap.width; column++)
-                txf_canvas_blend(canvas, pen + glyph->bitmap_left + column, baseline - glyph->bitmap_top + row, colour,
+                txf_canvas_blend(canvas, pen + glyph->bitmap_left + column,
+                                 baseline - glyph->bitmap_top + row, colour,
                                  opacity * glyph->bitmap.buffer[row * glyph->bitmap.pitch + column] / 255);
         pen += (int)(glyph->advance.x / 64);
     }
     return pen;
 }
 
-void txf_canvas_text(txf_canvas *canvas, double x, double y, int size, txf_anchor anchor, txf_colour colour, const char *format, ...) {
+void txf_canvas_text(txf_canvas *canvas, double x, double y, int size, txf_anchor anchor, txf_colour colour,
+                     const char *format, ...) {
     char text[256];
     va_list arguments;
     va_start(arguments, format);
@@ -88,10 +96,15 @@ void txf_canvas_text(txf_canvas *canvas, double x, double y, int size, txf_ancho
     va_end(arguments);
     FT_Set_Pixel_Sizes(canvas->font, 0, (FT_UInt)size);
     double width = draw_glyphs(canvas, 0, 0, text, colour, 0), capital = 0.73 * size;
-    draw_glyphs(canvas, (int)lround(x - 0.5 * anchor * width), (int)lround(y + 0.5 * capital), text, colour, 1);
+    draw_glyphs(canvas, (int)lround(x - 0.5 * anchor * width), (int)lround(y + 0.5 * capital), text, colour,
+                1);
 }
 
 bool txf_canvas_save(const txf_canvas *canvas, const char *path, txf_error *error) {
-    png_image image = {.version = PNG_IMAGE_VERSION, .width = (png_uint_32)canvas->width, .height = (png_uint_32)canvas->height, .format = PNG_FORMAT_RGB};
-    return png_image_write_to_file(&image, path, 0, canvas->pixels, 0, NULL) || txf_fail(error, TXF_FAILED, "cannot write %s: %s", path, image.message);
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (png_uint_32)canvas->width,
+                       .height = (png_uint_32)canvas->height,
+                       .format = PNG_FORMAT_RGB};
+    return png_image_write_to_file(&image, path, 0, canvas->pixels, 0, NULL) ||
+           txf_fail(error, TXF_FAILED, "cannot write %s: %s", path, image.message);
 }

@@ -23,11 +23,13 @@ void txf_canvas_destroy(txf_canvas *canvas);
 void txf_canvas_blend(txf_canvas *canvas, int x, int y, txf_colour colour, double opacity);
 void txf_canvas_rectangle(txf_canvas *canvas, int x, int y, int width, int height, txf_colour colour);
 // A line with round ends. With no length it is a disc.
-void txf_canvas_stroke(txf_canvas *canvas, const double from[2], const double to[2], double width, txf_colour colour);
+void txf_canvas_stroke(txf_canvas *canvas, const double from[2], const double to[2], double width,
+                       txf_colour colour);
 
 typedef enum txf_anchor { TXF_LEFT, TXF_CENTRE, TXF_RIGHT } txf_anchor;
 
 // One line of Latin-1 text, `size` pixels to the em, whose capitals are centred on y.
-void txf_canvas_text(txf_canvas *canvas, double x, double y, int size, txf_anchor anchor, txf_colour colour, const char *format, ...) TXF_PRINTF(7, 8);
+void txf_canvas_text(txf_canvas *canvas, double x, double y, int size, txf_anchor anchor, txf_colour colour,
+                     const char *format, ...) TXF_PRINTF(7, 8);
 
 bool txf_canvas_save(const txf_canvas *canvas, const char *path, txf_error *error);

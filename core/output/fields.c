@@ -28,13 +28,17 @@ typedef struct image {
 
 static void choose_arrays(image *out) {
     const bool *asked = out->scene->c->statistics;
-    out->arrays[out->count++] = (array){.name = "velocity", .member = offsetof(txf_reading, velocity), .components = 3};
-    out->arrays[out->count++] = (array){.name = "pressure", .member = offsetof(txf_reading, pressure), .components = 1};
-    static const size_t members[] = {[TXF_MEAN_SPEED] = offsetof(txf_reading, speed), [TXF_ENERGY] = offsetof(txf_reading, k),
+    out->arrays[out->count++] =
+        (array){.name = "velocity", .member = offsetof(txf_reading, velocity), .components = 3};
+    out->arrays[out->count++] =
+        (array){.name = "pressure", .member = offsetof(txf_reading, pressure), .components = 1};
+    static const size_t members[] = {[TXF_MEAN_SPEED] = offsetof(txf_reading, speed),
+                                     [TXF_ENERGY] = offsetof(txf_reading, k),
                                      [TXF_MEAN_CONCENTRATION] = offsetof(txf_reading, concentration)};
     for (int i = 0; i < TXF_STATISTICS; i++)
         if (out->mean ? asked[i] : i == TXF_MEAN_CONCENTRATION)
-            out->arrays[out->count++] = (array){.name = txf_statistic_names[i], .member = members[i], .components = 1};
+            out->arrays[out->count++] =
+                (array){.name = txf_statistic_names[i], .member = members[i], .components = 1};
 }
 
 static bool describe_grid(hid_t group, const txf_frame *frame) {
@@ -44,10 +48,13 @@ static bool describe_grid(hid_t group, const txf_frame *frame) {
     txf_frame_to_world(frame, (double[]){0.5, 0.5, 0.5}, origin);
     // The columns of this matrix are the lattice's axes in the world.
     const double direction[] = {along[0], 0 - along[1], 0, along[1], along[0], 0, 0, 0, 1};
-    return txf_hdf_write_attribute(group, "Version", H5T_NATIVE_INT, 2, (int[]){1, 0}) && txf_hdf_write_text(group, "Type", "ImageData") &&
-           txf_hdf_write_attribute(group, "WholeExtent", H5T_NATIVE_INT, 6, (int[]){0, n[0] - 1, 0, n[1] - 1, 0, n[2] - 1}) &&
+    return txf_hdf_write_attribute(group, "Version", H5T_NATIVE_INT, 2, (int[]){1, 0}) &&
+           txf_hdf_write_text(group, "Type", "ImageData") &&
+           txf_hdf_write_attribute(group, "WholeExtent", H5T_NATIVE_INT, 6,
+                                   (int[]){0, n[0] - 1, 0, n[1] - 1, 0, n[2] - 1}) &&
            txf_hdf_write_attribute(group, "Origin", H5T_NATIVE_DOUBLE, 3, origin) &&
-           txf_hdf_write_attribute(group, "Spacing", H5T_NATIVE_DOUBLE, 3, (double[]){frame->cell, frame->cell, frame->cell}) &&
+           txf_hdf_write_attribute(group, "Spacing", H5T_NATIVE_DOUBLE, 3,
+                                   (double[]){frame->cell, frame->cell, frame->cell}) &&
            txf_hdf_write_attribute(group, "Direction", H5T_NATIVE_DOUBLE, 9, direction);
 }
 
@@ -56,7 +63,8 @@ static bool create_datasets(image *out) {
     hid_t group = H5Gcreate2(out->file, "VTKHDF", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     hid_t points = H5Gcreate2(group, "PointData", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     for (array *a = out->arrays; a < out->arrays + out->count; a++)
-        a->dataset = txf_hdf_create_dataset(points, a->name, H5T_IEEE_F32LE, frame->cells, (int)a->components, H5P_DEFAULT);
+        a->dataset = txf_hdf_create_dataset(points, a->name, H5T_IEEE_F32LE, frame->cells, (int)a->components,
+                                            H5P_DEFAULT);
     out->solid = txf_hdf_create_dataset(points, "solid", H5T_STD_U8LE, frame->cells, 1, H5P_DEFAULT);
     bool ok = describe_grid(group, frame);
     H5Gclose(points);
@@ -67,13 +75,17 @@ static bool create_datasets(image *out) {
 // `seen` and `values` have room for MEAN_CHANNELS floats a cell. False with no error set is HDF5's failure.
 static bool write_slab(const image *out, txf_box slab, float *seen, float *values, txf_error *error) {
     size_t cells = txf_box_cells(slab);
-    if (!(out->mean ? txf_field_read(out->solver->means->field, slab, seen, error) : txf_solver_read(out->solver, slab, seen, error))) return false;
+    if (!(out->mean ? txf_field_read(out->solver->means->field, slab, seen, error)
+                    : txf_solver_read(out->solver, slab, seen, error)))
+        return false;
 #pragma omp parallel for
     for (size_t cell = 0; cell < cells; cell++) {
         txf_reading reading = txf_reading_of_cell(out->scene, seen + cell * MEAN_CHANNELS);
         float *start = values;
         for (const array *a = out->arrays; a < out->arrays + out->count; start += cells * a++->components)
-            for (size_t i = 0; i < a->components; i++) start[cell * a->components + i] = (float)((const double *)((const char *)&reading + a->member))[i];
+            for (size_t i = 0; i < a->components; i++)
+                start[cell * a->components + i] =
+                    (float)((const double *)((const char *)&reading + a->member))[i];
     }
     const float *start = values;
     for (const array *a = out->arrays; a < out->arrays + out->count; start += cells * a++->components)
@@ -105,8 +117,10 @@ static bool write_image(image *out, const char *path, txf_error *error) {
     return false;
 }
 
-bool txf_output_fields(const txf_scene *scene, const txf_solver *solver, const char *folder, txf_error *error) {
-    return !scene->c->write_fields ||
-           (write_image(&(image){.scene = scene, .solver = solver, .mean = true}, txf_path_join(folder, "mean.vtkhdf").text, error) &&
-            write_image(&(image){.scene = scene, .solver = solver, .mean = false}, txf_path_join(folder, "final.vtkhdf").text, error));
+bool txf_output_fields(const txf_scene *scene, const txf_solver *solver, const char *folder,
+                       txf_error *error) {
+    return !scene->c->write_fields || (write_image(&(image){.scene = scene, .solver = solver, .mean = true},
+                                                   txf_path_join(folder, "mean.vtkhdf").text, error) &&
+                                       write_image(&(image){.scene = scene, .solver = solver, .mean = false},
+                                                   txf_path_join(folder, "final.vtkhdf").text, error));
 }

@@ -8,8 +8,9 @@
 
 #include "core/base/file.h"
 
-static const char *const RUN_FILES[] = {"case.yaml", "summary.json", "probes.csv", "probe_series.csv", "final.vtkhdf", "mean.vtkhdf",
-                                        "speed_[0-9]*m.png", "concentration_[0-9]*m.png"};
+static const char *const RUN_FILES[] = {
+    "case.yaml",    "summary.json", "probes.csv",        "probe_series.csv",
+    "final.vtkhdf", "mean.vtkhdf",  "speed_[0-9]*m.png", "concentration_[0-9]*m.png"};
 
 // The next file in the folder that has the name of one of a run's.
 static const char *next_run_file(DIR *folder) {
@@ -29,12 +30,20 @@ static bool holds_run(const char *folder) {
 
 bool txf_run_folder_check(const char *folder, bool overwrite, txf_error *error) {
     DIR *listing = opendir(folder);
-    if (!listing) return errno == ENOENT || txf_fail(error, TXF_BAD_INPUT, "cannot use %s as the run's folder: %s; give another with --out", folder, strerror(errno));
+    if (!listing)
+        return errno == ENOENT || txf_fail(error, TXF_BAD_INPUT,
+                                           "cannot use %s as the run's folder: %s; give another with --out",
+                                           folder, strerror(errno));
     const char *name = next_run_file(listing);
     if (name && !holds_run(folder))
-        txf_error_set(error, TXF_BAD_INPUT, "%s/%s is not from a run, and a run there would replace it; give another folder with --out", folder, name);
+        txf_error_set(
+            error, TXF_BAD_INPUT,
+            "%s/%s is not from a run, and a run there would replace it; give another folder with --out",
+            folder, name);
     else if (name && !overwrite)
-        txf_error_set(error, TXF_BAD_INPUT, "%s already holds a run; give another folder with --out, or replace it with --overwrite", folder);
+        txf_error_set(
+            error, TXF_BAD_INPUT,
+            "%s already holds a run; give another folder with --out, or replace it with --overwrite", folder);
     closedir(listing);
     return error->status == TXF_OK;
 }
@@ -44,7 +53,8 @@ bool txf_run_folder_clear(const char *folder, txf_error *error) {
     DIR *listing = opendir(folder);
     if (!listing) return txf_fail(error, TXF_FAILED, "cannot open %s: %s", folder, strerror(errno));
     for (const char *name; (name = next_run_file(listing));)
-        if (remove(txf_path_join(folder, name).text) != 0) txf_error_set(error, TXF_FAILED, "cannot remove %s/%s: %s", folder, name, strerror(errno));
+        if (remove(txf_path_join(folder, name).text) != 0)
+            txf_error_set(error, TXF_FAILED, "cannot remove %s/%s: %s", folder, name, strerror(errno));
     closedir(listing);
     return error->status == TXF_OK;
 }

@@ -10,13 +10,15 @@
 enum { SPEED, CONCENTRATION, WEIGHT, IS_SOLID, ARRAYS };
 
 // Adds the block's part of one layer of cells. The nearest layer decides what is solid.
-static bool add_layer(const txf_scene *scene, const txf_solver *solver, int z, double weight, bool nearest, double *cut, size_t columns, txf_error *error) {
+static bool add_layer(const txf_scene *scene, const txf_solver *solver, int z, double weight, bool nearest,
+                      double *cut, size_t columns, txf_error *error) {
     txf_box layer = txf_box_intersect(solver->site.block, txf_box_slab(solver->site.block, 2, z, z + 1));
     float *kinds = txf_field_fetch(solver->flow->kinds, layer, error);
     float *means = kinds ? txf_field_fetch(solver->means->field, layer, error) : NULL;
     if (means) {
         TXF_EACH_CELL(cell, layer) {
-            size_t i = txf_box_index(layer, cell), column = txf_box_index(solver->site.domain.box, (int[]){cell[0], cell[1], 0});
+            size_t i = txf_box_index(layer, cell),
+                   column = txf_box_index(solver->site.domain.box, (int[]){cell[0], cell[1], 0});
             txf_reading mean = txf_reading_of_cell(scene, means + i * MEAN_CHANNELS);
             cut[SPEED * columns + column] += weight * mean.speed;
             cut[CONCENTRATION * columns + column] += weight * mean.concentration;
@@ -29,14 +31,17 @@ static bool add_layer(const txf_scene *scene, const txf_solver *solver, int z, d
     return error->status == TXF_OK;
 }
 
-static bool gather(const txf_scene *scene, const txf_solver *solver, double height, double *cut, size_t columns, txf_error *error) {
+static bool gather(const txf_scene *scene, const txf_solver *solver, double height, double *cut,
+                   size_t columns, txf_error *error) {
     const txf_communicator *ranks = solver->site.ranks;
     double upper;
     int z = txf_frame_bracket(&scene->c->frame, 2, height / scene->c->frame.cell, &upper);
     if (!add_layer(scene, solver, z, 1 - upper, upper < 0.5, cut, columns, error) ||
-        !add_layer(scene, solver, z + 1, upper, upper >= 0.5, cut, columns, error) || !ranks->reduce(ranks, TXF_SUM, cut, ARRAYS * columns, error))
+        !add_layer(scene, solver, z + 1, upper, upper >= 0.5, cut, columns, error) ||
+        !ranks->reduce(ranks, TXF_SUM, cut, ARRAYS * columns, error))
         return false;
-    for (size_t i = 0; i < WEIGHT * columns; i++) cut[i] /= fmax(cut[WEIGHT * columns + i % columns], 0.5); // a fluid column has at least that
+    for (size_t i = 0; i < WEIGHT * columns; i++)
+        cut[i] /= fmax(cut[WEIGHT * columns + i % columns], 0.5); // a fluid column has at least that
     return true;
 }
 
@@ -46,23 +51,32 @@ static double greatest_of(const double *values, size_t count) {
     return greatest;
 }
 
-static bool draw(const txf_scene *scene, const txf_solver *solver, double height, const double *cut, size_t columns, const char *folder, txf_error *error) {
+static bool draw(const txf_scene *scene, const txf_solver *solver, double height, const double *cut,
+                 size_t columns, const char *folder, txf_error *error) {
     const txf_case *c = scene->c;
     char title[96], subtitle[160], name[64];
     double now = (double)solver->flow->steps * scene->dt;
     if (solver->means->samples > 1)
-        snprintf(subtitle, sizeof subtitle, "Mean from %g s to %g s, on cells of %g m", c->average_from, now, c->frame.cell);
+        snprintf(subtitle, sizeof subtitle, "Mean from %g s to %g s, on cells of %g m", c->average_from, now,
+                 c->frame.cell);
     else
-        snprintf(subtitle, sizeof subtitle, "A single instant, in a run of %g s on cells of %g m", now, c->frame.cell);
+        snprintf(subtitle, sizeof subtitle, "A single instant, in a run of %g s on cells of %g m", now,
+                 c->frame.cell);
 
     for (size_t quantity = SPEED; quantity <= (c->source_count ? CONCENTRATION : SPEED); quantity++) {
         const double *values = cut + quantity * columns;
         double greatest = greatest_of(values, columns);
         bool speed = quantity == SPEED;
-        txf_map map = {.c = c, .title = title, .subtitle = subtitle, .values = values, .solid = cut + IS_SOLID * columns,
-                       .scale = speed ? txf_scale_for_speed(greatest) : txf_scale_for_concentration(greatest), .building = speed ? 0xd4d4d4 : 0x9aa3ad};
+        txf_map map = {.c = c,
+                       .title = title,
+                       .subtitle = subtitle,
+                       .values = values,
+                       .solid = cut + IS_SOLID * columns,
+                       .scale = speed ? txf_scale_for_speed(greatest) : txf_scale_for_concentration(greatest),
+                       .building = speed ? 0xd4d4d4 : 0x9aa3ad};
         snprintf(title, sizeof title, "%s at %g m", speed ? "Wind speed" : "Concentration", height);
-        snprintf(name, sizeof name, "%s_%gm.png", txf_statistic_names[speed ? TXF_MEAN_SPEED : TXF_MEAN_CONCENTRATION], height);
+        snprintf(name, sizeof name, "%s_%gm.png",
+                 txf_statistic_names[speed ? TXF_MEAN_SPEED : TXF_MEAN_CONCENTRATION], height);
         if (!txf_picture_write(&map, txf_path_join(folder, name).text, error)) return false;
     }
     return true;

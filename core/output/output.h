@@ -5,13 +5,17 @@
 #include "core/scene/scene.h"
 
 // final.vtkhdf and mean.vtkhdf, if the case asks for fields.
-bool txf_output_fields(const txf_scene *scene, const txf_solver *solver, const char *folder, txf_error *error);
+bool txf_output_fields(const txf_scene *scene, const txf_solver *solver, const char *folder,
+                       txf_error *error);
 
 // probes.csv. Without probes it is only a header, as is the next.
-bool txf_output_probe_means(const txf_scene *scene, const txf_solver *solver, const char *folder, txf_error *error);
+bool txf_output_probe_means(const txf_scene *scene, const txf_solver *solver, const char *folder,
+                            txf_error *error);
 
-// probe_series.csv. It may also be written after the flow has diverged, and then ends at the last sound state.
-bool txf_output_probe_series(const txf_scene *scene, const txf_solver *solver, const char *folder, txf_error *error);
+// probe_series.csv. It may also be written after the flow has diverged, and then ends at the last sound
+// state.
+bool txf_output_probe_series(const txf_scene *scene, const txf_solver *solver, const char *folder,
+                             txf_error *error);
 
 // speed_HEIGHTm.png and, with sources, concentration_HEIGHTm.png for each height of the case's maps.
 bool txf_output_maps(const txf_scene *scene, const txf_solver *solver, const char *folder, txf_error *error);

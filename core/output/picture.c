@@ -3,7 +3,17 @@
 #include <math.h>
 
 // In pixels: the most that the map may take, the least room that it gets, and the margins around that.
-enum { MOST_WIDTH = 1200, MOST_HEIGHT = 1100, LEAST_WIDTH = 560, LEAST_HEIGHT = 240, LEFT = 28, TOP = 88, RIGHT = 130, BOTTOM = 92, LABEL = 15 };
+enum {
+    MOST_WIDTH = 1200,
+    MOST_HEIGHT = 1100,
+    LEAST_WIDTH = 560,
+    LEAST_HEIGHT = 240,
+    LEFT = 28,
+    TOP = 88,
+    RIGHT = 130,
+    BOTTOM = 92,
+    LABEL = 15
+};
 
 static const txf_colour INK = {{34, 34, 34}}, GREY = {{105, 105, 105}}, WHITE = {{255, 255, 255}};
 
@@ -42,10 +52,12 @@ static double value_at(const txf_map *map, const double at[3]) {
 static txf_colour colour_at(const page *p, double x, double y) {
     const txf_map *map = p->map;
     const txf_frame *frame = &map->c->frame;
-    double at[] = {frame->centre[0] + (x - 0.5 * p->width) * p->metres, frame->centre[1] - (y - 0.5 * p->height) * p->metres, 0};
+    double at[] = {frame->centre[0] + (x - 0.5 * p->width) * p->metres,
+                   frame->centre[1] - (y - 0.5 * p->height) * p->metres, 0};
     txf_frame_to_lattice(frame, at, at);
     if (at[0] < 0 || at[1] < 0 || at[0] >= frame->cells[0] || at[1] >= frame->cells[1]) return WHITE;
-    if (map->solid[txf_box_index(txf_frame_box(frame), (int[]){(int)at[0], (int)at[1], 0})] > 0) return txf_colour_hex(map->building);
+    if (map->solid[txf_box_index(txf_frame_box(frame), (int[]){(int)at[0], (int)at[1], 0})] > 0)
+        return txf_colour_hex(map->building);
     return txf_scale_colour(&map->scale, txf_scale_place(&map->scale, value_at(map, at)));
 }
 
@@ -53,8 +65,10 @@ static void draw_field(const page *p) {
     for (int y = 0; y < p->height; y++)
         for (int x = 0; x < p->width; x++) {
             // Four samples, so that the edges of turned buildings are smooth.
-            txf_colour upper = txf_colour_mix(colour_at(p, x + 0.25, y + 0.25), colour_at(p, x + 0.75, y + 0.25), 0.5);
-            txf_colour lower = txf_colour_mix(colour_at(p, x + 0.25, y + 0.75), colour_at(p, x + 0.75, y + 0.75), 0.5);
+            txf_colour upper =
+                txf_colour_mix(colour_at(p, x + 0.25, y + 0.25), colour_at(p, x + 0.75, y + 0.25), 0.5);
+            txf_colour lower =
+                txf_colour_mix(colour_at(p, x + 0.25, y + 0.75), colour_at(p, x + 0.75, y + 0.75), 0.5);
             txf_canvas_blend(p->canvas, LEFT + x, TOP + y, txf_colour_mix(upper, lower, 0.5), 1);
         }
 }
@@ -69,7 +83,8 @@ static void draw_sources(const page *p) {
     const txf_case *c = p->map->c;
     for (int i = 0; i < c->source_count; i++) {
         const double *position = c->sources[i].position, *centre = c->frame.centre;
-        draw_marker(p, (double[]){LEFT + 0.5 * p->width + (position[0] - centre[0]) / p->metres, TOP + 0.5 * p->height - (position[1] - centre[1]) / p->metres});
+        draw_marker(p, (double[]){LEFT + 0.5 * p->width + (position[0] - centre[0]) / p->metres,
+                                  TOP + 0.5 * p->height - (position[1] - centre[1]) / p->metres});
     }
 }
 
@@ -78,11 +93,14 @@ static void draw_colour_bar(const page *p) {
     const int x = LEFT + p->width + 26, width = 20, top = TOP + 34, height = txf_min(p->height - 42, 460);
     txf_canvas_text(p->canvas, x, TOP + 8, LABEL + 1, TXF_LEFT, INK, "%s", scale->unit);
     txf_canvas_rectangle(p->canvas, x - 1, top - 1, width + 2, height + 2, GREY);
-    for (int row = 0; row < height; row++) txf_canvas_rectangle(p->canvas, x, top + row, width, 1, txf_scale_colour(scale, 1 - (row + 0.5) / height));
+    for (int row = 0; row < height; row++)
+        txf_canvas_rectangle(p->canvas, x, top + row, width, 1,
+                             txf_scale_colour(scale, 1 - (row + 0.5) / height));
     for (int tick = 0; tick <= scale->intervals; tick++) {
         int y = top + height - (height + 1) * tick / scale->intervals;
         txf_canvas_rectangle(p->canvas, x + width, y, 6, 1, GREY);
-        txf_canvas_text(p->canvas, x + width + 10, y, LABEL, TXF_LEFT, INK, "%g", txf_scale_tick(scale, tick));
+        txf_canvas_text(p->canvas, x + width + 10, y, LABEL, TXF_LEFT, INK, "%g",
+                        txf_scale_tick(scale, tick));
     }
 }
 
@@ -100,7 +118,9 @@ static void draw_arrow(const page *p, double x, double y, const double heading[2
     double dx = heading[0], dy = -heading[1], tip[] = {x + 18 * dx, y + 18 * dy};
     txf_canvas_stroke(p->canvas, (double[]){x - 18 * dx, y - 18 * dy}, tip, 2.5, INK);
     for (int side = -1; side <= 1; side += 2)
-        txf_canvas_stroke(p->canvas, tip, (double[]){tip[0] - 11 * dx - side * 6 * dy, tip[1] - 11 * dy + side * 6 * dx}, 2.5, INK);
+        txf_canvas_stroke(p->canvas, tip,
+                          (double[]){tip[0] - 11 * dx - side * 6 * dy, tip[1] - 11 * dy + side * 6 * dx}, 2.5,
+                          INK);
 }
 
 // The row under the map.
@@ -112,7 +132,8 @@ static void draw_key(const page *p) {
     txf_canvas_text(p->canvas, right + 52, y, 20, TXF_LEFT, INK, "N");
     if (c->wind.blows) {
         draw_arrow(p, right - 160, y, c->frame.along);
-        txf_canvas_text(p->canvas, right - 132, y, LABEL, TXF_LEFT, INK, "wind from %.4g\xb0", c->wind.from - 360 * floor(c->wind.from / 360));
+        txf_canvas_text(p->canvas, right - 132, y, LABEL, TXF_LEFT, INK, "wind from %.4g\xb0",
+                        c->wind.from - 360 * floor(c->wind.from / 360));
     }
     if (c->source_count) {
         draw_marker(p, (double[]){right - 278, y});

@@ -1,4 +1,5 @@
-// A map as a picture: north up, with the buildings and sources, a colour bar, a scale, and arrows for north and the wind.
+// A map as a picture: north up, with the buildings and sources, a colour bar, a scale, and arrows for north
+// and the wind.
 #pragma once
 
 #include "core/output/scale.h"

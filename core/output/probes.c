@@ -37,15 +37,20 @@ static bool write_means(const txf_scene *scene, const double *means, const char 
     return txf_file_close(file, path, error);
 }
 
-bool txf_output_probe_means(const txf_scene *scene, const txf_solver *solver, const char *folder, txf_error *error) {
+bool txf_output_probe_means(const txf_scene *scene, const txf_solver *solver, const char *folder,
+                            txf_error *error) {
     double *means = txf_allocate((size_t)scene->c->probe_count * MEAN_CHANNELS, sizeof *means, error);
-    bool ok = means && (!solver->probes || txf_probes_interpolate(&solver->site, solver->means->field, means, error)) &&
-              (solver->site.ranks->rank != 0 || write_means(scene, means, txf_path_join(folder, "probes.csv").text, error));
+    bool ok =
+        means &&
+        (!solver->probes || txf_probes_interpolate(&solver->site, solver->means->field, means, error)) &&
+        (solver->site.ranks->rank != 0 ||
+         write_means(scene, means, txf_path_join(folder, "probes.csv").text, error));
     free(means);
     return ok;
 }
 
-bool txf_output_probe_series(const txf_scene *scene, const txf_solver *solver, const char *folder, txf_error *error) {
+bool txf_output_probe_series(const txf_scene *scene, const txf_solver *solver, const char *folder,
+                             txf_error *error) {
     if (solver->site.ranks->rank != 0) return true;
     txf_path path = txf_path_join(folder, "probe_series.csv");
     FILE *file = txf_file_create(path.text, error);

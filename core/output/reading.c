@@ -7,7 +7,8 @@ txf_reading txf_reading_of(const txf_scene *scene, const double *seen, int chann
     const double *u = seen + SEEN_VELOCITY;
     txf_reading reading = {
         .velocity = {unit * u[0], unit * u[1], unit * u[2]},
-        .speed = unit * (channels > SEEN_SPEED ? seen[SEEN_SPEED] : sqrt(u[0] * u[0] + u[1] * u[1] + u[2] * u[2])),
+        .speed =
+            unit * (channels > SEEN_SPEED ? seen[SEEN_SPEED] : sqrt(u[0] * u[0] + u[1] * u[1] + u[2] * u[2])),
         .k = channels > SEEN_ENERGY ? unit * unit * seen[SEEN_ENERGY] : 0,
         .pressure = scene->pressure_unit * seen[SEEN_DENSITY],
         .concentration = seen[SEEN_CONCENTRATION],

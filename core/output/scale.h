@@ -8,8 +8,8 @@ enum { TXF_PALETTE_STOPS = 9 };
 typedef struct txf_scale {
     const uint32_t *palette;
     bool logarithmic;
-    double top;    // the value at the end of the palette
-    int intervals; // between ticks; decades, if logarithmic
+    double top;       // the value at the end of the palette
+    int intervals;    // between ticks; decades, if logarithmic
     const char *unit; // in Latin-1
     double per_unit;  // SI in one of them
 } txf_scale;

@@ -23,7 +23,9 @@ static json_t *text_of(const char *text) {
 static json_t *known(bool is_known, double value) { return is_known ? json_real(value) : json_null(); }
 
 double txf_summary_mlups(const txf_summary *summary) {
-    return summary->seconds > 0 ? (double)txf_box_cells(summary->site->domain.box) * (double)summary->steps / summary->seconds / 1e6 : 0;
+    return summary->seconds > 0 ? (double)txf_box_cells(summary->site->domain.box) * (double)summary->steps /
+                                      summary->seconds / 1e6
+                                : 0;
 }
 
 static json_t *plan_of(const txf_summary *summary, int64_t steps) {
@@ -60,15 +62,18 @@ static json_t *results_of(const txf_summary *summary) {
     double cell_volume = pow(summary->scene->c->frame.cell, 3);
     const txf_budget *budget = &summary->budget;
     bool settled = summary->settled;
-    return json_pack("{sf so s{so so so}}", "mlups", txf_summary_mlups(summary),
-                     "state_hash", settled ? json_sprintf("%016" PRIx64, summary->hash) : json_null(), "tracer",
-                     "released_kg", known(settled, budget->released * cell_volume), "in_domain_kg", known(settled, budget->in_domain * cell_volume),
-                     "left_kg", known(settled, budget->left * cell_volume));
+    return json_pack("{sf so s{so so so}}", "mlups", txf_summary_mlups(summary), "state_hash",
+                     settled ? json_sprintf("%016" PRIx64, summary->hash) : json_null(), "tracer",
+                     "released_kg", known(settled, budget->released * cell_volume), "in_domain_kg",
+                     known(settled, budget->in_domain * cell_volume), "left_kg",
+                     known(settled, budget->left * cell_volume));
 }
 
 char *txf_summary_text(const txf_summary *summary, txf_error *error) {
-    json_t *root = json_pack("{ss* so*}", "status", summary->status, "error", summary->message ? text_of(summary->message) : NULL);
-    bool ok = json_object_update_new(root, plan_of(summary, summary->status ? summary->steps : summary->scene->steps)) == 0 &&
+    json_t *root = json_pack("{ss* so*}", "status", summary->status, "error",
+                             summary->message ? text_of(summary->message) : NULL);
+    bool ok = json_object_update_new(
+                  root, plan_of(summary, summary->status ? summary->steps : summary->scene->steps)) == 0 &&
               (!summary->status || json_object_update_new(root, results_of(summary)) == 0);
     char *text = ok ? json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) : NULL;
     json_decref(root);

@@ -7,7 +7,8 @@
 #include "core/base/file.h"
 #include "core/scene/reader.h"
 
-const char *const txf_statistic_names[] = {[TXF_MEAN_SPEED] = "speed", [TXF_ENERGY] = "k", [TXF_MEAN_CONCENTRATION] = "concentration", NULL};
+const char *const txf_statistic_names[] = {
+    [TXF_MEAN_SPEED] = "speed", [TXF_ENERGY] = "k", [TXF_MEAN_CONCENTRATION] = "concentration", NULL};
 
 static txf_node *section(txf_reader *r, const char *key, const char *const *keys) {
     return txf_read_map(r, txf_read_optional(r, r->c->tree, key, "{}"), keys);
@@ -19,7 +20,8 @@ static double read_turbulence(txf_reader *r, txf_node *fluid) {
         if (txf_read_word(r, node, TXF_WORDS("none", "smagorinsky")) == 0) return 0;
         node = txf_node_put(r->pool, fluid, "turbulence", r->error, "{smagorinsky: %g}", TXF_SMAGORINSKY);
     }
-    const txf_node *constant = txf_read_required(r, txf_read_map(r, node, TXF_WORDS("smagorinsky")), "smagorinsky");
+    const txf_node *constant =
+        txf_read_required(r, txf_read_map(r, node, TXF_WORDS("smagorinsky")), "smagorinsky");
     double value = txf_read_quantity(r, constant, TXF_NUMBER, TXF_NOT_NEGATIVE);
     if (value > 1) txf_node_fail(constant, r->error, "must be at most 1; 0.1 to 0.2 is usual");
     return value;
@@ -28,14 +30,20 @@ static double read_turbulence(txf_reader *r, txf_node *fluid) {
 // The defaults are those of air at 20 °C.
 static void read_fluid(txf_reader *r) {
     txf_case *c = r->c;
-    txf_node *map = section(r, "fluid", TXF_WORDS("viscosity", "density", "turbulence", "collision", "acceleration"));
-    c->viscosity = txf_read_quantity(r, txf_read_optional(r, map, "viscosity", "1.5e-5 m2/s"), TXF_DIFFUSIVITY, TXF_POSITIVE);
-    c->density = txf_read_quantity(r, txf_read_optional(r, map, "density", "1.2 kg/m3"), TXF_DENSITY, TXF_POSITIVE);
+    txf_node *map =
+        section(r, "fluid", TXF_WORDS("viscosity", "density", "turbulence", "collision", "acceleration"));
+    c->viscosity = txf_read_quantity(r, txf_read_optional(r, map, "viscosity", "1.5e-5 m2/s"),
+                                     TXF_DIFFUSIVITY, TXF_POSITIVE);
+    c->density =
+        txf_read_quantity(r, txf_read_optional(r, map, "density", "1.2 kg/m3"), TXF_DENSITY, TXF_POSITIVE);
     c->smagorinsky = read_turbulence(r, map);
-    c->bgk = txf_read_word(r, txf_read_optional(r, map, "collision", "regularized"), TXF_WORDS("regularized", "bgk")) == 1;
-    txf_read_quantities(r, txf_read_optional(r, map, "acceleration", "[0, 0, 0]"), 3, TXF_ACCELERATION, TXF_ANY_SIGN, c->acceleration);
+    c->bgk = txf_read_word(r, txf_read_optional(r, map, "collision", "regularized"),
+                           TXF_WORDS("regularized", "bgk")) == 1;
+    txf_read_quantities(r, txf_read_optional(r, map, "acceleration", "[0, 0, 0]"), 3, TXF_ACCELERATION,
+                        TXF_ANY_SIGN, c->acceleration);
     txf_node *tracer = section(r, "tracer", TXF_WORDS("diffusivity"));
-    c->diffusivity = txf_read_quantity(r, txf_read_optional(r, tracer, "diffusivity", "1.5e-5 m2/s"), TXF_DIFFUSIVITY, TXF_NOT_NEGATIVE);
+    c->diffusivity = txf_read_quantity(r, txf_read_optional(r, tracer, "diffusivity", "1.5e-5 m2/s"),
+                                       TXF_DIFFUSIVITY, TXF_NOT_NEGATIVE);
 }
 
 // A time whose default is a part of the duration.
@@ -47,12 +55,13 @@ static double read_share(txf_reader *r, txf_node *map, const char *key, double p
 
 static void read_time(txf_reader *r) {
     txf_case *c = r->c;
-    txf_node *map = txf_read_map(r, txf_read_required(r, c->tree, "time"), TXF_WORDS("duration", "average_from"));
+    txf_node *map =
+        txf_read_map(r, txf_read_required(r, c->tree, "time"), TXF_WORDS("duration", "average_from"));
     c->duration = txf_read_quantity(r, txf_read_required(r, map, "duration"), TXF_TIME, TXF_POSITIVE);
     c->average_from = read_share(r, map, "average_from", 2, TXF_NOT_NEGATIVE);
     if (c->average_from > c->duration)
-        txf_case_warn(c, "%s: this is after the end at %g s, so there will be nothing to average", txf_node_place(txf_node_find(map, "average_from")).text,
-                      c->duration);
+        txf_case_warn(c, "%s: this is after the end at %g s, so there will be nothing to average",
+                      txf_node_place(txf_node_find(map, "average_from")).text, c->duration);
 }
 
 // Head height in a domain that a person could stand in. In a model or a box, as near to that as makes sense.
@@ -67,11 +76,16 @@ static void read_maps(txf_reader *r, txf_node *node) {
     if (txf_node_is(node, "none")) return;
     char fallback[48];
     snprintf(fallback, sizeof fallback, "[%.4g m]", street_level(c));
-    txf_node *list = txf_read_optional(r, txf_read_map(r, node, TXF_WORDS("heights")), "heights", fallback), *entry = txf_read_list(r, list);
-    if (entry) c->map_heights = txf_pool_allocate(r->pool, (size_t)txf_node_count(list), sizeof *c->map_heights, r->error);
+    txf_node *list = txf_read_optional(r, txf_read_map(r, node, TXF_WORDS("heights")), "heights", fallback),
+             *entry = txf_read_list(r, list);
+    if (entry)
+        c->map_heights =
+            txf_pool_allocate(r->pool, (size_t)txf_node_count(list), sizeof *c->map_heights, r->error);
     for (double top = c->frame.cells[2] * c->frame.cell; c->map_heights && entry; entry = entry->next) {
-        double height = c->map_heights[c->map_count++] = txf_read_quantity(r, entry, TXF_LENGTH, TXF_NOT_NEGATIVE);
-        if (height > top) txf_node_fail(entry, r->error, "%g m is above the domain, which is %g m high", height, top);
+        double height = c->map_heights[c->map_count++] =
+            txf_read_quantity(r, entry, TXF_LENGTH, TXF_NOT_NEGATIVE);
+        if (height > top)
+            txf_node_fail(entry, r->error, "%g m is above the domain, which is %g m high", height, top);
     }
 }
 
@@ -81,7 +95,8 @@ static void read_output(txf_reader *r) {
     read_maps(r, txf_read_optional(r, map, "maps", "{}"));
     txf_node *fields = txf_read_optional(r, map, "fields", "[speed, k, concentration]");
     c->write_fields = !txf_node_is(fields, "none");
-    for (const txf_node *entry = c->write_fields ? txf_read_list(r, fields) : NULL; entry; entry = entry->next)
+    for (const txf_node *entry = c->write_fields ? txf_read_list(r, fields) : NULL; entry;
+         entry = entry->next)
         c->statistics[txf_read_word(r, entry, txf_statistic_names)] = true;
     txf_node *probes = txf_read_map(r, txf_read_optional(r, map, "probes", "{}"), TXF_WORDS("every"));
     c->probe_every = read_share(r, probes, "every", 1000, TXF_POSITIVE);
@@ -89,11 +104,15 @@ static void read_output(txf_reader *r) {
 
 static void read_sections(txf_reader *r) {
     txf_node *root = r->c->tree;
-    if (txf_node_is_null(root)) txf_node_fail(root, r->error, "the case is empty; 'texelflow example' lists some to start from");
+    if (txf_node_is_null(root))
+        txf_node_fail(root, r->error, "the case is empty; 'texelflow example' lists some to start from");
     // A later format may have other keys, so it is the first thing to know.
     const txf_node *format = root->kind == TXF_MAP ? txf_read_optional(r, root, "format", "1") : NULL;
-    if (txf_read_integer(r, format, 1, 1000) > 1) txf_node_fail(format, r->error, "this texelflow reads format 1; use a newer one");
-    if (!txf_read_map(r, root, TXF_WORDS("domain", "geometry", "wind", "fluid", "faces", "tracer", "sources", "probes", "time", "output", "origin", "crs", "format")))
+    if (txf_read_integer(r, format, 1, 1000) > 1)
+        txf_node_fail(format, r->error, "this texelflow reads format 1; use a newer one");
+    if (!txf_read_map(r, root,
+                      TXF_WORDS("domain", "geometry", "wind", "fluid", "faces", "tracer", "sources", "probes",
+                                "time", "output", "origin", "crs", "format")))
         return;
     txf_read_origin(r);
     txf_read_wind(r);
@@ -108,10 +127,12 @@ static void read_sections(txf_reader *r) {
     read_output(r);
 }
 
-txf_case *txf_case_parse(const char *path, const char *text, size_t size, const char *const *settings, txf_error *error) {
+txf_case *txf_case_parse(const char *path, const char *text, size_t size, const char *const *settings,
+                         txf_error *error) {
     txf_case *c = txf_allocate(1, sizeof *c, error);
     if (!c) return NULL;
-    char *name = txf_pool_print(&c->pool, error, "%s", path), *folder = txf_pool_print(&c->pool, error, "%s", path);
+    char *name = txf_pool_print(&c->pool, error, "%s", path),
+         *folder = txf_pool_print(&c->pool, error, "%s", path);
     c->tree = txf_tree_parse(&c->pool, name, text, size, error);
     for (; c->tree && settings && *settings; settings++) txf_tree_set(&c->pool, c->tree, *settings, error);
     if (c->tree && !error->status) {
@@ -148,7 +169,8 @@ void txf_case_warn(txf_case *c, const char *format, ...) {
     va_end(arguments);
     txf_error lost = {0}; // with no memory even for this, the next allocation will say so
     const char *line = txf_pool_print(&c->pool, &lost, "%s", text);
-    const char **lines = line ? txf_pool_grow(&c->pool, (void *)c->warnings, c->warning_count, sizeof *lines, &lost) : NULL;
+    const char **lines =
+        line ? txf_pool_grow(&c->pool, (void *)c->warnings, c->warning_count, sizeof *lines, &lost) : NULL;
     if (!lines) return;
     c->warnings = lines;
     lines[c->warning_count++] = line;

@@ -30,7 +30,12 @@ typedef struct txf_point {
     double rate, start, end; // of a source
 } txf_point;
 
-typedef enum txf_statistic { TXF_MEAN_SPEED, TXF_ENERGY, TXF_MEAN_CONCENTRATION, TXF_STATISTICS } txf_statistic;
+typedef enum txf_statistic {
+    TXF_MEAN_SPEED,
+    TXF_ENERGY,
+    TXF_MEAN_CONCENTRATION,
+    TXF_STATISTICS
+} txf_statistic;
 
 extern const char *const txf_statistic_names[]; // by txf_statistic, then NULL
 
@@ -63,7 +68,8 @@ typedef struct txf_case {
 txf_case *txf_case_load(const char *path, const char *const *settings, txf_error *error);
 
 // The same from text. `path` is for messages, and what relative paths start from.
-txf_case *txf_case_parse(const char *path, const char *text, size_t size, const char *const *settings, txf_error *error);
+txf_case *txf_case_parse(const char *path, const char *text, size_t size, const char *const *settings,
+                         txf_error *error);
 
 void txf_case_destroy(txf_case *c);
 

@@ -6,7 +6,8 @@ void txf_frame_aim(txf_frame *frame, double wind_from) {
     double bearing = fmod(wind_from, 360) * M_PI / 180;
     frame->along[0] = -sin(bearing);
     frame->along[1] = -cos(bearing);
-    for (int i = 0; i < 2 && fmod(wind_from, 90) == 0; i++) frame->along[i] = round(frame->along[i]) + 0.0; // no -0
+    for (int i = 0; i < 2 && fmod(wind_from, 90) == 0; i++)
+        frame->along[i] = round(frame->along[i]) + 0.0; // no -0
 }
 
 static void turn(double cosine, double sine, const double from[3], double to[3]) {
@@ -25,12 +26,15 @@ void txf_frame_turn_to_world(const txf_frame *frame, const double lattice[3], do
 }
 
 void txf_frame_to_lattice(const txf_frame *frame, const double world[3], double lattice[3]) {
-    txf_frame_turn_to_lattice(frame, (double[]){world[0] - frame->centre[0], world[1] - frame->centre[1], world[2]}, lattice);
-    for (int axis = 0; axis < 3; axis++) lattice[axis] = lattice[axis] / frame->cell + (axis < 2 ? 0.5 * frame->cells[axis] : 0);
+    txf_frame_turn_to_lattice(
+        frame, (double[]){world[0] - frame->centre[0], world[1] - frame->centre[1], world[2]}, lattice);
+    for (int axis = 0; axis < 3; axis++)
+        lattice[axis] = lattice[axis] / frame->cell + (axis < 2 ? 0.5 * frame->cells[axis] : 0);
 }
 
 void txf_frame_to_world(const txf_frame *frame, const double lattice[3], double world[3]) {
-    for (int axis = 0; axis < 3; axis++) world[axis] = (lattice[axis] - (axis < 2 ? 0.5 * frame->cells[axis] : 0)) * frame->cell;
+    for (int axis = 0; axis < 3; axis++)
+        world[axis] = (lattice[axis] - (axis < 2 ? 0.5 * frame->cells[axis] : 0)) * frame->cell;
     txf_frame_turn_to_world(frame, world, world);
     for (int axis = 0; axis < 2; axis++) world[axis] += frame->centre[axis];
 }

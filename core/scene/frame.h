@@ -1,11 +1,12 @@
-// Where the lattice stands in the world. The world has x east, y north and z up, in metres. The lattice's first
-// axis follows the wind, and its coordinates are in cells from its corner: cell 0 has its centre at 0.5.
+// Where the lattice stands in the world. The world has x east, y north and z up, in metres. The lattice's
+// first axis follows the wind, and its coordinates are in cells from its corner: cell 0 has its centre at
+// 0.5.
 #pragma once
 
 #include "core/base/box.h"
 
 typedef struct txf_frame {
-    double cell;      // m
+    double cell; // m
     int cells[3];
     double centre[2]; // of the floor, in the world
     double along[2];  // the first axis, as a unit vector in the world
@@ -22,7 +23,9 @@ void txf_frame_turn_to_world(const txf_frame *frame, const double lattice[3], do
 void txf_frame_to_lattice(const txf_frame *frame, const double world[3], double lattice[3]);
 void txf_frame_to_world(const txf_frame *frame, const double lattice[3], double world[3]);
 
-static inline txf_box txf_frame_box(const txf_frame *frame) { return txf_box_of_size(frame->cells[0], frame->cells[1], frame->cells[2]); }
+static inline txf_box txf_frame_box(const txf_frame *frame) {
+    return txf_box_of_size(frame->cells[0], frame->cells[1], frame->cells[2]);
+}
 
 // The two cells along an axis whose centres lie around a coordinate: the first, and the weight of the second.
 // Within half a cell of a face, the last cell has all the weight.

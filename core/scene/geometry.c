@@ -12,8 +12,13 @@ static bool add_shape(txf_geometry *geometry, txf_pool *pool, txf_shape shape, t
     return true;
 }
 
-bool txf_geometry_add_prism(txf_geometry *geometry, txf_pool *pool, const txf_edge *edges, int edge_count, double base, double top, txf_error *error) {
-    txf_shape shape = {.kind = TXF_PRISM, .lo = {INFINITY, INFINITY, base}, .hi = {-INFINITY, -INFINITY, top}, .edges = edges, .edge_count = edge_count};
+bool txf_geometry_add_prism(txf_geometry *geometry, txf_pool *pool, const txf_edge *edges, int edge_count,
+                            double base, double top, txf_error *error) {
+    txf_shape shape = {.kind = TXF_PRISM,
+                       .lo = {INFINITY, INFINITY, base},
+                       .hi = {-INFINITY, -INFINITY, top},
+                       .edges = edges,
+                       .edge_count = edge_count};
     for (int i = 0; i < edge_count; i++)
         for (int axis = 0; axis < 2; axis++) {
             shape.lo[axis] = fmin(shape.lo[axis], edges[i].from[axis]);
@@ -22,7 +27,8 @@ bool txf_geometry_add_prism(txf_geometry *geometry, txf_pool *pool, const txf_ed
     return edge_count == 0 || add_shape(geometry, pool, shape, error);
 }
 
-bool txf_geometry_add_block(txf_geometry *geometry, txf_pool *pool, const double corners[8], double base, double top, txf_error *error) {
+bool txf_geometry_add_block(txf_geometry *geometry, txf_pool *pool, const double corners[8], double base,
+                            double top, txf_error *error) {
     txf_edge *edges = txf_pool_allocate(pool, 4, sizeof *edges, error);
     for (size_t i = 0; edges && i < 4; i++) {
         const double *from = corners + 2 * i, *to = corners + 2 * ((i + 1) % 4);
@@ -33,7 +39,8 @@ bool txf_geometry_add_block(txf_geometry *geometry, txf_pool *pool, const double
 
 bool txf_geometry_add_round(txf_geometry *geometry, txf_pool *pool, txf_shape shape, txf_error *error) {
     for (int axis = 0; axis < 3; axis++) {
-        double reach = shape.radius * sqrt(fmax(1 - shape.axis[axis] * shape.axis[axis], 0)), run = shape.length * shape.axis[axis];
+        double reach = shape.radius * sqrt(fmax(1 - shape.axis[axis] * shape.axis[axis], 0)),
+               run = shape.length * shape.axis[axis];
         shape.lo[axis] = shape.centre[axis] + fmin(run, 0) - reach;
         shape.hi[axis] = shape.centre[axis] + fmax(run, 0) + reach;
     }
@@ -45,11 +52,13 @@ bool txf_geometry_add_round(txf_geometry *geometry, txf_pool *pool, txf_shape sh
 // Whether the vertical line through a point can meet the shape. For an outline it is exact: a ray from inside
 // crosses an odd number of edges.
 static bool covers(const txf_shape *shape, const double p[3]) {
-    if (p[0] < shape->lo[0] || p[0] > shape->hi[0] || p[1] < shape->lo[1] || p[1] > shape->hi[1]) return false;
+    if (p[0] < shape->lo[0] || p[0] > shape->hi[0] || p[1] < shape->lo[1] || p[1] > shape->hi[1])
+        return false;
     bool inside = shape->kind != TXF_PRISM;
     for (int i = 0; i < shape->edge_count; i++) {
         const double *a = shape->edges[i].from, *b = shape->edges[i].to;
-        if ((a[1] > p[1]) != (b[1] > p[1]) && p[0] < a[0] + (p[1] - a[1]) * (b[0] - a[0]) / (b[1] - a[1])) inside = !inside;
+        if ((a[1] > p[1]) != (b[1] > p[1]) && p[0] < a[0] + (p[1] - a[1]) * (b[0] - a[0]) / (b[1] - a[1]))
+            inside = !inside;
     }
     return inside;
 }
@@ -83,7 +92,8 @@ bool txf_geometry_encloses(const txf_geometry *geometry, const double point[3], 
 
 typedef void conversion(const txf_frame *frame, const double world[3], double result[3]);
 
-static void widen_to_bounds(const txf_shape *shape, const txf_frame *frame, conversion *convert, double lo[3], double hi[3]) {
+static void widen_to_bounds(const txf_shape *shape, const txf_frame *frame, conversion *convert, double lo[3],
+                            double hi[3]) {
     for (int corner = 0; corner < 8; corner++) {
         double p[3];
         for (int axis = 0; axis < 3; axis++) p[axis] = (corner >> axis & 1 ? shape->hi : shape->lo)[axis];
@@ -100,7 +110,8 @@ void txf_geometry_bounds(const txf_geometry *geometry, const txf_frame *frame, d
         lo[axis] = INFINITY;
         hi[axis] = -INFINITY;
     }
-    for (int i = 0; i < geometry->shape_count; i++) widen_to_bounds(&geometry->shapes[i], frame, txf_frame_turn_to_lattice, lo, hi);
+    for (int i = 0; i < geometry->shape_count; i++)
+        widen_to_bounds(&geometry->shapes[i], frame, txf_frame_turn_to_lattice, lo, hi);
 }
 
 static txf_box cells_near(const txf_shape *shape, const txf_frame *frame, txf_box box) {
@@ -114,14 +125,16 @@ static txf_box cells_near(const txf_shape *shape, const txf_frame *frame, txf_bo
     return near;
 }
 
-bool txf_geometry_voxelize(const txf_geometry *geometry, const txf_frame *frame, txf_box box, uint8_t *solid, txf_error *error) {
+bool txf_geometry_voxelize(const txf_geometry *geometry, const txf_frame *frame, txf_box box, uint8_t *solid,
+                           txf_error *error) {
     // A hair off the centre, so that faces which pass through centres all fall the same way despite rounding.
     const double centre = 0.5 + 1e-7;
     memset(solid, 0, txf_box_cells(box));
     if (geometry->voxels && !txf_voxel_file_read(geometry->voxels, box, solid, error)) return false;
     for (int i = 0; i < geometry->shape_count; i++) {
         const txf_shape *shape = &geometry->shapes[i];
-        txf_box near = cells_near(shape, frame, box), bottom = txf_box_slab(near, 2, near.lo[2], txf_min(near.lo[2] + 1, near.hi[2]));
+        txf_box near = cells_near(shape, frame, box),
+                bottom = txf_box_slab(near, 2, near.lo[2], txf_min(near.lo[2] + 1, near.hi[2]));
         TXF_EACH_CELL(foot, bottom) {
             double p[3] = {foot[0] + centre, foot[1] + centre, 0};
             txf_frame_to_world(frame, p, p);

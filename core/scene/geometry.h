@@ -33,13 +33,17 @@ typedef struct txf_geometry {
 } txf_geometry;
 
 // The edges must live as long as the pool.
-bool txf_geometry_add_prism(txf_geometry *geometry, txf_pool *pool, const txf_edge *edges, int edge_count, double base, double top, txf_error *error);
+bool txf_geometry_add_prism(txf_geometry *geometry, txf_pool *pool, const txf_edge *edges, int edge_count,
+                            double base, double top, txf_error *error);
 // A prism on four corners, in order around it.
-bool txf_geometry_add_block(txf_geometry *geometry, txf_pool *pool, const double corners[8], double base, double top, txf_error *error);
+bool txf_geometry_add_block(txf_geometry *geometry, txf_pool *pool, const double corners[8], double base,
+                            double top, txf_error *error);
 // A cylinder or a sphere. Its bounds need not be set.
 bool txf_geometry_add_round(txf_geometry *geometry, txf_pool *pool, txf_shape shape, txf_error *error);
 
-static inline bool txf_geometry_is_empty(const txf_geometry *geometry) { return !geometry->shape_count && !geometry->voxels; }
+static inline bool txf_geometry_is_empty(const txf_geometry *geometry) {
+    return !geometry->shape_count && !geometry->voxels;
+}
 
 // Whether a point lies inside the shapes, deeper than `margin`.
 bool txf_geometry_encloses(const txf_geometry *geometry, const double point[3], double margin);
@@ -48,4 +52,5 @@ bool txf_geometry_encloses(const txf_geometry *geometry, const double point[3], 
 void txf_geometry_bounds(const txf_geometry *geometry, const txf_frame *frame, double lo[3], double hi[3]);
 
 // Writes 1 for each cell of the box whose centre is in a solid, and 0 for the others.
-bool txf_geometry_voxelize(const txf_geometry *geometry, const txf_frame *frame, txf_box box, uint8_t *solid, txf_error *error);
+bool txf_geometry_voxelize(const txf_geometry *geometry, const txf_frame *frame, txf_box box, uint8_t *solid,
+                           txf_error *error);

@@ -1,5 +1,5 @@
-// Places on the Earth, and building footprints. gis_gdal.c implements this, or gis_none.c in a build without GDAL.
-// Errors have no place in the case: the caller adds it.
+// Places on the Earth, and building footprints. gis_gdal.c implements this, or gis_none.c in a build without
+// GDAL. Errors have no place in the case: the caller adds it.
 #pragma once
 
 #include "core/scene/geometry.h"
@@ -14,8 +14,8 @@ typedef struct txf_origin {
 // Converts many points between the same two systems.
 typedef struct txf_projection txf_projection;
 
-// From a system such as "EPSG:32618", with its east coordinate first, to the world's metres; or to longitude and
-// latitude if `origin` is NULL.
+// From a system such as "EPSG:32618", with its east coordinate first, to the world's metres; or to longitude
+// and latitude if `origin` is NULL.
 txf_projection *txf_projection_create(const char *crs, const txf_origin *origin, txf_error *error);
 void txf_projection_destroy(txf_projection *projection);
 bool txf_projection_apply(txf_projection *projection, double point[2], txf_error *error);
@@ -31,4 +31,5 @@ typedef struct txf_footprints {
 } txf_footprints;
 
 // Adds a prism for each polygon. An origin that is not known becomes the middle of the file.
-bool txf_footprints_read(txf_footprints *footprints, txf_origin *origin, txf_geometry *geometry, txf_pool *pool, txf_error *error);
+bool txf_footprints_read(txf_footprints *footprints, txf_origin *origin, txf_geometry *geometry,
+                         txf_pool *pool, txf_error *error);

@@ -19,7 +19,9 @@ static txf_projection *project_from(OGRSpatialReferenceH from, const txf_origin 
     OSRSetAxisMappingStrategy(to, OAMS_TRADITIONAL_GIS_ORDER);
     txf_projection *projection = OCTNewCoordinateTransformation(from, to);
     OSRRelease(to);
-    if (!projection) txf_error_set(error, TXF_BAD_INPUT, "cannot project from this coordinate system: %s", CPLGetLastErrorMsg());
+    if (!projection)
+        txf_error_set(error, TXF_BAD_INPUT, "cannot project from this coordinate system: %s",
+                      CPLGetLastErrorMsg());
     return projection;
 }
 
@@ -34,7 +36,8 @@ txf_projection *txf_projection_create(const char *crs, const txf_origin *origin,
         OSRSetAxisMappingStrategy(from, OAMS_TRADITIONAL_GIS_ORDER);
         projection = project_from(from, origin, error);
     } else {
-        txf_error_set(error, TXF_BAD_INPUT, "unknown coordinate system '%s'; give its code, as in EPSG:32618", crs);
+        txf_error_set(error, TXF_BAD_INPUT, "unknown coordinate system '%s'; give its code, as in EPSG:32618",
+                      crs);
     }
     OSRRelease(from);
     CPLPopErrorHandler();
@@ -48,10 +51,13 @@ void txf_projection_destroy(txf_projection *projection) {
 bool txf_projection_apply(txf_projection *projection, double point[2], txf_error *error) {
     double x = point[0], y = point[1];
     CPLPushErrorHandler(CPLQuietErrorHandler);
-    bool ok = OCTTransform(projection, 1, &point[0], &point[1], NULL) && isfinite(point[0]) && isfinite(point[1]);
+    bool ok =
+        OCTTransform(projection, 1, &point[0], &point[1], NULL) && isfinite(point[0]) && isfinite(point[1]);
     CPLPopErrorHandler();
-    return ok || txf_fail(error, TXF_BAD_INPUT, "(%.10g, %.10g) is no place on the Earth in its coordinate system. GeoJSON is in "
-                          "longitude and latitude unless it has a \"crs\"", x, y);
+    return ok || txf_fail(error, TXF_BAD_INPUT,
+                          "(%.10g, %.10g) is no place on the Earth in its coordinate system. GeoJSON is in "
+                          "longitude and latitude unless it has a \"crs\"",
+                          x, y);
 }
 
 // ---- Footprints
@@ -93,8 +99,9 @@ static bool add_polygons(const importer *in, OGRGeometryH shape, double height) 
 static double height_of(OGRFeatureH feature, int field, double unit) {
     double height = 0;
     txf_error unreadable = {0};
-    bool given = field >= 0 && OGR_F_IsFieldSetAndNotNull(feature, field) &&
-                 txf_quantity_parse(OGR_F_GetFieldAsString(feature, field), TXF_LENGTH, unit, &height, &unreadable);
+    bool given =
+        field >= 0 && OGR_F_IsFieldSetAndNotNull(feature, field) &&
+        txf_quantity_parse(OGR_F_GetFieldAsString(feature, field), TXF_LENGTH, unit, &height, &unreadable);
     return given ? fmax(height, 0) : 0;
 }
 
@@ -113,29 +120,38 @@ static bool add_feature(const importer *in, OGRFeatureH feature, int field) {
 static bool report_no_field(OGRFeatureDefnH fields, const char *wanted, txf_error *error) {
     enum { MOST = 255 };
     const char *names[MOST + 1] = {0};
-    for (int i = 0; i < txf_min(OGR_FD_GetFieldCount(fields), MOST); i++) names[i] = OGR_Fld_GetNameRef(OGR_FD_GetFieldDefn(fields, i));
-    return txf_fail(error, TXF_BAD_INPUT, "the file has no field '%s'. Name the right one in 'height', or give 'default_height'; %s", wanted,
-                    txf_word_advice(wanted, names).text);
+    for (int i = 0; i < txf_min(OGR_FD_GetFieldCount(fields), MOST); i++)
+        names[i] = OGR_Fld_GetNameRef(OGR_FD_GetFieldDefn(fields, i));
+    return txf_fail(
+        error, TXF_BAD_INPUT,
+        "the file has no field '%s'. Name the right one in 'height', or give 'default_height'; %s", wanted,
+        txf_word_advice(wanted, names).text);
 }
 
 static bool find_middle(OGRLayerH layer, txf_origin *origin, txf_error *error) {
     OGREnvelope extent;
-    if (OGR_L_GetExtent(layer, &extent, TRUE) != OGRERR_NONE) return txf_fail(error, TXF_BAD_INPUT, "the file has no polygons");
+    if (OGR_L_GetExtent(layer, &extent, TRUE) != OGRERR_NONE)
+        return txf_fail(error, TXF_BAD_INPUT, "the file has no polygons");
     double middle[] = {0.5 * (extent.MinX + extent.MaxX), 0.5 * (extent.MinY + extent.MaxY)};
     txf_projection *projection = project_from(OGR_L_GetSpatialRef(layer), NULL, error);
     bool ok = projection && txf_projection_apply(projection, middle, error);
     txf_projection_destroy(projection);
     *origin = (txf_origin){true, middle[0], middle[1]};
     return ok && ((fabs(origin->lon) <= 180 && fabs(origin->lat) <= 90) ||
-                  txf_fail(error, TXF_BAD_INPUT, "its middle, (%.10g, %.10g), is no longitude and latitude; GeoJSON in another system needs a \"crs\"",
+                  txf_fail(error, TXF_BAD_INPUT,
+                           "its middle, (%.10g, %.10g), is no longitude and latitude; GeoJSON in another "
+                           "system needs a \"crs\"",
                            middle[0], middle[1]));
 }
 
 static bool read_layer(importer *in, OGRLayerH layer, txf_origin *origin) {
     const txf_footprints *footprints = in->footprints;
-    if (!layer || !OGR_L_GetSpatialRef(layer)) return txf_fail(in->error, TXF_BAD_INPUT, "the file does not say which coordinate system it is in");
-    int field = OGR_FD_GetFieldIndex(OGR_L_GetLayerDefn(layer), footprints->height_field), before = in->geometry->buildings;
-    if (field < 0 && footprints->default_height == 0) return report_no_field(OGR_L_GetLayerDefn(layer), footprints->height_field, in->error);
+    if (!layer || !OGR_L_GetSpatialRef(layer))
+        return txf_fail(in->error, TXF_BAD_INPUT, "the file does not say which coordinate system it is in");
+    int field = OGR_FD_GetFieldIndex(OGR_L_GetLayerDefn(layer), footprints->height_field),
+        before = in->geometry->buildings;
+    if (field < 0 && footprints->default_height == 0)
+        return report_no_field(OGR_L_GetLayerDefn(layer), footprints->height_field, in->error);
     if (!origin->known && !find_middle(layer, origin, in->error)) return false;
 
     in->projection = project_from(OGR_L_GetSpatialRef(layer), origin, in->error);
@@ -146,20 +162,26 @@ static bool read_layer(importer *in, OGRLayerH layer, txf_origin *origin) {
         OGR_F_Destroy(feature);
     }
     txf_projection_destroy(in->projection);
-    if (ok && CPLGetLastErrorType() >= CE_Failure) return txf_fail(in->error, TXF_BAD_INPUT, "GDAL cannot read all of the file: %s", CPLGetLastErrorMsg());
+    if (ok && CPLGetLastErrorType() >= CE_Failure)
+        return txf_fail(in->error, TXF_BAD_INPUT, "GDAL cannot read all of the file: %s",
+                        CPLGetLastErrorMsg());
     if (ok && in->geometry->buildings == before)
-        return txf_fail(in->error, TXF_BAD_INPUT, "the file has no polygon with a height in the field '%s'", footprints->height_field);
+        return txf_fail(in->error, TXF_BAD_INPUT, "the file has no polygon with a height in the field '%s'",
+                        footprints->height_field);
     return ok;
 }
 
-bool txf_footprints_read(txf_footprints *footprints, txf_origin *origin, txf_geometry *geometry, txf_pool *pool, txf_error *error) {
+bool txf_footprints_read(txf_footprints *footprints, txf_origin *origin, txf_geometry *geometry,
+                         txf_pool *pool, txf_error *error) {
     GDALAllRegister();
     CPLPushErrorHandler(CPLQuietErrorHandler);
     CPLErrorReset();
-    GDALDatasetH dataset = GDALOpenEx(footprints->path, GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, (const char *[]){"GeoJSON", NULL}, NULL, NULL);
+    GDALDatasetH dataset = GDALOpenEx(footprints->path, GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR,
+                                      (const char *[]){"GeoJSON", NULL}, NULL, NULL);
     importer in = {.footprints = footprints, .geometry = geometry, .pool = pool, .error = error};
     bool ok = dataset ? read_layer(&in, GDALDatasetGetLayer(dataset, 0), origin)
-                      : txf_fail(error, TXF_BAD_INPUT, "GDAL cannot read the file as GeoJSON: %s", CPLGetLastErrorMsg());
+                      : txf_fail(error, TXF_BAD_INPUT, "GDAL cannot read the file as GeoJSON: %s",
+                                 CPLGetLastErrorMsg());
     if (dataset) GDALClose(dataset);
     CPLPopErrorHandler();
     return ok;

@@ -2,8 +2,10 @@
 #include "core/scene/gis.h"
 
 static bool needs_gdal(txf_error *error) {
-    return txf_fail(error, TXF_BAD_INPUT, "this needs GDAL, which this build lacks; run 'texelflow prepare' on the case where there is "
-                    "a full build, and bring its folder here");
+    return txf_fail(
+        error, TXF_BAD_INPUT,
+        "this needs GDAL, which this build lacks; run 'texelflow prepare' on the case where there is "
+        "a full build, and bring its folder here");
 }
 
 txf_projection *txf_projection_create(const char *crs, const txf_origin *origin, txf_error *error) {
@@ -13,8 +15,11 @@ txf_projection *txf_projection_create(const char *crs, const txf_origin *origin,
 
 void txf_projection_destroy(txf_projection *projection) {}
 
-bool txf_projection_apply(txf_projection *projection, double point[2], txf_error *error) { return needs_gdal(error); }
+bool txf_projection_apply(txf_projection *projection, double point[2], txf_error *error) {
+    return needs_gdal(error);
+}
 
-bool txf_footprints_read(txf_footprints *footprints, txf_origin *origin, txf_geometry *geometry, txf_pool *pool, txf_error *error) {
+bool txf_footprints_read(txf_footprints *footprints, txf_origin *origin, txf_geometry *geometry,
+                         txf_pool *pool, txf_error *error) {
     return needs_gdal(error);
 }

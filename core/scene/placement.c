@@ -23,7 +23,8 @@ static bool weigh(txf_stencil *stencil, const double upper[3], const neighbourho
     double total = 0;
     TXF_EACH_CELL(cell, cells) {
         double weight = is_fluid(around, cell);
-        for (int axis = 0; axis < 3; axis++) weight *= cell[axis] > cells.lo[axis] ? upper[axis] : 1 - upper[axis];
+        for (int axis = 0; axis < 3; axis++)
+            weight *= cell[axis] > cells.lo[axis] ? upper[axis] : 1 - upper[axis];
         total += stencil->weight[txf_box_index(cells, cell)] = weight;
     }
     if (total < TOLERANCE) return false;
@@ -43,13 +44,17 @@ static double move_to_nearest(txf_stencil *stencil, const double at[3], const ne
     return nearest;
 }
 
-static bool check_in_domain(const txf_frame *frame, const txf_point *point, const double at[3], txf_error *error) {
-    static const char *const beyond[3][2] = {{"upwind of", "downwind of"}, {"to the right of", "to the left of"}, {"below", "above"}};
+static bool check_in_domain(const txf_frame *frame, const txf_point *point, const double at[3],
+                            txf_error *error) {
+    static const char *const beyond[3][2] = {
+        {"upwind of", "downwind of"}, {"to the right of", "to the left of"}, {"below", "above"}};
     for (int axis = 0; axis < 3; axis++) {
         double outside = fmax(-at[axis], at[axis] - frame->cells[axis]);
         if (outside > TOLERANCE)
-            return txf_node_fail(point->node, error, "'%s' is outside the domain: (%g, %g, %g) m is %.4g m %s it", point->name, point->position[0],
-                                 point->position[1], point->position[2], outside * frame->cell, beyond[axis][at[axis] > 0]);
+            return txf_node_fail(point->node, error,
+                                 "'%s' is outside the domain: (%g, %g, %g) m is %.4g m %s it", point->name,
+                                 point->position[0], point->position[1], point->position[2],
+                                 outside * frame->cell, beyond[axis][at[axis] > 0]);
     }
     return true;
 }
@@ -60,22 +65,31 @@ bool txf_place_point(txf_case *c, const txf_point *point, txf_stencil *stencil, 
     double at[3], upper[3];
     txf_frame_to_lattice(frame, position, at);
     if (!check_in_domain(frame, point, at, error)) return false;
-    for (int axis = 0; axis < 3; axis++) stencil->corner[axis] = txf_frame_bracket(frame, axis, at[axis], &upper[axis]);
+    for (int axis = 0; axis < 3; axis++)
+        stencil->corner[axis] = txf_frame_bracket(frame, axis, at[axis], &upper[axis]);
 
-    neighbourhood around = {.box = txf_box_intersect(txf_box_grow(txf_stencil_box(stencil), REACH), txf_frame_box(frame))};
+    neighbourhood around = {
+        .box = txf_box_intersect(txf_box_grow(txf_stencil_box(stencil), REACH), txf_frame_box(frame))};
     if (!txf_geometry_voxelize(&c->geometry, frame, around.box, around.solid, error)) return false;
     bool enclosed = txf_geometry_encloses(&c->geometry, position, TOLERANCE * frame->cell);
     if (!enclosed && weigh(stencil, upper, &around)) return true;
 
     double distance = move_to_nearest(stencil, at, &around), open[3];
     if (isinf(distance))
-        return txf_node_fail(point->node, error, "'%s' is inside a building or other solid: (%g, %g, %g) m has no open air within %g m", point->name,
-                             position[0], position[1], position[2], REACH * frame->cell);
-    txf_frame_to_world(frame, (double[]){stencil->corner[0] + 0.5, stencil->corner[1] + 0.5, stencil->corner[2] + 0.5}, open);
+        return txf_node_fail(
+            point->node, error,
+            "'%s' is inside a building or other solid: (%g, %g, %g) m has no open air within %g m",
+            point->name, position[0], position[1], position[2], REACH * frame->cell);
+    txf_frame_to_world(
+        frame, (double[]){stencil->corner[0] + 0.5, stencil->corner[1] + 0.5, stencil->corner[2] + 0.5},
+        open);
     if (enclosed)
-        return txf_node_fail(point->node, error, "'%s' is inside a building or other solid at (%g, %g, %g) m; the nearest open cell is at (%g, %g, %g) m",
+        return txf_node_fail(point->node, error,
+                             "'%s' is inside a building or other solid at (%g, %g, %g) m; the nearest open "
+                             "cell is at (%g, %g, %g) m",
                              point->name, position[0], position[1], position[2], open[0], open[1], open[2]);
-    txf_case_warn(c, "%s: '%s' falls in a solid cell, and is moved %.3g m to the open one at (%g, %g, %g) m", txf_node_place(point->node).text,
-                  point->name, distance * frame->cell, open[0], open[1], open[2]);
+    txf_case_warn(c, "%s: '%s' falls in a solid cell, and is moved %.3g m to the open one at (%g, %g, %g) m",
+                  txf_node_place(point->node).text, point->name, distance * frame->cell, open[0], open[1],
+                  open[2]);
     return true;
 }

@@ -9,14 +9,17 @@ static bool write_voxels(txf_case *c, const char *folder, txf_error *error) {
     txf_box domain = txf_frame_box(&c->frame);
     txf_voxel_header header = {c->frame, c->geometry.buildings, c->geometry.tallest};
     uint8_t *solid = txf_allocate(txf_box_cells(txf_box_slab(domain, 2, 0, TXF_VOXEL_SLICES)), 1, error);
-    txf_voxel_file *file = solid ? txf_voxel_file_create(txf_path_join(folder, "voxels.h5").text, &header, error) : NULL;
+    txf_voxel_file *file =
+        solid ? txf_voxel_file_create(txf_path_join(folder, "voxels.h5").text, &header, error) : NULL;
     bool ok = file != NULL;
     for (int z = 0; ok && z < domain.hi[2]; z += TXF_VOXEL_SLICES) {
         txf_box slab = txf_box_slab(domain, 2, z, txf_min(z + TXF_VOXEL_SLICES, domain.hi[2]));
-        ok = txf_geometry_voxelize(&c->geometry, &c->frame, slab, solid, error) && txf_voxel_file_write(file, slab, solid, error);
+        ok = txf_geometry_voxelize(&c->geometry, &c->frame, slab, solid, error) &&
+             txf_voxel_file_write(file, slab, solid, error);
     }
     free(solid);
-    return txf_voxel_file_close(file, error) && ok && txf_node_put(&c->pool, c->tree, "geometry", error, "[{voxels: voxels.h5}]");
+    return txf_voxel_file_close(file, error) && ok &&
+           txf_node_put(&c->pool, c->tree, "geometry", error, "[{voxels: voxels.h5}]");
 }
 
 static bool write_profile(txf_case *c, const char *folder, txf_error *error) {
@@ -24,19 +27,24 @@ static bool write_profile(txf_case *c, const char *folder, txf_error *error) {
     FILE *file = txf_file_create(path.text, error);
     if (!file) return false;
     fputs("z_m,U_m_s\n", file);
-    for (int i = 0; i < c->wind.point_count; i++) fprintf(file, "%s,%s\n", txf_exact(c->wind.points[i].height).text, txf_exact(c->wind.points[i].speed).text);
-    return txf_file_close(file, path.text, error) && txf_node_put(&c->pool, txf_node_find(c->tree, "wind"), "profile", error, "profile.csv");
+    for (int i = 0; i < c->wind.point_count; i++)
+        fprintf(file, "%s,%s\n", txf_exact(c->wind.points[i].height).text,
+                txf_exact(c->wind.points[i].speed).text);
+    return txf_file_close(file, path.text, error) &&
+           txf_node_put(&c->pool, txf_node_find(c->tree, "wind"), "profile", error, "profile.csv");
 }
 
 static bool put_position(txf_case *c, txf_node *entry, const txf_point *point, txf_error *error) {
     const double *p = point->position;
-    return txf_node_put(&c->pool, entry, "position", error, "[%s, %s, %s]", txf_exact(p[0]).text, txf_exact(p[1]).text, txf_exact(p[2]).text);
+    return txf_node_put(&c->pool, entry, "position", error, "[%s, %s, %s]", txf_exact(p[0]).text,
+                        txf_exact(p[1]).text, txf_exact(p[2]).text);
 }
 
 static bool put_points(txf_case *c, txf_error *error) {
     for (int i = 0; i < c->source_count; i++)
         if (!put_position(c, c->sources[i].node->parent, &c->sources[i], error)) return false;
-    txf_node *list = txf_node_add(&c->pool, c->tree, "probes", TXF_LIST, NULL, error); // they may have come from a table
+    txf_node *list =
+        txf_node_add(&c->pool, c->tree, "probes", TXF_LIST, NULL, error); // they may have come from a table
     for (int i = 0; i < c->probe_count; i++) {
         txf_node *entry = txf_node_add(&c->pool, list, NULL, TXF_MAP, NULL, error);
         txf_node *name = txf_node_add(&c->pool, entry, "name", TXF_SCALAR, c->probes[i].name, error);
@@ -50,7 +58,9 @@ bool txf_case_prepare(txf_case *c, const char *folder, txf_error *error) {
     const txf_frame *frame = &c->frame;
     return (txf_geometry_is_empty(&c->geometry) || write_voxels(c, folder, error)) &&
            (c->wind.profile != TXF_MEASURED || write_profile(c, folder, error)) && put_points(c, error) &&
-           txf_node_put(&c->pool, c->tree, "domain", error, "{cell: %s, cells: [%d, %d, %d], centre: [%s, %s]}", txf_exact(frame->cell).text,
-                        frame->cells[0], frame->cells[1], frame->cells[2], txf_exact(frame->centre[0]).text, txf_exact(frame->centre[1]).text) &&
+           txf_node_put(&c->pool, c->tree, "domain", error,
+                        "{cell: %s, cells: [%d, %d, %d], centre: [%s, %s]}", txf_exact(frame->cell).text,
+                        frame->cells[0], frame->cells[1], frame->cells[2], txf_exact(frame->centre[0]).text,
+                        txf_exact(frame->centre[1]).text) &&
            txf_tree_write(c->tree, txf_path_join(folder, "case.yaml").text, error);
 }

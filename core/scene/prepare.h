@@ -1,4 +1,5 @@
-// Writing a case that stands alone: all in local metres, with its geometry as voxels, so that it needs no GDAL.
+// Writing a case that stands alone: all in local metres, with its geometry as voxels, so that it needs no
+// GDAL.
 #pragma once
 
 #include "core/scene/case.h"

@@ -8,24 +8,31 @@ enum { MOST_CELLS = 1 << 20 }; // along an axis, so that the count of all cells 
 static const double UPWIND = 5, DOWNWIND = 15, BESIDE = 5, ABOVE = 5;
 
 static txf_node *domain_of(txf_reader *r) {
-    return txf_read_map(r, txf_read_required(r, r->c->tree, "domain"), TXF_WORDS("cell", "centre", "size", "cells", "focus"));
+    return txf_read_map(r, txf_read_required(r, r->c->tree, "domain"),
+                        TXF_WORDS("cell", "centre", "size", "cells", "focus"));
 }
 
-static txf_node *focus_of(txf_reader *r) { return txf_read_map(r, txf_node_find(domain_of(r), "focus"), TXF_WORDS("centre", "radius")); }
+static txf_node *focus_of(txf_reader *r) {
+    return txf_read_map(r, txf_node_find(domain_of(r), "focus"), TXF_WORDS("centre", "radius"));
+}
 
 void txf_read_domain_centre(txf_reader *r) {
     txf_node *centre = txf_node_find(domain_of(r), "centre");
     if (!centre && focus_of(r)) centre = txf_read_required(r, focus_of(r), "centre");
     double position[3];
     txf_read_position(r, centre, false, position);
-    if (position[2] != 0) txf_node_fail(centre, r->error, "the domain's floor is z = 0; give the centre of the floor, without a height");
+    if (position[2] != 0)
+        txf_node_fail(centre, r->error,
+                      "the domain's floor is z = 0; give the centre of the floor, without a height");
     r->c->frame.centre[0] = position[0];
     r->c->frame.centre[1] = position[1];
 }
 
 static void set_cells(txf_reader *r, const txf_node *node, const double cells[3]) {
     if (fmax(cells[0], fmax(cells[1], cells[2])) > MOST_CELLS && !r->error->status)
-        txf_error_set(r->error, TXF_NO_DEVICE, "%s: a lattice of %.0f x %.0f x %.0f cells fits in no device: an axis can have %d. Use a larger cell",
+        txf_error_set(r->error, TXF_NO_DEVICE,
+                      "%s: a lattice of %.0f x %.0f x %.0f cells fits in no device: an axis can have %d. Use "
+                      "a larger cell",
                       txf_node_place(node).text, cells[0], cells[1], cells[2], MOST_CELLS);
     for (int axis = 0; axis < 3 && !r->error->status; axis++) r->c->frame.cells[axis] = (int)cells[axis];
 }
@@ -34,7 +41,8 @@ static void read_cells(txf_reader *r, txf_node *node) {
     double cells[3];
     txf_read_quantities(r, node, 3, TXF_NUMBER, TXF_POSITIVE, cells);
     for (int axis = 0; axis < 3; axis++)
-        if (cells[axis] != floor(cells[axis])) txf_node_fail(node, r->error, "expected whole numbers of cells, not %g", cells[axis]);
+        if (cells[axis] != floor(cells[axis]))
+            txf_node_fail(node, r->error, "expected whole numbers of cells, not %g", cells[axis]);
     set_cells(r, node, cells);
 }
 
@@ -47,8 +55,8 @@ static void read_size(txf_reader *r, txf_node *node) {
         whole &= fabs(size[axis] / cell - cells[axis]) < 1e-3;
     }
     if (!whole)
-        txf_case_warn(r->c, "%s: the domain is %g x %g x %g m, the nearest in whole cells", txf_node_place(node).text, cells[0] * cell,
-                      cells[1] * cell, cells[2] * cell);
+        txf_case_warn(r->c, "%s: the domain is %g x %g x %g m, the nearest in whole cells",
+                      txf_node_place(node).text, cells[0] * cell, cells[1] * cell, cells[2] * cell);
     set_cells(r, node, cells);
 }
 
@@ -57,7 +65,8 @@ static void find_subject(txf_reader *r, double lo[3], double hi[3]) {
     const txf_frame *frame = &r->c->frame;
     txf_geometry_bounds(&r->c->geometry, frame, lo, hi);
     if (!focus_of(r)) return;
-    double centre[3], radius = txf_read_quantity(r, txf_read_required(r, focus_of(r), "radius"), TXF_LENGTH, TXF_POSITIVE);
+    double centre[3],
+        radius = txf_read_quantity(r, txf_read_required(r, focus_of(r), "radius"), TXF_LENGTH, TXF_POSITIVE);
     txf_read_position(r, txf_read_required(r, focus_of(r), "centre"), false, centre);
     txf_frame_turn_to_lattice(frame, centre, centre);
     for (int axis = 0; axis < 2; axis++) {
@@ -71,26 +80,32 @@ static void set_centre(txf_reader *r, txf_node *map, const double lo[3], const d
     double middle[] = {0.5 * (lo[0] + hi[0]), 0.5 * (lo[1] + hi[1]), 0};
     txf_frame_turn_to_world(frame, middle, middle);
     for (int axis = 0; axis < 2; axis++) frame->centre[axis] = round(middle[axis] * 1e9) / 1e9;
-    txf_node_put(r->pool, map, "centre", r->error, "[%s, %s]", txf_exact(frame->centre[0]).text, txf_exact(frame->centre[1]).text);
+    txf_node_put(r->pool, map, "centre", r->error, "[%s, %s]", txf_exact(frame->centre[0]).text,
+                 txf_exact(frame->centre[1]).text);
 }
 
 static void fit(txf_reader *r, txf_node *map, double lo[3], double hi[3]) {
     txf_frame *frame = &r->c->frame;
     double height = r->c->geometry.tallest;
     if (!r->c->geometry.shape_count || height <= 0 || txf_node_find(map, "centre")) {
-        txf_node_fail(map, r->error, "give 'size' or 'cells'. Only a domain with geometry above the floor and no 'centre' is fitted");
+        txf_node_fail(
+            map, r->error,
+            "give 'size' or 'cells'. Only a domain with geometry above the floor and no 'centre' is fitted");
         return;
     }
-    const double before[] = {UPWIND * height, BESIDE * height}, after[] = {DOWNWIND * height, BESIDE * height};
+    const double before[] = {UPWIND * height, BESIDE * height},
+                 after[] = {DOWNWIND * height, BESIDE * height};
     double cells[3] = {[2] = ceil((1 + ABOVE) * height / frame->cell)};
     for (int axis = 0; axis < 2; axis++) {
-        lo[axis] -= ceil(before[axis] / frame->cell) * frame->cell; // whole cells, so that a box's faces are cells' faces
+        lo[axis] -= ceil(before[axis] / frame->cell) *
+                    frame->cell; // whole cells, so that a box's faces are cells' faces
         cells[axis] = ceil((hi[axis] + after[axis] - lo[axis]) / frame->cell - 1e-9);
         hi[axis] = lo[axis] + cells[axis] * frame->cell;
     }
     set_cells(r, map, cells);
     set_centre(r, map, lo, hi);
-    txf_node_put(r->pool, map, "cells", r->error, "[%d, %d, %d]", frame->cells[0], frame->cells[1], frame->cells[2]);
+    txf_node_put(r->pool, map, "cells", r->error, "[%d, %d, %d]", frame->cells[0], frame->cells[1],
+                 frame->cells[2]);
 }
 
 static void check_voxels(txf_reader *r, const txf_node *map) {
@@ -98,9 +113,12 @@ static void check_voxels(txf_reader *r, const txf_node *map) {
     bool same = fabs(frame->cell / prepared->cell - 1) < 1e-9;
     for (int axis = 0; axis < 3; axis++) same &= frame->cells[axis] == prepared->cells[axis];
     for (int axis = 0; axis < 2; axis++)
-        same &= fabs(frame->centre[axis] - prepared->centre[axis]) < 1e-6 * frame->cell && fabs(frame->along[axis] - prepared->along[axis]) < 1e-9;
+        same &= fabs(frame->centre[axis] - prepared->centre[axis]) < 1e-6 * frame->cell &&
+                fabs(frame->along[axis] - prepared->along[axis]) < 1e-9;
     if (!same)
-        txf_node_fail(map, r->error, "the voxels were prepared for another lattice. To change 'domain' or 'wind.from', run 'texelflow prepare' "
+        txf_node_fail(map, r->error,
+                      "the voxels were prepared for another lattice. To change 'domain' or 'wind.from', run "
+                      "'texelflow prepare' "
                       "on the original case with that --set");
 }
 
@@ -109,7 +127,9 @@ void txf_read_domain(txf_reader *r) {
     txf_node *map = domain_of(r), *size = txf_node_find(map, "size"), *cells = txf_node_find(map, "cells");
     frame->cell = txf_read_quantity(r, txf_read_required(r, map, "cell"), TXF_LENGTH, TXF_POSITIVE);
     txf_frame_aim(frame, r->c->wind.from);
-    if (size && cells) txf_node_fail(cells, r->error, "give 'size' or 'cells', not both. --set domain.size=null takes one away");
+    if (size && cells)
+        txf_node_fail(cells, r->error,
+                      "give 'size' or 'cells', not both. --set domain.size=null takes one away");
     double lo[3], hi[3];
     find_subject(r, lo, hi);
     if (r->error->status) return;
@@ -117,6 +137,7 @@ void txf_read_domain(txf_reader *r) {
     if (size) read_size(r, size);
     if (cells) read_cells(r, cells);
     if (!size && !cells) fit(r, map, lo, hi);
-    if (!txf_node_find(map, "centre")) set_centre(r, map, isinf(lo[0]) ? (double[3]){0} : lo, isinf(lo[0]) ? (double[3]){0} : hi);
+    if (!txf_node_find(map, "centre"))
+        set_centre(r, map, isinf(lo[0]) ? (double[3]){0} : lo, isinf(lo[0]) ? (double[3]){0} : hi);
     if (r->c->geometry.voxels) check_voxels(r, map);
 }

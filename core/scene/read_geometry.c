@@ -5,7 +5,9 @@
 #include "core/scene/blocks.h"
 #include "core/scene/reader.h"
 
-static double read_length(txf_reader *r, const txf_node *node) { return txf_read_quantity(r, node, TXF_LENGTH, TXF_POSITIVE); }
+static double read_length(txf_reader *r, const txf_node *node) {
+    return txf_read_quantity(r, node, TXF_LENGTH, TXF_POSITIVE);
+}
 
 // A shape's settings: the value of the entry's only key.
 static txf_node *settings_of(txf_reader *r, txf_node *entry, const char *kind, const char *const *keys) {
@@ -19,8 +21,11 @@ static void read_box(txf_reader *r, txf_node *entry) {
     txf_read_position(r, txf_read_required(r, map, "min"), true, lo);
     txf_read_position(r, txf_read_required(r, map, "max"), true, hi);
     for (int axis = 0; axis < 3; axis++)
-        if (lo[axis] >= hi[axis]) txf_node_fail(map, r->error, "'max' must be above 'min' in %c", "xyz"[axis]);
-    txf_geometry_add_block(&r->c->geometry, r->pool, (double[]){lo[0], lo[1], hi[0], lo[1], hi[0], hi[1], lo[0], hi[1]}, lo[2], hi[2], r->error);
+        if (lo[axis] >= hi[axis])
+            txf_node_fail(map, r->error, "'max' must be above 'min' in %c", "xyz"[axis]);
+    txf_geometry_add_block(&r->c->geometry, r->pool,
+                           (double[]){lo[0], lo[1], hi[0], lo[1], hi[0], hi[1], lo[0], hi[1]}, lo[2], hi[2],
+                           r->error);
     r->c->geometry.buildings++;
 }
 
@@ -48,8 +53,10 @@ static void read_sphere(txf_reader *r, txf_node *entry) {
 
 static void read_blocks(txf_reader *r, txf_node *entry) {
     enum { MOST_A_SIDE = 300 };
-    txf_node *map = settings_of(r, entry, "blocks", TXF_WORDS("seed", "centre", "count", "block", "street", "height"));
-    txf_blocks blocks = {.seed = (uint64_t)txf_read_integer(r, txf_read_optional(r, map, "seed", "1"), 0, INT_MAX)};
+    txf_node *map =
+        settings_of(r, entry, "blocks", TXF_WORDS("seed", "centre", "count", "block", "street", "height"));
+    txf_blocks blocks = {
+        .seed = (uint64_t)txf_read_integer(r, txf_read_optional(r, map, "seed", "1"), 0, INT_MAX)};
     double centre[3], heights[2];
     txf_read_position(r, txf_read_optional(r, map, "centre", "[0, 0]"), false, centre);
     const txf_node *count = txf_read_tuple(r, txf_read_optional(r, map, "count", "[4, 4]"), 2);
@@ -75,13 +82,17 @@ static void read_buildings(txf_reader *r, txf_node *entry) {
     footprints.default_height = read_length(r, txf_node_find(entry, "default_height"));
     const txf_node *unit = txf_read_optional(r, entry, "height_unit", "m");
     txf_error cause = {0};
-    if (!txf_unit_parse(txf_read_text(r, unit), TXF_LENGTH, &footprints.height_unit, &cause)) txf_read_blame(r, unit, &cause);
+    if (!txf_unit_parse(txf_read_text(r, unit), TXF_LENGTH, &footprints.height_unit, &cause))
+        txf_read_blame(r, unit, &cause);
     if (r->error->status) return;
 
-    if (!txf_footprints_read(&footprints, &r->origin, &r->c->geometry, r->pool, &cause)) txf_read_blame(r, file, &cause);
+    if (!txf_footprints_read(&footprints, &r->origin, &r->c->geometry, r->pool, &cause))
+        txf_read_blame(r, file, &cause);
     if (footprints.without_height)
-        txf_case_warn(r->c, "%s: %d footprints have no height in the field '%s'; they %s", txf_node_place(file).text, footprints.without_height,
-                      footprints.height_field, footprints.default_height > 0 ? "take 'default_height'" : "are left out, unless you give 'default_height'");
+        txf_case_warn(r->c, "%s: %d footprints have no height in the field '%s'; they %s",
+                      txf_node_place(file).text, footprints.without_height, footprints.height_field,
+                      footprints.default_height > 0 ? "take 'default_height'"
+                                                    : "are left out, unless you give 'default_height'");
 }
 
 static void read_voxels(txf_reader *r, txf_node *entry) {
@@ -103,10 +114,14 @@ static void read_voxels(txf_reader *r, txf_node *entry) {
 
 void txf_read_geometry(txf_reader *r) {
     static const char *const kinds[] = {"buildings", "box", "cylinder", "sphere", "blocks", "voxels", NULL};
-    static void (*const readers[])(txf_reader *, txf_node *) = {read_buildings, read_box, read_cylinder, read_sphere, read_blocks, read_voxels};
-    for (txf_node *entry = txf_read_list(r, txf_node_find(r->c->tree, "geometry")); entry && !r->error->status; entry = entry->next) {
+    static void (*const readers[])(txf_reader *, txf_node *) = {read_buildings, read_box,    read_cylinder,
+                                                                read_sphere,    read_blocks, read_voxels};
+    for (txf_node *entry = txf_read_list(r, txf_node_find(r->c->tree, "geometry"));
+         entry && !r->error->status; entry = entry->next) {
         int kind = -1;
-        for (const txf_node *key = entry->kind == TXF_MAP ? entry->first : NULL; key && kind < 0; key = key->next) kind = txf_word_index(key->key, kinds);
+        for (const txf_node *key = entry->kind == TXF_MAP ? entry->first : NULL; key && kind < 0;
+             key = key->next)
+            kind = txf_word_index(key->key, kinds);
         if (kind >= 0)
             readers[kind](r, entry);
         else if (txf_read_map(r, entry, kinds))

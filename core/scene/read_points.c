@@ -14,13 +14,15 @@ static int by_name_and_line(const void *a, const void *b) {
 }
 
 static void check_names(txf_reader *r, const txf_point *points, int count) {
-    txf_point *sorted = r->error->status ? NULL : txf_pool_allocate(r->pool, (size_t)count, sizeof *sorted, r->error);
+    txf_point *sorted =
+        r->error->status ? NULL : txf_pool_allocate(r->pool, (size_t)count, sizeof *sorted, r->error);
     if (!sorted || !count) return;
     memcpy(sorted, points, (size_t)count * sizeof *sorted);
     qsort(sorted, (size_t)count, sizeof *sorted, by_name_and_line);
     for (int i = 1; i < count; i++)
         if (strcmp(sorted[i].name, sorted[i - 1].name) == 0)
-            txf_node_fail(sorted[i].node, r->error, "the name '%s' is already taken, on line %d", sorted[i].name, sorted[i - 1].node->line);
+            txf_node_fail(sorted[i].node, r->error, "the name '%s' is already taken, on line %d",
+                          sorted[i].name, sorted[i - 1].node->line);
 }
 
 static const char *read_name(txf_reader *r, txf_node *entry, const char *stem, int index) {
@@ -28,7 +30,8 @@ static const char *read_name(txf_reader *r, txf_node *entry, const char *stem, i
     snprintf(fallback, sizeof fallback, "%s_%d", stem, index + 1);
     const txf_node *node = txf_read_optional(r, entry, "name", fallback);
     const char *name = txf_read_text(r, node);
-    if (!txf_is_utf8(name)) txf_node_fail(entry, r->error, "the name is not UTF-8 text; save the file as 'CSV UTF-8'");
+    if (!txf_is_utf8(name))
+        txf_node_fail(entry, r->error, "the name is not UTF-8 text; save the file as 'CSV UTF-8'");
     return name;
 }
 
@@ -41,7 +44,8 @@ static void read_source(txf_reader *r, txf_node *entry, int index, txf_point *so
     const txf_node *start = txf_read_optional(r, entry, "start", "0 s"), *end = txf_node_find(entry, "end");
     source->start = txf_read_quantity(r, start, TXF_TIME, TXF_NOT_NEGATIVE);
     source->end = end ? txf_read_quantity(r, end, TXF_TIME, TXF_ANY_SIGN) : (double)INFINITY;
-    if (source->end <= source->start) txf_node_fail(end, r->error, "must be after 'start', which is %g s", source->start);
+    if (source->end <= source->start)
+        txf_node_fail(end, r->error, "must be after 'start', which is %g s", source->start);
     if (!r->error->status && source->start >= r->c->duration)
         txf_case_warn(r->c, "%s: the source starts after the run has ended", txf_node_place(start).text);
 }
@@ -57,7 +61,8 @@ static void read_probe(txf_reader *r, txf_node *entry, int index, txf_point *pro
 static void read_probe_row(txf_reader *r, txf_node *row, int index, txf_point *probe) {
     probe->name = read_name(r, row, "probe", index);
     probe->node = row;
-    const char *const *unused = txf_node_find(row, "x") ? TXF_WORDS("name", "lon", "lat", "easting", "northing") : TXF_WORDS("name");
+    const char *const *unused =
+        txf_node_find(row, "x") ? TXF_WORDS("name", "lon", "lat", "easting", "northing") : TXF_WORDS("name");
     for (; *unused; unused++) txf_node_remove(row, *unused);
     txf_read_position(r, row, true, probe->position);
 }
@@ -82,8 +87,10 @@ typedef void entry_reader(txf_reader *r, txf_node *entry, int index, txf_point *
 
 static txf_point *read_all(txf_reader *r, txf_node *list, entry_reader *read_entry, int *count) {
     txf_node *entry = txf_read_list(r, list);
-    txf_point *points = entry ? txf_pool_allocate(r->pool, (size_t)txf_node_count(list), sizeof *points, r->error) : NULL;
-    for (; points && entry && !r->error->status; entry = entry->next, ++*count) read_entry(r, entry, *count, &points[*count]);
+    txf_point *points =
+        entry ? txf_pool_allocate(r->pool, (size_t)txf_node_count(list), sizeof *points, r->error) : NULL;
+    for (; points && entry && !r->error->status; entry = entry->next, ++*count)
+        read_entry(r, entry, *count, &points[*count]);
     if (read_entry != read_probe_row) check_names(r, points, *count); // --set finds a list's entries by name
     return points;
 }
@@ -94,5 +101,6 @@ void txf_read_points(txf_reader *r) {
     if (!txf_node_is(sources, "none")) c->sources = read_all(r, sources, read_source, &c->source_count);
     if (!probes || txf_node_is(probes, "none")) return;
     bool is_file = probes->kind == TXF_SCALAR;
-    c->probes = read_all(r, is_file ? read_probe_table(r, probes) : probes, is_file ? read_probe_row : read_probe, &c->probe_count);
+    c->probes = read_all(r, is_file ? read_probe_table(r, probes) : probes,
+                         is_file ? read_probe_row : read_probe, &c->probe_count);
 }

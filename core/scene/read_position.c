@@ -5,12 +5,14 @@
 static double read_degrees(txf_reader *r, txf_node *map, const char *key, double limit) {
     const txf_node *node = txf_read_required(r, map, key);
     double degrees = txf_read_quantity(r, node, TXF_ANGLE, TXF_ANY_SIGN);
-    if (fabs(degrees) > limit) txf_node_fail(node, r->error, "must be between -%g and %g degrees", limit, limit);
+    if (fabs(degrees) > limit)
+        txf_node_fail(node, r->error, "must be between -%g and %g degrees", limit, limit);
     return degrees;
 }
 
 // Converts a point, with a projection that is made on first use.
-static void project(txf_reader *r, const txf_node *node, txf_projection **projection, const char *crs, const txf_origin *origin, double point[2]) {
+static void project(txf_reader *r, const txf_node *node, txf_projection **projection, const char *crs,
+                    const txf_origin *origin, double point[2]) {
     if (r->error->status) return;
     txf_error cause = {0};
     if (!*projection) *projection = txf_projection_create(crs, origin, &cause);
@@ -18,7 +20,8 @@ static void project(txf_reader *r, const txf_node *node, txf_projection **projec
 }
 
 static bool is_on_earth(const txf_node *map) {
-    return txf_node_find(map, "lon") || txf_node_find(map, "lat") || txf_node_find(map, "easting") || txf_node_find(map, "northing");
+    return txf_node_find(map, "lon") || txf_node_find(map, "lat") || txf_node_find(map, "easting") ||
+           txf_node_find(map, "northing");
 }
 
 static void read_lon_lat(txf_reader *r, txf_node *map, double point[2]) {
@@ -40,25 +43,31 @@ void txf_read_position(txf_reader *r, txf_node *node, bool needs_z, double posit
     position[0] = position[1] = position[2] = 0;
     if (!node || r->error->status) return;
     if (node->kind != TXF_MAP) {
-        txf_read_quantities(r, node, !needs_z && txf_node_count(node) < 3 ? 2 : 3, TXF_LENGTH, TXF_ANY_SIGN, position);
+        txf_read_quantities(r, node, !needs_z && txf_node_count(node) < 3 ? 2 : 3, TXF_LENGTH, TXF_ANY_SIGN,
+                            position);
         return;
     }
     txf_read_map(r, node, TXF_WORDS("lon", "lat", "z", "easting", "northing", "x", "y"));
     if (is_on_earth(node)) {
         read_lon_lat(r, node, position);
         if (!r->origin.known && r->origin_is_open) r->origin = (txf_origin){true, position[0], position[1]};
-        if (!r->origin.known) txf_node_fail(node, r->error, "nothing ties this case to the Earth; add origin: {lon: ..., lat: ...}, or give metres");
+        if (!r->origin.known)
+            txf_node_fail(
+                node, r->error,
+                "nothing ties this case to the Earth; add origin: {lon: ..., lat: ...}, or give metres");
         project(r, node, &r->from_lon_lat, TXF_LON_LAT, &r->origin, position);
     } else {
         position[0] = txf_read_quantity(r, txf_read_required(r, node, "x"), TXF_LENGTH, TXF_ANY_SIGN);
         position[1] = txf_read_quantity(r, txf_read_required(r, node, "y"), TXF_LENGTH, TXF_ANY_SIGN);
     }
-    position[2] = txf_read_quantity(r, needs_z ? txf_read_required(r, node, "z") : txf_node_find(node, "z"), TXF_LENGTH, TXF_ANY_SIGN);
+    position[2] = txf_read_quantity(r, needs_z ? txf_read_required(r, node, "z") : txf_node_find(node, "z"),
+                                    TXF_LENGTH, TXF_ANY_SIGN);
 }
 
 void txf_read_origin(txf_reader *r) {
     r->origin_is_open = true;
-    txf_node *node = txf_read_map(r, txf_node_find(r->c->tree, "origin"), TXF_WORDS("lon", "lat", "easting", "northing"));
+    txf_node *node =
+        txf_read_map(r, txf_node_find(r->c->tree, "origin"), TXF_WORDS("lon", "lat", "easting", "northing"));
     if (!node) return;
     double point[2];
     read_lon_lat(r, node, point);
@@ -68,5 +77,6 @@ void txf_read_origin(txf_reader *r) {
 void txf_read_fix_origin(txf_reader *r) {
     r->origin_is_open = false;
     if (r->origin.known) // in degrees however it was given, which takes no GDAL to read
-        txf_node_put(r->pool, r->c->tree, "origin", r->error, "{lon: %s, lat: %s}", txf_exact(r->origin.lon).text, txf_exact(r->origin.lat).text);
+        txf_node_put(r->pool, r->c->tree, "origin", r->error, "{lon: %s, lat: %s}",
+                     txf_exact(r->origin.lon).text, txf_exact(r->origin.lat).text);
 }

@@ -23,33 +23,40 @@ txf_node *txf_read_optional(txf_reader *r, txf_node *map, const char *key, const
 
 txf_node *txf_read_map(txf_reader *r, txf_node *node, const char *const *keys) {
     if (!readable(r, node)) return NULL;
-    if (node->kind != TXF_MAP) txf_node_fail(node, r->error, "expected keys with values, as in {%s: ...}", keys[0]);
+    if (node->kind != TXF_MAP)
+        txf_node_fail(node, r->error, "expected keys with values, as in {%s: ...}", keys[0]);
     for (const txf_node *child = node->first; child && node->kind == TXF_MAP; child = child->next)
         if (txf_word_index(child->key, keys) < 0) {
             // In a one-line map, "1,5" is the value 1 and the key 5.
             bool split = child->key[0] >= '0' && child->key[0] <= '9';
             txf_node_fail(child, r->error, "unknown key '%s'; %s", child->key,
-                          split ? "write decimals with a point, not a comma" : txf_word_advice(child->key, keys).text);
+                          split ? "write decimals with a point, not a comma"
+                                : txf_word_advice(child->key, keys).text);
         }
     return readable(r, node) ? node : NULL;
 }
 
 txf_node *txf_read_list(txf_reader *r, txf_node *node) {
-    if (readable(r, node) && node->kind != TXF_LIST) txf_node_fail(node, r->error, "expected a list: in [ ], or with '- ' before each entry");
+    if (readable(r, node) && node->kind != TXF_LIST)
+        txf_node_fail(node, r->error, "expected a list: in [ ], or with '- ' before each entry");
     return readable(r, node) ? node->first : NULL;
 }
 
-bool txf_node_is(const txf_node *node, const char *word) { return node && node->kind == TXF_SCALAR && strcmp(node->text, word) == 0; }
+bool txf_node_is(const txf_node *node, const char *word) {
+    return node && node->kind == TXF_SCALAR && strcmp(node->text, word) == 0;
+}
 
 const char *txf_read_text(txf_reader *r, const txf_node *node) {
-    if (readable(r, node) && node->kind != TXF_SCALAR) txf_node_fail(node, r->error, "expected one value, not a list or keys");
+    if (readable(r, node) && node->kind != TXF_SCALAR)
+        txf_node_fail(node, r->error, "expected one value, not a list or keys");
     return readable(r, node) ? node->text : "";
 }
 
 int txf_read_word(txf_reader *r, const txf_node *node, const char *const *words) {
     const char *text = txf_read_text(r, node);
     int index = txf_word_index(text, words);
-    if (index < 0 && readable(r, node)) txf_node_fail(node, r->error, "unknown value '%s'; %s", text, txf_word_advice(text, words).text);
+    if (index < 0 && readable(r, node))
+        txf_node_fail(node, r->error, "unknown value '%s'; %s", text, txf_word_advice(text, words).text);
     return txf_max(index, 0);
 }
 
@@ -59,15 +66,18 @@ double txf_read_quantity(txf_reader *r, const txf_node *node, txf_dimension dime
     double value = 0;
     txf_error cause = {0};
     if (!txf_quantity_parse(text, dimension, 1, &value, &cause)) txf_read_blame(r, node, &cause);
-    if (sign == TXF_POSITIVE && value <= 0) txf_node_fail(node, r->error, "must be more than 0, not %s", text);
-    if (sign == TXF_NOT_NEGATIVE && value < 0) txf_node_fail(node, r->error, "must be 0 or more, not %s", text);
+    if (sign == TXF_POSITIVE && value <= 0)
+        txf_node_fail(node, r->error, "must be more than 0, not %s", text);
+    if (sign == TXF_NOT_NEGATIVE && value < 0)
+        txf_node_fail(node, r->error, "must be 0 or more, not %s", text);
     return readable(r, node) ? value : 0;
 }
 
 int txf_read_integer(txf_reader *r, const txf_node *node, int least, int most) {
     double value = txf_read_quantity(r, node, TXF_NUMBER, TXF_ANY_SIGN);
     if (readable(r, node) && (value != floor(value) || value < least || value > most))
-        txf_node_fail(node, r->error, "expected a whole number from %d to %d, not %s", least, most, node->text);
+        txf_node_fail(node, r->error, "expected a whole number from %d to %d, not %s", least, most,
+                      node->text);
     return readable(r, node) ? (int)value : 0;
 }
 
@@ -77,9 +87,11 @@ txf_node *txf_read_tuple(txf_reader *r, txf_node *node, int count) {
     return readable(r, node) ? node->first : NULL;
 }
 
-void txf_read_quantities(txf_reader *r, txf_node *node, int count, txf_dimension dimension, txf_sign sign, double *values) {
+void txf_read_quantities(txf_reader *r, txf_node *node, int count, txf_dimension dimension, txf_sign sign,
+                         double *values) {
     memset(values, 0, (size_t)count * sizeof *values);
-    for (const txf_node *entry = txf_read_tuple(r, node, count); entry; entry = entry->next) *values++ = txf_read_quantity(r, entry, dimension, sign);
+    for (const txf_node *entry = txf_read_tuple(r, node, count); entry; entry = entry->next)
+        *values++ = txf_read_quantity(r, entry, dimension, sign);
 }
 
 const char *txf_read_path(txf_reader *r, txf_node *node) {
@@ -91,12 +103,13 @@ const char *txf_read_path(txf_reader *r, txf_node *node) {
     if (absolute)
         node->text = txf_pool_print(r->pool, r->error, "%s", absolute);
     else
-        txf_node_fail(node, r->error, "cannot open %s: %s. Paths are relative to the case file%s", path, strerror(errno),
-                      strchr(text, '\\') ? ", and have / between folders" : "");
+        txf_node_fail(node, r->error, "cannot open %s: %s. Paths are relative to the case file%s", path,
+                      strerror(errno), strchr(text, '\\') ? ", and have / between folders" : "");
     free(absolute);
     return readable(r, node) ? node->text : NULL;
 }
 
 void txf_read_blame(txf_reader *r, const txf_node *node, const txf_error *cause) {
-    if (readable(r, node)) txf_error_set(r->error, cause->status, "%s: %s", txf_node_place(node).text, cause->message);
+    if (readable(r, node))
+        txf_error_set(r->error, cause->status, "%s: %s", txf_node_place(node).text, cause->message);
 }

@@ -1,7 +1,7 @@
 // Typed reads from a case's tree, for the files that read its sections.
 //
-// The first error ends the reading: later reads accept NULL nodes, do nothing and return zeros. So a section is
-// read straight through, and the error is looked at once.
+// The first error ends the reading: later reads accept NULL nodes, do nothing and return zeros. So a section
+// is read straight through, and the error is looked at once.
 #pragma once
 
 #include "core/scene/case.h"
@@ -14,7 +14,7 @@ typedef struct txf_reader {
     txf_error *error;
     const char *folder; // of the case file
     txf_origin origin;
-    bool origin_is_open; // the next place on the Earth may become the origin
+    bool origin_is_open;                     // the next place on the Earth may become the origin
     txf_projection *from_lon_lat, *from_crs; // made when first needed
 } txf_reader;
 
@@ -46,7 +46,8 @@ int txf_read_integer(txf_reader *r, const txf_node *node, int least, int most);
 
 // A list of exactly that length: its first entry.
 txf_node *txf_read_tuple(txf_reader *r, txf_node *node, int count);
-void txf_read_quantities(txf_reader *r, txf_node *node, int count, txf_dimension dimension, txf_sign sign, double *values);
+void txf_read_quantities(txf_reader *r, txf_node *node, int count, txf_dimension dimension, txf_sign sign,
+                         double *values);
 
 // A file that exists. The node is changed to its absolute path, so that the tree can be saved anywhere.
 const char *txf_read_path(txf_reader *r, txf_node *node);
@@ -56,7 +57,8 @@ void txf_read_blame(txf_reader *r, const txf_node *node, const txf_error *cause)
 
 // ---- Positions (read_position.c)
 
-// [x, y, z], {x, y, z}, {lon, lat, z} or {easting, northing, z}. Unless it is needed, z may be left out for 0.
+// [x, y, z], {x, y, z}, {lon, lat, z} or {easting, northing, z}. Unless it is needed, z may be left out for
+// 0.
 void txf_read_position(txf_reader *r, txf_node *node, bool needs_z, double position[3]);
 
 // The `origin` key, before any position; and after the domain and the geometry, what they have made of it.

@@ -17,7 +17,8 @@ enum { MEAN_STRIDE = 8, LONGEST_PLUME_STRIDE = 4 };
 
 static double norm(const double v[3]) { return hypot(hypot(v[0], v[1]), v[2]); }
 
-// What a body force alone would reach: the peak of Poiseuille's flow, or of free fall if nothing holds it back in time.
+// What a body force alone would reach: the peak of Poiseuille's flow, or of free fall if nothing holds it
+// back in time.
 static double forced_speed(const txf_case *c) {
     double gap = INFINITY, longest = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -32,13 +33,14 @@ static double forced_speed(const txf_case *c) {
 
 static double expected_speed(const txf_case *c) {
     double fastest = 0;
-    for (int z = 0; c->wind.blows && z < c->frame.cells[2]; z++) fastest = fmax(fastest, SPEED_UP * txf_wind_speed(&c->wind, (z + 0.5) * c->frame.cell));
+    for (int z = 0; c->wind.blows && z < c->frame.cells[2]; z++)
+        fastest = fmax(fastest, SPEED_UP * txf_wind_speed(&c->wind, (z + 0.5) * c->frame.cell));
     for (int face = 0; face < 6; face++) fastest = fmax(fastest, norm(c->faces[face / 2][face % 2].velocity));
     return fastest + forced_speed(c);
 }
 
-// The longest step of the plume, in s. The limiter can double what the flow carries out of a cell, and diffusion
-// makes a checkerboard beyond dx^2 / 12 D.
+// The longest step of the plume, in s. The limiter can double what the flow carries out of a cell, and
+// diffusion makes a checkerboard beyond dx^2 / 12 D.
 static double longest_plume_step(const txf_case *c, double speed) {
     double dx = c->frame.cell;
     return 1 / (2.2 * speed / dx + 12 * c->diffusivity / (dx * dx));
@@ -49,7 +51,8 @@ static double choose_time_step(const txf_case *c, double speed) {
     double dt = fmin(FASTEST * dx / speed, dx * dx / (6 * c->viscosity)); // the second keeps tau at most 1
     if (c->source_count) dt = fmin(dt, longest_plume_step(c, speed));
     if (speed == 0) dt = fmin(dt, c->duration / 100);
-    // Whole seconds, or a whole number of steps in a second, so that times as people write them fall on steps.
+    // Whole seconds, or a whole number of steps in a second, so that times as people write them fall on
+    // steps.
     return dt >= 1 ? floor(dt) : 1 / ceil(1 / dt - 1e-9);
 }
 
@@ -85,17 +88,22 @@ static bool set_up_wind(txf_scene *scene, txf_error *error) {
     if (!c->wind.blows) return true;
     double *profile = txf_pool_allocate(&c->pool, (size_t)setup->cells[2], sizeof *profile, error);
     if (!profile) return false;
-    for (int z = 0; z < setup->cells[2]; z++) profile[z] = txf_wind_speed(&c->wind, (z + 0.5) * c->frame.cell) / scene->speed_unit;
+    for (int z = 0; z < setup->cells[2]; z++)
+        profile[z] = txf_wind_speed(&c->wind, (z + 0.5) * c->frame.cell) / scene->speed_unit;
     setup->profile = profile;
 
     // It enters through the first side face that is an inflow, which is x_min unless the user has moved it.
     int face = 0;
     while (face < 4 && c->faces[face / 2][face % 2].kind != TXF_INFLOW) face++;
     face %= 4;
-    if (face) txf_case_warn(c, "x_min is no inflow, so the wind does not come from 'wind.from': it blows in through %c_%s", "xy"[face / 2], face % 2 ? "max" : "min");
+    if (face)
+        txf_case_warn(
+            c, "x_min is no inflow, so the wind does not come from 'wind.from': it blows in through %c_%s",
+            "xy"[face / 2], face % 2 ? "max" : "min");
     setup->heading[face / 2] = face % 2 ? -1 : 1;
     // Slowly enough for sound to cross the domain and come back.
-    setup->ramp_steps = (int)(2 * txf_max(setup->cells[0], txf_max(setup->cells[1], setup->cells[2])) / (double)SOUND_SPEED);
+    setup->ramp_steps =
+        (int)(2 * txf_max(setup->cells[0], txf_max(setup->cells[1], setup->cells[2])) / (double)SOUND_SPEED);
     return true;
 }
 
@@ -106,7 +114,9 @@ static bool set_up_points(txf_scene *scene, txf_error *error) {
     if (!emitters || !probes) return false;
     for (int i = 0; i < c->source_count; i++) {
         const txf_point *source = &c->sources[i];
-        emitters[i] = (txf_emitter){.rate = source->rate * scene->dt / pow(c->frame.cell, 3), .start = source->start / scene->dt, .end = source->end / scene->dt};
+        emitters[i] = (txf_emitter){.rate = source->rate * scene->dt / pow(c->frame.cell, 3),
+                                    .start = source->start / scene->dt,
+                                    .end = source->end / scene->dt};
         if (!txf_place_point(c, source, &emitters[i].stencil, error)) return false;
     }
     for (int i = 0; i < c->probe_count; i++)
@@ -119,7 +129,9 @@ static bool set_up_points(txf_scene *scene, txf_error *error) {
 }
 
 // The first step at or after a time, and no later than `last`.
-static int64_t step_at(const txf_scene *scene, double time, double last) { return (int64_t)fmin(ceil(time / scene->dt * (1 - 1e-12)), last); }
+static int64_t step_at(const txf_scene *scene, double time, double last) {
+    return (int64_t)fmin(ceil(time / scene->dt * (1 - 1e-12)), last);
+}
 
 static bool set_up_time(txf_scene *scene, txf_error *error) {
     const double most_steps = 1e12;
@@ -128,8 +140,10 @@ static bool set_up_time(txf_scene *scene, txf_error *error) {
     double speed = expected_speed(c);
     scene->dt = choose_time_step(c, speed);
     if (c->duration / scene->dt > most_steps)
-        return txf_node_fail(txf_node_find(txf_node_find(c->tree, "time"), "duration"), error,
-                             "this takes %.2g steps of %.2g s; check it, the cell, the speeds and the viscosity", c->duration / scene->dt, scene->dt);
+        return txf_node_fail(
+            txf_node_find(txf_node_find(c->tree, "time"), "duration"), error,
+            "this takes %.2g steps of %.2g s; check it, the cell, the speeds and the viscosity",
+            c->duration / scene->dt, scene->dt);
     scene->steps = step_at(scene, c->duration, most_steps);
     scene->speed_unit = c->frame.cell / scene->dt;
     scene->pressure_unit = c->density * scene->speed_unit * scene->speed_unit / 3;
@@ -160,7 +174,8 @@ void txf_scene_destroy(txf_scene *scene) {
     if (scene) txf_case_destroy(scene->c); // the scene lives in its pool
 }
 
-bool txf_scene_solid_volume(const txf_scene *scene, const txf_communicator *ranks, double *volume, txf_error *error) {
+bool txf_scene_solid_volume(const txf_scene *scene, const txf_communicator *ranks, double *volume,
+                            txf_error *error) {
     *volume = 0;
     if (!scene->setup.voxelize) return true;
     txf_domain domain = txf_setup_domain(&scene->setup);
@@ -172,8 +187,12 @@ bool txf_scene_solid_volume(const txf_scene *scene, const txf_communicator *rank
     free(solid);
     if (!ok || !ranks->reduce(ranks, TXF_INTEGER_SUM, &count, 1, error)) return false;
     const txf_node *geometry = txf_node_find(scene->c->tree, "geometry");
-    if (count == txf_box_cells(domain.box)) return txf_node_fail(geometry, error, "it fills the whole domain");
-    if (!count) txf_case_warn(scene->c, "%s: no cell is solid; the geometry is outside the domain, or thinner than a cell", txf_node_place(geometry).text);
+    if (count == txf_box_cells(domain.box))
+        return txf_node_fail(geometry, error, "it fills the whole domain");
+    if (!count)
+        txf_case_warn(scene->c,
+                      "%s: no cell is solid; the geometry is outside the domain, or thinner than a cell",
+                      txf_node_place(geometry).text);
     *volume = (double)count * pow(scene->c->frame.cell, 3);
     return true;
 }

@@ -15,5 +15,7 @@ typedef struct txf_scene {
 txf_scene *txf_scene_create(txf_case *c, txf_error *error);
 void txf_scene_destroy(txf_scene *scene);
 
-// The volume of the solid cells in m3. Each rank counts its own block. Warns if the geometry misses the domain.
-bool txf_scene_solid_volume(const txf_scene *scene, const txf_communicator *ranks, double *volume, txf_error *error);
+// The volume of the solid cells in m3. Each rank counts its own block. Warns if the geometry misses the
+// domain.
+bool txf_scene_solid_volume(const txf_scene *scene, const txf_communicator *ranks, double *volume,
+                            txf_error *error);

@@ -47,9 +47,14 @@ static void settle_decimals(scan *s, const txf_node *cell, char *text) {
     s->decimal_comma |= comma != NULL;
     bool like_thousands = comma && strspn(comma + 1, "0123456789") == 3 && labs(strtol(text, NULL, 10)) > 0;
     if (s->decimal_point && s->decimal_comma)
-        txf_node_fail(cell, s->error, "'%s' is ambiguous: the file's numbers have both points and commas; use one decimal mark, and no thousands separator", text);
+        txf_node_fail(cell, s->error,
+                      "'%s' is ambiguous: the file's numbers have both points and commas; use one decimal "
+                      "mark, and no thousands separator",
+                      text);
     else if (like_thousands && s->delimiter != ';')
-        txf_node_fail(cell, s->error, "'%s' is ambiguous: its comma may mark decimals or thousands; write decimals with a point", text);
+        txf_node_fail(
+            cell, s->error,
+            "'%s' is ambiguous: its comma may mark decimals or thousands; write decimals with a point", text);
     else if (comma)
         *comma = '.';
 }
@@ -59,11 +64,14 @@ static void take_cell(scan *s, const char *text) {
     if (!s->row) return;
     s->row->line = s->line;
     if (s->field > s->width)
-        txf_node_fail(s->row, s->error, "this row has more cells than the header's %d; is a decimal comma splitting a number?", s->width);
+        txf_node_fail(s->row, s->error,
+                      "this row has more cells than the header's %d; is a decimal comma splitting a number?",
+                      s->width);
     for (int i = 0; s->columns[i].key; i++) {
         if (s->place[i] != s->field) continue;
         char *copy = txf_pool_print(s->pool, s->error, "%s", text);
-        txf_node *cell = copy ? txf_node_add(s->pool, s->row, s->columns[i].key, TXF_SCALAR, copy, s->error) : NULL;
+        txf_node *cell =
+            copy ? txf_node_add(s->pool, s->row, s->columns[i].key, TXF_SCALAR, copy, s->error) : NULL;
         if (!cell) return;
         cell->quoted = true;
         if (s->columns[i].numeric) settle_decimals(s, cell, copy);
@@ -86,7 +94,8 @@ static void on_row(int terminator, void *context) {
         bool complete = true;
         for (int i = 0; s->columns[i].key; i++) complete &= s->place[i] || !s->columns[i].required;
         if (complete && s->twice)
-            txf_error_set(s->error, TXF_BAD_INPUT, "%s:%d: two columns could be the %s; rename one", s->rows->file, s->line, s->twice);
+            txf_error_set(s->error, TXF_BAD_INPUT, "%s:%d: two columns could be the %s; rename one",
+                          s->rows->file, s->line, s->twice);
         if (complete) s->width = s->field;
         if (!complete) memset(s->place, 0, sizeof s->place);
         s->twice = NULL;
@@ -116,7 +125,8 @@ static void report_no_header(const char *path, const txf_column *columns, txf_er
     char wanted[256] = "";
     for (; columns->key; columns++) {
         size_t used = strlen(wanted);
-        if (columns->required) snprintf(wanted + used, sizeof wanted - used, "%s%s", used ? ", " : "", columns->headers[0]);
+        if (columns->required)
+            snprintf(wanted + used, sizeof wanted - used, "%s%s", used ? ", " : "", columns->headers[0]);
     }
     txf_error_set(error, TXF_BAD_INPUT, "%s:1: found no header row with the columns %s", path, wanted);
 }
@@ -127,10 +137,15 @@ txf_node *txf_table_read(txf_pool *pool, const char *path, const txf_column *col
     txf_node *rows = text ? txf_pool_allocate(pool, 1, sizeof *rows, error) : NULL;
     if (rows) {
         *rows = (txf_node){.kind = TXF_LIST, .file = path, .line = 1};
-        if (strlen(text) < size) txf_error_set(error, TXF_BAD_INPUT, "%s:1: this is not UTF-8 text; save it as 'CSV UTF-8'", path);
+        if (strlen(text) < size)
+            txf_error_set(error, TXF_BAD_INPUT, "%s:1: this is not UTF-8 text; save it as 'CSV UTF-8'", path);
         scan s = {0};
         for (const char *delimiter = ",;\t"; *delimiter && !s.width; delimiter++) {
-            s = (scan){.pool = pool, .error = error, .columns = columns, .delimiter = (unsigned char)*delimiter, .rows = rows};
+            s = (scan){.pool = pool,
+                       .error = error,
+                       .columns = columns,
+                       .delimiter = (unsigned char)*delimiter,
+                       .rows = rows};
             parse(&s, text); // a byte-order mark passes as punctuation in the first header
         }
         if (!s.width) report_no_header(path, columns, error);

@@ -1,5 +1,5 @@
-// The wanted columns of a CSV file, as spreadsheets save it: with commas, semicolons or tabs, decimal points or
-// commas, a byte-order mark, empty rows, and any lines above the header.
+// The wanted columns of a CSV file, as spreadsheets save it: with commas, semicolons or tabs, decimal points
+// or commas, a byte-order mark, empty rows, and any lines above the header.
 #pragma once
 
 #include "core/scene/tree.h"
@@ -13,6 +13,6 @@ typedef struct txf_column {
 
 enum { TXF_MAX_COLUMNS = 8 };
 
-// A list with a map for each row, from the columns' keys to their cells. Empty cells are left out, and decimal
-// commas become points. `columns` ends with a NULL key.
+// A list with a map for each row, from the columns' keys to their cells. Empty cells are left out, and
+// decimal commas become points. `columns` ends with a NULL key.
 txf_node *txf_table_read(txf_pool *pool, const char *path, const txf_column *columns, txf_error *error);

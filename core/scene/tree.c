@@ -24,7 +24,8 @@ int txf_node_count(const txf_node *node) {
     return count;
 }
 
-txf_node *txf_node_add(txf_pool *pool, txf_node *parent, const char *key, txf_node_kind kind, const char *text, txf_error *error) {
+txf_node *txf_node_add(txf_pool *pool, txf_node *parent, const char *key, txf_node_kind kind,
+                       const char *text, txf_error *error) {
     if (!parent) return NULL;
     txf_node *node = key ? parent->first : NULL;
     while (node && strcmp(node->key, key) != 0) node = node->next;
@@ -34,7 +35,13 @@ txf_node *txf_node_add(txf_pool *pool, txf_node *parent, const char *key, txf_no
         *(parent->last ? &parent->last->next : &parent->first) = node;
         parent->last = node;
     }
-    *node = (txf_node){.kind = kind, .key = key, .text = text, .file = parent->file, .line = parent->line, .parent = parent, .next = node->next};
+    *node = (txf_node){.kind = kind,
+                       .key = key,
+                       .text = text,
+                       .file = parent->file,
+                       .line = parent->line,
+                       .parent = parent,
+                       .next = node->next};
     return node;
 }
 
@@ -54,7 +61,8 @@ static void graft(txf_node *node, const txf_node *value) {
     for (txf_node *child = node->first; child; child = child->next) child->parent = node;
 }
 
-txf_node *txf_node_put(txf_pool *pool, txf_node *parent, const char *key, txf_error *error, const char *format, ...) {
+txf_node *txf_node_put(txf_pool *pool, txf_node *parent, const char *key, txf_error *error,
+                       const char *format, ...) {
     char text[256];
     va_list arguments;
     va_start(arguments, format);
@@ -98,23 +106,28 @@ static txf_node *find_entry(const txf_node *list, const char *step, const char *
     long index = strtol(step, &end, 10);
     for (txf_node *entry = list->first; entry && !*end; entry = entry->next)
         if (index-- == 0) return entry;
-    txf_error_set(error, TXF_BAD_INPUT, "%s: the list of %d has no entry with the name or index '%s'%s%s", origin, txf_node_count(list),
-                  step, count ? "; " : "", count ? txf_word_advice(step, names).text : "");
+    txf_error_set(error, TXF_BAD_INPUT, "%s: the list of %d has no entry with the name or index '%s'%s%s",
+                  origin, txf_node_count(list), step, count ? "; " : "",
+                  count ? txf_word_advice(step, names).text : "");
     return NULL;
 }
 
 bool txf_tree_set(txf_pool *pool, txf_node *root, const char *assignment, txf_error *error) {
     const char *equals = strchr(assignment, '=');
-    if (!equals || equals == assignment) return txf_fail(error, TXF_BAD_INPUT, "--set %s: write KEY=VALUE, as in wind.speed=5", assignment);
+    if (!equals || equals == assignment)
+        return txf_fail(error, TXF_BAD_INPUT, "--set %s: write KEY=VALUE, as in wind.speed=5", assignment);
     char *origin = txf_pool_print(pool, error, "--set %s", assignment);
     char *path = txf_pool_print(pool, error, "%.*s", (int)(equals - assignment), assignment);
-    txf_node *value = origin && path ? txf_tree_parse(pool, origin, equals + 1, strlen(equals + 1), error) : NULL;
+    txf_node *value =
+        origin && path ? txf_tree_parse(pool, origin, equals + 1, strlen(equals + 1), error) : NULL;
     if (!value) return false;
 
     txf_node *node = root;
-    for (char *rest, *step = strtok_r(path, ".[] ", &rest); node && step; step = strtok_r(NULL, ".[] ", &rest)) {
+    for (char *rest, *step = strtok_r(path, ".[] ", &rest); node && step;
+         step = strtok_r(NULL, ".[] ", &rest)) {
         if (node->kind == TXF_SCALAR) node->kind = TXF_MAP; // as when "none" gives way to settings
-        txf_node *child = node->kind == TXF_LIST ? find_entry(node, step, origin, error) : txf_node_find(node, step);
+        txf_node *child =
+            node->kind == TXF_LIST ? find_entry(node, step, origin, error) : txf_node_find(node, step);
         if (!child && node->kind == TXF_MAP) {
             child = txf_node_add(pool, node, step, TXF_MAP, NULL, error);
             if (child) blame_on(child, origin, 0);
@@ -138,7 +151,8 @@ static bool print_path(FILE *out, const txf_node *node) {
         return true;
     }
     int index = 0;
-    for (const txf_node *sibling = parent->first; sibling && sibling != node; sibling = sibling->next) index++;
+    for (const txf_node *sibling = parent->first; sibling && sibling != node; sibling = sibling->next)
+        index++;
     if (begun) fprintf(out, "[%d]", index); // a table's row is known by its line
     return begun;
 }

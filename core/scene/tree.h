@@ -34,11 +34,14 @@ txf_node *txf_node_find(const txf_node *map, const char *key);
 
 int txf_node_count(const txf_node *node);
 
-// A new node in a list (with a NULL key) or a map, in place of any with that key. It has its parent's file and line.
-txf_node *txf_node_add(txf_pool *pool, txf_node *parent, const char *key, txf_node_kind kind, const char *text, txf_error *error);
+// A new node in a list (with a NULL key) or a map, in place of any with that key. It has its parent's file
+// and line.
+txf_node *txf_node_add(txf_pool *pool, txf_node *parent, const char *key, txf_node_kind kind,
+                       const char *text, txf_error *error);
 
 // The same for a node, with its children, given as YAML.
-txf_node *txf_node_put(txf_pool *pool, txf_node *parent, const char *key, txf_error *error, const char *format, ...) TXF_PRINTF(5, 6);
+txf_node *txf_node_put(txf_pool *pool, txf_node *parent, const char *key, txf_error *error,
+                       const char *format, ...) TXF_PRINTF(5, 6);
 
 void txf_node_remove(txf_node *map, const char *key);
 

@@ -39,9 +39,15 @@ static const unit UNITS[] = {
 // clang-format on
 
 static const char *const DIMENSIONS[] = {
-    [TXF_NUMBER] = "a plain number", [TXF_LENGTH] = "a length", [TXF_TIME] = "a time", [TXF_SPEED] = "a speed",
-    [TXF_ACCELERATION] = "an acceleration", [TXF_ANGLE] = "an angle", [TXF_DIFFUSIVITY] = "an area per time",
-    [TXF_DENSITY] = "a density", [TXF_MASS_RATE] = "a mass per time",
+    [TXF_NUMBER] = "a plain number",
+    [TXF_LENGTH] = "a length",
+    [TXF_TIME] = "a time",
+    [TXF_SPEED] = "a speed",
+    [TXF_ACCELERATION] = "an acceleration",
+    [TXF_ANGLE] = "an angle",
+    [TXF_DIFFUSIVITY] = "an area per time",
+    [TXF_DENSITY] = "a density",
+    [TXF_MASS_RATE] = "a mass per time",
 };
 
 bool txf_unit_parse(const char *name, txf_dimension dimension, double *worth, txf_error *error) {
@@ -55,10 +61,12 @@ bool txf_unit_parse(const char *name, txf_dimension dimension, double *worth, tx
         *worth = found->worth;
         return true;
     }
-    if (dimension == TXF_NUMBER) return txf_fail(error, TXF_BAD_INPUT, "expected a plain number, without '%s'", name);
+    if (dimension == TXF_NUMBER)
+        return txf_fail(error, TXF_BAD_INPUT, "expected a plain number, without '%s'", name);
     if (found)
-        return txf_fail(error, TXF_BAD_INPUT, "'%s' is the unit of %s, and this is %s; %s", name, DIMENSIONS[found->dimension],
-                        DIMENSIONS[dimension], txf_word_advice(name, valid).text);
+        return txf_fail(error, TXF_BAD_INPUT, "'%s' is the unit of %s, and this is %s; %s", name,
+                        DIMENSIONS[found->dimension], DIMENSIONS[dimension],
+                        txf_word_advice(name, valid).text);
     return txf_fail(error, TXF_BAD_INPUT, "unknown unit '%s'; %s", name, txf_word_advice(name, valid).text);
 }
 
@@ -73,7 +81,8 @@ static const char *skip_spaces(const char *text) {
     return text;
 }
 
-bool txf_quantity_parse(const char *text, txf_dimension dimension, double bare, double *value, txf_error *error) {
+bool txf_quantity_parse(const char *text, txf_dimension dimension, double bare, double *value,
+                        txf_error *error) {
     static const char MINUS[] = "\u2212";
     const char *start = skip_spaces(text);
     bool negated = strncmp(start, MINUS, strlen(MINUS)) == 0;
@@ -83,14 +92,18 @@ bool txf_quantity_parse(const char *text, txf_dimension dimension, double bare, 
     // strtod also takes "nan", "inf" and hexadecimal.
     if (end == start || strspn(start, "+-.0123456789eE") < (size_t)(end - start))
         return txf_fail(error, TXF_BAD_INPUT, "expected %s, not '%s'", DIMENSIONS[dimension], text);
-    if (*end == ',') return txf_fail(error, TXF_BAD_INPUT, "'%s' has a comma; write decimals with a point, and no thousands separator", text);
+    if (*end == ',')
+        return txf_fail(error, TXF_BAD_INPUT,
+                        "'%s' has a comma; write decimals with a point, and no thousands separator", text);
 
     char name[64] = "";
     size_t length = 0;
-    for (const char *rest = skip_spaces(end); *rest && length + 1 < sizeof name; rest = skip_spaces(rest + 1)) name[length++] = *rest;
+    for (const char *rest = skip_spaces(end); *rest && length + 1 < sizeof name; rest = skip_spaces(rest + 1))
+        name[length++] = *rest;
     if (length && !txf_unit_parse(name, dimension, &worth, error)) return false;
     *value = (negated ? -number : number) * worth;
-    return (fabs(*value) <= LARGEST && (*value == 0 || fabs(*value) >= SMALLEST)) || txf_fail(error, TXF_BAD_INPUT, "'%s' is out of range", text);
+    return (fabs(*value) <= LARGEST && (*value == 0 || fabs(*value) >= SMALLEST)) ||
+           txf_fail(error, TXF_BAD_INPUT, "'%s' is out of range", text);
 }
 
 txf_digits txf_exact(double value) {

@@ -15,8 +15,10 @@ typedef enum txf_dimension {
     TXF_MASS_RATE,
 } txf_dimension;
 
-// A bare number is multiplied by `bare`, which is 1 for SI. The error's message has no place: the caller adds it.
-bool txf_quantity_parse(const char *text, txf_dimension dimension, double bare, double *value, txf_error *error);
+// A bare number is multiplied by `bare`, which is 1 for SI. The error's message has no place: the caller adds
+// it.
+bool txf_quantity_parse(const char *text, txf_dimension dimension, double bare, double *value,
+                        txf_error *error);
 
 // What one of `unit` is worth.
 bool txf_unit_parse(const char *unit, txf_dimension dimension, double *worth, txf_error *error);

@@ -38,8 +38,10 @@ static bool transfer_header(txf_voxel_file *self, bool writing) {
     };
     bool ok = true;
     for (int i = 0; ok && i < TXF_COUNT(attributes); i++)
-        ok = writing ? txf_hdf_write_attribute(self->file, attributes[i].name, attributes[i].type, attributes[i].count, attributes[i].values)
-                     : txf_hdf_read_attribute(self->file, attributes[i].name, attributes[i].type, attributes[i].count, attributes[i].values);
+        ok = writing ? txf_hdf_write_attribute(self->file, attributes[i].name, attributes[i].type,
+                                               attributes[i].count, attributes[i].values)
+                     : txf_hdf_read_attribute(self->file, attributes[i].name, attributes[i].type,
+                                              attributes[i].count, attributes[i].values);
     return ok;
 }
 
@@ -48,7 +50,8 @@ static bool cannot_write(const txf_voxel_file *self, txf_error *error) {
 }
 
 static bool damaged(const txf_voxel_file *self, txf_error *error) {
-    return txf_fail(error, TXF_BAD_INPUT, "%s is damaged, or was not written by 'texelflow prepare'", self->path.text);
+    return txf_fail(error, TXF_BAD_INPUT, "%s is damaged, or was not written by 'texelflow prepare'",
+                    self->path.text);
 }
 
 txf_voxel_file *txf_voxel_file_create(const char *path, const txf_voxel_header *header, txf_error *error) {
@@ -57,14 +60,17 @@ txf_voxel_file *txf_voxel_file_create(const char *path, const txf_voxel_header *
     self->header = *header;
     self->file = txf_hdf_create(path);
     const int *cells = header->frame.cells;
-    hsize_t chunk[] = {(hsize_t)txf_min(cells[2], TXF_VOXEL_SLICES), (hsize_t)txf_min(cells[1], 64), (hsize_t)txf_min(cells[0], 64)};
+    hsize_t chunk[] = {(hsize_t)txf_min(cells[2], TXF_VOXEL_SLICES), (hsize_t)txf_min(cells[1], 64),
+                       (hsize_t)txf_min(cells[0], 64)};
     hid_t properties = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_chunk(properties, 3, chunk);
     H5Pset_deflate(properties, 4);
     H5Pset_fletcher32(properties);
     self->solid = txf_hdf_create_dataset(self->file, "solid", H5T_STD_U8LE, cells, 1, properties);
     H5Pclose(properties);
-    if (self->solid >= 0 && txf_hdf_write_attribute(self->file, "format", H5T_NATIVE_INT, 1, &FORMAT) && transfer_header(self, true)) return self;
+    if (self->solid >= 0 && txf_hdf_write_attribute(self->file, "format", H5T_NATIVE_INT, 1, &FORMAT) &&
+        transfer_header(self, true))
+        return self;
     cannot_write(self, error);
     txf_voxel_file_close(self, error);
     return NULL;
@@ -79,7 +85,9 @@ txf_voxel_file *txf_voxel_file_open(const char *path, txf_error *error) {
     int rank = H5Sget_simple_extent_ndims(space), format = 0;
     H5Sclose(space);
     if (txf_hdf_read_attribute(self->file, "format", H5T_NATIVE_INT, 1, &format) && format > FORMAT)
-        txf_error_set(error, TXF_BAD_INPUT, "%s has format %d, and this texelflow reads up to %d; use a newer one", path, format, FORMAT);
+        txf_error_set(error, TXF_BAD_INPUT,
+                      "%s has format %d, and this texelflow reads up to %d; use a newer one", path, format,
+                      FORMAT);
     else if (format == FORMAT && rank == 3 && transfer_header(self, false))
         return self;
     damaged(self, error);

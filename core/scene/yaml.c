@@ -36,7 +36,8 @@ static bool convert_pair(converter *c, const yaml_node_pair_t *pair, txf_node *m
 
 static bool convert(converter *c, const yaml_node_t *from, txf_node *node, int depth) {
     if (depth > DEEPEST) return txf_node_fail(node, c->error, "is nested more than %d deep", DEEPEST);
-    if (++c->nodes > MOST_NODES) return txf_node_fail(node, c->error, "the file has more than %d values", MOST_NODES);
+    if (++c->nodes > MOST_NODES)
+        return txf_node_fail(node, c->error, "the file has more than %d values", MOST_NODES);
     if (from->type == YAML_SCALAR_NODE) {
         node->text = copy_text(c, from);
         node->quoted = from->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
@@ -44,12 +45,14 @@ static bool convert(converter *c, const yaml_node_t *from, txf_node *node, int d
     }
     if (from->type == YAML_MAPPING_NODE) {
         node->kind = TXF_MAP;
-        for (const yaml_node_pair_t *pair = from->data.mapping.pairs.start; pair < from->data.mapping.pairs.top; pair++)
+        for (const yaml_node_pair_t *pair = from->data.mapping.pairs.start;
+             pair < from->data.mapping.pairs.top; pair++)
             if (!convert_pair(c, pair, node, depth + 1)) return false;
         return true;
     }
     node->kind = TXF_LIST;
-    for (const yaml_node_item_t *item = from->data.sequence.items.start; item < from->data.sequence.items.top; item++) {
+    for (const yaml_node_item_t *item = from->data.sequence.items.start; item < from->data.sequence.items.top;
+         item++) {
         const yaml_node_t *entry = yaml_document_get_node(&c->document, *item);
         txf_node *child = txf_node_add(c->pool, node, NULL, TXF_SCALAR, "", c->error);
         if (!child) return false;
@@ -59,14 +62,17 @@ static bool convert(converter *c, const yaml_node_t *from, txf_node *node, int d
     return true;
 }
 
-static void report_syntax(const yaml_parser_t *parser, const char *file, const char *text, size_t size, txf_error *error) {
+static void report_syntax(const yaml_parser_t *parser, const char *file, const char *text, size_t size,
+                          txf_error *error) {
     size_t line = parser->problem_mark.line + 1;
     if (parser->error == YAML_READER_ERROR) {
         for (size_t i = 0; i < parser->problem_offset && i < size; i++) line += text[i] == '\n';
-        txf_error_set(error, TXF_BAD_INPUT, "%s:%zu: %s; save the file as UTF-8 text", file, line, parser->problem);
+        txf_error_set(error, TXF_BAD_INPUT, "%s:%zu: %s; save the file as UTF-8 text", file, line,
+                      parser->problem);
     } else if (parser->context) {
-        txf_error_set(error, TXF_BAD_INPUT, "%s:%zu: not valid YAML: %s, %s from line %zu%s", file, line, parser->problem, parser->context,
-                      parser->context_mark.line + 1, memchr(text, '\t', size) ? "; indent with spaces, not tabs" : "");
+        txf_error_set(error, TXF_BAD_INPUT, "%s:%zu: not valid YAML: %s, %s from line %zu%s", file, line,
+                      parser->problem, parser->context, parser->context_mark.line + 1,
+                      memchr(text, '\t', size) ? "; indent with spaces, not tabs" : "");
     } else {
         txf_error_set(error, TXF_BAD_INPUT, "%s:%zu: not valid YAML: %s", file, line, parser->problem);
     }
@@ -88,7 +94,9 @@ txf_node *txf_tree_parse(txf_pool *pool, const char *file, const char *text, siz
         more = top != NULL;
         bool empty = !top || (top->type == YAML_SCALAR_NODE && top->data.scalar.length == 0 && c.nodes);
         if (!empty && c.nodes)
-            txf_error_set(error, TXF_BAD_INPUT, "%s:%zu: a second YAML document starts here, and a case is one", file, top->start_mark.line + 1);
+            txf_error_set(error, TXF_BAD_INPUT,
+                          "%s:%zu: a second YAML document starts here, and a case is one", file,
+                          top->start_mark.line + 1);
         else if (!empty)
             convert(&c, top, root, 0);
         yaml_document_delete(&c.document);
@@ -109,20 +117,25 @@ static int height_of(const txf_node *node) {
 }
 
 static int add_scalar(yaml_document_t *document, const char *text, bool quoted) {
-    return yaml_document_add_scalar(document, NULL, (const yaml_char_t *)text, -1, quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
+    return yaml_document_add_scalar(document, NULL, (const yaml_char_t *)text, -1,
+                                    quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
 }
 
 // Returns the node's number in the document, or 0. Small collections go on one line.
 static int add_node(yaml_document_t *document, const txf_node *node) {
     if (node->kind == TXF_SCALAR) return add_scalar(document, node->text, node->quoted);
     bool one_line = node->parent && (node->parent->parent || (node->kind == TXF_MAP && height_of(node) < 2));
-    int self = node->kind == TXF_MAP ? yaml_document_add_mapping(document, NULL, one_line ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE)
-                                     : yaml_document_add_sequence(document, NULL, one_line ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE);
+    int self = node->kind == TXF_MAP
+                   ? yaml_document_add_mapping(document, NULL,
+                                               one_line ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE)
+                   : yaml_document_add_sequence(
+                         document, NULL, one_line ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE);
     for (const txf_node *child = node->first; self && child; child = child->next) {
         if (child->key && txf_node_is_null(child)) continue;
         int key = child->key ? add_scalar(document, child->key, false) : 1, value = add_node(document, child);
         if (!key || !value) return 0;
-        if (!(child->key ? yaml_document_append_mapping_pair(document, self, key, value) : yaml_document_append_sequence_item(document, self, value)))
+        if (!(child->key ? yaml_document_append_mapping_pair(document, self, key, value)
+                         : yaml_document_append_sequence_item(document, self, value)))
             return 0;
     }
     return self;
@@ -133,7 +146,8 @@ bool txf_tree_write(const txf_node *root, const char *path, txf_error *error) {
     if (!file) return false;
     yaml_emitter_t emitter;
     yaml_document_t document = {0};
-    bool ok = yaml_emitter_initialize(&emitter) && yaml_document_initialize(&document, NULL, NULL, NULL, 1, 1) && add_node(&document, root);
+    bool ok = yaml_emitter_initialize(&emitter) &&
+              yaml_document_initialize(&document, NULL, NULL, NULL, 1, 1) && add_node(&document, root);
     if (ok) {
         yaml_emitter_set_output_file(&emitter, file);
         yaml_emitter_set_unicode(&emitter, 1);
@@ -142,5 +156,6 @@ bool txf_tree_write(const txf_node *root, const char *path, txf_error *error) {
     }
     yaml_document_delete(&document);
     yaml_emitter_delete(&emitter);
-    return txf_file_close(file, path, error) && (ok || txf_fail(error, TXF_FAILED, "cannot write %s: a name or path in it is not UTF-8", path));
+    return txf_file_close(file, path, error) &&
+           (ok || txf_fail(error, TXF_FAILED, "cannot write %s: a name or path in it is not UTF-8", path));
 }

@@ -3,19 +3,23 @@
 #include "glsl/context.h"
 #include "tests/support/agreement.h"
 
-static txf_gl_capabilities *capabilities_of(const char *backend) { return &((txf_gl *)device_for(backend)->state)->can; }
+static txf_gl_capabilities *capabilities_of(const char *backend) {
+    return &((txf_gl *)device_for(backend)->state)->can;
+}
 
 static void slices_lie_side_by_side_in_small_textures(void **state) {
     txf_gl_capabilities *can = capabilities_of(*state), whole = *can;
     can->texture_size = 160;
-    assert_int_equal(txf_atlas_arrange(can, &(txf_layout){.box = txf_box_of_size(33, 17, 7), .ghost = 1}).columns, 2);
+    assert_int_equal(
+        txf_atlas_arrange(can, &(txf_layout){.box = txf_box_of_size(33, 17, 7), .ghost = 1}).columns, 2);
     assert_agreement(STIRRED_BOX, *state, TXF_POPULATIONS);
     *can = whole;
 }
 
 static void a_field_beyond_the_largest_texture_is_refused(void **state) {
     txf_device *device = device_for(*state);
-    txf_layout layout = {.box = txf_box_of_size(capabilities_of(*state)->texture_size + 1, 1, 1), .channels = 1};
+    txf_layout layout = {.box = txf_box_of_size(capabilities_of(*state)->texture_size + 1, 1, 1),
+                         .channels = 1};
     assert_true(isinf(txf_layout_bytes(device, &layout)));
     assert_null(txf_field_create(device, &layout, &problem));
     assert_problem(TXF_NO_DEVICE, "cannot hold");

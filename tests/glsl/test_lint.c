@@ -11,19 +11,25 @@
 
 static txf_gl_capabilities driver;
 
-static txf_packing pack(const txf_device *device, const txf_layout *layout) { return txf_atlas_pack(&driver, layout); }
+static txf_packing pack(const txf_device *device, const txf_layout *layout) {
+    return txf_atlas_pack(&driver, layout);
+}
 
 static void lint_stage(const txf_kernel *kernel, txf_gl_stage stage) {
-    static const char *const names[] = {[TXF_VERTEX_STAGE] = "kernel.vert", [TXF_FRAGMENT_STAGE] = "kernel.frag", [TXF_COMPUTE_STAGE] = "kernel.comp"};
+    static const char *const names[] = {[TXF_VERTEX_STAGE] = "kernel.vert",
+                                        [TXF_FRAGMENT_STAGE] = "kernel.frag",
+                                        [TXF_COMPUTE_STAGE] = "kernel.comp"};
     txf_source source;
     MUST(txf_gl_shader_source(&source, &driver, stage, kernel, &problem));
     char *command[] = {"glslangValidator", "--quiet", (char *)scratch_file(names[stage], source.text), NULL};
     free(source.text);
     pid_t child;
     int status = -1;
-    if (posix_spawnp(&child, command[0], NULL, NULL, command, environ) != 0) skip_without("glslang", "glslangValidator is not installed");
+    if (posix_spawnp(&child, command[0], NULL, NULL, command, environ) != 0)
+        skip_without("glslang", "glslangValidator is not installed");
     waitpid(child, &status, 0);
-    for (int i = 0; status != 0 && i < source.file_count; i++) print_error("file %d is %s\n", i + 1, source.files[i]);
+    for (int i = 0; status != 0 && i < source.file_count; i++)
+        print_error("file %d is %s\n", i + 1, source.files[i]);
     if (status != 0) fail_msg("glslangValidator refuses %s as %s", kernel->variant, names[stage]);
 }
 
@@ -39,9 +45,15 @@ static void every_kernel_is_valid(void **state) {
     inspect_every_kernel(&(dry_run){pack, lint});
 }
 
-#define IN(dialect) {"every_kernel_is_valid in " #dialect, every_kernel_is_valid, NULL, NULL, &(txf_glsl_dialect){dialect}}
+#define IN(dialect)                                                                                    \
+    {                                                                                                  \
+        "every_kernel_is_valid in " #dialect, every_kernel_is_valid, NULL, NULL, &(txf_glsl_dialect) { \
+            dialect                                                                                    \
+        }                                                                                              \
+    }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {IN(TXF_GLSL_120), IN(TXF_GLSL_ES_300), IN(TXF_GLSL_330), IN(TXF_GLSL_430)};
+    const struct CMUnitTest tests[] = {IN(TXF_GLSL_120), IN(TXF_GLSL_ES_300), IN(TXF_GLSL_330),
+                                       IN(TXF_GLSL_430)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

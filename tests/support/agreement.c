@@ -25,15 +25,14 @@ const char *const STIRRED_BOX =
     "probes: [{position: [-15, -8, 5]}]\n"
     "time: {duration: 20, average_from: 1}\n";
 
-const char *const THIN_CHANNEL =
-    "domain: {cells: [41, 1, 13], cell: 1, centre: [0, 0]}\n"
-    "geometry: [{box: {min: [-9, -1, 0], max: [-6, 1, 4]}}]\n"
-    "wind: {speed: 1, profile: uniform}\n"
-    "fluid: {viscosity: 0.3, collision: bgk, turbulence: none}\n"
-    "faces: {y: periodic}\n"
-    "sources: [{position: [-12, 0, 5], rate: 1}]\n"
-    "probes: [{position: [-7, 0, 6]}]\n"
-    "time: {duration: 100, average_from: 5}\n";
+const char *const THIN_CHANNEL = "domain: {cells: [41, 1, 13], cell: 1, centre: [0, 0]}\n"
+                                 "geometry: [{box: {min: [-9, -1, 0], max: [-6, 1, 4]}}]\n"
+                                 "wind: {speed: 1, profile: uniform}\n"
+                                 "fluid: {viscosity: 0.3, collision: bgk, turbulence: none}\n"
+                                 "faces: {y: periodic}\n"
+                                 "sources: [{position: [-12, 0, 5], rate: 1}]\n"
+                                 "probes: [{position: [-7, 0, 6]}]\n"
+                                 "time: {duration: 100, average_from: 5}\n";
 
 typedef struct outcome {
     size_t cells, samples;
@@ -53,9 +52,11 @@ static outcome simulate(const txf_scene *scene, const char *backend, txf_storage
     txf_solver *solver = solver_for(&scene->setup, backend, storage);
     advance(solver, 200);
     const txf_series *series = txf_probes_series(solver->probes);
-    outcome result = {.cells = txf_box_cells(solver->site.block), .samples = series->count * (size_t)scene->setup.probe_count};
+    outcome result = {.cells = txf_box_cells(solver->site.block),
+                      .samples = series->count * (size_t)scene->setup.probe_count};
     result.final = widen((float *)state_of(solver), result.cells * MEAN_CHANNELS);
-    result.mean = widen(txf_field_fetch(solver->means->field, solver->site.block, &problem), result.cells * MEAN_CHANNELS);
+    result.mean = widen(txf_field_fetch(solver->means->field, solver->site.block, &problem),
+                        result.cells * MEAN_CHANNELS);
     result.probes = calloc(result.samples * SAMPLE_CHANNELS, sizeof(double));
     MUST(result.probes && txf_plume_budget(solver->plume, &result.budget, &problem));
     for (size_t i = 0; i < result.samples * SAMPLE_CHANNELS; i++) result.probes[i] = series->values[i];
@@ -64,7 +65,8 @@ static outcome simulate(const txf_scene *scene, const char *backend, txf_storage
 }
 
 // Over `count` channels from `first`, of items that have `stride`. It is NaN if the reference is all zeros.
-static double difference(const double *found, const double *reference, size_t items, size_t stride, size_t first, size_t count) {
+static double difference(const double *found, const double *reference, size_t items, size_t stride,
+                         size_t first, size_t count) {
     double wrong = 0, whole = 0;
     for (size_t item = 0; item < items; item++)
         for (size_t i = item * stride + first; i < item * stride + first + count; i++) {

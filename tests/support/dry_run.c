@@ -26,26 +26,47 @@ static bool kernel_create(txf_kernel *kernel, txf_error *error) {
 static bool on_device(txf_device *device, txf_error *error) { return true; }
 static bool field_create(txf_field *field, txf_error *error) { return true; }
 static bool field_fill(txf_field *field, float value, txf_error *error) { return true; }
-static bool plane_write(txf_field *field, int plane, txf_box box, const void *data, txf_error *error) { return true; }
+static bool plane_write(txf_field *field, int plane, txf_box box, const void *data, txf_error *error) {
+    return true;
+}
 static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) { return true; }
 
 // Each bit of `features` turns one on.
 static void create_solver(int features) {
-    bool tiles = features & 1, moments = features & 2, bgk = features & 4, force = features & 8, plume = features & 16;
+    bool tiles = features & 1, moments = features & 2, bgk = features & 4, force = features & 8,
+         plume = features & 16;
     if (bgk && moments) return;
-    const txf_backend backend = {.name = "dry", .runs_tiles = tiles, .open = on_device, .finish = on_device, .pack = current->pack,
-                                 .field_create = field_create, .field_fill = field_fill, .plane_write = plane_write,
-                                 .kernel_create = kernel_create, .kernel_run = kernel_run};
+    const txf_backend backend = {.name = "dry",
+                                 .runs_tiles = tiles,
+                                 .open = on_device,
+                                 .finish = on_device,
+                                 .pack = current->pack,
+                                 .field_create = field_create,
+                                 .field_fill = field_fill,
+                                 .plane_write = plane_write,
+                                 .kernel_create = kernel_create,
+                                 .kernel_run = kernel_run};
     const txf_setup setup = {.cells = {37, 23, 3},
                              .faces = {{{TXF_INFLOW, {0}}, {TXF_OUTFLOW, {0}}}},
-                             .bgk = bgk, .acceleration = {force}, .profile = (double[3]){0}, .ramp_steps = 1, .plume_stride = plume,
-                             .mean_stride = 1, .probe_count = 1, .probes = &(txf_stencil){.weight = {1}}, .probe_stride = 1};
+                             .bgk = bgk,
+                             .acceleration = {force},
+                             .profile = (double[3]){0},
+                             .ramp_steps = 1,
+                             .plume_stride = plume,
+                             .mean_stride = 1,
+                             .probe_count = 1,
+                             .probes = &(txf_stencil){.weight = {1}},
+                             .probe_stride = 1};
     txf_device *device = txf_device_open(&(txf_adapter){.backend = &backend}, &problem);
     txf_site site = txf_site_make(&setup, &txf_single_rank, device, moments ? TXF_MOMENTS : TXF_POPULATIONS);
     txf_solver *solver = txf_solver_create(&site, &problem);
     MUST(solver);
     const txf_field *state = solver->flow->state;
-    txf_kernel_destroy(txf_kernel_create(device, &(txf_kernel_options){.name = "copy", .inputs = {state}, .output = state, .parameter_bytes = sizeof(Gain)}, &problem));
+    txf_kernel_destroy(txf_kernel_create(
+        device,
+        &(txf_kernel_options){
+            .name = "copy", .inputs = {state}, .output = state, .parameter_bytes = sizeof(Gain)},
+        &problem));
     txf_solver_destroy(solver);
     txf_device_close(device);
 }

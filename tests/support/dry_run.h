@@ -1,4 +1,5 @@
-// Meets every kernel with the fields that the solver gives it, on no device, so that its text can be compiled anywhere.
+// Meets every kernel with the fields that the solver gives it, on no device, so that its text can be compiled
+// anywhere.
 #pragma once
 
 #include "core/device/backend.h"

@@ -20,7 +20,8 @@ void fail_with_problem(const char *call, const char *file, int line) {
 }
 
 void check_range(double value, double lo, double hi, const char *text, const char *file, int line) {
-    if (getenv("TEXELFLOW_TEST_VERBOSE")) print_message("  %s = %.6g, in [%.6g, %.6g]\n", text, value, lo, hi);
+    if (getenv("TEXELFLOW_TEST_VERBOSE"))
+        print_message("  %s = %.6g, in [%.6g, %.6g]\n", text, value, lo, hi);
     if (value >= lo && value <= hi) return;
     print_error("%s is %.9g, not in [%.9g, %.9g]\n", text, value, lo, hi);
     _fail(file, line);
@@ -30,7 +31,8 @@ void assert_problem(txf_status status, const char *words) {
     txf_error found = problem;
     problem = (txf_error){0};
     if (found.status != status || !strstr(found.message, words))
-        fail_msg("expected status %d and \"%s\", and got %d and \"%s\"", status, words, found.status, found.message);
+        fail_msg("expected status %d and \"%s\", and got %d and \"%s\"", status, words, found.status,
+                 found.message);
 }
 
 void skip_without(const char *word, const char *reason) {
@@ -45,7 +47,8 @@ txf_device *device_for(const char *backend) {
     static txf_device *devices[TXF_MAX_BACKENDS];
     int i = 0;
     for (; i < TXF_MAX_BACKENDS && devices[i]; i++)
-        if (strcmp(txf_backend_name(txf_device_adapter(devices[i])->backend), backend) == 0) return devices[i];
+        if (strcmp(txf_backend_name(txf_device_adapter(devices[i])->backend), backend) == 0)
+            return devices[i];
     txf_error error = {0};
     devices[i] = txf_device_choose(txf_backends, backend, NULL, &error);
     if (!devices[i]) skip_without(backend, error.message);
@@ -53,7 +56,8 @@ txf_device *device_for(const char *backend) {
 }
 
 txf_scene *scene_from(const char *yaml) {
-    txf_scene *scene = txf_scene_create(txf_case_parse("test.yaml", yaml, strlen(yaml), NULL, &problem), &problem);
+    txf_scene *scene =
+        txf_scene_create(txf_case_parse("test.yaml", yaml, strlen(yaml), NULL, &problem), &problem);
     MUST(scene);
     return scene;
 }
@@ -78,7 +82,9 @@ cell_state *state_of(const txf_solver *solver) {
 
 static char scratch[] = "/tmp/texelflow-test-XXXXXX";
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) { return remove(path); }
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    return remove(path);
+}
 static void remove_scratch(void) { nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS); }
 
 const char *scratch_file(const char *name, const char *text) {

@@ -20,7 +20,8 @@ _Noreturn void fail_with_problem(const char *call, const char *file, int line);
 // A NaN fails these.
 #define assert_below(value, limit) check_range(value, -INFINITY, limit, #value, __FILE__, __LINE__)
 #define assert_above(value, limit) check_range(value, limit, INFINITY, #value, __FILE__, __LINE__)
-#define assert_near(value, expected, tolerance) check_range(value, (expected) - (tolerance), (expected) + (tolerance), #value, __FILE__, __LINE__)
+#define assert_near(value, expected, tolerance) \
+    check_range(value, (expected) - (tolerance), (expected) + (tolerance), #value, __FILE__, __LINE__)
 void check_range(double value, double lo, double hi, const char *text, const char *file, int line);
 
 // Checks that `problem` has this status and these words, and clears it.
@@ -33,7 +34,8 @@ _Noreturn void skip_without(const char *word, const char *reason);
 txf_device *device_for(const char *backend);
 
 // A test that finds a back end's name in *state.
-#define ON(backend, test) {#test " on " backend, test, NULL, NULL, backend}
+#define ON(backend, test) \
+    { #test " on " backend, test, NULL, NULL, backend }
 #define ON_EACH_GPU_BACKEND(test) ON("fragment", test), ON("compute", test), ON("cuda", test)
 #define ON_EACH_BACKEND(test) ON("cpu", test), ON_EACH_GPU_BACKEND(test)
 

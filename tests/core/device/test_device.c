@@ -7,7 +7,9 @@
 
 // A value that tells where it belongs, and fits in 8 bits.
 static float label(const int cell[3], int channel) {
-    return (float)(txf_mix((uint64_t)(((cell[2] + 9) * 100 + cell[1] + 9) * 100 + cell[0] + 9) * 32 + (uint64_t)channel) % 255);
+    return (float)(txf_mix((uint64_t)(((cell[2] + 9) * 100 + cell[1] + 9) * 100 + cell[0] + 9) * 32 +
+                           (uint64_t)channel) %
+                   255);
 }
 
 static void write_labels(txf_field *field, txf_box box) {
@@ -27,14 +29,17 @@ static txf_field *field_on(const char *backend, txf_layout layout) {
 static void a_box_comes_back_as_it_was_written(void **state) {
     const txf_box own = {{3, -2, 5}, {16, 5, 8}}, written = {{2, 0, 6}, {15, 7, 10}};
     for (int channels = 1; channels <= TXF_MAX_CHANNELS; channels++) {
-        txf_layout layout = {own, 2, channels, channels % 3 == 1 ? TXF_UINT8 : TXF_FLOAT32, channels % 2 || channels == 10};
+        txf_layout layout = {own, 2, channels, channels % 3 == 1 ? TXF_UINT8 : TXF_FLOAT32,
+                             channels % 2 || channels == 10};
         txf_field *field = field_on(*state, layout);
         MUST(txf_field_fill(field, 7, &problem));
         write_labels(field, written);
         txf_box extent = txf_layout_extent(&layout);
         float *values = txf_field_fetch(field, extent, &problem), *next = values;
         MUST(values);
-        TXF_EACH_CELL(cell, extent) for (int i = 0; i < channels; i++) assert_true(*next++ == (txf_box_holds(written, cell) ? label(cell, i) : 7));
+        TXF_EACH_CELL(cell, extent)
+        for (int i = 0; i < channels; i++)
+            assert_true(*next++ == (txf_box_holds(written, cell) ? label(cell, i) : 7));
         free(values);
         txf_field_destroy(field);
     }
@@ -45,7 +50,8 @@ static void a_kernel_writes_its_region_and_leaves_nan_elsewhere(void **state) {
     txf_box extent = txf_layout_extent(&layout);
     txf_field *from = field_on(*state, layout), *to = field_on(*state, layout);
     write_labels(from, extent);
-    txf_kernel_options options = {.name = "copy", .inputs = {from}, .output = to, .parameter_bytes = sizeof(Gain)};
+    txf_kernel_options options = {
+        .name = "copy", .inputs = {from}, .output = to, .parameter_bytes = sizeof(Gain)};
     txf_kernel *copy = txf_kernel_create(device_for(*state), &options, &problem);
     txf_region region = {3, {{{0, 1, 2}, {1, 14, 9}}, {{5, 5, 5}, {5, 9, 9}}, {{3, 4, 4}, {72, 11, 7}}}};
     MUST(copy && txf_kernel_run(copy, &(txf_launch){{from}, to, region, &(Gain){-2}}, &problem));
@@ -54,11 +60,13 @@ static void a_kernel_writes_its_region_and_leaves_nan_elsewhere(void **state) {
     MUST(values);
     TXF_EACH_CELL(cell, extent) {
         bool inside = txf_box_holds(region.boxes[0], cell) || txf_box_holds(region.boxes[2], cell);
-        for (int i = 0; i < layout.channels; i++, next++) assert_true(inside ? *next == -2 * label(cell, i) : isnan(*next));
+        for (int i = 0; i < layout.channels; i++, next++)
+            assert_true(inside ? *next == -2 * label(cell, i) : isnan(*next));
     }
     free(values);
 
-    assert_false(txf_kernel_run(copy, &(txf_launch){{from}, to, txf_region_of(txf_box_grow(extent, 1)), &(Gain){1}}, &problem));
+    assert_false(txf_kernel_run(
+        copy, &(txf_launch){{from}, to, txf_region_of(txf_box_grow(extent, 1)), &(Gain){1}}, &problem));
     assert_problem(TXF_FAILED, "outside its output");
     assert_false(txf_kernel_run(copy, &(txf_launch){{NULL}, to, region, &(Gain){1}}, &problem));
     assert_problem(TXF_FAILED, "other fields");
@@ -72,12 +80,15 @@ static void periodic_ghosts_wrap_even_one_cell_across(void **state) {
     txf_layout layout = {.box = domain.box, .ghost = 2, .channels = 5};
     txf_field *field = field_on(*state, layout);
     write_labels(field, domain.box);
-    txf_halo *halo = txf_single_rank.halo_create(&txf_single_rank, device_for(*state), &domain, field, &problem);
+    txf_halo *halo =
+        txf_single_rank.halo_create(&txf_single_rank, device_for(*state), &domain, field, &problem);
     MUST(halo && txf_single_rank.halo_exchange(halo, field, &problem));
     txf_box extent = txf_layout_extent(&layout);
     float *values = txf_field_fetch(field, extent, &problem), *next = values;
     MUST(values);
-    TXF_EACH_CELL(cell, extent) for (int i = 0; i < layout.channels; i++) assert_true(*next++ == label((int[]){(cell[0] + 7) % 7, 0, (cell[2] + 3) % 3}, i));
+    TXF_EACH_CELL(cell, extent)
+    for (int i = 0; i < layout.channels; i++)
+        assert_true(*next++ == label((int[]){(cell[0] + 7) % 7, 0, (cell[2] + 3) % 3}, i));
     free(values);
     txf_single_rank.halo_destroy(halo);
     txf_field_destroy(field);

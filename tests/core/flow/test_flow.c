@@ -6,7 +6,10 @@
 // The relative L2 error of a channel flow that a body force drives, `width` cells between its walls.
 static double poiseuille_error(int width, bool bgk) {
     const double viscosity = 0.05, peak = 0.4 / width;
-    txf_setup setup = {.cells = {1, 1, width}, .viscosity = viscosity, .bgk = bgk, .acceleration = {8 * viscosity * peak / (width * width)}};
+    txf_setup setup = {.cells = {1, 1, width},
+                       .viscosity = viscosity,
+                       .bgk = bgk,
+                       .acceleration = {8 * viscosity * peak / (width * width)}};
     setup.faces[2][0].kind = setup.faces[2][1].kind = TXF_WALL;
     txf_solver *solver = solver_for(&setup, "cpu", TXF_POPULATIONS);
     advance(solver, (int64_t)(1.5 * width * width / viscosity));
@@ -36,12 +39,14 @@ static double vortex_speed(const txf_setup *setup) { return 0.2 / setup->cells[0
 
 static Moments taylor_green(const void *context, const int cell[3]) {
     const txf_setup *setup = context;
-    double k = 2 * M_PI / setup->cells[0], x = k * (cell[0] + 0.5), y = k * (cell[1] + 0.5), speed = vortex_speed(setup);
+    double k = 2 * M_PI / setup->cells[0], x = k * (cell[0] + 0.5), y = k * (cell[1] + 0.5),
+           speed = vortex_speed(setup);
     Moments m = at_rest(); // with the viscous stress that a collision leaves
     m.xx = (float)(-2 * (3 * setup->viscosity - 0.5) / 3 * speed * k * cos(x) * cos(y));
     m.yy = -m.xx;
     double r = 0.75 * speed * speed * (cos(2 * x) + cos(2 * y));
-    return restated(m, (float)r, vector((float)(speed * sin(x) * cos(y)), (float)(-speed * cos(x) * sin(y)), 0));
+    return restated(m, (float)r,
+                    vector((float)(speed * sin(x) * cos(y)), (float)(-speed * cos(x) * sin(y)), 0));
 }
 
 static double taylor_green_error(int size, txf_storage storage) {
@@ -66,7 +71,8 @@ static double taylor_green_error(int size, txf_storage storage) {
 
 static void a_taylor_green_vortex_converges_at_second_order(void **state) {
     for (txf_storage storage = TXF_POPULATIONS; storage <= TXF_MOMENTS; storage++) {
-        double errors[] = {taylor_green_error(32, storage), taylor_green_error(48, storage), taylor_green_error(72, storage)};
+        double errors[] = {taylor_green_error(32, storage), taylor_green_error(48, storage),
+                           taylor_green_error(72, storage)};
         assert_near(log(errors[0] / errors[1]) / log(1.5), 2, 0.15);
         assert_near(log(errors[1] / errors[2]) / log(1.5), 2, 0.15);
         assert_below(errors[2], 1e-4);
@@ -81,15 +87,18 @@ static void a_sliding_wall_gives_couette_flow_at_any_angle(void **state) {
     advance(solver, 1500);
     cell_state *cells = state_of(solver);
     for (int y = 0; y < 8; y++)
-        for (int axis = 0; axis < 3; axis++) assert_near((double)cells[y].velocity[axis], setup.faces[1][0].velocity[axis] * (1 - (y + 0.5) / 8), 1e-4);
+        for (int axis = 0; axis < 3; axis++)
+            assert_near((double)cells[y].velocity[axis],
+                        setup.faces[1][0].velocity[axis] * (1 - (y + 0.5) / 8), 1e-4);
     free(cells);
     txf_solver_destroy(solver);
 }
 
 static void a_closed_box_keeps_its_mass(void **state) {
-    txf_scene *scene = scene_from("{domain: {cells: [13, 9, 11], cell: 1}, geometry: [{sphere: {centre: [0, 0, 5], radius: 3}}],"
-                                  " fluid: {viscosity: 0.1, acceleration: [0, 0.001, -0.002]}, time: {duration: 100},"
-                                  " faces: {y: slip, z_max: {wall: {velocity: [1, 0, 0]}}}}");
+    txf_scene *scene = scene_from(
+        "{domain: {cells: [13, 9, 11], cell: 1}, geometry: [{sphere: {centre: [0, 0, 5], radius: 3}}],"
+        " fluid: {viscosity: 0.1, acceleration: [0, 0.001, -0.002]}, time: {duration: 100},"
+        " faces: {y: slip, z_max: {wall: {velocity: [1, 0, 0]}}}}");
     txf_solver *solver = solver_for(&scene->setup, "cpu", TXF_POPULATIONS);
     advance(solver, 500);
     cell_state *cells = state_of(solver);
@@ -113,13 +122,16 @@ static void a_nan_is_found_with_its_place(void **state) {
     for (int i = 0; i < 3; i++) MUST(txf_solver_step(solver, &problem));
     assert_false(txf_solver_settle(solver, &problem));
     assert_problem(TXF_DIVERGED, "step 3");
-    for (int axis = 0; axis < 3; axis++) assert_near(solver->diagnosis.place[axis], ((double[]){20.5, 7.5, 5.5})[axis], 1e-6);
+    for (int axis = 0; axis < 3; axis++)
+        assert_near(solver->diagnosis.place[axis], ((double[]){20.5, 7.5, 5.5})[axis], 1e-6);
     txf_solver_destroy(solver);
 }
 
 static void the_means_are_those_of_the_samples(void **state) {
-    txf_scene *scene = scene_from("{domain: {cells: [24, 9, 8], cell: 1}, geometry: [{box: {min: [-2, -1, 0], max: [1, 2, 4]}}],"
-                                  " wind: {speed: 2}, sources: [{position: [-4, 0, 1], rate: 1}], time: {duration: 99, average_from: 1}}");
+    txf_scene *scene = scene_from(
+        "{domain: {cells: [24, 9, 8], cell: 1}, geometry: [{box: {min: [-2, -1, 0], max: [1, 2, 4]}}],"
+        " wind: {speed: 2}, sources: [{position: [-4, 0, 1], rate: 1}], time: {duration: 99, average_from: "
+        "1}}");
     txf_solver *solver = solver_for(&scene->setup, "cpu", TXF_POPULATIONS);
     const txf_box cell = {{8, 4, 1}, {9, 5, 2}};
     double sums[MEAN_CHANNELS] = {0}, count = 0;
@@ -131,7 +143,8 @@ static void the_means_are_those_of_the_samples(void **state) {
         for (int i = 0; i < MEAN_CHANNELS; i++) sums[i] += (double)seen[i];
         count++;
     }
-    for (int axis = 0; axis < 3; axis++) sums[SEEN_ENERGY] -= 0.5 * pow(sums[SEEN_VELOCITY + axis], 2) / count;
+    for (int axis = 0; axis < 3; axis++)
+        sums[SEEN_ENERGY] -= 0.5 * pow(sums[SEEN_VELOCITY + axis], 2) / count;
     MUST(txf_field_read(solver->means->field, cell, seen, &problem));
     for (int i = 0; i < MEAN_CHANNELS; i++) assert_near((double)seen[i] * count / sums[i], 1, 1e-4);
     txf_solver_destroy(solver);

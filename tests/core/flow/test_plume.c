@@ -4,7 +4,9 @@
 #include "core/base/hash.h"
 #include "tests/support/support.h"
 
-static Moments uniform(const void *velocity, const int cell[3]) { return boosted(at_rest(), *(const Vector *)velocity); }
+static Moments uniform(const void *velocity, const int cell[3]) {
+    return boosted(at_rest(), *(const Vector *)velocity);
+}
 
 static void assert_budget_closes(const txf_solver *solver) {
     txf_budget budget;
@@ -16,12 +18,15 @@ static void assert_budget_closes(const txf_solver *solver) {
 static double puff_peak(Vector velocity, double diffusivity) {
     enum { SIZE = 32, STEPS = 600 };
     const double sigma = 4;
-    txf_setup setup = {.cells = {SIZE, SIZE, SIZE}, .viscosity = 0.01, .diffusivity = diffusivity, .plume_stride = 4};
+    txf_setup setup = {
+        .cells = {SIZE, SIZE, SIZE}, .viscosity = 0.01, .diffusivity = diffusivity, .plume_stride = 4};
     txf_solver *solver = solver_for(&setup, "cpu", TXF_POPULATIONS);
     float *puff = calloc(txf_box_cells(solver->site.block), sizeof *puff), *next = puff;
     TXF_EACH_CELL(cell, solver->site.block)
-        *next++ = (float)exp(-(pow(cell[0] - 16, 2) + pow(cell[1] - 16, 2) + pow(cell[2] - 16, 2)) / (2 * sigma * sigma));
-    MUST(txf_flow_set(solver->flow, uniform, &velocity, &problem) && txf_plume_set(solver->plume, puff, &problem));
+    *next++ = (float)exp(-(pow(cell[0] - 16, 2) + pow(cell[1] - 16, 2) + pow(cell[2] - 16, 2)) /
+                         (2 * sigma * sigma));
+    MUST(txf_flow_set(solver->flow, uniform, &velocity, &problem) &&
+         txf_plume_set(solver->plume, puff, &problem));
     free(puff);
     advance(solver, STEPS);
     assert_budget_closes(solver);
@@ -48,7 +53,8 @@ static void a_sharp_edge_hardly_overshoots(void **state) {
     txf_solver *solver = solver_for(&setup, "cpu", TXF_POPULATIONS);
     float slab[64] = {0};
     for (int x = 10; x < 30; x++) slab[x] = 1;
-    MUST(txf_flow_set(solver->flow, uniform, &(Vector){0.05F, 0, 0}, &problem) && txf_plume_set(solver->plume, slab, &problem));
+    MUST(txf_flow_set(solver->flow, uniform, &(Vector){0.05F, 0, 0}, &problem) &&
+         txf_plume_set(solver->plume, slab, &problem));
     advance(solver, 400);
     cell_state *cells = state_of(solver);
     double highest = 0;
@@ -81,8 +87,10 @@ static void it_stays_positive_and_whole_far_beyond_its_time_step(void **state) {
 }
 
 static void it_never_passes_a_wall(void **state) {
-    txf_scene *scene = scene_from("{domain: {cells: [12, 9, 6], cell: 1, centre: [0, 0]}, geometry: [{box: {min: [1, -9, 0], max: [2, 9, 9]}}],"
-                                  " fluid: {viscosity: 0.1}, tracer: {diffusivity: 0.5}, faces: {y_min: slip, z_max: {wall: {velocity: [1, 0, 0]}}},"
+    txf_scene *scene = scene_from("{domain: {cells: [12, 9, 6], cell: 1, centre: [0, 0]}, geometry: [{box: "
+                                  "{min: [1, -9, 0], max: [2, 9, 9]}}],"
+                                  " fluid: {viscosity: 0.1}, tracer: {diffusivity: 0.5}, faces: {y_min: "
+                                  "slip, z_max: {wall: {velocity: [1, 0, 0]}}},"
                                   " sources: [{position: [0.9, 0, 0], rate: 1}], time: {duration: 1}}");
     txf_solver *solver = solver_for(&scene->setup, "cpu", TXF_POPULATIONS);
     advance(solver, 400);
@@ -95,8 +103,10 @@ static void it_never_passes_a_wall(void **state) {
 }
 
 static void a_source_gives_its_rate_between_its_start_and_end(void **state) {
-    txf_scene *scene = scene_from("{domain: {cells: [20, 8, 8], cell: 2}, wind: {speed: 4}, time: {duration: 30},"
-                                  " sources: [{position: [5, 1, 7], rate: 3 g/s, start: 1.01, end: 7.77}, {position: [0, 0, 3], rate: 1 g/s, start: 29}]}");
+    txf_scene *scene =
+        scene_from("{domain: {cells: [20, 8, 8], cell: 2}, wind: {speed: 4}, time: {duration: 30},"
+                   " sources: [{position: [5, 1, 7], rate: 3 g/s, start: 1.01, end: 7.77}, {position: [0, 0, "
+                   "3], rate: 1 g/s, start: 29}]}");
     txf_solver *solver = solver_for(&scene->setup, "cpu", TXF_POPULATIONS);
     advance(solver, scene->steps);
     txf_budget budget;
@@ -111,7 +121,7 @@ static void a_source_gives_its_rate_between_its_start_and_end(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_puff_keeps_its_peak),
-cmocka_unit_test(a_sharp_edge_hardly_overshoots),
+        cmocka_unit_test(a_sharp_edge_hardly_overshoots),
         cmocka_unit_test(it_stays_positive_and_whole_far_beyond_its_time_step),
         cmocka_unit_test(it_never_passes_a_wall),
         cmocka_unit_test(a_source_gives_its_rate_between_its_start_and_end),

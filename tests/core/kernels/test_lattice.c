@@ -12,7 +12,10 @@ typedef struct direction {
 
 static direction direction_at(int index) {
     direction table[POPULATION_CHANNELS];
-#define ENTER(i, opposite, cx, cy, cz) table[i] = (direction){opposite, {cx, cy, cz}}
+#define ENTER(i, opposite, cx, cy, cz) \
+    table[i] = (direction) {           \
+        opposite, { cx, cy, cz }       \
+    }
     EACH_DIRECTION(ENTER);
     return table[index];
 }
@@ -70,7 +73,9 @@ static void an_equilibrium_has_maxwells_third_moments(void **state) {
         for (int a = 0; a < 3; a++)
             for (int b = (a + 1) % 3; b != a; b = (b + 1) % 3) {
                 double aab = 0;
-                for (int i = 0; i < POPULATION_CHANNELS; i++) aab += direction_at(i).c[a] * direction_at(i).c[a] * direction_at(i).c[b] * (double)p.f[i];
+                for (int i = 0; i < POPULATION_CHANNELS; i++)
+                    aab +=
+                        direction_at(i).c[a] * direction_at(i).c[a] * direction_at(i).c[b] * (double)p.f[i];
                 assert_near(aab, (1 + (double)r) * u[b] * (1 / 3.0 + u[a] * u[a]), 1e-7);
             }
     }
@@ -99,8 +104,10 @@ static void bgk_moves_each_population_towards_equilibrium(void **state) {
         Populations p = expand(random_moments(&seed), false);
         for (int i = 0; i < POPULATION_CHANNELS; i++) p.f[i] += around_zero(&seed, 1e-3);
         Moments m = moments_of(p);
-        Populations equilibrium = expand(restated(at_rest(), m.r, velocity_of(m)), false), after = collide_bgk(p, (Fluid){.tau = 0.7F});
-        for (int i = 0; i < POPULATION_CHANNELS; i++) assert_near((double)after.f[i], (double)p.f[i] + (double)(equilibrium.f[i] - p.f[i]) / 0.7, 1e-7);
+        Populations equilibrium = expand(restated(at_rest(), m.r, velocity_of(m)), false),
+                    after = collide_bgk(p, (Fluid){.tau = 0.7F});
+        for (int i = 0; i < POPULATION_CHANNELS; i++)
+            assert_near((double)after.f[i], (double)p.f[i] + (double)(equilibrium.f[i] - p.f[i]) / 0.7, 1e-7);
     }
 }
 
@@ -110,9 +117,11 @@ static void the_eddy_viscosity_is_smagorinskys_and_can_be_recovered(void **state
     for (uint64_t seed = 5, i = 0; i < TRIALS; i++) {
         Moments m = random_moments(&seed);
         double tau = 1 / (double)relaxation_rate(m, fluid), eddies = (tau - (double)fluid.tau) / 3;
-        double strain = M_SQRT2 * 3 * (double)shear_of(m) / (2 * tau); // sqrt(2 S:S), from stress = -2 rho tau S / 3
+        double strain =
+            M_SQRT2 * 3 * (double)shear_of(m) / (2 * tau); // sqrt(2 S:S), from stress = -2 rho tau S / 3
         assert_near(eddies / (constant * constant * strain), 1, 1e-3);
-        assert_near((double)eddy_viscosity(collide(m, fluid), fluid.tau, fluid.smagorinsky) / eddies, 1, 1e-3);
+        assert_near((double)eddy_viscosity(collide(m, fluid), fluid.tau, fluid.smagorinsky) / eddies, 1,
+                    1e-3);
     }
 }
 
