@@ -129,8 +129,8 @@ C_FILES = $(shell find core glsl cuda tools tests -name '*.[ch]' -o -name '*.cuh
 LINTERS := $(BUILD)/linters/bin
 
 $(LINTERS)/ruff:
-	$(PYTHON) -m venv $(BUILD)/linters
-	$(LINTERS)/pip install -q ruff==0.6.9
+	@$(PYTHON) -m venv $(BUILD)/linters
+	@$(LINTERS)/pip install -q ruff==0.6.9
 
 format: $(LINTERS)/ruff
 	@clang-format -i $(C_FILES)

@@ -1,18 +1,16 @@
 #include "cuda/array.h"
 
-// Memory moves in sectors of 32 bytes, and a partly written one must first be read. So each row's own cells
-// start on a sector.
-#include <stdlib.h>
-#define ALIGNMENT (getenv("TUNE_ALIGN") ? atoi(getenv("TUNE_ALIGN")) : 8)
-
 static long long round_up(long long count, int multiple) {
     return (count + multiple - 1) / multiple * multiple;
 }
 
 txf_cuda_array txf_cuda_arrange(const txf_layout *layout) {
+    // Memory moves in sectors of 32 bytes, and one that is partly written must first be read. So each row's
+    // own cells start on a sector. More padding would part one row's last ghost from the next one's first.
+    int alignment = layout->interleaved ? 2 : 8;
     txf_box extent = txf_layout_extent(layout);
-    long long lead = round_up(layout->ghost, ALIGNMENT) - layout->ghost;
-    txf_cuda_array array = {.row = round_up(txf_box_size(extent, 0), ALIGNMENT)};
+    long long lead = round_up(layout->ghost, alignment) - layout->ghost;
+    txf_cuda_array array = {.row = round_up(txf_box_size(extent, 0), alignment)};
     array.slice = array.row * txf_box_size(extent, 1);
     array.elements = round_up(lead + array.slice * txf_box_size(extent, 2), 32);
     array.origin = lead - (extent.lo[0] + extent.lo[1] * array.row + extent.lo[2] * array.slice);

@@ -11,9 +11,8 @@ FN int3 brick_corner(const txf_cuda_bricks &box) {
 #ifdef TILE_ROWS
 
 // Two blocks to a multiprocessor, so that one computes while the other waits at its barrier.
-extern "C" __global__ __launch_bounds__(TILE_LANES *TILE_ROWS,
-                                        TILE_ROWS < 12 ? 4 : 2) void entry(const txf_cuda_call call,
-                                                                           const PARAMETERS parameters) {
+extern "C" __global__ __launch_bounds__(TILE_LANES *TILE_ROWS, 2) void entry(const txf_cuda_call call,
+                                                                             const PARAMETERS parameters) {
     const txf_cuda_bricks &box = call.boxes[blockIdx.y];
     int3 corner = brick_corner(box);
     if (corner.z >= box.hi[2]) return;

@@ -55,13 +55,6 @@ char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const char *so
     else
         code = txf_allocate(size, 1, error);
     if (code) nvrtc->GetCUBIN(program, code);
-    if (code && getenv("TUNE_DUMP")) {
-        char n[200];
-        sprintf(n, "/tmp/%s.cubin", name);
-        FILE *f = fopen(n, "w");
-        fwrite(code, 1, size, f);
-        fclose(f);
-    }
     if (program) nvrtc->DestroyProgram(&program);
     return code;
 }

@@ -3,8 +3,7 @@
 
 #include "core/device/source.h"
 
-#include <stdlib.h>
-#define TXF_CUDA_TILE_ROWS (getenv("TUNE_ROWS") ? atoi(getenv("TUNE_ROWS")) : 16)
+enum { TXF_CUDA_TILE_ROWS = 16 };
 
 // The entry point is named "entry". The caller frees source->text.
 bool txf_cuda_source(txf_source *source, const txf_kernel *kernel, txf_error *error);

@@ -4,7 +4,8 @@
 
 txf_atlas txf_atlas_arrange(const txf_gl_capabilities *can, const txf_layout *layout) {
     txf_box extent = txf_layout_extent(layout);
-    int slices = txf_box_size(extent, 2), most_rows = txf_max(can->texture_size / txf_box_size(extent, 1), 1);
+    int slices = txf_box_size(extent, 2),
+        most_rows = txf_max(can->texture_size / (extent.hi[1] - extent.lo[1]), 1);
     txf_atlas atlas = {.extent = extent, .columns = 1, .width = txf_box_size(extent, 0)};
     while (txf_divide_up(slices, atlas.columns) > most_rows && atlas.width <= can->texture_size) {
         atlas.columns *= 2;

@@ -78,7 +78,8 @@ static bool draw_by_detour(txf_gl *gl, const txf_kernel *kernel, const txf_launc
     if (!self->detour) self->detour = txf_field_create(field->device, &field->layout, error);
     txf_kernel_options copy = {
         .name = "copy", .inputs = {field}, .output = field, .parameter_bytes = sizeof(Gain)};
-    if (self->detour && !self->copy_back) self->copy_back = txf_kernel_create(field->device, &copy, error);
+    if (!self->detour) return false;
+    if (!self->copy_back) self->copy_back = txf_kernel_create(field->device, &copy, error);
     if (!self->copy_back) return false;
 
     txf_launch away = *launch;

@@ -6,9 +6,8 @@
 
 typedef enum txf_gl_stage { TXF_VERTEX_STAGE, TXF_FRAGMENT_STAGE, TXF_COMPUTE_STAGE } txf_gl_stage;
 
-// Sixteen populations for each thread of a tile must fit in the 32 KiB that OpenGL promises to share.
-#include <stdlib.h>
-#define TXF_GL_TILE_ROWS (getenv("TUNE_GLROWS") ? atoi(getenv("TUNE_GLROWS")) : 8)
+// A tile shares 16 floats a thread, and OpenGL promises only 32 KiB.
+enum { TXF_GL_TILE_ROWS = 8 };
 
 // The samplers are named plane_0, plane_1 and so on through the planes of all inputs.
 // The caller frees source->text.

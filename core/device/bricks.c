@@ -1,7 +1,5 @@
 #include "core/device/bricks.h"
 
-#include <stdlib.h>
-
 static txf_bricks cut(txf_box box, const int size[3]) {
     txf_bricks bricks = {.box = box};
     for (int axis = 0; axis < 3; axis++) {
@@ -13,12 +11,7 @@ static txf_bricks cut(txf_box box, const int size[3]) {
 
 txf_bricks txf_bricks_for_gather(txf_box box) {
     // Long in x for whole cache lines; then thick, so that neighbours share what they load.
-    int preferred[3] = {32, 4, 2};
-    if (getenv("TUNE_X")) {
-        preferred[0] = atoi(getenv("TUNE_X"));
-        preferred[1] = 256 / preferred[0];
-        preferred[2] = 1;
-    }
+    static const int preferred[3] = {32, 4, 2};
     int size[3] = {1, 1, 1}, threads = 1;
     for (int axis = 0; axis < 3; axis++)
         for (; size[axis] < txf_min(preferred[axis], txf_box_size(box, axis)); threads *= 2) size[axis] *= 2;
@@ -31,8 +24,7 @@ txf_bricks txf_bricks_for_gather(txf_box box) {
 
 txf_bricks txf_bricks_for_tiles(txf_box box, int rows) {
     // A column reads two slices more than it writes, but long columns are too few to keep a GPU evenly busy.
-    int DEPTH = getenv("TUNE_DEPTH") ? atoi(getenv("TUNE_DEPTH")) : 16;
-    int slices = txf_box_size(box, 2);
-    return cut(box,
-               (int[]){TXF_TILE_LANES - 2, rows - 2, txf_divide_up(slices, txf_divide_up(slices, DEPTH))});
+    enum { LONGEST = 43 };
+    int slices = txf_box_size(box, 2), columns = txf_max(txf_divide_up(slices, LONGEST), 1);
+    return cut(box, (int[]){TXF_TILE_LANES - 2, rows - 2, txf_max(txf_divide_up(slices, columns), 1)});
 }

@@ -68,7 +68,8 @@ static txf_device *open_named(const txf_backend *const *backends, const txf_back
 txf_device *txf_device_choose(const txf_backend *const *backends, const char *backend, const char *device,
                               txf_error *error) {
     const char *names[TXF_MAX_BACKENDS + 2] = {"auto"};
-    for (int i = 0; backends[i]; i++) names[i + 1] = backends[i]->name;
+    int count = 0;
+    for (; backends[count]; count++) names[count + 1] = backends[count]->name;
     int asked = txf_word_index(backend, names);
     if (asked < 0) {
         txf_error_set(error, TXF_BAD_INPUT, "unknown back end '%s'; %s", backend,
@@ -76,11 +77,11 @@ txf_device *txf_device_choose(const txf_backend *const *backends, const char *ba
         return NULL;
     }
     if (device) return open_named(backends, asked ? backends[asked - 1] : NULL, device, error);
-    if (asked) return open_best(backends[asked - 1], false, error);
-    for (; backends[1]; backends++) {
+    for (int i = 0; i < count; i++) {
+        if (asked ? i == asked - 1 : i == count - 1) return open_best(backends[i], false, error);
         txf_error passed_over = {0};
-        txf_device *gpu = open_best(*backends, true, &passed_over);
+        txf_device *gpu = asked ? NULL : open_best(backends[i], true, &passed_over);
         if (gpu) return gpu;
     }
-    return open_best(*backends, false, error);
+    return NULL;
 }

@@ -16,7 +16,7 @@ static int by_name_and_line(const void *a, const void *b) {
 static void check_names(txf_reader *r, const txf_point *points, int count) {
     txf_point *sorted =
         r->error->status ? NULL : txf_pool_allocate(r->pool, (size_t)count, sizeof *sorted, r->error);
-    if (!sorted || !count) return;
+    if (!sorted || !points) return;
     memcpy(sorted, points, (size_t)count * sizeof *sorted);
     qsort(sorted, (size_t)count, sizeof *sorted, by_name_and_line);
     for (int i = 1; i < count; i++)

@@ -11,7 +11,7 @@ static double shape_at(const txf_wind *wind, double height) {
     if (wind->profile == TXF_UNIFORM) return 1;
     if (wind->profile == TXF_LOG_LAW) return log1p(height / wind->roughness);
     txf_profile_point below = {0, 0}; // the ground
-    for (int i = 0; i < wind->point_count; i++) {
+    for (int i = 0; wind->points && i < wind->point_count; i++) {
         txf_profile_point above = wind->points[i];
         if (height < above.height)
             return below.speed +

@@ -41,7 +41,7 @@ typedef struct outcome {
 } outcome;
 
 static double *widen(float *values, size_t count) {
-    double *wide = calloc(count, sizeof *wide);
+    double *wide = txf_allocate(count, sizeof *wide, &problem);
     MUST(values && wide);
     for (size_t i = 0; i < count; i++) wide[i] = (double)values[i];
     free(values);
@@ -57,7 +57,7 @@ static outcome simulate(const txf_scene *scene, const char *backend, txf_storage
     result.final = widen((float *)state_of(solver), result.cells * MEAN_CHANNELS);
     result.mean = widen(txf_field_fetch(solver->means->field, solver->site.block, &problem),
                         result.cells * MEAN_CHANNELS);
-    result.probes = calloc(result.samples * SAMPLE_CHANNELS, sizeof(double));
+    result.probes = txf_allocate(result.samples * SAMPLE_CHANNELS, sizeof(double), &problem);
     MUST(result.probes && txf_plume_budget(solver->plume, &result.budget, &problem));
     for (size_t i = 0; i < result.samples * SAMPLE_CHANNELS; i++) result.probes[i] = series->values[i];
     txf_solver_destroy(solver);

@@ -75,7 +75,7 @@ void advance(txf_solver *solver, int64_t steps) {
 }
 
 cell_state *state_of(const txf_solver *solver) {
-    cell_state *cells = calloc(txf_box_cells(solver->site.block), sizeof *cells);
+    cell_state *cells = txf_allocate(txf_box_cells(solver->site.block), sizeof *cells, &problem);
     MUST(cells && txf_solver_read(solver, solver->site.block, (float *)cells, &problem));
     return cells;
 }

@@ -21,7 +21,7 @@ static double puff_peak(Vector velocity, double diffusivity) {
     txf_setup setup = {
         .cells = {SIZE, SIZE, SIZE}, .viscosity = 0.01, .diffusivity = diffusivity, .plume_stride = 4};
     txf_solver *solver = solver_for(&setup, "cpu", TXF_POPULATIONS);
-    float *puff = calloc(txf_box_cells(solver->site.block), sizeof *puff), *next = puff;
+    float *puff = txf_allocate(txf_box_cells(solver->site.block), sizeof *puff, &problem), *next = puff;
     TXF_EACH_CELL(cell, solver->site.block)
     *next++ = (float)exp(-(pow(cell[0] - 16, 2) + pow(cell[1] - 16, 2) + pow(cell[2] - 16, 2)) /
                          (2 * sigma * sigma));

@@ -76,8 +76,8 @@ static void a_stencil_interpolates_to_its_point(void **state) {
     txf_box cells = txf_stencil_box(stencil);
     double at[3] = {0};
     TXF_EACH_CELL(cell, cells)
-    for (int axis = 0; axis < 3; axis++) at[axis] +=
-        stencil->weight[txf_box_index(cells, cell)] * (cell[axis] + 0.5);
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] += stencil->weight[txf_box_index(cells, cell)] * (cell[axis] + 0.5);
     txf_frame_to_world(&scene->c->frame, at, at);
     for (int axis = 0; axis < 3; axis++) assert_near(at[axis], scene->c->probes[0].position[axis], 1e-12);
     txf_scene_destroy(scene);
