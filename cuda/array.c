@@ -5,9 +5,11 @@ static long long round_up(long long count, int multiple) {
 }
 
 txf_cuda_array txf_cuda_arrange(const txf_layout *layout) {
-    // Memory moves in sectors of 32 bytes, and one that is partly written must first be read. So each row's
-    // own cells start on a sector. More padding would part one row's last ghost from the next one's first.
-    int alignment = layout->interleaved ? 2 : 8;
+    // Memory moves in sectors of 32 bytes, and one that is partly written must first be read. So rows start
+    // on a sector, and have no more padding than that takes: it would part one row's last ghost from the next
+    // one's first. A single channel is arranged as interleaved ones are, so that a tile needs only one index
+    // for both.
+    int alignment = layout->interleaved || layout->channels == 1 ? 2 : 8;
     txf_box extent = txf_layout_extent(layout);
     long long lead = round_up(layout->ghost, alignment) - layout->ghost;
     txf_cuda_array array = {.row = round_up(txf_box_size(extent, 0), alignment)};

@@ -29,8 +29,9 @@ float pick(vec4 texel, int channel) {
 // A texture of bytes is sampled as fractions of 255.
 float as_byte(float fraction) { return floor(fraction * 255.0 + 0.5); }
 
-#define load(cell, field, channel, dx, dy, dz) \
-    field(channel, ivec3(cell.x + (dx), cell.y + (dy), cell.z + (dz)))
+ivec3 moved(Cell cell, int dx, int dy, int dz) { return ivec3(cell.x + dx, cell.y + dy, cell.z + dz); }
+
+#define load(cell, field, channel, dx, dy, dz) field(channel, moved(cell, dx, dy, dz))
 
 // Stores collect here, and leave as whole texels.
 float result[4 * PLANES];

@@ -1,5 +1,6 @@
 // Kernel: searches a row of the flow along y for cells that have diverged. It is a reduction written as a
-// gather: the output has one cell for each row, and the host adds those up. Switches: MOMENTS
+// gather: the output has one cell for each row, and the host adds those up.
+// Switches: MOMENTS
 #include "core/kernels/state.h"
 
 #define PARAMETERS Search

@@ -1,5 +1,6 @@
 // Kernel: speeds all the fluid up by a little of the wind. Raising the wind everywhere at once, and not from
-// the inflow alone, starts it without a pressure wave. Switches: MOMENTS
+// the inflow alone, starts it without a pressure wave.
+// Switches: MOMENTS
 #include "core/kernels/state.h"
 
 #define PARAMETERS Push

@@ -1,6 +1,8 @@
 // Every kernel compiles with NVRTC, which needs no GPU.
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/base/embedded.h"
 #include "cuda/array.h"
 #include "cuda/nvrtc.h"
 #include "cuda/source.h"
@@ -36,8 +38,13 @@ static void an_error_names_the_kernels_own_file_and_line(void **state) {
     txf_source source;
     MUST(txf_cuda_source(&source, &without_input, &problem));
     assert_null(txf_nvrtc_compile(&nvrtc, "copy", source.text, 90, &problem));
-    assert_problem(TXF_FAILED, "core/kernels/copy.h(9)");
     free(source.text);
+    const char *text = txf_embedded_find("core/kernels/copy.h")->start;
+    int line = 1;
+    for (const char *end = strstr(text, "EACH_OUTPUT"); text < end; text++) line += *text == '\n';
+    char place[64];
+    snprintf(place, sizeof place, "core/kernels/copy.h(%d)", line);
+    assert_problem(TXF_FAILED, place);
 }
 
 static void a_gpu_that_nvrtc_does_not_know_is_explained(void **state) {
