@@ -50,18 +50,20 @@ FN void kernel(Cell foot, Tile tile, Fluid fluid) {
     Column sums;
     sums.below = sums.here = empty_sum();
     Moments next = load_state(foot, 0, 0, -1);
-    bool solid = solid_at(foot, 0, 0, -1), near_wall = false, solid_below = true;
+    float next_kind = kind_at(foot, 0, 0, -1), kind_below = SOLID;
     int turn = 0;
 
     UNROLL_TWICE
     for (int slice = -1; slice <= tile.depth; slice++) {
         Cell cell = moved_up(foot, slice);
-        Populations p = expand(next, solid);
-        // Ask for the next slice now and look at it last, so that it arrives while this one is worked on.
-        Cell ahead = moved_up(foot, min(slice + 1, tile.depth));
-        next = load_state(ahead, 0, 0, 0);
-        float next_kind = kind_at(ahead, 0, 0, 0);
-        if (near_wall) sums.here = add_bounced(sums.here, cell, p);
+        float kind = next_kind;
+        Populations p = expand(next, kind == SOLID);
+        if (slice < tile.depth) { // ask for the next slice now, and it arrives while this one is worked on
+            next = load_state(cell, 0, 0, 1);
+            next_kind = kind_at(cell, 0, 0, 1);
+        }
+        bool owned = tile.owner && slice >= 0 && slice < tile.depth;
+        if (owned && kind == NEAR_WALL) sums.here = add_bounced(sums.here, cell, p);
 
         if (BOARDS == 1) barrier();
 #define GIVE(i, opposite, cx, cy, cz) give(tile, turn, i, p.f[i])
@@ -71,15 +73,13 @@ FN void kernel(Cell foot, Tile tile, Fluid fluid) {
 #define TAKE(i, opposite, cx, cy, cz) sums = receive(sums, cx, cy, cz, take(tile, turn, i, cx, cy, p.f[i]))
         EACH_DIRECTION(TAKE);
 
-        if (tile.owner && slice > 0 && !solid_below) { // a solid cell keeps its zeros
+        if (tile.owner && slice > 0 && kind_below != SOLID) { // a solid cell keeps its zeros
             store_state(moved_up(cell, -1), collide(summed(sums.below), fluid), false);
             commit(moved_up(cell, -1));
         }
         sums.below = sums.here;
         sums.here = sums.above;
-        solid_below = solid;
-        solid = next_kind == SOLID;
-        near_wall = next_kind == NEAR_WALL && tile.owner && slice + 1 < tile.depth;
+        kind_below = kind;
         turn = BOARDS - 1 - turn;
     }
 }
