@@ -7,8 +7,10 @@ FONT ?= /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 PYTHON ?= /usr/bin/python3
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libopengl0 libgl1 \
-	libhdf5-dev libyaml-dev libjansson-dev libpng-dev libfreetype-dev libcsv-dev libgdal-dev fonts-dejavu-core
-TEST_PACKAGES := libcmocka-dev glslang-tools python3-pytest python3-numpy python3-yaml python3-pil python3-vtk9
+	libopenmpi-dev openmpi-bin libhdf5-openmpi-dev \
+	libyaml-dev libjansson-dev libpng-dev libfreetype-dev libcsv-dev libgdal-dev fonts-dejavu-core
+TEST_PACKAGES := iproute2 libcmocka-dev glslang-tools python3-pytest python3-numpy python3-yaml python3-pil python3-vtk9 \
+	python3-h5py
 LINT_PACKAGES := clang-format clang-tidy libomp-dev shellcheck python3-venv
 
 .DEFAULT_GOAL := all
@@ -35,7 +37,10 @@ endif
 ifndef GDAL
 GDAL := $(call found,gdal)
 endif
-HDF5 := $(if $(filter yes,$(call found,hdf5-serial)),hdf5-serial,hdf5)
+ifndef MPI
+MPI := $(call found,ompi-c hdf5-openmpi)
+endif
+HDF5 := $(if $(filter yes,$(MPI)),hdf5-openmpi ompi-c,$(if $(filter yes,$(call found,hdf5-serial)),hdf5-serial,hdf5))
 MODULES := $(HDF5) yaml-0.1 jansson libpng freetype2 $(if $(filter yes,$(EGL)),epoxy) $(if $(filter yes,$(GDAL)),gdal)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wdouble-promotion -Wformat=2 -Wundef -Wvla \
@@ -49,6 +54,7 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 # ---- Sources
 
 SOURCES := $(wildcard core/*/*.c cuda/*.c) $(if $(filter yes,$(EGL)),$(wildcard glsl/*.c))
+SOURCES += $(if $(filter yes,$(MPI)),$(filter-out %/absent.c,$(wildcard cluster/*.c)),cluster/absent.c cluster/partition.c cluster/routes.c)
 SOURCES := $(filter-out core/cpu/variant.c core/scene/gis_$(if $(filter yes,$(GDAL)),none,gdal).c,$(SOURCES))
 EMBEDDED := $(wildcard core/kernels/*.h glsl/*.glsl cuda/*.cuh docs/examples/*.yaml) cuda/call.h
 VARIANTS := $(shell tools/build/variants.sh list $$(grep -l '^// Kernel:' core/kernels/*.h))
@@ -72,7 +78,7 @@ $(BUILD)/settings: FORCE
 	@pkg-config --print-errors --exists $(MODULES) || { echo "A library is missing: run 'make deps'."; exit 1; }
 	@mkdir -p $(@D)
 	@echo '$(SETTINGS)' | cmp -s - $@ || { echo '$(SETTINGS)' >$@; \
-		echo "Building in $(BUILD) with EGL: $(EGL), GDAL: $(GDAL). CUDA is looked for at run time."; }
+		echo "Building in $(BUILD) with EGL: $(EGL), GDAL: $(GDAL), MPI: $(MPI). CUDA is looked for at run time."; }
 
 $(BUILD)/%.o: %.c $(BUILD)/settings
 	@mkdir -p $(@D)
@@ -119,13 +125,13 @@ demo: $(BUILD)/texelflow
 test-programs: $(TEST_PROGRAMS)
 
 test: all test-programs
-	@PYTHON=$(PYTHON) tests/run.sh $(BUILD) $(TEST_PROGRAMS)
+	@PYTHON=$(PYTHON) MPI=$(MPI) tests/run.sh $(BUILD) $(TEST_PROGRAMS)
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 sanitize:
 	+@SANITIZED=1 $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)' KERNEL_FLAGS= test
 
-C_FILES = $(shell find core glsl cuda tools tests -name '*.[ch]' -o -name '*.cuh' -o -name '*.glsl')
+C_FILES = $(shell find core glsl cuda cluster tools tests -name '*.[ch]' -o -name '*.cuh' -o -name '*.glsl')
 LINTERS := $(BUILD)/linters/bin
 
 $(LINTERS)/ruff:
@@ -164,6 +170,6 @@ help:
 	@echo "make sanitize     run them under AddressSanitizer and UndefinedBehaviorSanitizer"
 	@echo "make format       format the code; 'make lint' checks it"
 	@echo "make install      copy the command to $(PREFIX)/bin"
-	@echo "Settings: BUILD, PREFIX, CC, CFLAGS, FONT (a TrueType file), and EGL=no or GDAL=no to leave one out"
+	@echo "Settings: BUILD, PREFIX, CC, CFLAGS, FONT (a TrueType file), and EGL=no, GDAL=no or MPI=no to leave one out"
 
 endif

@@ -1,6 +1,6 @@
 #include "cuda/driver.h"
 
-#include "cuda/library.h"
+#include "core/base/library.h"
 
 #define SYMBOL(name) \
     { "cu" #name, offsetof(txf_cu, name) }
@@ -26,6 +26,18 @@ bool txf_cu_load(txf_cu *cu, txf_error *error) {
         SYMBOL(MemsetD8_v2),
         SYMBOL(MemsetD32_v2),
         SYMBOL(Memcpy3D_v2),
+        SYMBOL(MemAllocHost_v2),
+        SYMBOL(MemFreeHost),
+        SYMBOL(MemcpyDtoHAsync_v2),
+        SYMBOL(MemcpyHtoDAsync_v2),
+        SYMBOL(StreamCreate),
+        SYMBOL(StreamDestroy_v2),
+        SYMBOL(StreamQuery),
+        SYMBOL(StreamSynchronize),
+        SYMBOL(StreamWaitEvent),
+        SYMBOL(EventCreate),
+        SYMBOL(EventDestroy_v2),
+        SYMBOL(EventRecord),
         SYMBOL(ModuleLoadData),
         SYMBOL(ModuleUnload),
         SYMBOL(ModuleGetFunction),

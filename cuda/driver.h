@@ -8,6 +8,9 @@
 
 enum {
     TXF_CU_OUT_OF_MEMORY = 2,
+    TXF_CU_NOT_READY = 600,
+    TXF_CU_STREAM_NON_BLOCKING = 1,
+    TXF_CU_EVENT_DISABLE_TIMING = 2,
     TXF_CU_MEMORY_HOST = 1,
     TXF_CU_MEMORY_DEVICE = 2,
     TXF_CU_CAPABILITY_MAJOR = 75,
@@ -49,6 +52,18 @@ typedef struct txf_cu {
     int (*MemsetD8_v2)(uint64_t memory, unsigned char value, size_t count);
     int (*MemsetD32_v2)(uint64_t memory, unsigned value, size_t count);
     int (*Memcpy3D_v2)(const txf_cu_copy *copy);
+    int (*MemAllocHost_v2)(void **memory, size_t bytes);
+    int (*MemFreeHost)(void *memory);
+    int (*MemcpyDtoHAsync_v2)(void *to, uint64_t from, size_t bytes, void *stream);
+    int (*MemcpyHtoDAsync_v2)(uint64_t to, const void *from, size_t bytes, void *stream);
+    int (*StreamCreate)(void **stream, unsigned flags);
+    int (*StreamDestroy_v2)(void *stream);
+    int (*StreamQuery)(void *stream);
+    int (*StreamSynchronize)(void *stream);
+    int (*StreamWaitEvent)(void *stream, void *event, unsigned flags);
+    int (*EventCreate)(void **event, unsigned flags);
+    int (*EventDestroy_v2)(void *event);
+    int (*EventRecord)(void *event, void *stream);
     int (*ModuleLoadData)(void **module, const void *image);
     int (*ModuleUnload)(void *module);
     int (*ModuleGetFunction)(void **function, void *module, const char *name);

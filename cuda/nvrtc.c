@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cuda/library.h"
+#include "core/base/library.h"
 
 #define SYMBOL(name) \
     { "nvrtc" #name, offsetof(txf_nvrtc, name) }

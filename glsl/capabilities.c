@@ -40,6 +40,7 @@ txf_gl_capabilities txf_gl_capabilities_query(void) {
                            : has("GL_NV_texture_barrier") ? nvidia_barrier
                                                           : NULL,
         .fences = version >= 32 || has("GL_ARB_sync"),
+        .pixel_buffers = true, // since 2.1
         .debug_output = version >= 43 || has("GL_KHR_debug"),
         .free_memory = free_memory(),
         .has_uuid = has("GL_EXT_memory_object"),

@@ -12,7 +12,7 @@ typedef struct txf_gl_capabilities {
     bool float_targets;            // float textures, and framebuffer objects to draw into them
     bool narrow_textures;          // R and RG, as well as RGBA
     void (*texture_barrier)(void); // lets a draw read the texture that it writes; NULL if there is none
-    bool fences, debug_output;
+    bool fences, pixel_buffers, debug_output;
     double free_memory; // bytes; infinite if the driver does not say
     bool has_uuid;
     unsigned char uuid[16];

@@ -45,7 +45,7 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
 
 const txf_backend txf_compute_backend = {
     .name = "compute",
-    .runs_tiles = true,
+    .tile_rows = TXF_GL_TILE_ROWS,
     .list = list,
     TXF_GL_SHARED_FUNCTIONS,
     .kernel_create = kernel_create,

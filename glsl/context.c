@@ -61,6 +61,11 @@ static void describe(const txf_gl *gl, EGLDeviceEXT device, txf_adapter *adapter
                       !strstr(adapter->name, "llvmpipe") && !strstr(adapter->name, "softpipe");
     adapter->memory = adapter->is_gpu ? gl->can.free_memory : txf_host_memory();
     if (adapter->is_gpu && gl->can.has_uuid) txf_uuid_format(adapter->uuid, gl->can.uuid);
+    const char *node = extensions && strstr(extensions, "EGL_EXT_device_drm")
+                           ? eglQueryDeviceStringEXT(device, EGL_DRM_DEVICE_FILE_EXT)
+                           : NULL;
+    if (adapter->is_gpu && node)
+        snprintf(adapter->sysfs, sizeof adapter->sysfs, "/sys/class/drm/%s/device", basename(node));
 }
 
 int txf_gl_list(txf_gl_test *suits, txf_adapter *adapters, txf_error *error) {
@@ -133,17 +138,20 @@ bool txf_gl_finish(txf_device *device, txf_error *error) {
     return txf_gl_check(gl, "finish its work", error);
 }
 
+bool txf_gl_passed(GLsync fence, bool wait) {
+    const GLuint64 second = 1000000000;
+    while (glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, wait ? second : 0) == GL_TIMEOUT_EXPIRED)
+        if (!wait) return false;
+    glDeleteSync(fence);
+    return true;
+}
+
 void txf_gl_submitted(txf_gl *gl) {
     unsigned place = gl->submitted++ % TXF_GL_QUEUE;
     if (!gl->can.fences) {
         if (place == 0) glFinish();
         return;
     }
-    if (gl->fences[place]) {
-        const GLuint64 second = 1000000000;
-        while (glClientWaitSync(gl->fences[place], GL_SYNC_FLUSH_COMMANDS_BIT, second) == GL_TIMEOUT_EXPIRED)
-            continue;
-        glDeleteSync(gl->fences[place]);
-    }
+    if (gl->fences[place]) txf_gl_passed(gl->fences[place], true);
     gl->fences[place] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 }

@@ -35,5 +35,8 @@ txf_gl *txf_gl_enter(const txf_device *device);
 // Reports a GL error since the last check as a failure to `action`.
 bool txf_gl_check(txf_gl *gl, const char *action, txf_error *error);
 
+// Whether the GPU has done all that came before a fence. If so, the fence is deleted.
+bool txf_gl_passed(GLsync fence, bool wait);
+
 // Call after each draw or dispatch. It waits when the queue is full.
 void txf_gl_submitted(txf_gl *gl);

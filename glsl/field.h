@@ -21,5 +21,10 @@ txf_packing txf_gl_pack(const txf_device *device, const txf_layout *layout);
 bool txf_gl_field_create(txf_field *field, txf_error *error);
 void txf_gl_field_destroy(txf_field *field);
 bool txf_gl_field_fill(txf_field *field, float value, txf_error *error);
+// Copy a box of one plane from and to memory in array order, which has `width` values a cell.
+void txf_gl_upload(const txf_field *field, int plane, txf_box box, int width, const void *data);
+// With a pixel buffer bound, `data` is an offset into that, and the call does not wait.
+void txf_gl_read_back(const txf_field *field, int plane, txf_box box, int width, void *data);
+
 bool txf_gl_plane_write(txf_field *field, int plane, txf_box box, const void *data, txf_error *error);
 bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error);

@@ -3,6 +3,7 @@
 
 #include "glsl/context.h"
 #include "glsl/shader.h"
+#include "glsl/transfer.h"
 
 enum { TXF_GL_CORNER_ATTRIBUTE = 0 };
 
@@ -23,4 +24,6 @@ void txf_gl_program_use(const txf_kernel *kernel, const txf_launch *launch);
     .open = txf_gl_open, .close = txf_gl_close, .finish = txf_gl_finish, .pack = txf_gl_pack,            \
     .field_create = txf_gl_field_create, .field_destroy = txf_gl_field_destroy,                          \
     .field_fill = txf_gl_field_fill, .plane_write = txf_gl_plane_write, .plane_read = txf_gl_plane_read, \
-    .kernel_destroy = txf_gl_program_destroy
+    .transfer_create = txf_gl_transfer_create, .transfer_destroy = txf_gl_transfer_destroy,              \
+    .transfer_read = txf_gl_transfer_read, .transfer_arrived = txf_gl_transfer_arrived,                  \
+    .transfer_write = txf_gl_transfer_write, .kernel_destroy = txf_gl_program_destroy

@@ -1,35 +1,46 @@
 #!/bin/bash
 # Runs the cmocka programs and the tests of the command, and ends with one line of totals.
-# Usage: run.sh BUILD PROGRAM...
+# Usage: run.sh BUILD PROGRAM...   MPI is "yes" if the build has it.
 set -uo pipefail
 build=$1
 shift
 
+export MARKS=
 if [ -n "${SANITIZED:-}" ]; then
     export LSAN_OPTIONS=suppressions=$PWD/tests/leaks.txt:print_suppressions=0
     export ASAN_OPTIONS=allocator_may_return_null=1:protect_shadow_gap=0
+    MARKS='not plain' # those repeat what others reach, many times over
 fi
-# Programs run side by side, so threads that wait must not spin.
-export OMP_WAIT_POLICY=passive
+# Programs run side by side, so threads and ranks that wait must not spin.
+export OMP_WAIT_POLICY=passive OMPI_MCA_mpi_yield_when_idle=1
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
+
+start() {
+    case $1 in
+    *.py) TEXELFLOW=$build/texelflow "$PYTHON" -B -m pytest -p no:cacheprovider -v -rs -m "$MARKS" "$1" ;;
+    */test_ranks)
+        # Open MPI does not free all that it takes.
+        if [ "$MPI" = yes ]; then LSAN_OPTIONS=detect_leaks=0 mpirun --timeout 600 -n 8 "$1" </dev/null; else "$1"; fi
+        ;;
+    *) "$1" ;;
+    esac
+}
 
 run_one() {
-    local log=$build/logs/${1##*/}.log
-    if [ "$1" = command ]; then
-        TEXELFLOW=$build/texelflow "$PYTHON" -B -m pytest -p no:cacheprovider -v -rs tests/tools >"$log" 2>&1
-    else
-        "$1" >"$log" 2>&1
-    fi && echo "ok      ${1##*/}" && return
-    cat "$log"
-    echo "FAILED  ${1##*/}"
+    local name=${1##*/}
+    start "$1" >"$build/logs/$name.log" 2>&1 && echo "ok      $name ($SECONDS s)" && return
+    cat "$build/logs/$name.log"
+    echo "FAILED  $name"
     return 1
 }
-export -f run_one
+export -f start run_one
 export build
 
 rm -rf "$build/logs"
 mkdir -p "$build/logs"
 # shellcheck disable=SC2016 # the inner shell expands it
-printf '%s\n' command "$@" | xargs -P "$(nproc)" -I {} bash -c 'run_one "$1"' - {} | tee "$build/logs/results"
+printf '%s\n' tests/tools/test_*.py "$@" | xargs -P "$(nproc)" -I {} bash -c 'run_one "$1"' - {} | tee "$build/logs/results"
 status=$?
 
 count() { cat "$build"/logs/*.log | grep -E "$1" | sort -u | wc -l; }

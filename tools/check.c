@@ -16,6 +16,5 @@ bool txf_check(const txf_invocation *invocation, txf_error *error) {
     } else if (plan.summary.scene) {
         txf_plan_show(&plan);
     }
-    txf_plan_free(&plan);
-    return error->status == TXF_OK;
+    return txf_plan_end(&plan, error);
 }

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "core/device/sensors.h"
 #include "tools/backends.h"
 #include "tools/options.h"
 
@@ -11,8 +12,11 @@ static void show_processor(const txf_census *census, int index) {
         if (census->index[i] != index) continue;
         if (first) {
             printf("%d  %s%s", index, adapter->name, adapter->is_gpu ? "" : ", no GPU");
-            if (isfinite(adapter->memory)) printf(", %.1f GB", adapter->memory / 1e9);
-            printf("%s%s\n", adapter->uuid[0] ? ", UUID " : "", adapter->uuid);
+            txf_sensors sensors = txf_sensors_read(adapter);
+            if (isnan(sensors.memory) && isfinite(adapter->memory))
+                printf(", %.1f GB", adapter->memory / 1e9);
+            printf("%s%s%s\n", txf_sensors_describe(sensors).text, adapter->uuid[0] ? ", UUID " : "",
+                   adapter->uuid);
         }
         printf("   %-10s%s\n", txf_backend_name(adapter->backend), adapter->driver);
         first = false;

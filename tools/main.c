@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cluster/cluster.h"
+#include "core/base/host.h"
 #include "core/base/spelling.h"
 #include "texelflow.h"
 #include "tools/commands.h"
@@ -10,13 +12,15 @@
 static const struct {
     const char *name, *arguments, *purpose;
     txf_command *run;
+    bool on_all_ranks; // or else on the first alone
 } COMMANDS[] = {
-    {"run", "CASE", "simulate a case, and write its fields, probes and maps", txf_run},
-    {"check", "CASE", "show the plan for a case, and run nothing", txf_check},
-    {"prepare", "CASE --out DIR", "write a case that stands alone, to take to another machine", txf_prepare},
-    {"example", "[NAME]", "list the built-in cases, or print one", txf_example},
-    {"devices", "", "list the processors, and the back ends that can use each", txf_devices},
-    {"bench", "", "measure the speed of the flow against a plain copy", txf_bench},
+    {"run", "CASE", "simulate a case, and write its fields, probes and maps", txf_run, true},
+    {"check", "CASE", "show the plan for a case, and run nothing", txf_check, true},
+    {"prepare", "CASE --out DIR", "write a case that stands alone, to take to another machine", txf_prepare,
+     false},
+    {"example", "[NAME]", "list the built-in cases, or print one", txf_example, false},
+    {"devices", "", "list the processors, and the back ends that can use each", txf_devices, false},
+    {"bench", "", "measure the speed of the flow against a plain copy", txf_bench, true},
 };
 
 static void print_usage(FILE *out) {
@@ -39,7 +43,10 @@ static void print_quoted(FILE *out, const char *word) {
     fputc('\'', out);
 }
 
-static bool dispatch(int command, int argc, char **argv, txf_error *error) {
+static bool dispatch(int command, txf_invocation whole, txf_error *error) {
+    if (!COMMANDS[command].on_all_ranks && whole.world->rank != 0) return true;
+    int argc = whole.argc;
+    char **argv = whole.argv;
     char *line = NULL, name[32];
     size_t size = 0;
     FILE *out = open_memstream(&line, &size);
@@ -52,36 +59,51 @@ static bool dispatch(int command, int argc, char **argv, txf_error *error) {
     char *typed = argv[1];
     snprintf(name, sizeof name, "texelflow %s", typed);
     argv[1] = name; // for argp's messages
-    bool ok = COMMANDS[command].run(&(txf_invocation){argc - 1, argv + 1, line}, error);
+    bool ok = COMMANDS[command].run(
+        &(txf_invocation){argc - 1, argv + 1, line,
+                          COMMANDS[command].on_all_ranks ? whole.world : &txf_single_rank, whole.began},
+        error);
     argv[1] = typed;
     free(line);
     return ok;
 }
 
+static void obey(txf_invocation whole, txf_error *error) {
+    const char *names[TXF_COUNT(COMMANDS) + 1] = {0}, *word = whole.argv[1];
+    for (int i = 0; i < TXF_COUNT(COMMANDS); i++) names[i] = COMMANDS[i].name;
+    int command = txf_word_index(word, names);
+    if (command >= 0)
+        dispatch(command, whole, error);
+    else if (txf_word_index(word, (const char *[]){"--help", "-h", "help", NULL}) >= 0)
+        print_usage(stdout);
+    else if (strcmp(word, "--version") == 0)
+        printf("texelflow %s\n", txf_version());
+    else
+        txf_error_set(error, TXF_BAD_INPUT, "unknown command '%s'; %s", word,
+                      txf_word_advice(word, names).text);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        txf_error_set(error, TXF_FAILED, "cannot write to standard output");
+}
+
+static void report(const txf_error *error) { fprintf(stderr, "texelflow: %s\n", error->message); }
+
 int main(int argc, char **argv) {
+    double began = txf_host_seconds();
     argp_err_exit_status = TXF_BAD_INPUT;
     setvbuf(stdout, NULL, _IOLBF, 0); // so that a log is up to date
     if (argc < 2) {
         print_usage(stderr);
         return TXF_BAD_INPUT;
     }
-    const char *names[TXF_COUNT(COMMANDS) + 1] = {0};
-    for (int i = 0; i < TXF_COUNT(COMMANDS); i++) names[i] = COMMANDS[i].name;
-    int command = txf_word_index(argv[1], names);
 
     txf_error error = {0};
-    if (command >= 0)
-        dispatch(command, argc, argv, &error);
-    else if (txf_word_index(argv[1], (const char *[]){"--help", "-h", "help", NULL}) >= 0)
-        print_usage(stdout);
-    else if (strcmp(argv[1], "--version") == 0)
-        printf("texelflow %s\n", txf_version());
-    else
-        txf_error_set(&error, TXF_BAD_INPUT, "unknown command '%s'; %s", argv[1],
-                      txf_word_advice(argv[1], names).text);
-
-    if (fflush(stdout) != 0 || ferror(stdout))
-        txf_error_set(&error, TXF_FAILED, "cannot write to standard output");
-    if (error.status) fprintf(stderr, "texelflow: %s\n", error.message);
+    const txf_communicator *world = txf_world_join(report, &error);
+    bool speaks = !world || world->rank == 0; // one rank does so for all
+    if (!speaks && !freopen("/dev/null", "w", stdout))
+        txf_error_set(&error, TXF_FAILED, "cannot open /dev/null");
+    if (world && !error.status) obey((txf_invocation){argc, argv, NULL, world, began}, &error);
+    if (world) world->agree(world, &error);
+    if (error.status && speaks) report(&error);
+    txf_world_leave(world);
     return (int)error.status;
 }

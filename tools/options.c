@@ -2,9 +2,11 @@
 
 #include <argp.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/spelling.h"
 #include "core/flow/site.h"
+#include "core/scene/units.h"
 
 // Keys above the characters have no short form.
 #define KEY(option) (0x1000 + (option))
@@ -12,14 +14,20 @@
 static const struct argp_option OPTIONS[] = {
     {"out", KEY(TXF_OUT), "DIR", .doc = "The folder to write to"},
     {"overwrite", KEY(TXF_OVERWRITE), .doc = "Replace what the same command left in that folder"},
+    {"resume", KEY(TXF_RESUME), .doc = "Go on from the checkpoint in that folder"},
     {"set", KEY(TXF_SET), "KEY=YAML",
      .doc = "Change the case, as in --set 'wind.speed=3 m/s'; may be repeated"},
     {"steps", KEY(TXF_STEPS), "N", .doc = "Stop after N steps, and write all outputs"},
+    {"wall-time", KEY(TXF_WALL_TIME), "T",
+     .doc = "Stop in time to have written all outputs by then: '90 min' or 1:30:00"},
     {"backend", KEY(TXF_BACKEND), "NAME", .doc = "auto (the default), fragment, compute, cuda or cpu"},
     {"device", KEY(TXF_DEVICE), "WHICH", .doc = "An index or UUID from 'texelflow devices', or 'software'"},
     {"storage", KEY(TXF_STORAGE), "NAME",
      .doc = "populations or moments; by default the faster on the back end"},
     {"precision", KEY(TXF_PRECISION), "NAME", .doc = "fp32"},
+    {"decomposition", KEY(TXF_DECOMPOSITION), "XxYxZ",
+     .doc = "Under mpirun, the blocks along each axis, as in 1x2x4"},
+    {"scaling", KEY(TXF_SCALING), .doc = "Measure how the speed grows with the ranks that mpirun gives"},
     {"json", KEY(TXF_JSON), .doc = "Print JSON"},
     {"size", KEY(TXF_SIZE), "N",
      .doc = "The lattice is N cells each way; by default 256 on a GPU, and else 64"},
@@ -49,6 +57,35 @@ static int64_t parse_count(struct argp_state *state, const char *option, const c
     return count;
 }
 
+// Three whole numbers, with one of the separators between each two.
+static bool read_three(const char *text, const char *separators, int numbers[3]) {
+    for (int i = 0; i < 3; i++) {
+        size_t digits = strspn(text, "0123456789");
+        char after = text[digits];
+        if (digits < 1 || digits > 6 || (i < 2 ? !after || !strchr(separators, after) : after != 0))
+            return false;
+        numbers[i] = (int)strtol(text, NULL, 10);
+        text += digits + 1;
+    }
+    return true;
+}
+
+// Two numbers with a colon are refused: to Slurm they are minutes and seconds, and to a person hours and
+// minutes.
+static double parse_wall_time(struct argp_state *state, const char *text) {
+    int clock[3];
+    if (read_three(text, ":", clock)) return 3600.0 * clock[0] + 60.0 * clock[1] + clock[2];
+    double seconds = 0;
+    txf_error error = {0};
+    if (strchr(text, ':'))
+        argp_error(state, "--wall-time: write hours:minutes:seconds, or a unit as in '90 min', not '%s'",
+                   text);
+    if (!txf_quantity_parse(text, TXF_TIME, 1, &seconds, &error))
+        argp_error(state, "--wall-time: %s", error.message);
+    if (seconds < 0) argp_error(state, "--wall-time: must be 0 or more, not %s", text);
+    return seconds;
+}
+
 static error_t parse_one(int key, char *text, struct argp_state *state) {
     parser *p = state->input;
     txf_options *options = &p->options;
@@ -68,6 +105,14 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
     case KEY(TXF_DEVICE): options->device = text; break;
     case KEY(TXF_STORAGE): options->storage = parse_word(state, "--storage", text, txf_storage_names); break;
     case KEY(TXF_PRECISION): parse_word(state, "--precision", text, (const char *[]){"fp32", NULL}); break;
+    case KEY(TXF_RESUME): options->resume = true; break;
+    case KEY(TXF_WALL_TIME): options->wall_time = parse_wall_time(state, text); break;
+    case KEY(TXF_DECOMPOSITION):
+        if (!read_three(text, "xX,", options->blocks))
+            argp_error(state, "--decomposition: expected the blocks along x, y and z, as in 1x2x4, not '%s'",
+                       text);
+        break;
+    case KEY(TXF_SCALING): options->scaling = true; break;
     case KEY(TXF_JSON): options->json = true; break;
     case KEY(TXF_SIZE): options->size = parse_count(state, "--size", text, 16, 4096); break;
     case ARGP_KEY_ARG:
@@ -75,6 +120,8 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
         options->argument = text;
         break;
     case ARGP_KEY_END:
+        if (options->overwrite && options->resume)
+            argp_error(state, "give --overwrite or --resume, not both");
         if (argument && argument[0] != '[' && !options->argument)
             argp_error(state, "%s is missing", argument);
         break;
@@ -87,9 +134,16 @@ txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax
     struct argp_option taken[TXF_COUNT(OPTIONS) + 1] = {0};
     for (int i = 0, count = 0; i < TXF_COUNT(OPTIONS); i++)
         if (syntax->options & (unsigned)(OPTIONS[i].key - KEY(0))) taken[count++] = OPTIONS[i];
-    parser p = {.syntax = syntax, .options = {.backend = "auto", .storage = -1, .steps = -1, .size = -1}};
+    parser p = {
+        .syntax = syntax,
+        .options = {
+            .backend = "auto", .storage = -1, .steps = -1, .size = -1, .wall_time = -1, .blocks = {-1}}};
     struct argp argp = {
         .options = taken, .parser = parse_one, .args_doc = syntax->argument, .doc = syntax->purpose};
+    // Rank 0 goes first, so that a mistake which all share ends the job with one message.
+    const txf_communicator *world = invocation->world;
+    if (world->rank != 0) world->agree(world, &(txf_error){0});
     argp_parse(&argp, invocation->argc, invocation->argv, 0, NULL, &p);
+    if (world->rank == 0) world->agree(world, &(txf_error){0});
     return p.options;
 }

@@ -16,7 +16,11 @@ typedef enum txf_option {
     TXF_PRECISION = 1 << 7,
     TXF_JSON = 1 << 8,
     TXF_SIZE = 1 << 9,
-    TXF_DEVICE_OPTIONS = TXF_BACKEND | TXF_DEVICE | TXF_STORAGE | TXF_PRECISION,
+    TXF_RESUME = 1 << 10,
+    TXF_WALL_TIME = 1 << 11,
+    TXF_DECOMPOSITION = 1 << 12,
+    TXF_SCALING = 1 << 13,
+    TXF_DEVICE_OPTIONS = TXF_BACKEND | TXF_DEVICE | TXF_STORAGE | TXF_PRECISION | TXF_DECOMPOSITION,
 } txf_option;
 
 typedef struct txf_syntax {
@@ -27,14 +31,16 @@ typedef struct txf_syntax {
 
 enum { TXF_MAX_SETTINGS = 256 };
 
-// What was not given is NULL, false or -1.
+// What was not given is NULL, false or negative.
 typedef struct txf_options {
     const char *argument, *out;
     const char *settings[TXF_MAX_SETTINGS + 1];
     const char *backend, *device; // the back end defaults to "auto"
     int storage;
     int64_t steps, size;
-    bool overwrite, json;
+    double wall_time; // s
+    int blocks[3];
+    bool overwrite, resume, json, scaling;
 } txf_options;
 
 // As argp does, it ends the program after --help or a mistake.

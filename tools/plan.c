@@ -1,75 +1,76 @@
 #include "tools/plan.h"
 
-#include "tools/backends.h"
+#include "core/base/hash.h"
+#include "core/scene/traits.h"
 
-bool txf_site_open(txf_site *site, const txf_setup *setup, const txf_options *options, txf_error *error) {
-    txf_device *device = txf_device_choose(txf_backends, options->backend, options->device, error);
-    if (!device) return false;
-    txf_storage storage =
-        options->storage < 0 ? txf_storage_default(device, setup) : (txf_storage)options->storage;
-    *site = txf_site_make(setup, &txf_single_rank, device, storage);
-    return txf_site_validate(site, error);
+static txf_scene *load_scene(const txf_plan *plan, const txf_options *options, txf_error *error) {
+    txf_case *c = txf_case_load(options->argument, options->settings, error);
+    if (!c || !plan->checkpoint || txf_checkpoint_bequeath(plan->checkpoint, c, error))
+        return txf_scene_create(c, error);
+    txf_case_destroy(c);
+    return NULL;
 }
 
-void txf_site_show(const txf_site *site) {
-    const txf_adapter *adapter = txf_device_adapter(site->device);
-    printf("Back end  %s, storing %s in fp32\n", txf_backend_name(adapter->backend),
-           txf_storage_names[site->storage]);
-    printf("Device    %s, %s%s\n", adapter->name, adapter->driver,
-           adapter->is_gpu ? "" : ": in software, not on a GPU");
-}
-
-// The device memory that the domain would need with cells `coarsening` times as large.
-static double bytes_if_coarser(const txf_site *site, double coarsening, int cells[3]) {
-    txf_setup setup = *site->setup;
-    for (int axis = 0; axis < 3; axis++)
-        cells[axis] = setup.cells[axis] = (int)fmax(round(setup.cells[axis] / coarsening), 1);
-    txf_site coarser = txf_site_make(&setup, site->ranks, site->device, site->storage);
-    return txf_solver_bytes(&coarser);
-}
-
-bool txf_site_check_fit(const txf_site *site, double cell, txf_error *error) {
-    const txf_adapter *adapter = txf_device_adapter(site->device);
-    double needed = txf_solver_bytes(site),
-           room = fmin(0.97 * adapter->memory, 1e18); // the driver needs some too
-    if (needed <= room) return true;
-
-    int cells[3];
-    double coarsening = 1;
-    while (bytes_if_coarser(site, coarsening, cells) > 0.95 * room && coarsening < 1e7) coarsening *= 1.01;
-    char shortage[256], remedy[64] = "";
-    if (isinf(needed))
-        snprintf(shortage, sizeof shortage, "is more than the largest texture of %s can hold", adapter->name);
-    else
-        snprintf(shortage, sizeof shortage, "needs %.4g GB, and %s has %.4g GB free", needed / 1e9,
-                 adapter->name, adapter->memory / 1e9);
-    if (cell > 0)
-        snprintf(remedy, sizeof remedy, ": the same domain with a cell of %.3g m", cell * coarsening);
-    const int *asked = site->setup->cells;
-    return txf_fail(error, TXF_NO_DEVICE, "a lattice of %d x %d x %d %s. One of %d x %d x %d would fit%s",
-                    asked[0], asked[1], asked[2], shortage, cells[0], cells[1], cells[2], remedy);
+// Each rank has its own command line and reads the case for itself. Were they to differ, they would wait for
+// messages that never come.
+static bool check_unanimous(const txf_plan *plan, const txf_communicator *world, const txf_options *options,
+                            txf_error *error) {
+    const txf_scene *scene = plan->scene;
+    const txf_setup *setup = &scene->setup;
+    json_t *traits = txf_scene_traits(scene);
+    char *text = json_dumps(traits, 0);
+    int64_t rest[] = {scene->steps,           scene->checkpoint_stride,    setup->mean_from,
+                      setup->mean_stride,     setup->probe_stride,         scene->c->map_count,
+                      scene->c->write_fields, scene->c->write_checkpoints, options->steps,
+                      options->resume};
+    uint64_t own = (text ? txf_hash_bytes(text, strlen(text)) : 0) + txf_hash_bytes(rest, sizeof rest),
+             sum = own;
+    free(text);
+    json_decref(traits);
+    return world->reduce(world, TXF_INTEGER_SUM, &sum, 1, error) &&
+           (sum == own * (uint64_t)world->size ||
+            txf_fail(error, TXF_BAD_INPUT,
+                     "the ranks were given different runs; only --backend, --device and --storage may differ "
+                     "between them"));
 }
 
 bool txf_plan_make(txf_plan *plan, const txf_invocation *invocation, const txf_options *options,
                    txf_error *error) {
-    plan->scene = txf_scene_create(txf_case_load(options->argument, options->settings, error), error);
-    if (!plan->scene || !txf_site_open(&plan->site, &plan->scene->setup, options, error)) return false;
-    plan->summary = (txf_summary){
-        .scene = plan->scene, .site = &plan->site, .command = invocation->line, .solid_volume = -1};
-    return txf_site_check_fit(&plan->site, plan->scene->c->frame.cell, error) &&
-           txf_scene_solid_volume(plan->scene, plan->site.ranks, &plan->summary.solid_volume, error);
+    txf_crew *crew = &plan->crew;
+    txf_scene *scene = plan->scene = load_scene(plan, options, error);
+    if (!scene || !check_unanimous(plan, invocation->world, options, error) ||
+        !txf_crew_gather(crew, invocation->world, options, scene->setup.bgk, error) ||
+        !txf_crew_place(crew, &scene->setup, options, error))
+        return false;
+    if (crew->idle) return true;
+    const txf_communicator *ranks = crew->site.ranks;
+    if (ranks->size < crew->world->size)
+        txf_case_warn(scene->c,
+                      "the lattice is too small to cut into %d blocks, so only %d of the ranks compute",
+                      crew->world->size, ranks->size);
+    plan->summary = (txf_summary){.scene = scene,
+                                  .site = &crew->site,
+                                  .members = crew->members,
+                                  .shares = crew->shares,
+                                  .command = invocation->line,
+                                  .solid_volume = -1};
+    return txf_crew_check_fit(crew, scene->c->frame.cell, error) &&
+           txf_scene_survey(scene, ranks, &plan->summary.solid_volume, error) &&
+           (!plan->checkpoint || txf_checkpoint_match(plan->checkpoint, scene, error));
 }
 
-void txf_plan_free(txf_plan *plan) {
-    txf_device_close(plan->site.device);
+bool txf_plan_end(txf_plan *plan, txf_error *error) {
+    bool ok = txf_crew_dismiss(&plan->crew, error);
     txf_scene_destroy(plan->scene);
+    txf_checkpoint_close(plan->checkpoint);
+    return ok;
 }
 
 void txf_plan_show(txf_plan *plan) {
     const txf_scene *scene = plan->scene;
     const txf_case *c = scene->c;
     const int *n = c->frame.cells;
-    double cell = c->frame.cell, bytes = txf_solver_bytes(&plan->site);
+    double cell = c->frame.cell, bytes = txf_shares_bytes(plan->crew.shares, plan->crew.site.ranks->size);
     printf("Lattice   %d x %d x %d cells of %g m, covering %g x %g x %g m\n", n[0], n[1], n[2], cell,
            n[0] * cell, n[1] * cell, n[2] * cell);
     printf("Time      %lld steps of %.4g s, to %g s; the relaxation time is %.7g\n", (long long)scene->steps,
@@ -79,15 +80,15 @@ void txf_plan_show(txf_plan *plan) {
                c->geometry.buildings, c->geometry.tallest, plan->summary.solid_volume < 1e4 ? 4 : 12,
                plan->summary.solid_volume);
     printf("Points    sources: %d; probes: %d\n", c->source_count, c->probe_count);
-    txf_site_show(&plan->site);
+    txf_crew_show(&plan->crew);
     if (isfinite(bytes))
-        printf("Memory    %.4g %s on the device\n", bytes / (bytes < 1e9 ? 1e6 : 1e9),
-               bytes < 1e9 ? "MB" : "GB");
+        printf("Memory    %.4g %s on the device%s\n", bytes / (bytes < 1e9 ? 1e6 : 1e9),
+               bytes < 1e9 ? "MB" : "GB", plan->crew.site.ranks->size > 1 ? "s together" : "");
     txf_plan_show_warnings(plan);
 }
 
 void txf_plan_show_warnings(txf_plan *plan) {
     const txf_case *c = plan->scene->c;
-    for (; plan->warnings_shown < c->warning_count; plan->warnings_shown++)
+    for (; plan->crew.world->rank == 0 && plan->warnings_shown < c->warning_count; plan->warnings_shown++)
         fprintf(stderr, "Warning: %s\n", c->warnings[plan->warnings_shown]);
 }

@@ -2,18 +2,22 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "core/base/box.h"
 #include "core/base/host.h"
 
-txf_progress txf_progress_begin(int64_t steps, double cells, double dt) {
+txf_progress txf_progress_begin(int64_t first, int64_t last, double cells, double dt) {
     double now = txf_host_seconds();
-    return (txf_progress){.steps = steps,
+    // mpirun gives its ranks a terminal, even when its own output goes to a log.
+    return (txf_progress){.first = first,
+                          .last = last,
+                          .celsius = NAN,
                           .cells = cells,
                           .dt = dt,
-                          .on_terminal = isatty(STDOUT_FILENO),
+                          .on_terminal = isatty(STDOUT_FILENO) && !getenv("OMPI_COMM_WORLD_SIZE"),
                           .began = now,
                           .shown = now};
 }
@@ -34,13 +38,16 @@ static void draw_bar(double done, const char *text, int length) {
 }
 
 static void show(const txf_progress *progress, int64_t step, double elapsed) {
-    double done = progress->steps ? (double)step / (double)progress->steps : 1,
-           mlups = progress->cells * (double)step / elapsed / 1e6;
-    long left = done > 0 ? lround(elapsed * (1 - done) / done) : 0;
+    double done = step < progress->last ? (double)step / (double)progress->last : 1,
+           taken = (double)(step - progress->first);
+    double mlups = progress->cells * taken / elapsed / 1e6;
+    long left = taken > 0 ? lround(elapsed * (double)(progress->last - step) / taken) : 0;
     char text[160];
     int length = snprintf(text, sizeof text, "%3.0f%%  step %lld  %.4g s  %.*f MLUPS  %ld:%02ld:%02ld left",
                           floor(100 * done), (long long)step, (double)step * progress->dt, mlups < 100, mlups,
                           left / 3600, left / 60 % 60, left % 60);
+    if (isfinite(progress->celsius))
+        length += snprintf(text + length, sizeof text - (size_t)length, "  %.0f C", progress->celsius);
     if (progress->on_terminal)
         draw_bar(done, text, length);
     else

@@ -5,13 +5,14 @@
 #include <stdint.h>
 
 typedef struct txf_progress {
-    int64_t steps; // in all
+    int64_t first, last; // steps
     double cells, dt;
+    double celsius; // of the hottest GPU, or NaN; the caller keeps it up to date
     bool on_terminal;
     double began, shown; // on the host's clock
 } txf_progress;
 
-txf_progress txf_progress_begin(int64_t steps, double cells, double dt);
+txf_progress txf_progress_begin(int64_t first, int64_t last, double cells, double dt);
 
 // Cheap enough to call at every step.
 void txf_progress_update(txf_progress *progress, int64_t step);

@@ -1,22 +1,22 @@
-#include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/base/host.h"
 #include "core/output/folder.h"
 #include "core/output/output.h"
 #include "tools/plan.h"
 #include "tools/progress.h"
+#include "tools/watch.h"
 
-static volatile sig_atomic_t interrupted;
-
-static void interrupt(int number) { interrupted = 1; }
-
-// The first signal ends the run with its results written. A second ends the program.
-static void catch_signals(void) {
-    struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
+typedef struct run {
+    txf_plan plan;
+    txf_solver *solver;
+    txf_watch watch;
+    const char *folder;
+    txf_earlier_run earlier;
+    int64_t last; // the step to stop at
+} run;
 
 // The case file's name without its ending, in the current folder.
 static txf_path default_folder(const char *case_path) {
@@ -47,18 +47,34 @@ static void explain_divergence(const txf_scene *scene, const txf_solver *solver,
              floor(cell[1]), floor(cell[2]), remedy);
 }
 
-static bool step_to(txf_plan *plan, txf_solver *solver, int64_t last, txf_error *error) {
+static bool save(run *r, txf_error *error) {
+    if (!r->plan.scene->c->write_checkpoints) return true;
+    double began = txf_host_seconds();
+    bool ok = txf_checkpoint_write(r->plan.scene, r->solver, r->folder, error);
+    txf_watch_note_save(&r->watch, txf_checkpoint_bytes(r->solver), began);
+    return ok;
+}
+
+static bool step_to_end(run *r, txf_error *error) {
+    const txf_scene *scene = r->plan.scene;
+    const int64_t *step = &r->solver->flow->steps, every = scene->checkpoint_stride;
+    txf_summary *summary = &r->plan.summary;
     txf_progress progress =
-        txf_progress_begin(last, (double)txf_box_cells(plan->site.domain.box), plan->scene->dt);
-    bool ok = true;
-    while (ok && solver->flow->steps < last && !interrupted) {
-        ok = txf_solver_step(solver, error);
-        txf_progress_update(&progress, solver->flow->steps);
+        txf_progress_begin(*step, r->last, (double)txf_box_cells(r->solver->site.domain.box), scene->dt);
+    txf_watch_start(&r->watch, *step);
+    bool ok = txf_site_agree(&r->solver->site, error);
+    for (bool ends = *step >= r->last; ok && !ends;) {
+        r->watch.bytes_to_write = txf_checkpoint_bytes(r->solver) + txf_output_field_bytes(scene, r->solver);
+        ok = txf_solver_step(r->solver, error) && txf_watch_look(&r->watch, *step, error);
+        ends = *step == r->last || r->watch.stop;
+        if (ok && !ends && (every ? *step % every == 0 : r->watch.save_is_due)) ok = save(r, error);
+        progress.celsius = r->watch.hottest;
+        txf_progress_update(&progress, *step);
     }
-    ok = ok && txf_solver_settle(solver, error);
-    plan->summary.steps = solver->flow->steps;
-    plan->summary.seconds = txf_progress_end(&progress, solver->flow->steps);
-    if (error->status == TXF_DIVERGED) explain_divergence(plan->scene, solver, error);
+    ok = ok && txf_solver_examine(r->solver, error);
+    summary->steps = *step;
+    summary->seconds = txf_progress_end(&progress, *step);
+    if (error->status == TXF_DIVERGED) explain_divergence(scene, r->solver, error);
     return ok;
 }
 
@@ -98,46 +114,84 @@ static const char *status_of(const txf_plan *plan, const txf_error *error) {
     }
 }
 
-static bool simulate(txf_plan *plan, txf_solver *solver, int64_t last, const char *folder, txf_error *error) {
-    txf_summary *summary = &plan->summary;
-    summary->status = "running";
-    if (!txf_run_folder_clear(folder, error) || !txf_summary_write(summary, folder, error)) return false;
-    catch_signals();
-    bool ok = txf_tree_write(plan->scene->c->tree, txf_path_join(folder, "case.yaml").text, error) &&
-              step_to(plan, solver, last, error) && write_results(plan, solver, folder, error);
-    if (error->status == TXF_DIVERGED) txf_output_probe_series(plan->scene, solver, folder, error);
-    if (ok && summary->steps < last)
-        txf_error_set(error, TXF_INTERRUPTED, "interrupted at step %lld; the results so far are in %s",
-                      (long long)summary->steps, folder);
+static bool open_folder(run *r, txf_error *error) {
+    const txf_site *site = &r->solver->site;
+    r->plan.summary.status = "running";
+    r->plan.summary.first_step = r->plan.summary.steps = r->solver->flow->steps;
+    if (site->ranks->rank == 0 && txf_run_folder_clear(r->folder, r->earlier, error) &&
+        txf_summary_write(&r->plan.summary, r->folder, error))
+        txf_tree_write(r->plan.scene->c->tree, txf_path_join(r->folder, "case.yaml").text, error);
+    if (txf_site_agree(site, error) && access(r->folder, W_OK) != 0)
+        txf_error_set(
+            error, TXF_BAD_INPUT,
+            "cannot reach %s; all ranks write to it, so it must be on a file system that they share",
+            r->folder);
+    return txf_site_agree(site, error);
+}
 
+// The summary is written whatever has happened.
+static bool conclude(run *r, txf_error *error) {
+    txf_plan *plan = &r->plan;
+    txf_summary *summary = &plan->summary;
+    if (txf_crew_muster(&plan->crew, error) && summary->steps < r->last)
+        txf_error_set(error, TXF_INTERRUPTED, "stopped by %s at step %lld; the results so far are in %s%s",
+                      r->watch.stop, (long long)summary->steps, r->folder,
+                      plan->scene->c->write_checkpoints ? ", and --resume goes on" : "");
+    txf_site_agree(&r->solver->site, error);
+    if (error->status == TXF_DIVERGED) txf_output_probe_series(plan->scene, r->solver, r->folder, error);
     txf_plan_show_warnings(plan);
     summary->status = status_of(plan, error);
     summary->message = error->status ? error->message : NULL;
-    if (!txf_summary_write(summary, folder, error) || error->status) return false;
-    printf("%lld steps took %.1f s, %.4g ms each. The results are in %s\n", (long long)summary->steps,
-           summary->seconds, 1e3 * summary->seconds / fmax((double)summary->steps, 1), folder);
+    if (!txf_summary_write(summary, r->folder, error) || error->status) return false;
+    double taken = (double)(summary->steps - summary->first_step);
+    printf("%.0f steps took %.1f s, %.4g ms each. The results are in %s\n", taken, summary->seconds,
+           1e3 * summary->seconds / fmax(taken, 1), r->folder);
     return true;
+}
+
+static bool simulate(run *r, txf_error *error) {
+    txf_plan *plan = &r->plan;
+    txf_plan_show(plan);
+    r->solver = txf_solver_create(&plan->crew.site, error);
+    if (!r->solver) return false;
+    if (plan->checkpoint) {
+        if (!txf_checkpoint_restore(plan->checkpoint, r->solver, error)) return false;
+        txf_checkpoint_close(plan->checkpoint); // it is about to be replaced
+        plan->checkpoint = NULL;
+        printf("Resumed   at step %lld\n", (long long)r->solver->flow->steps);
+    }
+    txf_catch_signals();
+    if (!open_folder(r, error)) return false;
+    // The checkpoint comes first: after a signal there may be time for nothing else.
+    if (step_to_end(r, error) && save(r, error) && txf_solver_settle(r->solver, error))
+        write_results(plan, r->solver, r->folder, error);
+    return conclude(r, error);
 }
 
 bool txf_run(const txf_invocation *invocation, txf_error *error) {
     static const txf_syntax syntax = {
         "CASE", "Simulate a case. The results go to a folder, by default one named after the case.",
-        TXF_OUT | TXF_OVERWRITE | TXF_SET | TXF_STEPS | TXF_DEVICE_OPTIONS};
+        TXF_OUT | TXF_OVERWRITE | TXF_RESUME | TXF_SET | TXF_STEPS | TXF_WALL_TIME | TXF_DEVICE_OPTIONS};
     txf_options options = txf_options_parse(invocation, &syntax);
     txf_path named = default_folder(options.argument);
-    const char *folder = options.out ? options.out : named.text;
+    run r = {.folder = options.out ? options.out : named.text,
+             .earlier = options.resume      ? TXF_RESUME_RUN
+                        : options.overwrite ? TXF_REPLACE_RUN
+                                            : TXF_KEEP_RUN};
+    txf_plan *plan = &r.plan;
+    r.watch =
+        (txf_watch){.site = &plan->crew.site, .began = invocation->began, .wall_time = options.wall_time};
 
-    txf_plan plan = {0};
-    bool ok = txf_plan_make(&plan, invocation, &options, error) &&
-              txf_run_folder_check(folder, options.overwrite, error);
-    if (ok) {
-        txf_plan_show(&plan);
-        int64_t last =
-            options.steps >= 0 && options.steps < plan.scene->steps ? options.steps : plan.scene->steps;
-        txf_solver *solver = txf_solver_create(&plan.site, error);
-        ok = solver && simulate(&plan, solver, last, folder, error);
-        txf_solver_destroy(solver);
+    if (options.resume) plan->checkpoint = txf_checkpoint_open(r.folder, error);
+    if (!error->status && txf_plan_make(plan, invocation, &options, error)) {
+        r.last =
+            options.steps >= 0 && options.steps < plan->scene->steps ? options.steps : plan->scene->steps;
+        if (plan->crew.idle)
+            txf_catch_signals();
+        else if ((invocation->world->rank != 0 || txf_run_folder_check(r.folder, r.earlier, error)) &&
+                 txf_site_agree(&plan->crew.site, error))
+            simulate(&r, error);
     }
-    txf_plan_free(&plan);
-    return ok;
+    txf_solver_destroy(r.solver);
+    return txf_plan_end(plan, error);
 }

@@ -37,6 +37,15 @@ static inline txf_box txf_box_intersect(txf_box a, txf_box b) {
     return a;
 }
 
+// The box as it lies in an array that starts at `corner`.
+static inline txf_box txf_box_from(txf_box box, const int corner[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        box.lo[axis] -= corner[axis];
+        box.hi[axis] -= corner[axis];
+    }
+    return box;
+}
+
 // The box with another range on one axis.
 static inline txf_box txf_box_slab(txf_box box, int axis, int lo, int hi) {
     box.lo[axis] = lo;

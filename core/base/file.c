@@ -26,17 +26,34 @@ char *txf_file_read(const char *path, size_t *size, txf_error *error) {
     return NULL;
 }
 
+txf_path txf_path_of_draft(const char *path) {
+    txf_path draft;
+    snprintf(draft.text, sizeof draft.text, "%s.part", path);
+    return draft;
+}
+
+bool txf_cannot_write(const char *path, txf_error *error) {
+    return txf_fail(error, TXF_FAILED, "cannot write %s: %s", path, strerror(errno));
+}
+
+bool txf_file_publish(const char *path, txf_error *error) {
+    txf_path draft = txf_path_of_draft(path);
+    if (!error->status && (rename(draft.text, path) == 0 || txf_cannot_write(path, error))) return true;
+    remove(draft.text);
+    return false;
+}
+
 FILE *txf_file_create(const char *path, txf_error *error) {
-    FILE *file = fopen(path, "wb");
-    if (!file) txf_error_set(error, TXF_FAILED, "cannot write %s: %s", path, strerror(errno));
+    FILE *file = fopen(txf_path_of_draft(path).text, "wb");
+    if (!file) txf_cannot_write(path, error);
     return file;
 }
 
 bool txf_file_close(FILE *file, const char *path, txf_error *error) {
+    txf_error own = {0}; // a summary is written after other failures
     bool failed = ferror(file) != 0;
-    if (fclose(file) != 0 || failed)
-        return txf_fail(error, TXF_FAILED, "cannot write %s: %s", path, strerror(errno));
-    return true;
+    if (fclose(file) != 0 || failed) txf_cannot_write(path, &own);
+    return txf_file_publish(path, &own) || txf_fail(error, own.status, "%s", own.message);
 }
 
 bool txf_folder_create(const char *path, txf_error *error) {

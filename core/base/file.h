@@ -14,9 +14,18 @@ txf_path txf_path_join(const char *folder, const char *name);
 // A user's file, followed by a NUL. The caller frees it. Failure is TXF_BAD_INPUT.
 char *txf_file_read(const char *path, size_t *size, txf_error *error);
 
+// A file is written under this name and then renamed, so that its own name never stands for half of it.
+txf_path txf_path_of_draft(const char *path);
+
+// Renames the draft if there has been no error, and else removes it.
+bool txf_file_publish(const char *path, txf_error *error);
+
+// Fails with TXF_FAILED and the reason in errno.
+bool txf_cannot_write(const char *path, txf_error *error);
+
 FILE *txf_file_create(const char *path, txf_error *error);
 
-// Closes a file that was being written, and reports any write to it that failed.
+// Publishes a file unless a write to it failed.
 bool txf_file_close(FILE *file, const char *path, txf_error *error);
 
 // Makes a folder and those above it.

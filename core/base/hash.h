@@ -2,6 +2,9 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
+
+#include "core/base/box.h"
 
 // The SplitMix64 step: every bit of the result depends on every bit of the value.
 static inline uint64_t txf_mix(uint64_t value) {
@@ -15,4 +18,29 @@ static inline uint64_t txf_mix(uint64_t value) {
 static inline double txf_random(uint64_t *state) {
     *state = txf_mix(*state);
     return (double)(*state >> 11) * 0x1p-53;
+}
+
+static inline uint64_t txf_hash_bytes(const void *bytes, size_t size) {
+    uint64_t hash = size;
+    for (size_t i = 0; i < size; i++) hash = txf_mix(hash ^ ((const uint8_t *)bytes)[i]);
+    return hash;
+}
+
+// A value's part in a hash that is a plain sum, and so the same however the values are shared among ranks.
+static inline uint64_t txf_hash_term(uint64_t mixed_place, uint32_t channel, float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return txf_mix(mixed_place ^ ((uint64_t)channel << 32 | bits));
+}
+
+// The sum of those terms over a box's cells, whose channels count from `first`. A cell's place is its index
+// in `whole`.
+static inline uint64_t txf_hash_cells(txf_box whole, txf_box box, int first, int channels,
+                                      const float *values) {
+    uint64_t sum = 0;
+    TXF_EACH_CELL(cell, box) {
+        uint64_t place = txf_mix(txf_box_index(whole, cell));
+        for (int i = first; i < first + channels; i++) sum += txf_hash_term(place, (uint32_t)i, *values++);
+    }
+    return sum;
 }

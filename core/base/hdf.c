@@ -8,9 +8,16 @@ static void take_charge(void) {
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 }
 
-hid_t txf_hdf_create(const char *path) {
+hid_t txf_hdf_access(void) {
     take_charge();
-    return H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_fclose_degree(access, H5F_CLOSE_STRONG);
+    return access;
+}
+
+hid_t txf_hdf_create(const char *path, hid_t access) {
+    take_charge();
+    return H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
 }
 
 hid_t txf_hdf_open(const char *path) {
@@ -53,6 +60,16 @@ hid_t txf_hdf_create_dataset(hid_t owner, const char *name, hid_t type, const in
     hid_t dataset = H5Dcreate2(owner, name, type, space, H5P_DEFAULT, properties, H5P_DEFAULT);
     H5Sclose(space);
     return dataset;
+}
+
+bool txf_hdf_shape(hid_t dataset, int cells[3], int *components) {
+    hid_t space = H5Dget_space(dataset);
+    hsize_t size[H5S_MAX_RANK] = {0};
+    int rank = H5Sget_simple_extent_dims(space, size, NULL);
+    H5Sclose(space);
+    for (int axis = 0; axis < 3; axis++) cells[axis] = (int)size[2 - axis];
+    *components = rank == 4 ? (int)size[3] : 1;
+    return rank == 3 || rank == 4;
 }
 
 // Writes `from` if it is given, and else reads into `to`.

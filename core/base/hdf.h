@@ -7,7 +7,9 @@
 #include "core/base/box.h"
 
 // These also stop HDF5 from printing its own errors.
-hid_t txf_hdf_create(const char *path);
+hid_t txf_hdf_access(
+    void); // a list of file access properties, with which closing a file closes all that is in it
+hid_t txf_hdf_create(const char *path, hid_t access);
 hid_t txf_hdf_open(const char *path);
 
 bool txf_hdf_write_attribute(hid_t owner, const char *name, hid_t type, int count, const void *values);
@@ -19,6 +21,9 @@ bool txf_hdf_read_attribute(hid_t owner, const char *name, hid_t type, int count
 // A dataset with one component has no fourth dimension.
 hid_t txf_hdf_create_dataset(hid_t owner, const char *name, hid_t type, const int cells[3], int components,
                              hid_t properties);
+
+// What a dataset was created with.
+bool txf_hdf_shape(hid_t dataset, int cells[3], int *components);
 
 bool txf_hdf_write_box(hid_t dataset, hid_t type, txf_box box, const void *values);
 bool txf_hdf_read_box(hid_t dataset, hid_t type, txf_box box, void *values);

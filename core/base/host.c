@@ -12,19 +12,21 @@ double txf_host_seconds(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-// The number that follows `label` at the start of a line, or infinity.
-static double read_limit(const char *path, const char *label) {
+double txf_host_number(const char *path, const char *label) {
     FILE *file = fopen(path, "r");
-    if (!file) return INFINITY;
-    char line[256];
-    double limit = 0;
-    while (limit == 0 && fgets(line, sizeof line, file))
-        if (strncmp(line, label, strlen(label)) == 0) limit = strtod(line + strlen(label), NULL);
+    if (!file) return NAN;
+    double number = NAN;
+    for (char line[256], *end; isnan(number) && fgets(line, sizeof line, file);) {
+        if (strncmp(line, label, strlen(label)) != 0) continue;
+        double found = strtod(line + strlen(label), &end);
+        if (end > line + strlen(label)) number = found;
+    }
     fclose(file);
-    return limit > 0 ? limit : (double)INFINITY;
+    return number;
 }
 
 double txf_host_memory(void) {
-    return fmin(1024 * read_limit("/proc/meminfo", "MemAvailable:"),
-                read_limit("/sys/fs/cgroup/memory.max", ""));
+    double machine = 1024 * txf_host_number("/proc/meminfo", "MemAvailable:");
+    return fmin(fmin(machine, txf_host_number("/sys/fs/cgroup/memory.max", "")),
+                INFINITY); // it passes over NaN
 }

@@ -27,6 +27,13 @@ struct txf_field {
     void *state;
 };
 
+struct txf_transfer {
+    txf_field *field;
+    bool in_place;
+    float *values;
+    void *state;
+};
+
 // A field as a kernel is compiled for it.
 typedef struct txf_operand {
     txf_layout layout;
@@ -45,7 +52,7 @@ struct txf_kernel {
 // The destructors are also called on what a failed constructor leaves.
 struct txf_backend {
     const char *name;
-    bool runs_tiles;
+    int tile_rows; // 0 if threads cannot share memory
 
     // Returns how many adapters it found, at most TXF_MAX_ADAPTERS. If none, the error says why.
     int (*list)(txf_adapter *adapters, txf_error *error);
@@ -60,6 +67,13 @@ struct txf_backend {
     // `data` holds one plane's values for the box, in array order and in the packing's format.
     bool (*plane_write)(txf_field *field, int plane, txf_box box, const void *data, txf_error *error);
     bool (*plane_read)(txf_field *field, int plane, txf_box box, void *data, txf_error *error);
+
+    // All NULL if a field's state is its values, in the host's memory.
+    bool (*transfer_create)(txf_transfer *transfer, txf_error *error);
+    void (*transfer_destroy)(txf_transfer *transfer);
+    bool (*transfer_read)(txf_transfer *transfer, txf_error *error);
+    bool (*transfer_arrived)(txf_transfer *transfer, bool wait, txf_error *error);
+    bool (*transfer_write)(txf_transfer *transfer, txf_error *error);
 
     bool (*kernel_create)(txf_kernel *kernel, txf_error *error);
     void (*kernel_destroy)(txf_kernel *kernel);

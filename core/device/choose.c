@@ -15,9 +15,7 @@ static int list_adapters(const txf_backend *backend, txf_adapter *adapters, txf_
 }
 
 static bool same_processor(const txf_adapter *a, const txf_adapter *b) {
-    if (a->backend == b->backend) return false;
-    if (a->uuid[0] && b->uuid[0]) return strcmp(a->uuid, b->uuid) == 0;
-    return a->slot == b->slot && strcmp(a->name, b->name) == 0;
+    return a->backend != b->backend && txf_same_processor(a, b);
 }
 
 void txf_census_take(txf_census *census, const txf_backend *const *backends) {
@@ -37,11 +35,12 @@ static bool is_last(const txf_backend *const *backends, const txf_backend *backe
     return !backends[1];
 }
 
-static txf_device *open_best(const txf_backend *backend, bool gpu_only, txf_error *error) {
+static txf_device *open_best(const txf_backend *backend, bool gpu_only, int turn, txf_error *error) {
     txf_adapter adapters[TXF_MAX_ADAPTERS];
-    int count = list_adapters(backend, adapters, error);
+    int count = list_adapters(backend, adapters, error), gpus = 0;
     for (int i = 0; i < count; i++)
-        if (adapters[i].is_gpu) return txf_device_open(&adapters[i], error);
+        if (adapters[i].is_gpu) adapters[gpus++] = adapters[i];
+    if (gpus) return txf_device_open(&adapters[turn % gpus], error);
     return count && !gpu_only ? txf_device_open(&adapters[0], error) : NULL;
 }
 
@@ -66,7 +65,7 @@ static txf_device *open_named(const txf_backend *const *backends, const txf_back
 }
 
 txf_device *txf_device_choose(const txf_backend *const *backends, const char *backend, const char *device,
-                              txf_error *error) {
+                              int turn, txf_error *error) {
     const char *names[TXF_MAX_BACKENDS + 2] = {"auto"};
     int count = 0;
     for (; backends[count]; count++) names[count + 1] = backends[count]->name;
@@ -78,9 +77,9 @@ txf_device *txf_device_choose(const txf_backend *const *backends, const char *ba
     }
     if (device) return open_named(backends, asked ? backends[asked - 1] : NULL, device, error);
     for (int i = 0; i < count; i++) {
-        if (asked ? i == asked - 1 : i == count - 1) return open_best(backends[i], false, error);
+        if (asked ? i == asked - 1 : i == count - 1) return open_best(backends[i], false, turn, error);
         txf_error passed_over = {0};
-        txf_device *gpu = asked ? NULL : open_best(backends[i], true, &passed_over);
+        txf_device *gpu = asked ? NULL : open_best(backends[i], true, turn, &passed_over);
         if (gpu) return gpu;
     }
     return NULL;

@@ -18,5 +18,6 @@ void txf_census_take(txf_census *census, const txf_backend *const *backends);
 
 // `backend` is a name or "auto". `device` is an index, a UUID, "software", or NULL for the best there is.
 // "auto" takes a software renderer only when it is named, since the cpu back end is faster.
+// The ranks of a machine take its GPUs in turn: `turn` is this one's number among them.
 txf_device *txf_device_choose(const txf_backend *const *backends, const char *backend, const char *device,
-                              txf_error *error);
+                              int turn, txf_error *error);

@@ -1,6 +1,8 @@
 // All that ranks do together. Scene, flow and output each work on one block of the domain, and reach the
-// other blocks only through this table. Every rank makes the same calls in the same order.
+// other blocks only through this table. Every rank makes the same calls in the same order, until one fails.
 #pragma once
+
+#include <stdint.h>
 
 #include "core/device/device.h"
 
@@ -10,34 +12,63 @@ typedef struct txf_domain {
     bool periodic[3];
 } txf_domain;
 
+// Whether a face of the domain that is not periodic lies on that side of a block.
+static inline bool txf_domain_ends_at(const txf_domain *domain, txf_box block, int axis, int side) {
+    return !domain->periodic[axis] && (side ? block.hi[axis] == domain->box.hi[axis] : block.lo[axis] == 0);
+}
+
 typedef enum txf_reduction {
     TXF_SUM,         // of doubles
     TXF_MAXIMUM,     // of doubles
     TXF_INTEGER_SUM, // of uint64_t, modulo 2^64
 } txf_reduction;
 
-// What it takes to fill the ghosts of fields with one layout from the cells that they stand for.
-typedef struct txf_halo txf_halo;
+enum { TXF_MAX_CROSSING = 5 };
+
+// The only channels that are ever read across a face: by axis, those that move down it and those that move
+// up.
+typedef struct txf_crossing {
+    int channels[3][2][TXF_MAX_CROSSING];
+} txf_crossing;
+
+// The traffic that fills a field's ghosts across the cuts. halo.h is its only caller.
+typedef struct txf_exchange txf_exchange;
 
 typedef struct txf_communicator txf_communicator;
 struct txf_communicator {
-    int rank;      // rank 0 writes the files that are not shared
-    int blocks[3]; // along each axis; their product is the number of ranks
+    int rank, size;          // rank 0 writes the files that are not shared
+    int machine, local_rank; // the lowest rank on this machine, and this one's number among those there
+    int blocks[3];           // along each axis; their product is the size
+    bool cut[3];             // whether ghosts travel between ranks along each axis
+    bool overlaps;           // whether the device should go on computing while they do
 
     // This rank's part of the domain.
     txf_box (*block)(const txf_communicator *self, const txf_domain *domain);
 
-    // Combines each of `count` values over all ranks, and gives every rank the result.
+    // True if no rank has failed. Otherwise every rank that has not gets the error of one that has, and all
+    // later calls fail at once. A rank that fails skips ahead to its next agreement, which meets whichever
+    // the others reach first. Call it before anything that would wait for a rank that might have failed.
+    bool (*agree)(const txf_communicator *self, txf_error *error);
+
+    // Agrees, combines each of `count` values over all ranks, and gives every rank the result.
     bool (*reduce)(const txf_communicator *self, txf_reduction how, void *values, size_t count,
                    txf_error *error);
 
-    txf_halo *(*halo_create)(const txf_communicator *self, txf_device *device, const txf_domain *domain,
-                             const txf_field *like, txf_error *error);
-    // Fills the ghosts across periodic faces and cuts. Fill those beyond the domain's other faces first:
-    // where the two kinds meet, at an edge, they are carried along.
-    bool (*halo_exchange)(txf_halo *halo, txf_field *field, txf_error *error);
-    void (*halo_destroy)(txf_halo *halo); // accepts NULL
+    // Changes a list of HDF5's file access properties so that all ranks write one file. NULL for one rank.
+    void (*share_file)(const txf_communicator *self, int64_t properties);
+
+    // NULL if no axis is cut.
+    txf_exchange *(*exchange_create)(const txf_communicator *self, txf_device *device,
+                                     const txf_domain *domain, const txf_field *like,
+                                     const txf_crossing *crossing, txf_error *error);
+    void (*exchange_destroy)(txf_exchange *exchange);
+    bool (*exchange_post)(txf_exchange *exchange, txf_field *field, txf_error *error);
+    bool (*exchange_poll)(txf_exchange *exchange, txf_error *error);
+    bool (*exchange_wait)(txf_exchange *exchange, txf_field *field, txf_error *error);
 };
 
 // One rank, whose block is the domain.
 extern const txf_communicator txf_single_rank;
+
+// Every rank's record, in the order of the ranks. The size is a multiple of 8. The caller frees the result.
+void *txf_ranks_gather(const txf_communicator *ranks, const void *record, size_t size, txf_error *error);

@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/device/backend.h"
 
@@ -24,7 +25,12 @@ const txf_adapter *txf_device_adapter(const txf_device *device) { return &device
 
 const char *txf_backend_name(const txf_backend *backend) { return backend->name; }
 
-bool txf_device_runs_tiles(const txf_device *device) { return device->adapter.backend->runs_tiles; }
+bool txf_device_runs_tiles(const txf_device *device) { return device->adapter.backend->tile_rows > 0; }
+
+bool txf_same_processor(const txf_adapter *a, const txf_adapter *b) {
+    if (a->uuid[0] && b->uuid[0]) return strcmp(a->uuid, b->uuid) == 0;
+    return a->slot == b->slot && strcmp(a->name, b->name) == 0;
+}
 
 void txf_uuid_format(char text[40], const unsigned char bytes[16]) {
     for (int i = 0; i < 16; i++)

@@ -23,8 +23,12 @@ typedef struct txf_adapter {
     char name[128], driver[128];
     char uuid[40]; // the same through CUDA and OpenGL; empty if the driver gives none
     bool is_gpu;
-    double memory; // bytes free; infinite if the driver does not say
+    double memory;  // bytes free; infinite if the driver does not say
+    char sysfs[64]; // the kernel's folder for the GPU; empty if it is not known
 } txf_adapter;
+
+// For two adapters of one machine.
+bool txf_same_processor(const txf_adapter *a, const txf_adapter *b);
 
 txf_device *txf_device_open(const txf_adapter *adapter, txf_error *error);
 void txf_device_close(txf_device *device);
@@ -74,6 +78,28 @@ bool txf_field_read(txf_field *field, txf_box box, float *values, txf_error *err
 // txf_field_read into new memory, which the caller frees.
 float *txf_field_fetch(txf_field *field, txf_box box, txf_error *error);
 
+// ---- Transfers: a whole field to or from the host in one operation, while the device goes on working
+
+typedef struct txf_transfer txf_transfer;
+
+// The field has one channel of floats, no ghosts and an even width, and outlives the transfer. If `in_place`,
+// the caller can use a device's own addresses, and a back end that has them copies nothing.
+txf_transfer *txf_transfer_create(txf_field *field, bool in_place, txf_error *error);
+void txf_transfer_destroy(txf_transfer *transfer);
+
+// The field's cells in array order.
+float *txf_transfer_values(const txf_transfer *transfer);
+
+// Starts to read the field, as the work queued so far leaves it, into the values.
+bool txf_transfer_read(txf_transfer *transfer, txf_error *error);
+
+// Whether that read is complete, or has failed. Work that was queued after it may still be running.
+bool txf_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error);
+
+// Writes the values to the field, for work that is queued later. No earlier work may still be using the
+// field, and the values stay as they are until some later work is known to be complete.
+bool txf_transfer_write(txf_transfer *transfer, txf_error *error);
+
 // ---- Kernels. docs/architecture.md describes the language that they are written in.
 
 typedef struct txf_kernel_options {
@@ -95,6 +121,11 @@ typedef struct txf_region {
 
 static inline txf_region txf_region_of(txf_box box) { return (txf_region){1, {box}}; }
 
+static inline txf_region txf_region_within(txf_region region, txf_box box) {
+    for (int i = 0; i < region.count; i++) region.boxes[i] = txf_box_intersect(region.boxes[i], box);
+    return region;
+}
+
 // The output may also be an input, if no cell reads another cell of the region.
 typedef struct txf_launch {
     txf_field *inputs[TXF_MAX_INPUTS];
@@ -106,3 +137,6 @@ typedef struct txf_launch {
 txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *options, txf_error *error);
 void txf_kernel_destroy(txf_kernel *kernel);
 bool txf_kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error);
+
+// The sides of the smallest box that the kernel computes efficiently.
+txf_box txf_kernel_grain(const txf_kernel *kernel);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/device/backend.h"
+#include "core/device/bricks.h"
 
 static txf_operand operand_of(const txf_field *field) { return (txf_operand){field->layout, field->packing}; }
 
@@ -23,7 +24,7 @@ txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *opti
     }
 
     const txf_backend *backend = device->adapter.backend;
-    if (kernel->tile && !backend->runs_tiles)
+    if (kernel->tile && !backend->tile_rows)
         txf_error_set(error, TXF_FAILED, "the %s back end cannot run the tile kernel %s", backend->name,
                       kernel->variant);
     else if (backend->kernel_create(kernel, error))
@@ -61,4 +62,9 @@ bool txf_kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *err
         if (txf_box_cells(box)) checked.region.boxes[checked.region.count++] = box;
     }
     return checked.region.count == 0 || kernel->device->adapter.backend->kernel_run(kernel, &checked, error);
+}
+
+txf_box txf_kernel_grain(const txf_kernel *kernel) {
+    if (!kernel->tile) return txf_box_of_size(16, 1, 1); // a cache line
+    return txf_box_of_size(TXF_TILE_LANES - 2, kernel->device->adapter.backend->tile_rows - 2, 2);
 }

@@ -123,20 +123,23 @@ static double ramp(const txf_setup *setup, int64_t step) {
     return step >= setup->ramp_steps ? 1 : 0.5 - 0.5 * cos(M_PI * (double)step / setup->ramp_steps);
 }
 
-bool txf_faces_apply(txf_faces *faces, txf_field *state, txf_field *earlier, int64_t step, txf_error *error) {
+bool txf_faces_apply(txf_faces *faces, txf_field *state, txf_field *earlier, const txf_region *part,
+                     int64_t step, txf_error *error) {
     const txf_setup *setup = faces->site->setup;
     double share = ramp(setup, step), rise = ramp(setup, step + 1) - share;
     faces->parameters.wind_x = (float)(share * setup->heading[0]);
     faces->parameters.wind_y = (float)(share * setup->heading[1]);
-    txf_launch fill = {.inputs = {state, faces->kinds, earlier, faces->profile},
-                       .output = state,
-                       .region = faces->ghosts,
-                       .parameters = &faces->parameters};
-    if (faces->fill && !txf_kernel_run(faces->fill, &fill, error)) return false;
+    for (int i = 0; faces->fill && i < part->count; i++) {
+        txf_launch fill = {.inputs = {state, faces->kinds, earlier, faces->profile},
+                           .output = state,
+                           .region = txf_region_within(faces->ghosts, part->boxes[i]),
+                           .parameters = &faces->parameters};
+        if (!txf_kernel_run(faces->fill, &fill, error)) return false;
+    }
 
     txf_launch push = {.inputs = {state, faces->kinds, faces->profile},
                        .output = state,
-                       .region = txf_region_of(txf_site_fluid_extent(faces->site)),
+                       .region = *part,
                        .parameters =
                            &(Push){(float)(rise * setup->heading[0]), (float)(rise * setup->heading[1])}};
     return !faces->push || step >= setup->ramp_steps || txf_kernel_run(faces->push, &push, error);

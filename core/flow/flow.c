@@ -48,8 +48,16 @@ static bool create_parts(txf_flow *flow, txf_error *error) {
     flow->step = create_step(flow, error);
     if (flow->step)
         flow->faces = txf_faces_create(site, (txf_field *[]){flow->state, flow->spare}, flow->kinds, error);
-    if (flow->faces) flow->halo = txf_site_halo(site, flow->state, error);
-    return flow->halo != NULL;
+    txf_crossing crossing = txf_state_crossing();
+    if (flow->faces)
+        flow->halo =
+            txf_site_halo(site, flow->state, site->storage == TXF_POPULATIONS ? &crossing : NULL, error);
+    if (!flow->halo) return false;
+    if (site->ranks->overlaps)
+        flow->shell = txf_site_shell(site, txf_kernel_grain(flow->step), &flow->interior);
+    else
+        flow->shell = txf_region_of(txf_site_fluid_extent(site));
+    return true;
 }
 
 txf_flow *txf_flow_create(const txf_site *site, txf_error *error) {
@@ -63,7 +71,7 @@ txf_flow *txf_flow_create(const txf_site *site, txf_error *error) {
 
 void txf_flow_destroy(txf_flow *flow) {
     if (!flow) return;
-    flow->site->ranks->halo_destroy(flow->halo);
+    txf_halo_destroy(flow->halo);
     txf_faces_destroy(flow->faces);
     txf_kernel_destroy(flow->step);
     txf_field_destroy(flow->spare);
@@ -72,18 +80,41 @@ void txf_flow_destroy(txf_flow *flow) {
     free(flow);
 }
 
+static bool compute(txf_flow *flow, txf_region part, txf_error *error) {
+    txf_launch launch = {.inputs = {flow->spare, flow->kinds},
+                         .output = flow->state,
+                         .region = txf_region_within(part, flow->site->block),
+                         .parameters = &flow->fluid};
+    return txf_kernel_run(flow->step, &launch, error) &&
+           txf_faces_apply(flow->faces, flow->state, flow->spare, &part, flow->steps, error);
+}
+
+// MPI moves nothing in the background. A GPU leaves the host free to drive it; a host that computes must
+// pause now and then.
+static bool compute_interior(txf_flow *flow, txf_error *error) {
+    txf_box interior = flow->interior, own = txf_box_intersect(interior, flow->site->block);
+    int slices = txf_box_size(own, 2);
+    int pieces =
+        txf_device_adapter(flow->site->device)->is_gpu || !flow->shell.count ? 1 : txf_min(slices, 4);
+    for (int i = 1, lo = interior.lo[2]; txf_box_cells(own) && i <= pieces; i++) {
+        int hi = i < pieces ? own.lo[2] + slices * i / pieces : interior.hi[2];
+        if ((pieces > 1 && !txf_halo_poll(flow->halo, error)) ||
+            !compute(flow, txf_region_of(txf_box_slab(interior, 2, lo, hi)), error))
+            return false;
+        lo = hi;
+    }
+    return true;
+}
+
 bool txf_flow_step(txf_flow *flow, txf_error *error) {
     // Ping-pong: a kernel cannot write the cells that its neighbours are still reading.
     txf_field *earlier = flow->state;
     flow->state = flow->spare;
     flow->spare = earlier;
-    txf_launch launch = {.inputs = {earlier, flow->kinds},
-                         .output = flow->state,
-                         .region = txf_region_of(flow->site->block),
-                         .parameters = &flow->fluid};
-    return txf_kernel_run(flow->step, &launch, error) &&
-           txf_faces_apply(flow->faces, flow->state, earlier, flow->steps++, error) &&
-           flow->site->ranks->halo_exchange(flow->halo, flow->state, error);
+    bool ok = compute(flow, flow->shell, error) && txf_halo_post(flow->halo, flow->state, error) &&
+              compute_interior(flow, error) && txf_halo_wait(flow->halo, flow->state, error);
+    flow->steps++;
+    return ok;
 }
 
 static bool set_slab(txf_flow *flow, txf_box slab, txf_flow_start *start, const void *context,
@@ -110,7 +141,12 @@ bool txf_flow_set(txf_flow *flow, txf_flow_start *start, const void *context, tx
     TXF_EACH_SLAB(slab, extent) {
         if (!set_slab(flow, slab, start, context, error)) return false;
     }
-    return flow->site->ranks->halo_exchange(flow->halo, flow->state, error);
+    return txf_flow_restart(flow, flow->steps, error);
+}
+
+bool txf_flow_restart(txf_flow *flow, int64_t steps, txf_error *error) {
+    flow->steps = steps;
+    return txf_site_agree(flow->site, error) && txf_halo_exchange(flow->halo, flow->state, error);
 }
 
 bool txf_flow_read(const txf_flow *flow, txf_box box, int channels, float *seen, txf_error *error) {

@@ -8,7 +8,7 @@
 typedef struct txf_flow {
     const txf_site *site;
     int64_t steps;    // taken so far
-    txf_field *state; // with its ghosts filled
+    txf_field *state; // with its ghosts filled; across a cut, only with the populations that come in
     txf_field *kinds;
     Fluid fluid;
 
@@ -16,6 +16,8 @@ typedef struct txf_flow {
     txf_kernel *step;
     txf_faces *faces;
     txf_halo *halo;
+    txf_region shell; // what is computed before the exchange starts
+    txf_box interior; // and during it
 } txf_flow;
 
 double txf_flow_bytes(const txf_site *site);
@@ -30,6 +32,9 @@ bool txf_flow_step(txf_flow *flow, txf_error *error);
 // it.
 typedef Moments txf_flow_start(const void *context, const int cell[3]);
 bool txf_flow_set(txf_flow *flow, txf_flow_start *start, const void *context, txf_error *error);
+
+// Call it when the fluid extent of the state has been written, as it was after that many steps.
+bool txf_flow_restart(txf_flow *flow, int64_t steps, txf_error *error);
 
 // Writes each cell's density and velocity at SEEN_DENSITY and SEEN_VELOCITY of its `channels` floats.
 bool txf_flow_read(const txf_flow *flow, txf_box box, int channels, float *seen, txf_error *error);

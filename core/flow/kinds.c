@@ -49,7 +49,7 @@ txf_field *txf_kinds_create(const txf_site *site, txf_error *error) {
     wider.ghost = 2; // a ghost's kind depends on its neighbours
     txf_field *kinds = txf_field_create(site->device, &layout, error);
     txf_field *voxels = kinds ? txf_field_create(site->device, &wider, error) : NULL;
-    txf_halo *halo = voxels ? txf_site_halo(site, voxels, error) : NULL;
+    txf_halo *halo = voxels ? txf_site_halo(site, voxels, NULL, error) : NULL;
     txf_kernel_options options = {
         .name = "classify", .inputs = {voxels}, .output = kinds, .parameter_bytes = sizeof(Faces)};
     txf_kernel *classify = halo ? txf_kernel_create(site->device, &options, error) : NULL;
@@ -59,12 +59,12 @@ txf_field *txf_kinds_create(const txf_site *site, txf_error *error) {
                          .output = kinds,
                          .region = txf_region_of(txf_layout_extent(&layout)),
                          .parameters = &faces};
-    bool ok = classify && write_voxels(site, voxels, error) &&
-              site->ranks->halo_exchange(halo, voxels, error) && txf_kernel_run(classify, &launch, error) &&
+    bool ok = classify && write_voxels(site, voxels, error) && txf_site_agree(site, error) &&
+              txf_halo_exchange(halo, voxels, error) && txf_kernel_run(classify, &launch, error) &&
               txf_device_finish(site->device, error);
 
     txf_kernel_destroy(classify);
-    site->ranks->halo_destroy(halo);
+    txf_halo_destroy(halo);
     txf_field_destroy(voxels);
     if (ok) return kinds;
     txf_field_destroy(kinds);

@@ -48,3 +48,10 @@ bool txf_means_sample(txf_means *means, txf_error *error) {
         .parameters = &observer};
     return txf_kernel_run(means->update, &launch, error);
 }
+
+bool txf_means_sample_if_due(txf_means *means, txf_error *error) {
+    const txf_setup *setup = means->flow->site->setup;
+    int64_t step = means->flow->steps;
+    return step == 0 || step < setup->mean_from || step % setup->mean_stride != 0 ||
+           txf_means_sample(means, error);
+}

@@ -17,3 +17,6 @@ txf_means *txf_means_create(const txf_flow *flow, const txf_plume *plume, txf_er
 void txf_means_destroy(txf_means *means);
 
 bool txf_means_sample(txf_means *means, txf_error *error);
+
+// Samples if the setup asks for it at the flow's present step.
+bool txf_means_sample_if_due(txf_means *means, txf_error *error);

@@ -87,8 +87,8 @@ static bool create_parts(txf_plume *plume, txf_error *error) {
     plume->derive = txf_kernel_create(site->device, &derive, error);
     if (plume->derive) plume->step = txf_kernel_create(site->device, &step, error);
     if (plume->step) plume->release = txf_kernel_create(site->device, &release, error);
-    if (plume->release) plume->concentration_halo = txf_site_halo(site, c, error);
-    if (plume->concentration_halo) plume->carrier_halo = txf_site_halo(site, plume->carrier, error);
+    if (plume->release) plume->concentration_halo = txf_site_halo(site, c, NULL, error);
+    if (plume->concentration_halo) plume->carrier_halo = txf_site_halo(site, plume->carrier, NULL, error);
     return plume->carrier_halo && create_outlets(plume, error);
 }
 
@@ -107,8 +107,8 @@ void txf_plume_destroy(txf_plume *plume) {
         txf_kernel_destroy(plume->outlets[i].tally);
         txf_field_destroy(plume->outlets[i].left);
     }
-    plume->flow->site->ranks->halo_destroy(plume->carrier_halo);
-    plume->flow->site->ranks->halo_destroy(plume->concentration_halo);
+    txf_halo_destroy(plume->carrier_halo);
+    txf_halo_destroy(plume->concentration_halo);
     txf_kernel_destroy(plume->release);
     txf_kernel_destroy(plume->step);
     txf_kernel_destroy(plume->derive);
@@ -135,7 +135,7 @@ static bool derive_carrier(txf_plume *plume, txf_error *error) {
                          .region = txf_region_of(txf_box_grow(flow->site->block, 1)),
                          .parameters = &carrier};
     return txf_kernel_run(plume->derive, &launch, error) &&
-           flow->site->ranks->halo_exchange(plume->carrier_halo, plume->carrier, error);
+           txf_halo_exchange(plume->carrier_halo, plume->carrier, error);
 }
 
 static bool transport(txf_plume *plume, float steps, txf_error *error) {
@@ -194,8 +194,7 @@ bool txf_plume_catch_up(txf_plume *plume, txf_error *error) {
         return false;
     for (int i = 0; i < site->setup->emitter_count; i++)
         if (!emit(plume, &site->setup->emitters[i], from, to, error)) return false;
-    return !plume->begun ||
-           site->ranks->halo_exchange(plume->concentration_halo, plume->concentration, error);
+    return !plume->begun || txf_halo_exchange(plume->concentration_halo, plume->concentration, error);
 }
 
 // ---- The budget
@@ -222,20 +221,30 @@ bool txf_plume_drain(txf_plume *plume, txf_error *error) {
 
 bool txf_plume_budget(txf_plume *plume, txf_budget *budget, txf_error *error) {
     const txf_communicator *ranks = plume->flow->site->ranks;
-    if (!txf_plume_drain(plume, error)) return false;
-    double sums[] = {plume->released, 0, plume->left};
-    if (!add_up(plume->concentration, &sums[1], error) || !ranks->reduce(ranks, TXF_SUM, sums, 3, error))
-        return false;
-    *budget = (txf_budget){sums[0], sums[1], sums[2]};
-    return true;
+    txf_plume_history history;
+    if (!txf_plume_history_of(plume, &history, error)) return false;
+    *budget = (txf_budget){.released = history.released, .left = history.left};
+    return add_up(plume->concentration, &budget->in_domain, error) &&
+           ranks->reduce(ranks, TXF_SUM, &budget->in_domain, 1, error);
 }
 
 txf_field *txf_plume_concentration(const txf_plume *plume) { return plume ? plume->concentration : NULL; }
 
-bool txf_plume_set(txf_plume *plume, const float *values, txf_error *error) {
+bool txf_plume_history_of(txf_plume *plume, txf_plume_history *history, txf_error *error) {
+    const txf_communicator *ranks = plume->flow->site->ranks;
+    if (!txf_plume_drain(plume, error)) return false;
+    double sums[] = {plume->released, plume->left};
+    if (!ranks->reduce(ranks, TXF_SUM, sums, 2, error)) return false;
+    *history = (txf_plume_history){plume->time, plume->begun, sums[0], sums[1]};
+    return true;
+}
+
+bool txf_plume_restart(txf_plume *plume, const txf_plume_history *history, txf_error *error) {
     const txf_site *site = plume->flow->site;
-    plume->begun = true;
-    return txf_field_write(plume->concentration, site->block, values, error) &&
-           add_up(plume->concentration, &plume->released, error) &&
-           site->ranks->halo_exchange(plume->concentration_halo, plume->concentration, error);
+    plume->time = history->time;
+    plume->begun = history->begun;
+    plume->released = site->ranks->rank == 0 ? history->released : 0;
+    plume->left = site->ranks->rank == 0 ? history->left : 0;
+    return txf_site_agree(site, error) &&
+           txf_halo_exchange(plume->concentration_halo, plume->concentration, error);
 }

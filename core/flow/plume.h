@@ -27,5 +27,14 @@ bool txf_plume_budget(txf_plume *plume, txf_budget *budget, txf_error *error);
 // The field of the moment, or NULL for a NULL plume. It is another after each step.
 txf_field *txf_plume_concentration(const txf_plume *plume);
 
-// Replaces the block's concentration, which must be zero in solids, and counts it as released.
-bool txf_plume_set(txf_plume *plume, const float *values, txf_error *error);
+// All of a plume but its concentration, over all ranks.
+typedef struct txf_plume_history {
+    int64_t time; // in flow steps
+    bool begun;
+    double released, left;
+} txf_plume_history;
+
+bool txf_plume_history_of(txf_plume *plume, txf_plume_history *history, txf_error *error);
+
+// Call it when the block's concentration has been written. It must be zero in solids.
+bool txf_plume_restart(txf_plume *plume, const txf_plume_history *history, txf_error *error);

@@ -153,6 +153,12 @@ bool txf_probes_drain(txf_probes *probes, txf_error *error) {
 
 const txf_series *txf_probes_series(const txf_probes *probes) { return &probes->series; }
 
+double *txf_probes_recall(txf_probes *probes, int64_t step, txf_error *error) {
+    if (!make_room(probes, error)) return NULL;
+    probes->last = probes->series.steps[probes->series.count] = step;
+    return probes->series.values + probes->series.count++ * values_a_moment(probes);
+}
+
 bool txf_probes_interpolate(const txf_site *site, txf_field *field, double *values, txf_error *error) {
     size_t channels = (size_t)txf_field_layout(field)->channels, count = (size_t)site->setup->probe_count;
     memset(values, 0, count * channels * sizeof *values);

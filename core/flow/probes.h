@@ -23,5 +23,8 @@ bool txf_probes_drain(txf_probes *probes, txf_error *error);
 
 const txf_series *txf_probes_series(const txf_probes *probes);
 
+// Appends a moment that an earlier run sampled, and returns the place for its values.
+double *txf_probes_recall(txf_probes *probes, int64_t step, txf_error *error);
+
 // Interpolates a field of the block at every probe, over all ranks, into values[probe][channel].
 bool txf_probes_interpolate(const txf_site *site, txf_field *field, double *values, txf_error *error);

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "core/device/communicator.h"
+#include "core/device/halo.h"
 
 // The default for the constant Cs of the turbulence model: Lilly's value for isotropic turbulence.
 #define TXF_SMAGORINSKY 0.17

@@ -2,10 +2,6 @@
 
 const char *const txf_storage_names[] = {[TXF_POPULATIONS] = "populations", [TXF_MOMENTS] = "moments", NULL};
 
-txf_storage txf_storage_default(const txf_device *device, const txf_setup *setup) {
-    return txf_device_runs_tiles(device) && !setup->bgk ? TXF_MOMENTS : TXF_POPULATIONS;
-}
-
 txf_site txf_site_make(const txf_setup *setup, const txf_communicator *ranks, txf_device *device,
                        txf_storage storage) {
     txf_site site = {.setup = setup,
@@ -24,8 +20,8 @@ bool txf_site_validate(const txf_site *site, txf_error *error) {
 }
 
 const txf_face *txf_site_face(const txf_site *site, int axis, int side) {
-    bool touches = side ? site->block.hi[axis] == site->domain.box.hi[axis] : site->block.lo[axis] == 0;
-    return touches && !site->domain.periodic[axis] ? &site->setup->faces[axis][side] : NULL;
+    return txf_domain_ends_at(&site->domain, site->block, axis, side) ? &site->setup->faces[axis][side]
+                                                                      : NULL;
 }
 
 txf_box txf_site_fluid_extent(const txf_site *site) {
@@ -42,8 +38,27 @@ const char *txf_site_storage_switch(const txf_site *site) {
     return site->storage == TXF_MOMENTS ? "MOMENTS" : NULL;
 }
 
-txf_halo *txf_site_halo(const txf_site *site, const txf_field *like, txf_error *error) {
-    return site->ranks->halo_create(site->ranks, site->device, &site->domain, like, error);
+txf_halo *txf_site_halo(const txf_site *site, const txf_field *like, const txf_crossing *crossing,
+                        txf_error *error) {
+    return txf_halo_create(site->ranks, site->device, &site->domain, like, crossing, error);
+}
+
+bool txf_site_agree(const txf_site *site, txf_error *error) { return site->ranks->agree(site->ranks, error); }
+
+txf_region txf_site_shell(const txf_site *site, txf_box grain, txf_box *interior) {
+    txf_region shell = {0};
+    txf_box rest = txf_site_fluid_extent(site);
+    for (int axis = 2; axis >= 0; axis--)
+        for (int side = 0; side < 2; side++) {
+            if (!site->ranks->cut[axis] || txf_site_face(site, axis, side) || !txf_box_cells(rest)) continue;
+            int lo = rest.lo[axis], hi = rest.hi[axis], depth = txf_box_size(grain, axis);
+            if (depth >= txf_box_size(txf_box_intersect(rest, site->block), axis))
+                depth = hi - lo; // leave no ghost on its own
+            rest = side ? txf_box_slab(rest, axis, lo, hi - depth) : txf_box_slab(rest, axis, lo + depth, hi);
+            shell.boxes[shell.count++] = txf_box_beyond(rest, axis, side, depth);
+        }
+    *interior = rest;
+    return shell;
 }
 
 txf_box txf_slab_from(txf_box box, int z) {

@@ -17,9 +17,6 @@ typedef struct txf_site {
     txf_box block; // this rank's cells
 } txf_site;
 
-// Moments where threads can share the work of expanding them, unless the collision needs the populations.
-txf_storage txf_storage_default(const txf_device *device, const txf_setup *setup);
-
 txf_site txf_site_make(const txf_setup *setup, const txf_communicator *ranks, txf_device *device,
                        txf_storage storage);
 
@@ -34,7 +31,14 @@ txf_box txf_site_fluid_extent(const txf_site *site);
 // The kernels' switch for the storage.
 const char *txf_site_storage_switch(const txf_site *site);
 
-txf_halo *txf_site_halo(const txf_site *site, const txf_field *like, txf_error *error);
+txf_halo *txf_site_halo(const txf_site *site, const txf_field *like, const txf_crossing *crossing,
+                        txf_error *error);
+
+bool txf_site_agree(const txf_site *site, txf_error *error);
+
+// Splits the fluid extent into a shell along the cuts, as deep as the grain, and the interior, which may be
+// empty. A ghost lies in the same box as the cell that it is filled from.
+txf_region txf_site_shell(const txf_site *site, txf_box grain, txf_box *interior);
 
 // The part of a box, from slice z up, that the host should hold at a time.
 txf_box txf_slab_from(txf_box box, int z);

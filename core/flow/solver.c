@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/base/hash.h"
 
@@ -23,7 +22,7 @@ txf_solver *txf_solver_create(const txf_site *site, txf_error *error) {
     if (!error->status && setup->probe_count)
         solver->probes =
             txf_probes_create(flow, solver->plume, (int)(TXF_CHECK_EVERY / setup->probe_stride) + 2, error);
-    if (!error->status) return solver;
+    if (txf_site_agree(site, error)) return solver;
     txf_solver_destroy(solver);
     return NULL;
 }
@@ -38,8 +37,7 @@ void txf_solver_destroy(txf_solver *solver) {
     free(solver);
 }
 
-// Nothing comes to the host before the flow is known to be sound, so no result ever holds a NaN.
-static bool examine_and_drain(txf_solver *solver, txf_error *error) {
+bool txf_solver_examine(txf_solver *solver, txf_error *error) {
     if (!txf_health_examine(solver->health, &solver->diagnosis, error)) return false;
     if (solver->diagnosis.diverged > 0)
         return txf_fail(error, TXF_DIVERGED, "the flow diverged by step %" PRId64, solver->flow->steps);
@@ -53,18 +51,16 @@ bool txf_solver_step(txf_solver *solver, txf_error *error) {
     int64_t step = solver->flow->steps;
     if (solver->plume && step % setup->plume_stride == 0 && !txf_plume_catch_up(solver->plume, error))
         return false;
-    if (solver->means && step >= setup->mean_from && step % setup->mean_stride == 0 &&
-        !txf_means_sample(solver->means, error))
-        return false;
+    if (solver->means && !txf_means_sample_if_due(solver->means, error)) return false;
     if (solver->probes && step % setup->probe_stride == 0 && !txf_probes_sample(solver->probes, error))
         return false;
-    return step % TXF_CHECK_EVERY != 0 || examine_and_drain(solver, error);
+    return step % TXF_CHECK_EVERY != 0 || txf_solver_examine(solver, error);
 }
 
 bool txf_solver_settle(txf_solver *solver, txf_error *error) {
     return (!solver->plume || txf_plume_catch_up(solver->plume, error)) &&
            (!solver->means || solver->means->samples || txf_means_sample(solver->means, error)) &&
-           (!solver->probes || txf_probes_sample(solver->probes, error)) && examine_and_drain(solver, error);
+           (!solver->probes || txf_probes_sample(solver->probes, error)) && txf_solver_examine(solver, error);
 }
 
 bool txf_solver_read(const txf_solver *solver, txf_box box, float *seen, txf_error *error) {
@@ -81,24 +77,13 @@ bool txf_solver_read(const txf_solver *solver, txf_box box, float *seen, txf_err
 }
 
 // Adds a field's own cells to the hash, numbering its channels from `first`.
-static bool hash_field(const txf_site *site, txf_field *field, uint64_t first, uint64_t *hash,
-                       txf_error *error) {
-    uint64_t channels = (uint64_t)txf_field_layout(field)->channels, sum = 0;
+static bool hash_field(const txf_site *site, txf_field *field, int first, uint64_t *hash, txf_error *error) {
     TXF_EACH_SLAB(slab, site->block) {
         float *values = txf_field_fetch(field, slab, error);
         if (!values) return false;
-        const float *value = values;
-        TXF_EACH_CELL(cell, slab) {
-            uint64_t place = txf_mix(txf_box_index(site->domain.box, cell));
-            for (uint64_t channel = first; channel < first + channels; channel++) {
-                uint32_t bits;
-                memcpy(&bits, value++, sizeof bits);
-                sum += txf_mix(place ^ (channel << 32 | bits));
-            }
-        }
+        *hash += txf_hash_cells(site->domain.box, slab, first, txf_field_layout(field)->channels, values);
         free(values);
     }
-    *hash += sum;
     return true;
 }
 

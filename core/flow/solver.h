@@ -29,6 +29,9 @@ void txf_solver_destroy(txf_solver *solver);
 // diverges.
 bool txf_solver_step(txf_solver *solver, txf_error *error);
 
+// Examines the flow now, and only then takes what waits on the device, so that no result ever holds a NaN.
+bool txf_solver_examine(txf_solver *solver, txf_error *error);
+
 // Call it after the last step. It brings the plume and the probes up to the flow's time and examines the
 // flow. Means that have not begun get the present state as their one sample.
 bool txf_solver_settle(txf_solver *solver, txf_error *error);

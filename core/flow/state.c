@@ -5,12 +5,15 @@
 
 static_assert(sizeof(Moments) == MOMENT_CHANNELS * sizeof(float), "the members are the channels, in order");
 
+int txf_state_channels(txf_storage storage) {
+    return storage == TXF_MOMENTS ? MOMENT_CHANNELS : POPULATION_CHANNELS;
+}
+
 txf_layout txf_state_layout(const txf_site *site) {
-    bool moments = site->storage == TXF_MOMENTS;
     return (txf_layout){.box = site->block,
                         .ghost = 1,
-                        .channels = moments ? MOMENT_CHANNELS : POPULATION_CHANNELS,
-                        .interleaved = moments};
+                        .channels = txf_state_channels(site->storage),
+                        .interleaved = site->storage == TXF_MOMENTS};
 }
 
 Moments txf_state_decode(txf_storage storage, const float *channels) {
@@ -31,4 +34,17 @@ void txf_state_encode(txf_storage storage, Moments moments, bool solid, float *c
     }
     Populations populations = expand(moments, solid);
     memcpy(channels, &populations, sizeof populations);
+}
+
+txf_crossing txf_state_crossing(void) {
+    int links[POPULATION_CHANNELS][3], found[3][2] = {0};
+#define NOTE(i, opposite, cx, cy, cz) memcpy(links[i], (int[]){cx, cy, cz}, sizeof links[i])
+    EACH_DIRECTION(NOTE);
+    txf_crossing crossing;
+    for (int i = 0; i < POPULATION_CHANNELS; i++)
+        for (int axis = 0; axis < 3; axis++) {
+            int up = links[i][axis] > 0;
+            if (links[i][axis]) crossing.channels[axis][up][found[axis][up]++] = i;
+        }
+    return crossing;
 }

@@ -4,8 +4,12 @@
 #include "core/flow/site.h"
 #include "core/kernels/host.h"
 
+int txf_state_channels(txf_storage storage);
 txf_layout txf_state_layout(const txf_site *site);
 
 // From and to one cell's channels.
 Moments txf_state_decode(txf_storage storage, const float *channels);
 void txf_state_encode(txf_storage storage, Moments moments, bool solid, float *channels);
+
+// The five populations that cross each face.
+txf_crossing txf_state_crossing(void);

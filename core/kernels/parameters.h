@@ -22,6 +22,18 @@
 // The size of the domain along each periodic axis, and 0 along the others.
 STRUCT(Periods) { float x, y, z; };
 
+// A box of ghosts, or of the cells that are another block's ghosts, on its way through a staging field.
+// message.h gives the arrangement.
+#define STAGE_ROWS 16
+STRUCT(Message) {
+    float axis;               // that it crosses
+    float x, y, z;            // its first cell
+    float rows, layers;       // its size along the later of the other axes, and along its own
+    float slice;              // its first in the staging field
+    float slots;              // the channels that it has
+    float c0, c1, c2, c3, c4; // which the first five are; slot i is channel i after those
+};
+
 STRUCT(Gain) { float factor; };
 
 STRUCT(Fluid) {

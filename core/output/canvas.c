@@ -5,6 +5,7 @@
 #include <png.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/embedded.h"
 
@@ -31,7 +32,7 @@ txf_canvas *txf_canvas_create(int width, int height, txf_error *error) {
     if (canvas->pixels && FT_Init_FreeType(&canvas->freetype) == 0 &&
         FT_New_Memory_Face(canvas->freetype, (const FT_Byte *)font->start, font->end - font->start, 0,
                            &canvas->font) == 0) {
-        txf_canvas_rectangle(canvas, 0, 0, width, height, txf_colour_hex(0xffffff));
+        memset(canvas->pixels, 255, 3 * (size_t)width * (size_t)height);
         return canvas;
     }
     txf_error_set(error, TXF_FAILED, "FreeType cannot read the built-in font");
@@ -50,7 +51,7 @@ void txf_canvas_blend(txf_canvas *canvas, int x, int y, txf_colour colour, doubl
     if (x < 0 || y < 0 || x >= canvas->width || y >= canvas->height) return;
     uint8_t *pixel = canvas->pixels + 3 * ((size_t)y * (size_t)canvas->width + (size_t)x);
     txf_colour mixed = txf_colour_mix((txf_colour){{pixel[0], pixel[1], pixel[2]}}, colour, opacity);
-    for (int i = 0; i < 3; i++) pixel[i] = (uint8_t)lround(mixed.rgb[i]);
+    for (int i = 0; i < 3; i++) pixel[i] = (uint8_t)lrint(mixed.rgb[i]);
 }
 
 void txf_canvas_rectangle(txf_canvas *canvas, int x, int y, int width, int height, txf_colour colour) {

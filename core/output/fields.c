@@ -1,12 +1,9 @@
 // Whole fields as VTKHDF 1.0 images, with a point at the centre of each cell.
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "core/base/file.h"
-#include "core/base/hdf.h"
 #include "core/output/output.h"
 #include "core/output/reading.h"
+#include "core/output/shared_file.h"
 
 enum { MOST_ARRAYS = 5 };
 
@@ -21,24 +18,25 @@ typedef struct image {
     const txf_scene *scene;
     const txf_solver *solver;
     bool mean;
-    hid_t file, solid;
+    hid_t solid;
     array arrays[MOST_ARRAYS];
     int count;
 } image;
 
-static void choose_arrays(image *out) {
-    const bool *asked = out->scene->c->statistics;
-    out->arrays[out->count++] =
+static image image_of(const txf_scene *scene, const txf_solver *solver, bool mean) {
+    image out = {.scene = scene, .solver = solver, .mean = mean};
+    out.arrays[out.count++] =
         (array){.name = "velocity", .member = offsetof(txf_reading, velocity), .components = 3};
-    out->arrays[out->count++] =
+    out.arrays[out.count++] =
         (array){.name = "pressure", .member = offsetof(txf_reading, pressure), .components = 1};
     static const size_t members[] = {[TXF_MEAN_SPEED] = offsetof(txf_reading, speed),
                                      [TXF_ENERGY] = offsetof(txf_reading, k),
                                      [TXF_MEAN_CONCENTRATION] = offsetof(txf_reading, concentration)};
     for (int i = 0; i < TXF_STATISTICS; i++)
-        if (out->mean ? asked[i] : i == TXF_MEAN_CONCENTRATION)
-            out->arrays[out->count++] =
+        if (mean ? scene->c->statistics[i] : i == TXF_MEAN_CONCENTRATION)
+            out.arrays[out.count++] =
                 (array){.name = txf_statistic_names[i], .member = members[i], .components = 1};
+    return out;
 }
 
 static bool describe_grid(hid_t group, const txf_frame *frame) {
@@ -58,9 +56,9 @@ static bool describe_grid(hid_t group, const txf_frame *frame) {
            txf_hdf_write_attribute(group, "Direction", H5T_NATIVE_DOUBLE, 9, direction);
 }
 
-static bool create_datasets(image *out) {
+static bool create_datasets(image *out, hid_t file) {
     const txf_frame *frame = &out->scene->c->frame;
-    hid_t group = H5Gcreate2(out->file, "VTKHDF", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    hid_t group = H5Gcreate2(file, "VTKHDF", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     hid_t points = H5Gcreate2(group, "PointData", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     for (array *a = out->arrays; a < out->arrays + out->count; a++)
         a->dataset = txf_hdf_create_dataset(points, a->name, H5T_IEEE_F32LE, frame->cells, (int)a->components,
@@ -97,30 +95,34 @@ static bool write_slab(const image *out, txf_box slab, float *seen, float *value
     return txf_hdf_write_box(out->solid, H5T_NATIVE_UINT8, slab, solid);
 }
 
-static bool write_image(image *out, const char *path, txf_error *error) {
+static double bytes_of(const image *out) {
+    size_t floats = 0;
+    for (int i = 0; i < out->count; i++) floats += out->arrays[i].components;
+    return (double)txf_box_cells(out->solver->site.domain.box) * (double)(floats * sizeof(float) + 1);
+}
+
+static bool write_image(image *out, txf_path path, txf_error *error) {
     txf_box block = out->solver->site.block;
     size_t floats = txf_box_cells(txf_slab_from(block, block.lo[2])) * MEAN_CHANNELS;
     float *buffer = txf_allocate(2 * floats, sizeof *buffer, error);
-    if (!buffer) return false;
-    choose_arrays(out);
-    out->file = txf_hdf_create(path);
-    bool ok = create_datasets(out);
-    TXF_EACH_SLAB(slab, block) ok = ok && write_slab(out, slab, buffer, buffer + floats, error);
+    txf_shared_file shared = {.ranks = out->solver->site.ranks, .path = path, .bytes = bytes_of(out)};
+    if (buffer && txf_shared_file_create(&shared, error)) {
+        bool ok = create_datasets(out, shared.file);
+        TXF_EACH_SLAB(slab, block) ok = ok && write_slab(out, slab, buffer, buffer + floats, error);
+        txf_shared_file_finish(&shared, ok, error);
+    }
     free(buffer);
+    return error->status == TXF_OK;
+}
 
-    for (int i = 0; i < out->count; i++) ok &= H5Dclose(out->arrays[i].dataset) >= 0;
-    ok &= H5Dclose(out->solid) >= 0;
-    ok &= H5Fclose(out->file) >= 0;
-    if (ok) return true;
-    txf_error_set(error, TXF_FAILED, "cannot write %s: %s", path, strerror(errno));
-    remove(path); // half a file would pass for a result
-    return false;
+double txf_output_field_bytes(const txf_scene *scene, const txf_solver *solver) {
+    image mean = image_of(scene, solver, true), last = image_of(scene, solver, false);
+    return scene->c->write_fields ? bytes_of(&mean) + bytes_of(&last) : 0;
 }
 
 bool txf_output_fields(const txf_scene *scene, const txf_solver *solver, const char *folder,
                        txf_error *error) {
-    return !scene->c->write_fields || (write_image(&(image){.scene = scene, .solver = solver, .mean = true},
-                                                   txf_path_join(folder, "mean.vtkhdf").text, error) &&
-                                       write_image(&(image){.scene = scene, .solver = solver, .mean = false},
-                                                   txf_path_join(folder, "final.vtkhdf").text, error));
+    image mean = image_of(scene, solver, true), last = image_of(scene, solver, false);
+    return !scene->c->write_fields || (write_image(&mean, txf_path_join(folder, "mean.vtkhdf"), error) &&
+                                       write_image(&last, txf_path_join(folder, "final.vtkhdf"), error));
 }

@@ -3,8 +3,12 @@
 
 #include "core/base/error.h"
 
-// Fails with TXF_BAD_INPUT if a run there would replace something that it may not. It changes nothing.
-bool txf_run_folder_check(const char *folder, bool overwrite, txf_error *error);
+// What to do with a run that the folder already holds.
+typedef enum txf_earlier_run { TXF_KEEP_RUN, TXF_REPLACE_RUN, TXF_RESUME_RUN } txf_earlier_run;
 
-// Makes the folder, and removes an earlier run's files, so that none is taken for the new run's.
-bool txf_run_folder_clear(const char *folder, txf_error *error);
+// Fails with TXF_BAD_INPUT if a run there would replace something that it may not. It changes nothing.
+bool txf_run_folder_check(const char *folder, txf_earlier_run earlier, txf_error *error);
+
+// Makes the folder, and removes an earlier run's results, so that none is taken for the new run's. A run that
+// is resumed keeps its checkpoint.
+bool txf_run_folder_clear(const char *folder, txf_earlier_run earlier, txf_error *error);

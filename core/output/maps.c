@@ -1,24 +1,25 @@
 // Horizontal cuts through the time means, gathered from all blocks.
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/file.h"
 #include "core/output/output.h"
 #include "core/output/picture.h"
 #include "core/output/reading.h"
 
-// A cut is these arrays, one after another, each with a value for every column of the domain.
+// A cut is these arrays, one after another, each with a value for every column of a band of the domain.
 enum { SPEED, CONCENTRATION, WEIGHT, IS_SOLID, ARRAYS };
 
-// Adds the block's part of one layer of cells. The nearest layer decides what is solid.
-static bool add_layer(const txf_scene *scene, const txf_solver *solver, int z, double weight, bool nearest,
-                      double *cut, size_t columns, txf_error *error) {
-    txf_box layer = txf_box_intersect(solver->site.block, txf_box_slab(solver->site.block, 2, z, z + 1));
+// Adds the block's part of one layer of a band. The nearest layer decides what is solid.
+static bool add_layer(const txf_scene *scene, const txf_solver *solver, txf_box band, double weight,
+                      bool nearest, double *cut, txf_error *error) {
+    txf_box layer = txf_box_intersect(solver->site.block, band);
+    size_t columns = txf_box_cells(band);
     float *kinds = txf_field_fetch(solver->flow->kinds, layer, error);
     float *means = kinds ? txf_field_fetch(solver->means->field, layer, error) : NULL;
     if (means) {
         TXF_EACH_CELL(cell, layer) {
-            size_t i = txf_box_index(layer, cell),
-                   column = txf_box_index(solver->site.domain.box, (int[]){cell[0], cell[1], 0});
+            size_t i = txf_box_index(layer, cell), column = txf_box_index(band, cell);
             txf_reading mean = txf_reading_of_cell(scene, means + i * MEAN_CHANNELS);
             cut[SPEED * columns + column] += weight * mean.speed;
             cut[CONCENTRATION * columns + column] += weight * mean.concentration;
@@ -31,17 +32,39 @@ static bool add_layer(const txf_scene *scene, const txf_solver *solver, int z, d
     return error->status == TXF_OK;
 }
 
-static bool gather(const txf_scene *scene, const txf_solver *solver, double height, double *cut,
-                   size_t columns, txf_error *error) {
+// Returns the band's cut, which the caller frees.
+static double *gather_band(const txf_scene *scene, const txf_solver *solver, double height, txf_box band,
+                           txf_error *error) {
     const txf_communicator *ranks = solver->site.ranks;
-    double upper;
+    size_t columns = txf_box_cells(band);
+    double upper, *cut = txf_allocate(ARRAYS * columns, sizeof *cut, error);
     int z = txf_frame_bracket(&scene->c->frame, 2, height / scene->c->frame.cell, &upper);
-    if (!add_layer(scene, solver, z, 1 - upper, upper < 0.5, cut, columns, error) ||
-        !add_layer(scene, solver, z + 1, upper, upper >= 0.5, cut, columns, error) ||
-        !ranks->reduce(ranks, TXF_SUM, cut, ARRAYS * columns, error))
-        return false;
+    if (!cut ||
+        !add_layer(scene, solver, txf_box_slab(band, 2, z, z + 1), 1 - upper, upper < 0.5, cut, error) ||
+        !add_layer(scene, solver, txf_box_slab(band, 2, z + 1, z + 2), upper, upper >= 0.5, cut, error) ||
+        !ranks->reduce(ranks, TXF_SUM, cut, ARRAYS * columns, error)) {
+        free(cut);
+        return NULL;
+    }
     for (size_t i = 0; i < WEIGHT * columns; i++)
         cut[i] /= fmax(cut[WEIGHT * columns + i % columns], 0.5); // a fluid column has at least that
+    return cut;
+}
+
+// A band at a time, so that only the rank which draws needs room for the whole cut. The others give NULL.
+static bool gather(const txf_scene *scene, const txf_solver *solver, double height, double *whole,
+                   txf_error *error) {
+    enum { ROWS = 64 };
+    txf_box floor = txf_box_slab(solver->site.domain.box, 2, 0, 1);
+    for (int y = 0; y < floor.hi[1]; y += ROWS) {
+        txf_box band = txf_box_intersect(floor, txf_box_slab(floor, 1, y, y + ROWS));
+        double *cut = gather_band(scene, solver, height, band, error);
+        if (!cut) return false;
+        for (size_t array = 0, columns = txf_box_cells(band); whole && array < ARRAYS; array++)
+            memcpy(whole + array * txf_box_cells(floor) + txf_box_index(floor, band.lo),
+                   cut + array * columns, columns * sizeof *cut);
+        free(cut);
+    }
     return true;
 }
 
@@ -84,12 +107,11 @@ static bool draw(const txf_scene *scene, const txf_solver *solver, double height
 
 bool txf_output_maps(const txf_scene *scene, const txf_solver *solver, const char *folder, txf_error *error) {
     size_t columns = txf_box_cells(txf_box_slab(solver->site.domain.box, 2, 0, 1));
-    bool ok = true;
-    for (int i = 0; ok && i < scene->c->map_count; i++) {
-        double height = scene->c->map_heights[i], *cut = txf_allocate(ARRAYS * columns, sizeof *cut, error);
-        ok = cut && gather(scene, solver, height, cut, columns, error) &&
-             (solver->site.ranks->rank != 0 || draw(scene, solver, height, cut, columns, folder, error));
-        free(cut);
-    }
-    return ok;
+    bool draws = solver->site.ranks->rank == 0 && scene->c->map_count;
+    double *cut = draws ? txf_allocate(ARRAYS * columns, sizeof *cut, error) : NULL;
+    for (int i = 0; !error->status && i < scene->c->map_count; i++)
+        if (gather(scene, solver, scene->c->map_heights[i], cut, error) && cut)
+            draw(scene, solver, scene->c->map_heights[i], cut, columns, folder, error);
+    free(cut);
+    return error->status == TXF_OK;
 }

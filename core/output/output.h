@@ -8,6 +8,9 @@
 bool txf_output_fields(const txf_scene *scene, const txf_solver *solver, const char *folder,
                        txf_error *error);
 
+// What those two files take.
+double txf_output_field_bytes(const txf_scene *scene, const txf_solver *solver);
+
 // probes.csv. Without probes it is only a header, as is the next.
 bool txf_output_probe_means(const txf_scene *scene, const txf_solver *solver, const char *folder,
                             txf_error *error);

@@ -49,28 +49,43 @@ static double value_at(const txf_map *map, const double at[3]) {
     return sum / total;
 }
 
-static txf_colour colour_at(const page *p, double x, double y) {
+typedef enum surface { OUTSIDE, BUILDING, AIR } surface;
+
+// What a point of the map shows, and where it is on the lattice.
+static surface surface_at(const page *p, double x, double y, double at[3]) {
+    const txf_frame *frame = &p->map->c->frame;
+    txf_frame_to_lattice(frame,
+                         (double[]){frame->centre[0] + (x - 0.5 * p->width) * p->metres,
+                                    frame->centre[1] - (y - 0.5 * p->height) * p->metres, 0},
+                         at);
+    if (at[0] < 0 || at[1] < 0 || at[0] >= frame->cells[0] || at[1] >= frame->cells[1]) return OUTSIDE;
+    return p->map->solid[txf_box_index(txf_frame_box(frame), (int[]){(int)at[0], (int)at[1], 0})] > 0
+               ? BUILDING
+               : AIR;
+}
+
+// From four samples, so that the edges of turned buildings are smooth. The air's colour is that at the first.
+static txf_colour pixel_at(const page *p, int x, int y) {
     const txf_map *map = p->map;
-    const txf_frame *frame = &map->c->frame;
-    double at[] = {frame->centre[0] + (x - 0.5 * p->width) * p->metres,
-                   frame->centre[1] - (y - 0.5 * p->height) * p->metres, 0};
-    txf_frame_to_lattice(frame, at, at);
-    if (at[0] < 0 || at[1] < 0 || at[0] >= frame->cells[0] || at[1] >= frame->cells[1]) return WHITE;
-    if (map->solid[txf_box_index(txf_frame_box(frame), (int[]){(int)at[0], (int)at[1], 0})] > 0)
-        return txf_colour_hex(map->building);
-    return txf_scale_colour(&map->scale, txf_scale_place(&map->scale, value_at(map, at)));
+    txf_colour colours[] = {[OUTSIDE] = WHITE, [BUILDING] = txf_colour_hex(map->building), [AIR] = WHITE},
+               mean = WHITE;
+    bool knows_air = false;
+    for (int i = 0; i < 4; i++) {
+        double at[3];
+        surface seen = surface_at(p, x + (i % 2 ? 0.75 : 0.25), y + (i / 2 ? 0.75 : 0.25), at);
+        if (seen == AIR && !knows_air)
+            colours[AIR] = txf_scale_colour(&map->scale, txf_scale_place(&map->scale, value_at(map, at)));
+        knows_air |= seen == AIR;
+        mean = txf_colour_mix(mean, colours[seen], 1.0 / (i + 1));
+    }
+    return mean;
 }
 
 static void draw_field(const page *p) {
+#pragma omp parallel for
     for (int y = 0; y < p->height; y++)
-        for (int x = 0; x < p->width; x++) {
-            // Four samples, so that the edges of turned buildings are smooth.
-            txf_colour upper =
-                txf_colour_mix(colour_at(p, x + 0.25, y + 0.25), colour_at(p, x + 0.75, y + 0.25), 0.5);
-            txf_colour lower =
-                txf_colour_mix(colour_at(p, x + 0.25, y + 0.75), colour_at(p, x + 0.75, y + 0.75), 0.5);
-            txf_canvas_blend(p->canvas, LEFT + x, TOP + y, txf_colour_mix(upper, lower, 0.5), 1);
-        }
+        for (int x = 0; x < p->width; x++)
+            txf_canvas_blend(p->canvas, LEFT + x, TOP + y, pixel_at(p, x, y), 1);
 }
 
 static void draw_marker(const page *p, const double at[2]) {

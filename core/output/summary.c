@@ -23,35 +23,72 @@ static json_t *text_of(const char *text) {
 static json_t *known(bool is_known, double value) { return is_known ? json_real(value) : json_null(); }
 
 double txf_summary_mlups(const txf_summary *summary) {
-    return summary->seconds > 0 ? (double)txf_box_cells(summary->site->domain.box) * (double)summary->steps /
-                                      summary->seconds / 1e6
+    return summary->seconds > 0 ? (double)txf_box_cells(summary->site->domain.box) *
+                                      (double)(summary->steps - summary->first_step) / summary->seconds / 1e6
                                 : 0;
+}
+
+double txf_shares_bytes(const txf_share *shares, int ranks) {
+    double bytes = 0;
+    for (int rank = 0; rank < ranks; rank++) bytes += shares[rank].bytes;
+    return bytes;
+}
+
+static json_t *count_of(double bytes) { return bytes < 9e18 ? json_integer((json_int_t)bytes) : json_null(); }
+
+static json_t *devices_of(const txf_summary *summary) {
+    json_t *devices = json_array();
+    for (int rank = 0; rank < summary->site->ranks->size; rank++) {
+        const txf_member *member = &summary->members[rank];
+        const txf_sensors *sensors = &member->sensors;
+        txf_box block = summary->shares[rank].block;
+        // clang-format off
+        json_array_append_new(devices, json_pack("{so so ss so so s[iii] s[iii] so so so}",
+            "name", text_of(member->adapter.name),
+            "driver", text_of(member->adapter.driver),
+            "backend", member->backend,
+            "host", text_of(member->host),
+            "uuid", member->adapter.uuid[0] ? json_string(member->adapter.uuid) : json_null(),
+            "first_cell", block.lo[0], block.lo[1], block.lo[2],
+            "cells", txf_box_size(block, 0), txf_box_size(block, 1), txf_box_size(block, 2),
+            "memory_bytes", count_of(sensors->memory),
+            "memory_used_bytes", count_of(sensors->memory_used),
+            "temperature_c", known(isfinite(sensors->celsius), sensors->celsius)));
+        // clang-format on
+    }
+    return devices;
+}
+
+static const char *backend_of(const txf_summary *summary) {
+    for (int rank = 1; rank < summary->site->ranks->size; rank++)
+        if (strcmp(summary->members[rank].backend, summary->members[0].backend) != 0) return "mixed";
+    return summary->members[0].backend;
 }
 
 static json_t *plan_of(const txf_summary *summary, int64_t steps) {
     const txf_case *c = summary->scene->c;
     const txf_site *site = summary->site;
-    const txf_adapter *adapter = txf_device_adapter(site->device);
+
     const int *blocks = site->ranks->blocks, *cells = c->frame.cells;
-    double bytes = txf_solver_bytes(site);
+
     json_t *warnings = json_array();
     for (int i = 0; i < c->warning_count; i++) json_array_append_new(warnings, text_of(c->warnings[i]));
     // clang-format off
-    return json_pack("{ss so ss ss ss s[{so so}] si s[iii] sI sf s[iii] sf sf so so s{si sf so}}",
+    return json_pack("{ss so ss ss ss so si s[iii] sI sf s[iii] sf sf so so s{si sf so}}",
         "version", txf_version(),
         "command", text_of(summary->command),
-        "backend", txf_backend_name(adapter->backend),
+        "backend", backend_of(summary),
         "storage", txf_storage_names[site->storage],
         "precision", "fp32",
-        "devices", "name", text_of(adapter->name), "driver", text_of(adapter->driver),
-        "ranks", blocks[0] * blocks[1] * blocks[2],
+        "devices", devices_of(summary),
+        "ranks", site->ranks->size,
         "decomposition", blocks[0], blocks[1], blocks[2],
         "steps", (json_int_t)steps,
         "time_s", (double)steps * summary->scene->dt,
         "cells", cells[0], cells[1], cells[2],
         "cell_m", c->frame.cell,
         "dt_s", summary->scene->dt,
-        "device_memory_bytes", isfinite(bytes) && bytes < 9e18 ? json_integer((json_int_t)bytes) : json_null(),
+        "device_memory_bytes", count_of(txf_shares_bytes(summary->shares, site->ranks->size)),
         "warnings", warnings,
         "geometry", "buildings", c->geometry.buildings, "tallest_m", c->geometry.tallest,
                     "solid_volume_m3", known(summary->solid_volume >= 0, summary->solid_volume));

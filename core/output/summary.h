@@ -1,20 +1,32 @@
 // summary.json, and the part of it that is known before a run.
 #pragma once
 
+#include "core/device/roster.h"
 #include "core/flow/solver.h"
 #include "core/scene/scene.h"
+
+// A rank's part of the domain, and the device memory that it takes.
+typedef struct txf_share {
+    txf_box block;
+    double bytes;
+} txf_share;
+
+// Over all ranks.
+double txf_shares_bytes(const txf_share *shares, int ranks);
 
 typedef struct txf_summary {
     const txf_scene *scene;
     const txf_site *site;
+    const txf_member *members; // for each rank, as are the shares
+    const txf_share *shares;
     const char *command;
     double solid_volume; // m3; negative if it was not counted
 
-    const char *status;  // NULL before the run, and then the rest is left out
-    const char *message; // why it failed, or NULL
-    int64_t steps;
-    double seconds; // in the stepping loop
-    bool settled;   // whether the next two are known
+    const char *status;        // NULL before the run, and then the rest is left out
+    const char *message;       // why it failed, or NULL
+    int64_t first_step, steps; // the first is 0 unless the run was resumed
+    double seconds;            // in the stepping loop
+    bool settled;              // whether the next two are known
     uint64_t hash;
     txf_budget budget;
 } txf_summary;

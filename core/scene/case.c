@@ -58,6 +58,7 @@ static void read_time(txf_reader *r) {
     txf_node *map =
         txf_read_map(r, txf_read_required(r, c->tree, "time"), TXF_WORDS("duration", "average_from"));
     c->duration = txf_read_quantity(r, txf_read_required(r, map, "duration"), TXF_TIME, TXF_POSITIVE);
+    c->default_average_from = !txf_node_find(map, "average_from");
     c->average_from = read_share(r, map, "average_from", 2, TXF_NOT_NEGATIVE);
     if (c->average_from > c->duration)
         txf_case_warn(c, "%s: this is after the end at %g s, so there will be nothing to average",
@@ -89,9 +90,20 @@ static void read_maps(txf_reader *r, txf_node *node) {
     }
 }
 
+static void read_checkpoint(txf_reader *r, txf_node *node) {
+    txf_case *c = r->c;
+    c->write_checkpoints = !txf_node_is(node, "none");
+    if (!c->write_checkpoints) return;
+    const txf_node *every = txf_read_optional(r, txf_read_map(r, node, TXF_WORDS("every")), "every", "auto");
+    if (txf_node_is(every, "none"))
+        c->checkpoint_every = INFINITY;
+    else if (!txf_node_is(every, "auto"))
+        c->checkpoint_every = txf_read_quantity(r, every, TXF_TIME, TXF_POSITIVE);
+}
+
 static void read_output(txf_reader *r) {
     txf_case *c = r->c;
-    txf_node *map = section(r, "output", TXF_WORDS("maps", "fields", "probes"));
+    txf_node *map = section(r, "output", TXF_WORDS("maps", "fields", "probes", "checkpoint"));
     read_maps(r, txf_read_optional(r, map, "maps", "{}"));
     txf_node *fields = txf_read_optional(r, map, "fields", "[speed, k, concentration]");
     c->write_fields = !txf_node_is(fields, "none");
@@ -99,7 +111,9 @@ static void read_output(txf_reader *r) {
          entry = entry->next)
         c->statistics[txf_read_word(r, entry, txf_statistic_names)] = true;
     txf_node *probes = txf_read_map(r, txf_read_optional(r, map, "probes", "{}"), TXF_WORDS("every"));
+    c->default_probe_every = !txf_node_find(probes, "every");
     c->probe_every = read_share(r, probes, "every", 1000, TXF_POSITIVE);
+    read_checkpoint(r, txf_read_optional(r, map, "checkpoint", "{}"));
 }
 
 static void read_sections(txf_reader *r) {
@@ -152,6 +166,21 @@ txf_case *txf_case_load(const char *path, const char *const *settings, txf_error
     txf_case *c = text ? txf_case_parse(path, text, size, settings, error) : NULL;
     free(text);
     return c;
+}
+
+static bool put_time(txf_case *c, txf_node *map, const char *key, double *time, double value,
+                     txf_error *error) {
+    if (*time == value) return true;
+    *time = value;
+    return txf_node_put(&c->pool, map, key, error, "%s s", txf_exact(value).text);
+}
+
+bool txf_case_inherit(txf_case *c, double average_from, double probe_every, txf_error *error) {
+    txf_node *time = txf_node_find(c->tree, "time"),
+             *probes = txf_node_find(txf_node_find(c->tree, "output"), "probes");
+    return (!c->default_average_from ||
+            put_time(c, time, "average_from", &c->average_from, average_from, error)) &&
+           (!c->default_probe_every || put_time(c, probes, "every", &c->probe_every, probe_every, error));
 }
 
 void txf_case_destroy(txf_case *c) {

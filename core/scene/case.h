@@ -62,6 +62,9 @@ typedef struct txf_case {
     double *map_heights;
     int map_count;
     bool write_fields, statistics[TXF_STATISTICS];
+    bool write_checkpoints;
+    double checkpoint_every; // 0 to go by the clock on the wall; infinite for only the last
+    bool default_average_from, default_probe_every; // whether those are shares of the duration
 } txf_case;
 
 // `settings` are --set's assignments, and end with NULL.
@@ -70,6 +73,9 @@ txf_case *txf_case_load(const char *path, const char *const *settings, txf_error
 // The same from text. `path` is for messages, and what relative paths start from.
 txf_case *txf_case_parse(const char *path, const char *text, size_t size, const char *const *settings,
                          txf_error *error);
+
+// Replaces the defaults that follow the duration with those of an earlier run, which may have been shorter.
+bool txf_case_inherit(txf_case *c, double average_from, double probe_every, txf_error *error);
 
 void txf_case_destroy(txf_case *c);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/base/hash.h"
 #include "core/kernels/host.h"
 #include "core/scene/placement.h"
 
@@ -154,6 +155,7 @@ static bool set_up_time(txf_scene *scene, txf_error *error) {
     int beat = txf_max(setup->plume_stride, 1);
     bool wants_means = c->write_fields || c->map_count || c->probe_count;
     setup->mean_stride = wants_means ? MEAN_STRIDE / beat * beat : 0;
+    scene->checkpoint_stride = step_at(scene, c->checkpoint_every, 2 * most_steps);
     setup->mean_from = step_at(scene, c->average_from, 2 * most_steps);
     setup->probe_stride = (int64_t)fmin(fmax(round(c->probe_every / scene->dt / beat), 1), most_steps) * beat;
     return true;
@@ -174,18 +176,24 @@ void txf_scene_destroy(txf_scene *scene) {
     if (scene) txf_case_destroy(scene->c); // the scene lives in its pool
 }
 
-bool txf_scene_solid_volume(const txf_scene *scene, const txf_communicator *ranks, double *volume,
-                            txf_error *error) {
+bool txf_scene_survey(txf_scene *scene, const txf_communicator *ranks, double *volume, txf_error *error) {
     *volume = 0;
     if (!scene->setup.voxelize) return true;
     txf_domain domain = txf_setup_domain(&scene->setup);
     txf_box block = ranks->block(ranks, &domain);
     uint8_t *solid = txf_allocate(txf_box_cells(block), 1, error);
     bool ok = solid && voxelize(scene->c, block, solid, error);
-    uint64_t count = 0;
-    for (size_t i = 0, cells = txf_box_cells(block); ok && i < cells; i++) count += solid[i];
+    uint64_t sums[2] = {0}; // the cells, and their hash
+    const uint8_t *next = solid;
+    TXF_EACH_CELL(cell, block) {
+        if (!ok || !*next++) continue;
+        sums[0]++;
+        sums[1] += txf_mix(txf_box_index(domain.box, cell));
+    }
     free(solid);
-    if (!ok || !ranks->reduce(ranks, TXF_INTEGER_SUM, &count, 1, error)) return false;
+    if (!ok || !ranks->reduce(ranks, TXF_INTEGER_SUM, sums, 2, error)) return false;
+    uint64_t count = sums[0];
+    scene->solid_hash = sums[1];
     const txf_node *geometry = txf_node_find(scene->c->tree, "geometry");
     if (count == txf_box_cells(domain.box))
         return txf_node_fail(geometry, error, "it fills the whole domain");

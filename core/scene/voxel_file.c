@@ -1,8 +1,6 @@
 #include "core/scene/voxel_file.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/base/file.h"
 #include "core/base/hdf.h"
@@ -46,7 +44,7 @@ static bool transfer_header(txf_voxel_file *self, bool writing) {
 }
 
 static bool cannot_write(const txf_voxel_file *self, txf_error *error) {
-    return txf_fail(error, TXF_FAILED, "cannot write %s: %s", self->path.text, strerror(errno));
+    return txf_cannot_write(self->path.text, error);
 }
 
 static bool damaged(const txf_voxel_file *self, txf_error *error) {
@@ -58,7 +56,7 @@ txf_voxel_file *txf_voxel_file_create(const char *path, const txf_voxel_header *
     txf_voxel_file *self = allocate(path, error);
     if (!self) return NULL;
     self->header = *header;
-    self->file = txf_hdf_create(path);
+    self->file = txf_hdf_create(path, H5P_DEFAULT);
     const int *cells = header->frame.cells;
     hsize_t chunk[] = {(hsize_t)txf_min(cells[2], TXF_VOXEL_SLICES), (hsize_t)txf_min(cells[1], 64),
                        (hsize_t)txf_min(cells[0], 64)};
@@ -81,14 +79,13 @@ txf_voxel_file *txf_voxel_file_open(const char *path, txf_error *error) {
     if (!self) return NULL;
     self->file = txf_hdf_open(path);
     self->solid = H5Dopen2(self->file, "solid", H5P_DEFAULT);
-    hid_t space = H5Dget_space(self->solid);
-    int rank = H5Sget_simple_extent_ndims(space), format = 0;
-    H5Sclose(space);
+    int cells[3], components, format = 0;
     if (txf_hdf_read_attribute(self->file, "format", H5T_NATIVE_INT, 1, &format) && format > FORMAT)
         txf_error_set(error, TXF_BAD_INPUT,
                       "%s has format %d, and this texelflow reads up to %d; use a newer one", path, format,
                       FORMAT);
-    else if (format == FORMAT && rank == 3 && transfer_header(self, false))
+    else if (format == FORMAT && txf_hdf_shape(self->solid, cells, &components) && components == 1 &&
+             transfer_header(self, false))
         return self;
     damaged(self, error);
     txf_voxel_file_close(self, error);

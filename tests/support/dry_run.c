@@ -37,7 +37,7 @@ static void create_solver(int features) {
          plume = features & 16;
     if (bgk && moments) return;
     const txf_backend backend = {.name = "dry",
-                                 .runs_tiles = tiles,
+                                 .tile_rows = tiles ? 8 : 0,
                                  .open = on_device,
                                  .finish = on_device,
                                  .pack = current->pack,
@@ -67,6 +67,19 @@ static void create_solver(int features) {
         &(txf_kernel_options){
             .name = "copy", .inputs = {state}, .output = state, .parameter_bytes = sizeof(Gain)},
         &problem));
+    txf_field *stage = txf_field_create(
+        device, &(txf_layout){.box = txf_box_of_size(40, STAGE_ROWS, 9), .channels = 1}, &problem);
+    txf_kernel_destroy(txf_kernel_create(
+        device,
+        &(txf_kernel_options){
+            .name = "pack", .inputs = {state}, .output = stage, .parameter_bytes = sizeof(Message)},
+        &problem));
+    txf_kernel_destroy(txf_kernel_create(
+        device,
+        &(txf_kernel_options){
+            .name = "unpack", .inputs = {stage}, .output = state, .parameter_bytes = sizeof(Message)},
+        &problem));
+    txf_field_destroy(stage);
     txf_solver_destroy(solver);
     txf_device_close(device);
 }

@@ -50,9 +50,13 @@ txf_device *device_for(const char *backend) {
         if (strcmp(txf_backend_name(txf_device_adapter(devices[i])->backend), backend) == 0)
             return devices[i];
     txf_error error = {0};
-    devices[i] = txf_device_choose(txf_backends, backend, NULL, &error);
+    devices[i] = txf_device_choose(txf_backends, backend, NULL, 0, &error);
     if (!devices[i]) skip_without(backend, error.message);
     return devices[i];
+}
+
+txf_storage usual_storage(const char *backend) {
+    return txf_device_runs_tiles(device_for(backend)) ? TXF_MOMENTS : TXF_POPULATIONS;
 }
 
 txf_scene *scene_from(const char *yaml) {

@@ -39,6 +39,8 @@ txf_device *device_for(const char *backend);
 #define ON_EACH_GPU_BACKEND(test) ON("fragment", test), ON("compute", test), ON("cuda", test)
 #define ON_EACH_BACKEND(test) ON("cpu", test), ON_EACH_GPU_BACKEND(test)
 
+txf_storage usual_storage(const char *backend);
+
 txf_scene *scene_from(const char *yaml);
 
 txf_solver *solver_for(const txf_setup *setup, const char *backend, txf_storage storage);

@@ -6,6 +6,7 @@ import os
 import subprocess
 from pathlib import Path
 
+import h5py
 import pytest
 import yaml
 
@@ -23,30 +24,82 @@ probes:
 time: {duration: 12 s, average_from: 6 s}
 """
 
+# A short run whose buildings, sources and probes lie across the cuts of most grids.
+CROSSROADS = """\
+domain: {cells: [31, 21, 13], cell: 1, centre: [0, 0]}
+geometry:
+  - box: {min: [-6, -3, 0], max: [2, 1, 8]}
+  - cylinder: {base: [8, 5], radius: 2.2, height: 30}
+wind: {speed: 3, roughness: 0.2}
+faces: {y: periodic}
+sources:
+  - {name: stack, position: [0.4, 2.5, 6.9], rate: 2 g/s, start: 0.3}
+  - {name: edge, position: [12, 10.3, 3], rate: 1 g/s, end: 2.5}
+probes: [{position: [3.2, 0.4, 7.1]}, {position: [14, -10, 3]}]
+time: {duration: 3, average_from: 1}
+output: {maps: none}
+"""
+
 
 class Shell:
-    """Runs texelflow in a folder that holds town.yaml."""
+    """Runs texelflow in a folder that holds town.yaml and crossroads.yaml."""
 
     program = PROGRAM
 
     def __init__(self, folder):
         self.folder = folder
         self.write("town.yaml", TOWN)
+        self.write("crossroads.yaml", CROSSROADS)
 
     def write(self, name, content):
         text = content if isinstance(content, str) else yaml.safe_dump(content)
         (self.folder / name).write_text(text)
 
-    def __call__(self, *arguments, status=0, before=(), **options):
-        command = [*before, PROGRAM, *map(str, arguments)]
+    def __call__(self, *arguments, status=0, ranks=0, before=(), **options):
+        command = [*self.launcher(ranks), *before, PROGRAM, *map(str, arguments)]
+        options.setdefault("env", self.environment(ranks))
         result = subprocess.run(
             command, cwd=self.folder, capture_output=True, text=True, timeout=300, check=False, **options
         )
         assert result.returncode == status, result.stdout + result.stderr
         return result
 
-    def start(self, *arguments, **options):
-        return subprocess.Popen([PROGRAM, *map(str, arguments)], cwd=self.folder, **options)
+    def start(self, *arguments, ranks=0, **options):
+        command = [*self.launcher(ranks), PROGRAM, *map(str, arguments)]
+        return subprocess.Popen(command, cwd=self.folder, env=self.environment(ranks), **options)
+
+    def launcher(self, ranks):
+        """`ranks` is their number, or all of mpirun's options."""
+        if not ranks:
+            return []
+        if os.environ.get("MPI") != "yes":
+            assert "mpi" not in os.environ.get("TEXELFLOW_TEST_NEEDS", "")
+            pytest.skip("this build has no MPI")
+        return ["mpirun", "--stdin", "none", *(["-n", str(ranks)] if isinstance(ranks, int) else ranks)]
+
+    def environment(self, ranks):
+        # Open MPI does not free all that it takes.
+        return {**os.environ, "LSAN_OPTIONS": "detect_leaks=0"} if ranks else None
+
+    def read(self, name):
+        return (self.folder / name).read_bytes()
+
+    def fields(self, run):
+        """Every array of the two field files, as bytes."""
+        arrays = {}
+        for name in ("final", "mean"):
+            with h5py.File(self.folder / run / f"{name}.vtkhdf") as file:
+                arrays |= {(name, key): data[...].tobytes() for key, data in file["VTKHDF/PointData"].items()}
+        return arrays
+
+    def assert_same_results(self, run, reference):
+        found, expected = self.summary(run), self.summary(reference)
+        for key in ("state_hash", "steps", "geometry"):
+            assert found[key] == expected[key]
+        assert found["tracer"] == pytest.approx(expected["tracer"], rel=1e-6)
+        assert self.fields(run) == self.fields(reference)
+        for name in ("probes.csv", "probe_series.csv"):
+            assert self.read(f"{run}/{name}") == self.read(f"{reference}/{name}")
 
     def summary(self, run):
         return json.loads((self.folder / run / "summary.json").read_text())
@@ -59,3 +112,7 @@ class Shell:
 @pytest.fixture
 def texelflow(tmp_path):
     return Shell(tmp_path)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "plain: left out of the run under sanitizers")

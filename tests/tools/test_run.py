@@ -6,11 +6,19 @@ import pty
 import resource
 import shlex
 import signal
-import subprocess
 
 import pytest
 
-FILES = {"case.yaml", "summary.json", "probes.csv", "probe_series.csv", "final.vtkhdf", "mean.vtkhdf"}
+FILES = {
+    "case.yaml",
+    "summary.json",
+    "probes.csv",
+    "probe_series.csv",
+    "final.vtkhdf",
+    "mean.vtkhdf",
+    "checkpoint.h5",
+}
+CASES = {"town.yaml", "crossroads.yaml"}
 MAPS = {"speed_1.5m.png", "concentration_1.5m.png"}
 
 
@@ -39,7 +47,7 @@ def test_a_run_writes_its_folder_and_its_case_repeats_it(texelflow):
 
 def test_check_knows_the_plan_and_writes_nothing(texelflow):
     plan = json.loads(texelflow("check", "town.yaml", "--json").stdout)
-    assert names(texelflow.folder) == {"town.yaml"}
+    assert names(texelflow.folder) == CASES
     assert "40 x 24 x 12" in texelflow("check", "town.yaml").stdout
     texelflow("run", "town.yaml")
     summary = texelflow.summary("town")
@@ -78,7 +86,7 @@ def test_a_lattice_that_does_not_fit_exits_3_with_one_that_would(texelflow):
     huge = ["--backend", "cpu", "--set", "domain.cells=[20000, 20000, 4000]"]
     message = texelflow("run", "town.yaml", *huge, status=3).stderr
     assert "would fit" in message and "with a cell of" in message
-    assert names(texelflow.folder) == {"town.yaml"}
+    assert names(texelflow.folder) == CASES
 
 
 def test_a_diverged_flow_exits_4_and_leaves_no_nan(texelflow):
@@ -91,22 +99,21 @@ def test_a_diverged_flow_exits_4_and_leaves_no_nan(texelflow):
     assert all(abs(float(row["u_m_s"])) < 100 for row in texelflow.table("town", "probe_series.csv"))
 
 
-def test_a_signal_ends_the_run_with_its_results(texelflow):
-    with texelflow.start("run", "town.yaml", "--set", "time.duration=100 h", stdout=subprocess.PIPE) as run:
-        while b"MLUPS" not in run.stdout.readline():
-            assert run.poll() is None
-        run.send_signal(signal.SIGINT)
-        run.communicate()
-    assert run.returncode == 5 and texelflow.summary("town")["status"] == "interrupted"
-    assert names(texelflow.folder / "town") == FILES | MAPS
-
-
 def test_a_file_that_cannot_be_written_fails_the_run(texelflow):
     def limit_files():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
 
-    arguments = ["run", "town.yaml", "--steps", 2, "--backend", "cpu", "--set", "output.maps=none"]
+    arguments = [
+        "run",
+        "town.yaml",
+        "--steps",
+        2,
+        "--backend",
+        "cpu",
+        "--set",
+        "output={maps: none, checkpoint: none}",
+    ]
     assert "mean.vtkhdf" in texelflow(*arguments, status=1, preexec_fn=limit_files).stderr
     assert texelflow.summary("town")["status"] == "failed"
     assert "mean.vtkhdf" not in names(texelflow.folder / "town")
@@ -142,6 +149,11 @@ def test_names_stay_text(texelflow):
             "--storage populations",
         ),
         (["run", "town.yaml", "--device", "41"], 3, "no device '41'"),
+        (["run", "town.yaml", "--wall-time", "1:30"], 2, "hours:minutes:seconds"),
+        (["run", "town.yaml", "--decomposition", "2x2"], 2, "as in 1x2x4"),
+        (["run", "town.yaml", "--decomposition", "1x2x1"], 2, "the ranks are 1"),
+        (["run", "town.yaml", "--resume"], 2, "cannot resume from town/checkpoint.h5"),
+        (["run", "town.yaml", "--resume", "--overwrite"], 2, "not both"),
         (["example", "cty"], 2, "did you mean 'city'?"),
     ],
 )

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "core/base/hash.h"
+#include "core/device/backend.h"
 #include "tests/support/support.h"
 #include "tools/backends.h"
 
@@ -80,9 +81,8 @@ static void periodic_ghosts_wrap_even_one_cell_across(void **state) {
     txf_layout layout = {.box = domain.box, .ghost = 2, .channels = 5};
     txf_field *field = field_on(*state, layout);
     write_labels(field, domain.box);
-    txf_halo *halo =
-        txf_single_rank.halo_create(&txf_single_rank, device_for(*state), &domain, field, &problem);
-    MUST(halo && txf_single_rank.halo_exchange(halo, field, &problem));
+    txf_halo *halo = txf_halo_create(&txf_single_rank, device_for(*state), &domain, field, NULL, &problem);
+    MUST(halo && txf_halo_exchange(halo, field, &problem));
     txf_box extent = txf_layout_extent(&layout);
     float *values = txf_field_fetch(field, extent, &problem), *next = values;
     MUST(values);
@@ -90,17 +90,34 @@ static void periodic_ghosts_wrap_even_one_cell_across(void **state) {
     for (int i = 0; i < layout.channels; i++)
         assert_true(*next++ == label((int[]){(cell[0] + 7) % 7, 0, (cell[2] + 3) % 3}, i));
     free(values);
-    txf_single_rank.halo_destroy(halo);
+    txf_halo_destroy(halo);
     txf_field_destroy(field);
 }
 
 static void a_named_device_is_never_replaced(void **state) {
-    assert_null(txf_device_choose(txf_backends, "auto", "99", &problem));
+    assert_null(txf_device_choose(txf_backends, "auto", "99", 0, &problem));
     assert_problem(TXF_NO_DEVICE, "no device '99'");
-    assert_null(txf_device_choose(txf_backends, "cuda", "software", &problem));
+    assert_null(txf_device_choose(txf_backends, "cuda", "software", 0, &problem));
     assert_problem(TXF_NO_DEVICE, "no device 'software'");
-    assert_null(txf_device_choose(txf_backends, "cdua", NULL, &problem));
+    assert_null(txf_device_choose(txf_backends, "cdua", NULL, 0, &problem));
     assert_problem(TXF_BAD_INPUT, "did you mean 'cuda'?");
+}
+
+static int list_three(txf_adapter *adapters, txf_error *error) {
+    for (int slot = 0; slot < 3; slot++) adapters[slot] = (txf_adapter){.slot = slot, .is_gpu = slot != 1};
+    return 3;
+}
+
+static bool open_any(txf_device *device, txf_error *error) { return true; }
+
+static void ranks_take_the_gpus_in_turn(void **state) {
+    const txf_backend mock = {.name = "mock", .list = list_three, .open = open_any};
+    for (int turn = 0; turn < 5; turn++) {
+        txf_device *device =
+            txf_device_choose((const txf_backend *[]){&mock, NULL}, "auto", NULL, turn, &problem);
+        assert_int_equal(txf_device_adapter(device)->slot, turn % 2 ? 2 : 0);
+        txf_device_close(device);
+    }
 }
 
 int main(void) {
@@ -109,6 +126,7 @@ int main(void) {
         ON_EACH_BACKEND(a_kernel_writes_its_region_and_leaves_nan_elsewhere),
         ON_EACH_BACKEND(periodic_ghosts_wrap_even_one_cell_across),
         cmocka_unit_test(a_named_device_is_never_replaced),
+        cmocka_unit_test(ranks_take_the_gpus_in_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

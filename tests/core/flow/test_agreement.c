@@ -8,8 +8,7 @@ static void box_on_moments(void **state) { assert_agreement(STIRRED_BOX, *state,
 static void channel_with_bgk(void **state) { assert_agreement(THIN_CHANNEL, *state, TXF_POPULATIONS); }
 
 static uint64_t hash_after(const txf_scene *scene, const char *backend, int steps) {
-    txf_solver *solver =
-        solver_for(&scene->setup, backend, txf_storage_default(device_for(backend), &scene->setup));
+    txf_solver *solver = solver_for(&scene->setup, backend, usual_storage(backend));
     advance(solver, steps);
     uint64_t hash = 0;
     MUST(txf_solver_hash(solver, &hash, &problem));

@@ -117,7 +117,7 @@ static Moments poisoned(const void *context, const int cell[3]) {
 
 static void a_nan_is_found_with_its_place(void **state) {
     txf_setup setup = {.cells = {33, 15, 11}, .viscosity = 0.1};
-    txf_solver *solver = solver_for(&setup, *state, txf_storage_default(device_for(*state), &setup));
+    txf_solver *solver = solver_for(&setup, *state, usual_storage(*state));
     MUST(txf_flow_set(solver->flow, poisoned, NULL, &problem));
     for (int i = 0; i < 3; i++) MUST(txf_solver_step(solver, &problem));
     assert_false(txf_solver_settle(solver, &problem));

@@ -4,6 +4,14 @@
 #include "core/base/hash.h"
 #include "tests/support/support.h"
 
+// Puts a concentration into the domain at the start.
+static void release(txf_solver *solver, const float *values) {
+    txf_plume_history history = {.begun = true};
+    for (size_t i = 0; i < txf_box_cells(solver->site.block); i++) history.released += (double)values[i];
+    MUST(txf_field_write(txf_plume_concentration(solver->plume), solver->site.block, values, &problem) &&
+         txf_plume_restart(solver->plume, &history, &problem));
+}
+
 static Moments uniform(const void *velocity, const int cell[3]) {
     return boosted(at_rest(), *(const Vector *)velocity);
 }
@@ -25,8 +33,8 @@ static double puff_peak(Vector velocity, double diffusivity) {
     TXF_EACH_CELL(cell, solver->site.block)
     *next++ = (float)exp(-(pow(cell[0] - 16, 2) + pow(cell[1] - 16, 2) + pow(cell[2] - 16, 2)) /
                          (2 * sigma * sigma));
-    MUST(txf_flow_set(solver->flow, uniform, &velocity, &problem) &&
-         txf_plume_set(solver->plume, puff, &problem));
+    MUST(txf_flow_set(solver->flow, uniform, &velocity, &problem));
+    release(solver, puff);
     free(puff);
     advance(solver, STEPS);
     assert_budget_closes(solver);
@@ -53,8 +61,8 @@ static void a_sharp_edge_hardly_overshoots(void **state) {
     txf_solver *solver = solver_for(&setup, "cpu", TXF_POPULATIONS);
     float slab[64] = {0};
     for (int x = 10; x < 30; x++) slab[x] = 1;
-    MUST(txf_flow_set(solver->flow, uniform, &(Vector){0.05F, 0, 0}, &problem) &&
-         txf_plume_set(solver->plume, slab, &problem));
+    MUST(txf_flow_set(solver->flow, uniform, &(Vector){0.05F, 0, 0}, &problem));
+    release(solver, slab);
     advance(solver, 400);
     cell_state *cells = state_of(solver);
     double highest = 0;
@@ -77,7 +85,7 @@ static void it_stays_positive_and_whole_far_beyond_its_time_step(void **state) {
     txf_solver *solver = solver_for(&setup, "cpu", TXF_POPULATIONS);
     static float spikes[16 * 16 * 16];
     for (uint64_t i = 0, seed = 7; i < TXF_COUNT(spikes); i++) spikes[i] = (float)pow(txf_random(&seed), 20);
-    MUST(txf_plume_set(solver->plume, spikes, &problem));
+    release(solver, spikes);
     for (int round = 0; round < 20; round++) {
         MUST(txf_flow_set(solver->flow, gusts, NULL, &problem));
         advance(solver, 4);

@@ -16,7 +16,7 @@ static txf_scene *scene_with(const char *geometry, double wind_from) {
 static double volume_of(const char *geometry, double wind_from) {
     txf_scene *scene = scene_with(geometry, wind_from);
     double volume = 0;
-    MUST(txf_scene_solid_volume(scene, &txf_single_rank, &volume, &problem));
+    MUST(txf_scene_survey(scene, &txf_single_rank, &volume, &problem));
     txf_scene_destroy(scene);
     return volume;
 }

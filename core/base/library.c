@@ -1,4 +1,4 @@
-#include "cuda/library.h"
+#include "core/base/library.h"
 
 #include <dlfcn.h>
 #include <string.h>

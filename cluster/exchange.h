@@ -1,0 +1,13 @@
+// The exchange of Fan et al.: all that leaves a block is gathered into one texture and read back in one
+// operation, travels by MPI while the device computes the interior, and arrives in one upload.
+// These are a team's entries in the communicator's table.
+#pragma once
+
+#include "core/device/communicator.h"
+
+txf_exchange *txf_exchange_create(const txf_communicator *team, txf_device *device, const txf_domain *domain,
+                                  const txf_field *like, const txf_crossing *crossing, txf_error *error);
+void txf_exchange_destroy(txf_exchange *exchange);
+bool txf_exchange_post(txf_exchange *exchange, txf_field *field, txf_error *error);
+bool txf_exchange_poll(txf_exchange *exchange, txf_error *error);
+bool txf_exchange_wait(txf_exchange *exchange, txf_field *field, txf_error *error);

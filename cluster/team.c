@@ -1,0 +1,62 @@
+// The ranks that share a domain.
+#include <hdf5.h>
+
+#include "cluster/exchange.h"
+#include "cluster/group.h"
+
+static txf_box block(const txf_communicator *self, const txf_domain *domain) {
+    return txf_partition_block(&txf_group_of(self)->options.partition, domain, self->rank);
+}
+
+static void share_file(const txf_communicator *self, int64_t properties) {
+    H5Pset_fapl_mpio(properties, txf_group_of(self)->comm, MPI_INFO_NULL);
+}
+
+static void fill_table(txf_group *team) {
+    txf_communicator *table = &team->table;
+    const txf_team_options *options = &team->options;
+    *table = team->world->table;
+    table->size = txf_partition_size(&options->partition);
+    table->overlaps = !options->in_turn;
+    table->block = block;
+    if (table->size > 1) table->share_file = share_file;
+    for (int axis = 0; axis < 3; axis++) {
+        table->blocks[axis] = options->partition.blocks[axis];
+        table->cut[axis] = table->blocks[axis] > 1 || options->loops_back[axis];
+        if (table->cut[axis]) table->exchange_create = txf_exchange_create;
+    }
+    table->exchange_destroy = txf_exchange_destroy;
+    table->exchange_post = txf_exchange_post;
+    table->exchange_poll = txf_exchange_poll;
+    table->exchange_wait = txf_exchange_wait;
+}
+
+const txf_communicator *txf_team_form(const txf_communicator *world, const txf_team_options *options,
+                                      txf_error *error) {
+    int size = txf_partition_size(&options->partition);
+    size_t speed_bytes = (size_t)size * sizeof(double);
+    txf_group *team = txf_allocate(1, sizeof *team + speed_bytes, error);
+    MPI_Comm comm = MPI_COMM_NULL;
+    if (world->agree(world, error))
+        MPI_Comm_split(txf_group_of(world)->comm, world->rank < size ? 0 : MPI_UNDEFINED, world->rank, &comm);
+    if (!team || comm == MPI_COMM_NULL) {
+        free(team);
+        return NULL;
+    }
+    team->comm = comm;
+    team->world = txf_group_of(world);
+    team->last_words = team->world->last_words;
+    team->options = *options;
+    if (options->partition.speeds)
+        team->options.partition.speeds = memcpy(team->speeds, options->partition.speeds, speed_bytes);
+    fill_table(team);
+    return &team->table;
+}
+
+bool txf_team_disband(const txf_communicator *team, txf_error *error) {
+    if (!team) return error->status == TXF_OK;
+    bool ok = team->agree(team, error);
+    MPI_Comm_free(&txf_group_of(team)->comm);
+    free(txf_group_of(team));
+    return ok;
+}

@@ -1,0 +1,57 @@
+// Starting and ending MPI, and finding out which ranks share a machine.
+#include <omp.h>
+#include <sched.h>
+#include <stdlib.h>
+
+#include "cluster/group.h"
+
+// Ranks that may run on the same cores divide them, unless the user has chosen the threads.
+static void share_cores(MPI_Comm machine) {
+    cpu_set_t mine;
+    int sharers[CPU_SETSIZE];
+    CPU_ZERO(&mine);
+    sched_getaffinity(0, sizeof mine, &mine);
+    for (size_t core = 0; core < CPU_SETSIZE; core++) sharers[core] = CPU_ISSET(core, &mine) != 0;
+    MPI_Allreduce(MPI_IN_PLACE, sharers, CPU_SETSIZE, MPI_INT, MPI_SUM, machine);
+    double cores = 1e-6; // against rounding down
+    for (size_t core = 0; core < CPU_SETSIZE; core++)
+        if (CPU_ISSET(core, &mine)) cores += 1.0 / sharers[core];
+    if (!getenv("OMP_NUM_THREADS")) omp_set_num_threads(txf_max((int)cores, 1));
+}
+
+static const txf_communicator *start(txf_last_words *last_words, txf_error *error) {
+    txf_group *world = txf_allocate(1, sizeof *world, error);
+    if (!world) return NULL;
+    int provided;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    txf_communicator *table = &world->table;
+    *table = (txf_communicator){.agree = txf_group_agree, .reduce = txf_group_reduce};
+    world->comm = MPI_COMM_WORLD;
+    world->last_words = last_words;
+    MPI_Comm_rank(world->comm, &table->rank);
+    MPI_Comm_size(world->comm, &table->size);
+
+    MPI_Comm machine;
+    MPI_Comm_split_type(world->comm, MPI_COMM_TYPE_SHARED, table->rank, MPI_INFO_NULL, &machine);
+    MPI_Comm_rank(machine, &table->local_rank);
+    MPI_Allreduce(&table->rank, &table->machine, 1, MPI_INT, MPI_MIN, machine);
+    share_cores(machine);
+    MPI_Comm_free(&machine);
+    return table;
+}
+
+// Starting MPI takes a moment and a helper process, which a plain run should not need.
+const txf_communicator *txf_world_join(txf_last_words *last_words, txf_error *error) {
+    return txf_launched_among_others() ? start(last_words, error) : &txf_single_rank;
+}
+
+const txf_communicator *txf_world_with_mpi(const txf_communicator *world, txf_error *error) {
+    return world == &txf_single_rank ? start(NULL, error) : world; // a rank on its own never gives up
+}
+
+void txf_world_leave(const txf_communicator *world) {
+    if (!world || world == &txf_single_rank) return;
+    MPI_Barrier(MPI_COMM_WORLD); // mpirun ends all ranks as soon as one exits with a failure
+    MPI_Finalize();
+    free(txf_group_of(world));
+}

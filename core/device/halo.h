@@ -1,0 +1,28 @@
+// Filling a field's ghosts from the cells that they stand for: across cuts from other ranks, and across
+// periodic faces that are not cut from the block itself.
+//
+// Fill the ghosts beyond the domain's other faces first: where the two kinds meet, at an edge, they are
+// carried along.
+#pragma once
+
+#include "core/device/communicator.h"
+
+typedef struct txf_halo txf_halo;
+
+// For fields with the layout of `like`. With a `crossing`, a ghost across a cut gets only the channels that
+// move towards this block, and zeros in the others.
+txf_halo *txf_halo_create(const txf_communicator *ranks, txf_device *device, const txf_domain *domain,
+                          const txf_field *like, const txf_crossing *crossing, txf_error *error);
+void txf_halo_destroy(txf_halo *halo); // accepts NULL
+
+// Starts the exchange, once the cells beside the cuts are complete.
+bool txf_halo_post(txf_halo *halo, txf_field *field, txf_error *error);
+
+// Moves it along without waiting. Nothing travels but during this call and the next.
+bool txf_halo_poll(txf_halo *halo, txf_error *error);
+
+// Ends it, once all cells are complete.
+bool txf_halo_wait(txf_halo *halo, txf_field *field, txf_error *error);
+
+// Posts and waits.
+bool txf_halo_exchange(txf_halo *halo, txf_field *field, txf_error *error);

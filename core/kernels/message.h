@@ -1,0 +1,36 @@
+// Where a message lies in a staging field, which has one channel and STAGE_ROWS rows to a slice.
+//
+// A face has two axes. The earlier runs along the field's rows. The rows then count through the later axis,
+// the layers of the face, and the slots for channels, in that order.
+#pragma once
+
+#include "core/kernels/parameters.h"
+
+// a / b for a >= 0. Old GPUs compute ints as floats, and the half keeps an inexact division off whole
+// numbers.
+FN int quotient(int a, int b) { return (2 * a + 1) / (2 * b); }
+
+// For the cell that is (x, y, z) from the message's first. Rows are counted from the message's first slice.
+FN int column_of(Message m, int x, int y) { return m.axis == 0.0f ? y : x; }
+
+FN int row_of(Message m, int slot, int x, int y, int z) {
+    int layer = m.axis == 0.0f ? x : m.axis == 1.0f ? y : z;
+    return (slot * INT(m.layers) + layer) * INT(m.rows) + (m.axis == 2.0f ? y : z);
+}
+
+FN int channel_in(Message m, int slot) {
+    if (slot > 4) return slot;
+    return INT(slot == 0 ? m.c0 : slot == 1 ? m.c1 : slot == 2 ? m.c2 : slot == 3 ? m.c3 : m.c4);
+}
+
+// At least m.slots if the message lacks the channel.
+FN int slot_of(Message m, int channel) {
+    float c = FLOAT(channel);
+    return c == m.c0     ? 0
+           : c == m.c1   ? 1
+           : c == m.c2   ? 2
+           : c == m.c3   ? 3
+           : c == m.c4   ? 4
+           : channel < 5 ? 5
+                         : channel;
+}

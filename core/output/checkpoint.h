@@ -1,0 +1,30 @@
+// checkpoint.h5: the whole state of a run, in the domain's coordinates, so that any number of ranks can go on
+// from it. docs/outputs.md gives the format. Every rank makes these calls.
+#pragma once
+
+#include "core/flow/solver.h"
+#include "core/scene/scene.h"
+
+#define TXF_CHECKPOINT_NAME "checkpoint.h5"
+
+double txf_checkpoint_bytes(const txf_solver *solver);
+
+// Examines the flow, and replaces the folder's checkpoint in one move. Call it before txf_solver_settle,
+// which takes the plume and the means out of their rhythm.
+bool txf_checkpoint_write(const txf_scene *scene, txf_solver *solver, const char *folder, txf_error *error);
+
+// A checkpoint that is missing, damaged or of another case is TXF_BAD_INPUT. The calls come in this order.
+typedef struct txf_checkpoint txf_checkpoint;
+
+txf_checkpoint *txf_checkpoint_open(const char *folder, txf_error *error);
+
+// Gives the case the defaults that its run began with.
+bool txf_checkpoint_bequeath(const txf_checkpoint *checkpoint, txf_case *c, txf_error *error);
+
+// For a scene that has been surveyed.
+bool txf_checkpoint_match(const txf_checkpoint *checkpoint, const txf_scene *scene, txf_error *error);
+
+// Into a new solver, whose storage may be another.
+bool txf_checkpoint_restore(const txf_checkpoint *checkpoint, txf_solver *solver, txf_error *error);
+
+void txf_checkpoint_close(txf_checkpoint *checkpoint); // accepts NULL

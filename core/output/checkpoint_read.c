@@ -1,0 +1,197 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/base/file.h"
+#include "core/base/hash.h"
+#include "core/base/hdf.h"
+#include "core/base/spelling.h"
+#include "core/output/checkpoint_parts.h"
+
+struct txf_checkpoint {
+    txf_path path;
+    hid_t file; // which each rank opens on its own
+    uint64_t checksums[TXF_PARTS];
+    json_t *root;
+    txf_header header;
+    txf_storage storage;
+};
+
+static bool damaged(const txf_checkpoint *self, const char *part, txf_error *error) {
+    return txf_fail(error, TXF_BAD_INPUT,
+                    "%s is damaged or cut short (in its %s), so the run cannot be resumed from it",
+                    self->path.text, part);
+}
+
+// The whole of a dataset that has at most `most` values, which the caller frees.
+static void *read_whole(const txf_checkpoint *self, const char *name, hid_t type, size_t most, size_t *count,
+                        txf_error *error) {
+    hid_t dataset = H5Dopen2(self->file, name, H5P_DEFAULT);
+    txf_box box = {0};
+    int components;
+    bool ok = txf_hdf_shape(dataset, box.hi, &components) && components == 1 && txf_box_cells(box) <= most;
+    *count = txf_box_cells(box);
+    void *values = ok ? txf_allocate(*count, H5Tget_size(type), error) : NULL;
+    ok = values && txf_hdf_read_box(dataset, type, box, values);
+    H5Dclose(dataset);
+    if (ok) return values;
+    damaged(self, name, error);
+    free(values);
+    return NULL;
+}
+
+static void *read_record(const txf_checkpoint *self, txf_part part, hid_t type, size_t most, size_t *count,
+                         txf_error *error) {
+    void *values = read_whole(self, TXF_PART_NAMES[part], type, most, count, error);
+    if (values && txf_hash_bytes(values, *count * H5Tget_size(type)) == self->checksums[part]) return values;
+    damaged(self, TXF_PART_NAMES[part], error);
+    free(values);
+    return NULL;
+}
+
+static bool read_header(txf_checkpoint *self, txf_error *error) {
+    int format = 0;
+    if (!txf_hdf_read_attribute(self->file, "format", H5T_NATIVE_INT, 1, &format) || format < 1)
+        return damaged(self, "structure", error);
+    if (format > TXF_CHECKPOINT_FORMAT)
+        return txf_fail(error, TXF_BAD_INPUT,
+                        "%s has format %d, and this texelflow reads up to %d; use a newer one",
+                        self->path.text, format, TXF_CHECKPOINT_FORMAT);
+
+    size_t count;
+    uint64_t *checksums = read_whole(self, "checksums", H5T_NATIVE_UINT64, TXF_PARTS, &count, error);
+    if (!checksums) return false;
+    memcpy(self->checksums, checksums, count * sizeof *checksums);
+    free(checksums);
+
+    char *text = read_record(self, TXF_PART_HEADER, H5T_NATIVE_UINT8, 1 << 30, &count, error);
+    if (text) self->root = json_loadb(text, count, 0, NULL);
+    free(text);
+    int storage = json_unpack(self->root, TXF_HEADER_MEMBERS(&self->header.)) == 0
+                      ? txf_word_index(self->header.storage, txf_storage_names)
+                      : -1;
+    self->storage = (txf_storage)storage;
+    return storage >= 0 || damaged(self, "header", error);
+}
+
+txf_checkpoint *txf_checkpoint_open(const char *folder, txf_error *error) {
+    txf_checkpoint *self = txf_allocate(1, sizeof *self, error);
+    if (!self) return NULL;
+    self->path = txf_path_join(folder, TXF_CHECKPOINT_NAME);
+    if (access(self->path.text, R_OK) != 0)
+        txf_error_set(
+            error, TXF_BAD_INPUT,
+            "cannot resume from %s: %s. Give the run's folder with --out, or start anew without --resume",
+            self->path.text, strerror(errno));
+    self->file = txf_hdf_open(self->path.text);
+    if (!error->status && read_header(self, error)) return self;
+    txf_checkpoint_close(self);
+    return NULL;
+}
+
+void txf_checkpoint_close(txf_checkpoint *checkpoint) {
+    if (!checkpoint) return;
+    json_decref(checkpoint->root);
+    H5Fclose(checkpoint->file);
+    free(checkpoint);
+}
+
+bool txf_checkpoint_bequeath(const txf_checkpoint *checkpoint, txf_case *c, txf_error *error) {
+    return txf_case_inherit(c, checkpoint->header.average_from, checkpoint->header.probe_every, error);
+}
+
+bool txf_checkpoint_match(const txf_checkpoint *checkpoint, const txf_scene *scene, txf_error *error) {
+    const txf_header *header = &checkpoint->header;
+    const txf_setup *setup = &scene->setup;
+    double now = (double)header->steps * scene->dt;
+    if (!txf_scene_match(scene, header->traits, error)) return false;
+    if (header->steps > scene->steps)
+        return txf_scene_refuse(scene, "time.duration", error, "the checkpoint is already at %g s", now);
+    if (!setup->mean_stride || setup->mean_from == header->mean_from || setup->mean_from >= header->steps)
+        return true;
+    if (header->mean_from < 0)
+        return txf_scene_refuse(scene, "time.average_from", error,
+                                "the checkpoint's run kept no means, so they can start no earlier than %g s",
+                                now);
+    return txf_scene_refuse(
+        scene, "time.average_from", error,
+        "the checkpoint's means start at %g s. Keep that, or start new ones at %g s or later",
+        header->average_from, now);
+}
+
+// ---- Restoring
+
+// Writes cells that were stored the other way. In both, a solid cell is all zeros.
+static bool write_converted(txf_field *state, txf_box slab, const float *values, txf_storage from,
+                            txf_storage to, txf_error *error) {
+    size_t cells = txf_box_cells(slab), old = (size_t)txf_state_channels(from),
+           channels = (size_t)txf_state_channels(to);
+    float *converted = txf_allocate(cells * channels, sizeof *converted, error);
+    for (size_t i = 0; converted && i < cells; i++)
+        txf_state_encode(to, txf_state_decode(from, values + i * old), false, converted + i * channels);
+    bool ok = converted && txf_field_write(state, slab, converted, error);
+    free(converted);
+    return ok;
+}
+
+static bool read_lattice(const txf_checkpoint *self, const txf_solver *solver, txf_part part,
+                         txf_error *error) {
+    txf_lattice_part lattice = txf_lattice_part_of(solver, part);
+    if (!lattice.field) return true;
+    bool converts = part == TXF_PART_STATE && self->storage != solver->site.storage;
+    int channels = converts ? txf_state_channels(self->storage) : txf_field_layout(lattice.field)->channels,
+        cells[3], stored;
+    float *values =
+        txf_allocate(txf_box_cells(txf_slab_from(lattice.own, lattice.own.lo[2])) * (size_t)channels,
+                     sizeof *values, error);
+    hid_t dataset = H5Dopen2(self->file, TXF_PART_NAMES[part], H5P_DEFAULT);
+    uint64_t checksum = 0;
+    bool ok = values && txf_hdf_shape(dataset, cells, &stored) && stored == channels;
+    TXF_EACH_SLAB(slab, lattice.own) {
+        ok = ok &&
+             txf_hdf_read_box(dataset, H5T_NATIVE_FLOAT, txf_box_from(slab, lattice.whole.lo), values) &&
+             (converts
+                  ? write_converted(lattice.field, slab, values, self->storage, solver->site.storage, error)
+                  : txf_field_write(lattice.field, slab, values, error));
+        if (ok) checksum += txf_hash_cells(lattice.whole, slab, 0, channels, values);
+    }
+    H5Dclose(dataset);
+    free(values);
+    const txf_communicator *ranks = solver->site.ranks;
+    return (ok && ranks->reduce(ranks, TXF_INTEGER_SUM, &checksum, 1, error) &&
+            checksum == self->checksums[part]) ||
+           damaged(self, TXF_PART_NAMES[part], error);
+}
+
+static bool read_series(const txf_checkpoint *self, const txf_solver *solver, txf_error *error) {
+    size_t moments = (size_t)self->header.probe_moments,
+           row = (size_t)solver->site.setup->probe_count * SAMPLE_CHANNELS;
+    if (!solver->probes || !moments) return true;
+    size_t step_count = 0, value_count = 0;
+    int64_t *steps = read_record(self, TXF_PART_PROBE_STEPS, H5T_NATIVE_INT64, moments, &step_count, error);
+    double *values =
+        read_record(self, TXF_PART_PROBE_VALUES, H5T_NATIVE_DOUBLE, moments * row, &value_count, error);
+    bool ok = (steps && values && step_count == moments && value_count == moments * row) ||
+              damaged(self, "probes", error);
+    for (size_t i = 0; ok && i < moments; i++) {
+        double *place = txf_probes_recall(solver->probes, steps[i], error);
+        if (place) memcpy(place, values + i * row, row * sizeof *place);
+        ok = place != NULL;
+    }
+    free(values);
+    free(steps);
+    return ok;
+}
+
+bool txf_checkpoint_restore(const txf_checkpoint *checkpoint, txf_solver *solver, txf_error *error) {
+    const txf_header *header = &checkpoint->header;
+    bool same_means = solver->site.setup->mean_from == header->mean_from;
+    if (solver->means && same_means) solver->means->samples = header->mean_samples;
+    for (txf_part part = 0; part < TXF_PART_HEADER; part++)
+        if (!read_lattice(checkpoint, solver, part, error)) return false;
+    txf_plume_history plume = {header->plume_time, header->plume_begun, header->released, header->left};
+    return read_series(checkpoint, solver, error) && txf_flow_restart(solver->flow, header->steps, error) &&
+           (!solver->plume || txf_plume_restart(solver->plume, &plume, error)) &&
+           (!solver->means || same_means ||
+            txf_means_sample_if_due(solver->means, error)); // they may start now
+}

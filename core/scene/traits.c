@@ -1,0 +1,126 @@
+#include "core/scene/traits.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "core/base/hash.h"
+
+#define NOTE(key, ...) json_object_set_new(traits, key, json_sprintf(__VA_ARGS__))
+
+// A trait that starts with this is a hash, which would tell the user nothing.
+#define HASH "#%016" PRIx64
+
+// To a micrometre, since another machine's map projection may differ in the last digits.
+static double rounded(double length) { return round(length * 1e6) / 1e6 + 0.0; }
+
+static void note_vector(json_t *traits, const char *key, const double v[3]) {
+    NOTE(key, "[%.12g, %.12g, %.12g]", v[0] + 0.0, v[1] + 0.0, v[2] + 0.0);
+}
+
+static void note_wind(json_t *traits, const txf_wind *wind) {
+    NOTE("wind", "%s", wind->blows ? "given" : "none");
+    NOTE("wind.speed", "%.12g m/s", wind->speed);
+    NOTE("wind.at", "%.12g m", wind->at);
+    NOTE("wind.from", "%.12g deg", wind->from);
+    NOTE("wind.roughness", "%.12g m", wind->roughness);
+    if (wind->profile == TXF_MEASURED)
+        NOTE("wind.profile", HASH,
+             txf_hash_bytes(wind->points, (size_t)wind->point_count * sizeof *wind->points));
+    else
+        NOTE("wind.profile", "%s", wind->profile == TXF_UNIFORM ? "uniform" : "log");
+}
+
+static void note_faces(json_t *traits, const txf_case *c) {
+    static const char *const kinds[] = {[TXF_PERIODIC] = "periodic",
+                                        [TXF_WALL] = "wall",
+                                        [TXF_SLIP] = "slip",
+                                        [TXF_INFLOW] = "inflow",
+                                        [TXF_OUTFLOW] = "outflow"};
+    for (int i = 0; i < 6; i++) {
+        const txf_face *face = &c->faces[i / 2][i % 2];
+        char key[48];
+        int length = snprintf(key, sizeof key, "faces.%c_%s", "xyz"[i / 2], i % 2 ? "max" : "min");
+        NOTE(key, "%s", kinds[face->kind]);
+        snprintf(key + length, sizeof key - (size_t)length, ".wall.velocity");
+        note_vector(traits, key, face->velocity);
+    }
+}
+
+static void note_points(json_t *traits, const txf_case *c) {
+    NOTE("sources", "a list of %d", c->source_count);
+    for (const txf_point *source = c->sources; source < c->sources + c->source_count; source++) {
+        const double *p = source->position;
+        char key[256];
+        char *member = key + snprintf(key, sizeof key, "sources.%.200s.", source->name);
+        sprintf(member, "position");
+        note_vector(traits, key, (double[]){rounded(p[0]), rounded(p[1]), rounded(p[2])});
+        sprintf(member, "rate");
+        NOTE(key, "%.12g kg/s", source->rate);
+        sprintf(member, "start");
+        NOTE(key, "%.12g s", source->start);
+        sprintf(member, "end");
+        NOTE(key, "%.12g s", source->end);
+    }
+    uint64_t hash = 0;
+    for (int i = 0; i < 3 * c->probe_count; i++)
+        hash = txf_mix(hash ^ (uint64_t)llround(1e4 * c->probes[i / 3].position[i % 3]));
+    NOTE("probes", HASH, hash);
+}
+
+// Causes come before their effects: another cell also changes the solid cells and the time step.
+json_t *txf_scene_traits(const txf_scene *scene) {
+    const txf_case *c = scene->c;
+    json_t *traits = json_object();
+    NOTE("domain.cell", "%.12g m", c->frame.cell);
+    note_wind(traits, &c->wind);
+    NOTE("domain.cells", "[%d, %d, %d]", c->frame.cells[0], c->frame.cells[1], c->frame.cells[2]);
+    NOTE("domain.centre", "[%.12g, %.12g]", rounded(c->frame.centre[0]), rounded(c->frame.centre[1]));
+    NOTE("geometry", HASH, scene->solid_hash);
+    note_faces(traits, c);
+    NOTE("fluid.viscosity", "%.12g m2/s", c->viscosity);
+    NOTE("fluid.density", "%.12g kg/m3", c->density);
+    NOTE("fluid.turbulence", "Cs = %.12g", c->smagorinsky);
+    NOTE("fluid.collision", "%s", c->bgk ? "bgk" : "regularized");
+    note_vector(traits, "fluid.acceleration", c->acceleration);
+    NOTE("tracer.diffusivity", "%.12g m2/s", c->diffusivity);
+    note_points(traits, c);
+    // The duration matters only where it bounds the speed that a force can give, or nothing moves.
+    NOTE("time.duration", "one that gives steps of %.12g s, and %d to the plume's", scene->dt,
+         scene->setup.plume_stride);
+    return traits;
+}
+
+bool txf_scene_refuse(const txf_scene *scene, const char *key, txf_error *error, const char *format, ...) {
+    const txf_node *node = scene->c->tree;
+    char path[256], reason[1024], *rest = path;
+    snprintf(path, sizeof path, "%s", key);
+    for (const txf_node *child; rest && (child = txf_node_find(node, strsep(&rest, ".")));) node = child;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    char line[16] = "";
+    if (node->line) snprintf(line, sizeof line, ":%d", node->line);
+    return txf_fail(error, TXF_BAD_INPUT, "%s%s: %s: %s", node->file, line, key, reason);
+}
+
+bool txf_scene_match(const txf_scene *scene, json_t *earlier, txf_error *error) {
+    static const char REMEDY[] =
+        "A run can only be resumed with the same physics; start anew with --overwrite or another --out";
+    json_t *traits = txf_scene_traits(scene);
+    for (void *i = json_object_iter(earlier); i && !error->status; i = json_object_iter_next(earlier, i)) {
+        const char *key = json_object_iter_key(i);
+        const json_t *then = json_object_iter_value(i), *now = json_object_get(traits, key);
+        if (json_equal(then, now)) continue;
+        const char *was = json_string_value(then), *is = now ? json_string_value(now) : "missing";
+        if (!was || was[0] == '#' || is[0] == '#')
+            txf_scene_refuse(scene, key, error, "this is not as it was in the checkpoint's run. %s", REMEDY);
+        else
+            txf_scene_refuse(scene, key, error, "this is %s, and was %s in the checkpoint's run. %s", is, was,
+                             REMEDY);
+    }
+    json_decref(traits);
+    return error->status == TXF_OK;
+}

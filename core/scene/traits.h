@@ -1,0 +1,17 @@
+// What must stay the same when a run is resumed, by the keys that set it. The values are in SI units, so the
+// same physics written in other words has the same traits.
+#pragma once
+
+#include <jansson.h>
+
+#include "core/scene/scene.h"
+
+// An object of strings, for a scene that has been surveyed.
+json_t *txf_scene_traits(const txf_scene *scene);
+
+// Fails with TXF_BAD_INPUT, naming the first key that differs from the earlier traits.
+bool txf_scene_match(const txf_scene *scene, json_t *earlier, txf_error *error);
+
+// Fails with TXF_BAD_INPUT, at the place in the case that a key with dots names, or as near as there is one.
+bool txf_scene_refuse(const txf_scene *scene, const char *key, txf_error *error, const char *format, ...)
+    TXF_PRINTF(4, 5);

@@ -1,0 +1,10 @@
+// Copies between a field and pinned memory, on a second stream so that they run beside the kernels.
+#pragma once
+
+#include "core/device/backend.h"
+
+bool txf_cuda_transfer_create(txf_transfer *transfer, txf_error *error);
+void txf_cuda_transfer_destroy(txf_transfer *transfer);
+bool txf_cuda_transfer_read(txf_transfer *transfer, txf_error *error);
+bool txf_cuda_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error);
+bool txf_cuda_transfer_write(txf_transfer *transfer, txf_error *error);

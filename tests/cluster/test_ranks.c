@@ -1,0 +1,245 @@
+// Teams of ranks against one rank. Run it with mpirun -n 8.
+#include <stdlib.h>
+
+#include "cluster/cluster.h"
+#include "core/base/hash.h"
+#include "core/device/backend.h"
+#include "tests/support/agreement.h"
+
+static const txf_communicator *world;
+
+// NULL on the ranks that sit out.
+static const txf_communicator *team_of(txf_team_options options) {
+    if (!world || world->size < 8) skip_without("mpi", "it needs a build with MPI, and mpirun -n 8");
+    const txf_communicator *team = txf_team_form(world, &options, &problem);
+    MUST(!problem.status);
+    return team;
+}
+
+static txf_team_options grid(int x, int y, int z) {
+    return (txf_team_options){.partition.blocks = {x, y, z}};
+}
+
+// ---- Ghosts
+
+// Tells a value's cell and channel, and is the same for a cell's periodic images.
+static float label(const txf_domain *domain, const int cell[3], int channel) {
+    int image[3];
+    for (int axis = 0; axis < 3; axis++) {
+        int size = domain->box.hi[axis];
+        image[axis] = domain->periodic[axis] ? (cell[axis] + 2 * size) % size : cell[axis];
+    }
+    return (float)(txf_box_index(txf_box_grow(domain->box, 2), image) * TXF_MAX_CHANNELS + (size_t)channel);
+}
+
+// The block, and its ghosts beyond the domain's faces.
+static txf_box known_cells(const txf_domain *domain, const txf_layout *layout) {
+    txf_box known = layout->box;
+    for (int axis = 0; axis < 3; axis++) {
+        known.lo[axis] -= layout->ghost * txf_domain_ends_at(domain, layout->box, axis, 0);
+        known.hi[axis] += layout->ghost * txf_domain_ends_at(domain, layout->box, axis, 1);
+    }
+    return known;
+}
+
+// The field's values after an exchange, over its extent.
+static float *exchanged(const txf_communicator *team, txf_device *device, const txf_domain *domain,
+                        const txf_layout *layout, const txf_crossing *crossing) {
+    txf_box known = known_cells(domain, layout);
+    float *values = calloc(txf_box_cells(known) * (size_t)layout->channels, sizeof *values), *next = values;
+    TXF_EACH_CELL(cell, known) for (int i = 0; i < layout->channels; i++) *next++ = label(domain, cell, i);
+    txf_field *field = txf_field_create(device, layout, &problem);
+    MUST(field && txf_field_write(field, known, values, &problem));
+    free(values);
+    txf_halo *halo = txf_halo_create(team, device, domain, field, crossing, &problem);
+    MUST(halo && txf_halo_exchange(halo, field, &problem));
+    values = txf_field_fetch(field, txf_layout_extent(layout), &problem);
+    MUST(values);
+    txf_halo_destroy(halo);
+    txf_field_destroy(field);
+    return values;
+}
+
+static void every_ghost_gets_its_cell(void **state) {
+    static const int grids[][3] = {{2, 2, 2}, {1, 3, 2}, {4, 1, 1}, {2, 1, 3}, {1, 1, 2}, {3, 2, 1}};
+    txf_device *device = device_for(*state);
+    uint64_t seed = 11;
+    for (int trial = 0; trial < (strcmp(*state, "cpu") == 0 ? 60 : 2); trial++) {
+        const int *blocks = grids[trial % TXF_COUNT(grids)];
+        txf_domain domain = {0};
+        for (int axis = 0; axis < 3; axis++) {
+            domain.box.hi[axis] =
+                (blocks[axis] > 1 ? 2 * blocks[axis] : 1) + (int)(20 * pow(txf_random(&seed), 2));
+            domain.periodic[axis] = txf_random(&seed) < 0.5;
+        }
+        txf_layout layout = {.ghost = 1 + trial % 2,
+                             .channels = 1 + (int)(10 * txf_random(&seed)),
+                             .interleaved = trial % 4 < 2};
+        const txf_communicator *team = team_of(grid(blocks[0], blocks[1], blocks[2]));
+        if (!team) continue;
+        layout.box = team->block(team, &domain);
+        txf_box extent = txf_layout_extent(&layout);
+        float *values = exchanged(team, device, &domain, &layout, NULL), *next = values;
+        TXF_EACH_CELL(cell, extent)
+        for (int i = 0; i < layout.channels; i++) assert_true(*next++ == label(&domain, cell, i));
+        free(values);
+        MUST(txf_team_disband(team, &problem));
+    }
+}
+
+static void only_what_crosses_travels_and_it_turns_corners(void **state) {
+    const txf_communicator *team = team_of(grid(2, 2, 2));
+    txf_domain domain = {txf_box_of_size(7, 6, 5), {true, true, false}};
+    txf_layout layout = {.box = team->block(team, &domain), .ghost = 1, .channels = POPULATION_CHANNELS};
+    txf_box extent = txf_layout_extent(&layout);
+    txf_crossing crossing = txf_state_crossing();
+    float *values = exchanged(team, device_for("cpu"), &domain, &layout, &crossing);
+    TXF_EACH_CELL(cell, layout.box) {
+#define PULL(i, opposite, cx, cy, cz)                                                                   \
+    assert_true(values[txf_box_index(extent, (int[]){cell[0] - (cx), cell[1] - (cy), cell[2] - (cz)}) * \
+                           POPULATION_CHANNELS +                                                        \
+                       (i)] == label(&domain, (int[]){cell[0] - (cx), cell[1] - (cy), cell[2] - (cz)}, i))
+        EACH_DIRECTION(PULL);
+    }
+    const float *ghost =
+        values + txf_box_index(extent, (int[]){extent.lo[0], layout.box.lo[1], layout.box.lo[2]}) *
+                     POPULATION_CHANNELS;
+    int arrived = 0;
+    for (int i = 0; i < POPULATION_CHANNELS; i++) arrived += ghost[i] != 0;
+    assert_int_equal(arrived, 5);
+    free(values);
+    MUST(txf_team_disband(team, &problem));
+}
+
+// ---- Whole runs
+
+static uint64_t hash_on(const txf_communicator *ranks, const txf_setup *setup, txf_device *device,
+                        txf_storage storage) {
+    txf_site site = txf_site_make(setup, ranks, device, storage);
+    txf_solver *solver = txf_solver_create(&site, &problem);
+    MUST(solver);
+    advance(solver, 60);
+    uint64_t hash;
+    MUST(txf_solver_hash(solver, &hash, &problem));
+    txf_solver_destroy(solver);
+    return hash;
+}
+
+static void assert_same_bits(const char *yaml, const char *backend, txf_storage storage,
+                             const txf_team_options *teams, int count) {
+    txf_device *device = device_for(backend);
+    txf_scene *scene = scene_from(yaml);
+    uint64_t alone = 0;
+    for (int i = 0; i < count; i++) {
+        const txf_communicator *team = team_of(teams[i]);
+        if (!team) continue;
+        uint64_t together = hash_on(team, &scene->setup, device, storage);
+        MUST(txf_team_disband(team, &problem));
+        if (world->rank == 0 && !alone) alone = hash_on(&txf_single_rank, &scene->setup, device, storage);
+        if (world->rank == 0) assert_int_equal(together, alone);
+    }
+    txf_scene_destroy(scene);
+}
+
+static void any_grid_gives_the_bits_of_one_rank(void **state) {
+    const txf_team_options teams[] = {
+        grid(2, 2, 2),
+        grid(3, 1, 1),
+        grid(1, 4, 1),
+        grid(1, 1, 3),
+        {.partition = {{2, 3, 1}, (double[]){100, 1, 100, 1, 30, 7}}}, // as uneven as can be
+        {.partition.blocks = {1, 2, 2}, .in_turn = true},
+    };
+    assert_same_bits(OPEN_TOWN, "cpu", TXF_POPULATIONS, teams, TXF_COUNT(teams));
+    assert_same_bits(STIRRED_BOX, "cpu", TXF_POPULATIONS, teams, TXF_COUNT(teams));
+    assert_same_bits(STIRRED_BOX, "cpu", TXF_MOMENTS, teams, 1);
+    assert_same_bits(THIN_CHANNEL, "cpu", TXF_POPULATIONS, (txf_team_options[]){grid(4, 1, 2)}, 1);
+    txf_team_options itself = {.partition.blocks = {1, 1, 1}, .loops_back = {true, true, false}};
+    assert_same_bits(STIRRED_BOX, "cpu", TXF_POPULATIONS, &itself, 1);
+}
+
+// Compiling for each rank is slow in software, so only a GPU gets every cut.
+static void a_device_gives_the_bits_of_one_rank(void **state) {
+    bool gpu = txf_device_adapter(device_for(*state))->is_gpu;
+    const txf_team_options teams[] = {grid(1, 1, 2), grid(2, 2, 1), grid(1, 2, 2)};
+    assert_same_bits(OPEN_TOWN, *state, usual_storage(*state), teams, gpu ? 3 : 1);
+    if (gpu) assert_same_bits(STIRRED_BOX, *state, usual_storage(*state), teams + 1, 1);
+}
+
+// ---- Traffic between a device and its host
+
+static const txf_backend *real;
+static int readbacks, uploads, others;
+
+static bool count_readback(txf_transfer *transfer, txf_error *error) {
+    return ++readbacks && real->transfer_read(transfer, error);
+}
+static bool count_upload(txf_transfer *transfer, txf_error *error) {
+    return ++uploads && real->transfer_write(transfer, error);
+}
+static bool count_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error) {
+    return ++others && real->plane_read(field, plane, box, data, error);
+}
+static bool count_write(txf_field *field, int plane, txf_box box, const void *data, txf_error *error) {
+    return ++others && real->plane_write(field, plane, box, data, error);
+}
+
+static void a_step_has_one_readback_and_one_upload(void **state) {
+    txf_device *device = device_for(*state);
+    const txf_communicator *team =
+        team_of((txf_team_options){.partition.blocks = {1, 1, 2}, .loops_back = {true, true, false}});
+    if (!team) return;
+    txf_setup setup = {.cells = {9, 8, 7}, .viscosity = 0.1}; // periodic, so all six faces travel
+    txf_site site = txf_site_make(&setup, team, device, usual_storage(*state));
+    txf_flow *flow = txf_flow_create(&site, &problem);
+    MUST(flow);
+
+    real = device->adapter.backend;
+    txf_backend counting = *real;
+    counting.transfer_read = count_readback;
+    counting.transfer_write = count_upload;
+    counting.plane_read = count_read;
+    counting.plane_write = count_write;
+    device->adapter.backend = &counting;
+    readbacks = uploads = others = 0;
+    for (int step = 0; step < 10; step++) txf_flow_step(flow, &problem);
+    device->adapter.backend = real;
+
+    assert_int_equal(readbacks, 10);
+    assert_int_equal(uploads, 10);
+    assert_int_equal(others, 0);
+    txf_flow_destroy(flow);
+    MUST(txf_team_disband(team, &problem));
+}
+
+// ---- Failure
+
+static void a_failure_reaches_ranks_that_are_reducing(void **state) {
+    const txf_communicator *team = team_of(grid(2, 2, 2));
+    double value = 1;
+    if (team->rank == 5)
+        txf_error_set(&problem, TXF_NO_DEVICE, "it is on fire");
+    else
+        assert_false(team->reduce(team, TXF_SUM, &value, 1, &problem));
+    assert_false(txf_team_disband(team, &problem));
+    assert_non_null(strstr(problem.message, "rank 5 on "));
+    assert_problem(TXF_NO_DEVICE, "it is on fire");
+}
+
+static void last_words(const txf_error *error) { print_error("%s\n", error->message); }
+
+int main(void) {
+    world = txf_world_join(last_words, &problem);
+    const struct CMUnitTest tests[] = {
+        ON_EACH_BACKEND(every_ghost_gets_its_cell),
+        cmocka_unit_test(only_what_crosses_travels_and_it_turns_corners),
+        cmocka_unit_test(any_grid_gives_the_bits_of_one_rank),
+        ON_EACH_GPU_BACKEND(a_device_gives_the_bits_of_one_rank),
+        ON_EACH_GPU_BACKEND(a_step_has_one_readback_and_one_upload),
+        cmocka_unit_test(a_failure_reaches_ranks_that_are_reducing),
+    };
+    if (world && world->rank != 0 && !freopen("/dev/null", "w", stdout)) return 1;
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    txf_world_leave(world);
+    return failed;
+}

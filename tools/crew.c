@@ -1,0 +1,209 @@
+#include "tools/crew.h"
+
+#include <stdlib.h>
+
+#include "tools/backends.h"
+#include "tools/timing.h"
+
+// A ghost is a copy of a neighbour's cell, so all ranks store the same. Moments pay only where threads can
+// share the work of expanding them.
+static bool choose_storage(txf_crew *crew, int asked, bool needs_populations, txf_error *error) {
+    double wishes[] = {[TXF_POPULATIONS] = asked == TXF_POPULATIONS, [TXF_MOMENTS] = asked == TXF_MOMENTS};
+    if (!crew->world->reduce(crew->world, TXF_MAXIMUM, wishes, 2, error)) return false;
+    if (wishes[TXF_POPULATIONS] > 0 && wishes[TXF_MOMENTS] > 0)
+        return txf_fail(error, TXF_BAD_INPUT,
+                        "--storage: all ranks must store the same; give it to one of them, or to none");
+    bool suits_moments = !needs_populations && wishes[TXF_POPULATIONS] == 0;
+    for (int rank = 0; rank < crew->world->size; rank++) suits_moments &= crew->members[rank].runs_tiles;
+    crew->storage = suits_moments || wishes[TXF_MOMENTS] > 0 ? TXF_MOMENTS : TXF_POPULATIONS;
+    return true;
+}
+
+bool txf_crew_gather(txf_crew *crew, const txf_communicator *world, const txf_options *options,
+                     bool needs_populations, txf_error *error) {
+    crew->world = world;
+    crew->device =
+        txf_device_choose(txf_backends, options->backend, options->device, world->local_rank, error);
+    if (crew->device) crew->members = txf_roster_take(world, crew->device, error);
+    return crew->members && choose_storage(crew, options->storage, needs_populations, error);
+}
+
+// ---- Sharing the domain out
+
+static int sharers_of(const txf_crew *crew, int rank) {
+    int count = 0;
+    for (int i = 0; i < crew->world->size; i++)
+        count += txf_members_share(&crew->members[i], &crew->members[rank]);
+    return count;
+}
+
+static bool are_equal(const txf_crew *crew) {
+    for (int rank = 1; rank < crew->world->size; rank++) {
+        const txf_member *member = &crew->members[rank];
+        if (!txf_members_alike(member, crew->members)) return false;
+        if (member->adapter.is_gpu && sharers_of(crew, rank) != sharers_of(crew, 0)) return false;
+    }
+    return true;
+}
+
+// Each rank's cells a second, on a cube like its block, while all are at work. The caller frees them.
+static double *measure_speeds(const txf_crew *crew, const txf_domain *domain, txf_error *error) {
+    int side = (int)fmin(fmax(cbrt((double)txf_box_cells(domain->box) / crew->world->size), 16), 128);
+    double room = txf_device_adapter(crew->device)->memory / 2 / sharers_of(crew, crew->world->rank);
+    txf_setup cube;
+    txf_site alone;
+    do {
+        cube = txf_timing_setup(side, side, side);
+        alone = txf_site_make(&cube, &txf_single_rank, crew->device, crew->storage);
+    } while (!(txf_flow_bytes(&alone) < room) && --side >= 16);
+    double speed =
+        (double)txf_box_cells(alone.block) / txf_trial_run(&(txf_trial){.site = &alone}, error).median;
+    return txf_ranks_gather(crew->world, &speed, sizeof speed, error);
+}
+
+// It may have been given to only some of the ranks.
+static bool agree_on_blocks(const txf_crew *crew, const int asked[3], const txf_domain *domain, int blocks[3],
+                            txf_error *error) {
+    double most[3] = {asked[0], asked[1], asked[2]};
+    if (!crew->world->reduce(crew->world, TXF_MAXIMUM, most, 3, error)) return false;
+    for (int axis = 0; axis < 3; axis++) blocks[axis] = (int)most[axis];
+    if (blocks[0] < 0) return true;
+    if (most[0] * most[1] * most[2] != crew->world->size)
+        return txf_fail(error, TXF_BAD_INPUT,
+                        "--decomposition: %dx%dx%d is %.0f blocks, and the ranks are %d; start one for each "
+                        "block with mpirun -n",
+                        blocks[0], blocks[1], blocks[2], most[0] * most[1] * most[2], crew->world->size);
+    for (int axis = 0; axis < 3; axis++)
+        if (blocks[axis] > txf_partition_most(domain, axis))
+            return txf_fail(
+                error, TXF_BAD_INPUT,
+                "--decomposition: the %d cells along %c make at most %d blocks, since each needs %d",
+                domain->box.hi[axis], "xyz"[axis], txf_partition_most(domain, axis), TXF_THINNEST_BLOCK);
+    return true;
+}
+
+static bool settle_in(txf_crew *crew, const txf_setup *setup, const txf_communicator *ranks,
+                      txf_error *error) {
+    crew->site = txf_site_make(setup, ranks, crew->device, crew->storage);
+    txf_share own = {crew->site.block, txf_solver_bytes(&crew->site)};
+    free(crew->shares);
+    crew->shares = txf_ranks_gather(ranks, &own, sizeof own, error);
+    return crew->shares && txf_site_validate(&crew->site, error);
+}
+
+bool txf_crew_place_on(txf_crew *crew, const txf_setup *setup, const txf_team_options *team,
+                       txf_error *error) {
+    txf_team_disband(crew->team, error);
+    crew->team = txf_team_form(crew->world, team, error);
+    crew->idle = !crew->team;
+    return crew->team ? settle_in(crew, setup, crew->team, error) : error->status == TXF_OK;
+}
+
+bool txf_crew_place(txf_crew *crew, const txf_setup *setup, const txf_options *options, txf_error *error) {
+    txf_domain domain = txf_setup_domain(setup);
+    txf_team_options team = {0};
+    if (!agree_on_blocks(crew, options->blocks, &domain, team.partition.blocks, error)) return false;
+    if (crew->world->size == 1) return settle_in(crew, setup, &txf_single_rank, error);
+
+    double *speeds = are_equal(crew) ? NULL : measure_speeds(crew, &domain, error);
+    team.partition.speeds = speeds;
+    if (team.partition.blocks[0] < 0)
+        team.partition = txf_partition_choose(&domain, crew->world->size, speeds);
+    bool ok = txf_crew_place_on(crew, setup, &team, error);
+    free(speeds);
+    return ok;
+}
+
+// ---- Memory
+
+// The device memory that this rank would need with cells `coarsening` times as large.
+static double bytes_if_coarser(const txf_site *site, double coarsening, int cells[3]) {
+    txf_setup setup = *site->setup;
+    for (int axis = 0; axis < 3; axis++)
+        cells[axis] = setup.cells[axis] = (int)fmax(round(setup.cells[axis] / coarsening), 1);
+    txf_site coarser = txf_site_make(&setup, site->ranks, site->device, site->storage);
+    return txf_solver_bytes(&coarser);
+}
+
+static bool explain_misfit(const txf_crew *crew, double needed, double room, double cell, txf_error *error) {
+    const txf_site *site = &crew->site;
+    const txf_adapter *adapter = txf_device_adapter(site->device);
+    double share = isinf(needed) ? 1.0 / sharers_of(crew, site->ranks->rank)
+                                 : crew->shares[site->ranks->rank].bytes / needed;
+    int cells[3];
+    double coarsening = 1;
+    while (bytes_if_coarser(site, coarsening, cells) > 0.95 * share * room && coarsening < 1e7)
+        coarsening *= 1.01;
+    char shortage[256], remedy[64] = "";
+    if (isinf(needed))
+        snprintf(shortage, sizeof shortage, "is more than the largest texture of %s can hold", adapter->name);
+    else
+        snprintf(shortage, sizeof shortage, "needs %.4g GB of %s, which has %.4g GB free", needed / 1e9,
+                 adapter->name, adapter->memory / 1e9);
+    if (cell > 0)
+        snprintf(remedy, sizeof remedy, ": the same domain with a cell of %.3g m", cell * coarsening);
+    const int *asked = site->setup->cells;
+    return txf_fail(error, TXF_NO_DEVICE, "a lattice of %d x %d x %d %s. One of %d x %d x %d would fit%s",
+                    asked[0], asked[1], asked[2], shortage, cells[0], cells[1], cells[2], remedy);
+}
+
+bool txf_crew_check_fit(const txf_crew *crew, double cell, txf_error *error) {
+    const txf_communicator *ranks = crew->site.ranks;
+    double needed = 0,
+           room = fmin(0.97 * txf_device_adapter(crew->device)->memory, 1e18); // the driver needs some too
+    for (int rank = 0; rank < ranks->size; rank++)
+        if (txf_members_share(&crew->members[rank], &crew->members[ranks->rank]))
+            needed += crew->shares[rank].bytes;
+    if (needed > room) explain_misfit(crew, needed, room, cell, error);
+    return ranks->agree(ranks, error);
+}
+
+// ---- Showing it
+
+bool txf_crew_muster(txf_crew *crew, txf_error *error) {
+    txf_member *now = txf_roster_take(crew->site.ranks, crew->device, error);
+    if (now) memcpy(crew->members, now, (size_t)crew->site.ranks->size * sizeof *now);
+    free(now);
+    return error->status == TXF_OK;
+}
+
+static void show_device(const txf_member *member) {
+    printf("%s, %s%s%s\n", member->adapter.name, member->adapter.driver,
+           txf_sensors_describe(member->sensors).text,
+           member->adapter.is_gpu ? "" : ": in software, not on a GPU");
+}
+
+void txf_crew_show(const txf_crew *crew) {
+    const txf_communicator *ranks = crew->site.ranks;
+    const txf_member *members = crew->members;
+    const char *storage = txf_storage_names[crew->storage];
+    if (ranks->size == 1) {
+        printf("Back end  %s, storing %s in fp32\nDevice    ", members->backend, storage);
+        show_device(members);
+        return;
+    }
+    printf("Ranks     %d, as %d x %d x %d blocks, storing %s in fp32\n", ranks->size, ranks->blocks[0],
+           ranks->blocks[1], ranks->blocks[2], storage);
+    // A line for each run of ranks on one device.
+    for (int first = 0, end; first < ranks->size; first = end) {
+        double cells = 0;
+        for (end = first; end < ranks->size && txf_members_share(&members[end], &members[first]) &&
+                          txf_members_alike(&members[end], &members[first]);
+             end++)
+            cells += (double)txf_box_cells(crew->shares[end].block);
+        char label[32];
+        snprintf(label, sizeof label, end - first > 1 ? "%d-%d" : "%d", first, end - 1);
+        printf("  %-7s %.3g%% of the cells, on %s with %s: ", label,
+               100 * cells / (double)txf_box_cells(crew->site.domain.box), members[first].host,
+               members[first].backend);
+        show_device(&members[first]);
+    }
+}
+
+bool txf_crew_dismiss(txf_crew *crew, txf_error *error) {
+    bool ok = txf_team_disband(crew->team, error);
+    free(crew->shares);
+    free(crew->members);
+    txf_device_close(crew->device);
+    return ok;
+}

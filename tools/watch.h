@@ -1,0 +1,31 @@
+// What the world outside asks of a run: to stop, at a signal or in time for --wall-time, and to save its
+// state now and then. The ranks confer, so that all do it at the same step.
+#pragma once
+
+#include "core/flow/site.h"
+
+// Start from {0}, and set the first three.
+typedef struct txf_watch {
+    const txf_site *site;
+    double began, wall_time; // of the program, on the host's clock; and its limit in seconds, or negative
+    double bytes_to_write;   // at the end
+
+    const char *stop; // the reason, or NULL
+    bool save_is_due;
+    double hottest; // of the GPUs, or NaN
+
+    int64_t first_step, next_step;
+    double started, saved, felt; // when it last did each
+    double own_celsius, write_rate;
+} txf_watch;
+
+// From now on SIGINT, SIGTERM and SIGUSR1 only ask the run to stop. A second SIGINT ends the program.
+void txf_catch_signals(void);
+
+void txf_watch_start(txf_watch *watch, int64_t step);
+
+// Call it after every step. It is cheap at most of them.
+bool txf_watch_look(txf_watch *watch, int64_t step, txf_error *error);
+
+// Tells it that a checkpoint has been written, which took from then until now.
+void txf_watch_note_save(txf_watch *watch, double bytes, double began);
