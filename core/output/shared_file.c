@@ -49,8 +49,10 @@ bool txf_shared_file_create(txf_shared_file *shared, txf_error *error) {
 bool txf_shared_file_finish(txf_shared_file *shared, bool written, txf_error *error) {
     const txf_communicator *ranks = shared->ranks;
     if (!written) txf_cannot_write(shared->path.text, error);
+    // Ranks close a file together, and one that cannot write falls out of step. So a spoilt file stays open.
+    if (!ranks->agree(ranks, error) && ranks->share_file) return publish(shared, error);
     // Only in a flush does each rank's machine give up what it has cached.
-    if (ranks->agree(ranks, error) && shared->durable && H5Fflush(shared->file, H5F_SCOPE_LOCAL) < 0)
+    if (!error->status && shared->durable && H5Fflush(shared->file, H5F_SCOPE_LOCAL) < 0)
         txf_cannot_write(shared->path.text, error);
     if (H5Fclose(shared->file) < 0) txf_cannot_write(shared->path.text, error);
     return publish(shared, error);

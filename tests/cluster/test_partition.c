@@ -49,7 +49,7 @@ static void assert_grid(txf_box box, int ranks, const double *speeds, const int 
 static void cuts_are_small_and_prefer_z_then_y(void **state) {
     assert_grid(txf_box_of_size(64, 64, 64), 2, NULL, (int[]){1, 1, 2});
     assert_grid(txf_box_of_size(64, 64, 1), 2, NULL, (int[]){1, 2, 1});
-    assert_grid(txf_box_of_size(480, 400, 80), 4, NULL, (int[]){1, 4, 1});
+    assert_grid(txf_box_of_size(480, 400, 80), 3, NULL, (int[]){1, 3, 1});
     assert_grid(txf_box_of_size(2000, 40, 40), 4, NULL, (int[]){4, 1, 1});
 }
 

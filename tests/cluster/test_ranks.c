@@ -228,8 +228,20 @@ static void a_failure_reaches_ranks_that_are_reducing(void **state) {
 
 static void last_words(const txf_error *error) { print_error("%s\n", error->message); }
 
-int main(void) {
+// The last two ranks fail, while the others wait for their ghosts. test_cluster.py watches the job end.
+static void strand_the_others(void) {
+    txf_setup setup = {.cells = {4, 4, 8}, .viscosity = 0.1};
+    const txf_communicator *team = txf_team_form(world, (txf_team_options[]){grid(1, 1, 4)}, &problem);
+    txf_site site = txf_site_make(&setup, team, device_for("cpu"), TXF_POPULATIONS);
+    txf_flow *flow = txf_flow_create(&site, &problem);
+    if (team->rank >= 2) txf_error_set(&problem, TXF_NO_DEVICE, "the device is lost");
+    while (!problem.status) txf_flow_step(flow, &problem);
+    txf_team_disband(team, &problem);
+}
+
+int main(int argc, char **argv) {
     world = txf_world_join(last_words, &problem);
+    if (argc > 1) strand_the_others();
     const struct CMUnitTest tests[] = {
         ON_EACH_BACKEND(every_ghost_gets_its_cell),
         cmocka_unit_test(only_what_crosses_travels_and_it_turns_corners),

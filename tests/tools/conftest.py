@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import h5py
@@ -68,6 +69,11 @@ class Shell:
         command = [*self.launcher(ranks), PROGRAM, *map(str, arguments)]
         return subprocess.Popen(command, cwd=self.folder, env=self.environment(ranks), **options)
 
+    def wait_for(self, name, run):
+        while not (self.folder / name).exists():
+            assert run.poll() is None
+            time.sleep(0.005)
+
     def launcher(self, ranks):
         """`ranks` is their number, or all of mpirun's options."""
         if not ranks:
@@ -75,7 +81,8 @@ class Shell:
         if os.environ.get("MPI") != "yes":
             assert "mpi" not in os.environ.get("TEXELFLOW_TEST_NEEDS", "")
             pytest.skip("this build has no MPI")
-        return ["mpirun", "--stdin", "none", *(["-n", str(ranks)] if isinstance(ranks, int) else ranks)]
+        options = ["-n", str(ranks)] if isinstance(ranks, int) else ranks
+        return ["mpirun", "--stdin", "none", "--timeout", "120", *options]
 
     def environment(self, ranks):
         # Open MPI does not free all that it takes.

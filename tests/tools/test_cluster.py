@@ -3,7 +3,7 @@
 import os
 import signal
 import subprocess
-import time
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -15,6 +15,12 @@ ON_CPU = [*RUN, "--backend", "cpu"]
 
 def messages(result):
     return [line for line in result.stderr.splitlines() if line.startswith("texelflow")]
+
+
+def signal_last_rank(texelflow, run, number):
+    texelflow.wait_for("crossroads/case.yaml", run)
+    with open(f"/proc/{run.pid}/task/{run.pid}/children") as children:
+        os.kill(int(children.read().split()[-1]), number)
 
 
 def each_with(texelflow, *commands):
@@ -106,13 +112,25 @@ def test_a_file_that_one_rank_cannot_write_fails_the_run(texelflow):
 
 
 @pytest.mark.plain
+def test_ranks_that_fail_in_an_exchange_end_the_others(texelflow):
+    program = Path(texelflow.program).parent / "tests/cluster/test_ranks"
+    result = subprocess.run(
+        [*texelflow.launcher(4), program, "strand"], capture_output=True, text=True, check=False
+    )
+    assert result.returncode == 3 and result.stderr.count("the device is lost") == 1
+
+
+@pytest.mark.plain
+def test_a_rank_that_is_killed_ends_the_others(texelflow):
+    with texelflow.start(*ON_CPU, "--set", "time.duration=100 h", ranks=3, stderr=subprocess.DEVNULL) as run:
+        signal_last_rank(texelflow, run, signal.SIGKILL)
+    assert run.returncode == 128 + signal.SIGKILL
+
+
+@pytest.mark.plain
 def test_a_signal_to_one_rank_stops_all_at_one_step(texelflow):
     with texelflow.start(*ON_CPU, "--set", "time.duration=100 h", ranks=3, stderr=subprocess.DEVNULL) as run:
-        while not (texelflow.folder / "crossroads/case.yaml").exists():
-            assert run.poll() is None
-            time.sleep(0.02)
-        with open(f"/proc/{run.pid}/task/{run.pid}/children") as children:
-            os.kill(int(children.read().split()[-1]), signal.SIGUSR1)
+        signal_last_rank(texelflow, run, signal.SIGUSR1)
     assert run.returncode == 5
     texelflow(
         *ON_CPU,

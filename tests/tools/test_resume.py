@@ -15,12 +15,6 @@ RUN = ["run", "crossroads.yaml", "--backend", "cpu"]
 ENDLESS = ["--set", "time.duration=100 h", "--set", "output.probes.every=1"]
 
 
-def wait_for(path, run):
-    while not path.exists():
-        assert run.poll() is None
-        time.sleep(0.005)
-
-
 def test_a_resumed_run_equals_an_unbroken_one_on_any_ranks(texelflow):
     texelflow(*RUN, "--out", "unbroken")
     # Before the plume, between two of its steps while the wind rises, and among the means.
@@ -102,7 +96,7 @@ def test_a_damaged_checkpoint_exits_2(texelflow):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
 def test_a_signal_leaves_results_and_a_checkpoint(texelflow, number):
     with texelflow.start(*RUN, *ENDLESS, stderr=subprocess.PIPE) as run:
-        wait_for(texelflow.folder / "crossroads/case.yaml", run)
+        texelflow.wait_for("crossroads/case.yaml", run)
         run.send_signal(number)
         assert number.name.encode() in run.communicate()[1]
     summary = texelflow.summary("crossroads")
