@@ -6,7 +6,7 @@ CFLAGS ?= -O2 -g
 FONT ?= /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 PYTHON ?= /usr/bin/python3
 
-BUILD_PACKAGES := gcc libc6-dev pkg-config libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libopengl0 libgl1 \
+BUILD_PACKAGES := gcc libc6-dev pkg-config libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libopengl0 libgl1 libgles2 \
 	libopenmpi-dev openmpi-bin libhdf5-openmpi-dev \
 	libyaml-dev libjansson-dev libpng-dev libfreetype-dev libcsv-dev libgdal-dev fonts-dejavu-core
 TEST_PACKAGES := iproute2 libcmocka-dev glslang-tools python3-pytest python3-numpy python3-yaml python3-pil python3-vtk9 \
@@ -56,7 +56,7 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 SOURCES := $(wildcard core/*/*.c cuda/*.c) $(if $(filter yes,$(EGL)),$(wildcard glsl/*.c))
 SOURCES += $(if $(filter yes,$(MPI)),$(filter-out %/absent.c,$(wildcard cluster/*.c)),cluster/absent.c cluster/partition.c cluster/routes.c)
 SOURCES := $(filter-out core/cpu/variant.c core/scene/gis_$(if $(filter yes,$(GDAL)),none,gdal).c,$(SOURCES))
-EMBEDDED := $(wildcard core/kernels/*.h glsl/*.glsl cuda/*.cuh docs/examples/*.yaml) cuda/call.h
+EMBEDDED := $(wildcard core/kernels/*.h glsl/*.glsl cuda/*.cuh docs/examples/*.yaml) cuda/call.h core/output/page.css
 VARIANTS := $(shell tools/build/variants.sh list $$(grep -l '^// Kernel:' core/kernels/*.h))
 
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(VARIANTS:%=$(BUILD)/variants/%.o) $(BUILD)/embedded.o $(BUILD)/variants.o

@@ -44,6 +44,7 @@ static bool create_stage(const txf_exchange *self, stage *part, const txf_field 
     if (part->field)
         part->transfer = txf_transfer_create(part->field, can_stay_on_device(&self->plan), error);
     txf_kernel_options options = {.name = outgoing ? "pack" : "unpack",
+                                  .roams = outgoing, // and the stage is all within reach
                                   .inputs = {outgoing ? like : part->field},
                                   .output = outgoing ? part->field : like,
                                   .parameter_bytes = sizeof(Message)};

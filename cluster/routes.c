@@ -77,8 +77,8 @@ static size_t index_of(const txf_routes *routes, const txf_parcel *parcel, int s
     const Message *m = &parcel->message;
     int x = cell[0] - parcel->cells.lo[0], y = cell[1] - parcel->cells.lo[1],
         z = cell[2] - parcel->cells.lo[2];
-    return txf_box_index(routes->stage.box,
-                         (int[]){column_of(*m, x, y), row_of(*m, slot, x, y, z), (int)m->slice});
+    return txf_box_index(routes->stage.box, (int[]){column_of(m->axis == 0, x, y),
+                                                    row_of(*m, m->axis == 0, slot, x, y, z), (int)m->slice});
 }
 
 void txf_routes_forward(const txf_routes *routes, const txf_route *route, const float *incoming,

@@ -45,11 +45,11 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
                       sizeof call.boxes[0] == sizeof(txf_bricks),
                   "call.h mirrors the neutral layer");
     for (int i = 0; i < kernel->input_count; i++) call.inputs[i] = txf_cuda_memory(launch->inputs[i]);
+    txf_dither_draw(launch->seed, call.dither);
     int most_bricks = 0;
     for (int i = 0; i < launch->region.count; i++) {
         txf_box box = launch->region.boxes[i];
-        txf_bricks bricks =
-            kernel->tile ? txf_bricks_for_tiles(box, TXF_CUDA_TILE_ROWS) : txf_bricks_for_gather(box);
+        txf_bricks bricks = txf_bricks_for(kernel, box);
         memcpy(&call.boxes[i], &bricks, sizeof bricks);
         most_bricks = txf_max(most_bricks, bricks.count[0] * bricks.count[1] * bricks.count[2]);
     }
@@ -57,14 +57,16 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
     const module *self = kernel->state;
     void *arguments[] = {&call, (void *)launch->parameters};
     int result = cu->LaunchKernel(self->entry, (unsigned)most_bricks, (unsigned)launch->region.count, 1,
-                                  kernel->tile ? TXF_TILE_LANES : TXF_BRICK_THREADS,
-                                  kernel->tile ? TXF_CUDA_TILE_ROWS : 1, 1, 0, NULL, arguments, NULL);
+                                  kernel->tile ? (unsigned)kernel->shape[0] : TXF_BRICK_THREADS,
+                                  kernel->tile ? (unsigned)kernel->shape[1] : 1, 1, 0, NULL, arguments, NULL);
     return txf_cu_check(cu, result, "launch a kernel", error);
 }
 
 const txf_backend txf_cuda_backend = {
     .name = "cuda",
-    .tile_rows = TXF_CUDA_TILE_ROWS,
+    .stores_halves = true,
+    .brick = {256, 1, 1},
+    .tile = {32, 16, 22}, // a row is a warp
     .list = txf_cuda_list,
     .open = txf_cuda_open,
     .close = txf_cuda_close,

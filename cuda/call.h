@@ -8,5 +8,6 @@ struct txf_cuda_bricks {
 
 struct txf_cuda_call {
     unsigned long long inputs[4], output;
+    float dither[4];
     struct txf_cuda_bricks boxes[6]; // blockIdx.y picks one, and blockIdx.x a brick of it
 };

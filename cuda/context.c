@@ -45,6 +45,7 @@ bool txf_cuda_open(txf_device *device, txf_error *error) {
     cu->DeviceGetAttribute(&major, TXF_CU_CAPABILITY_MAJOR, self->device);
     cu->DeviceGetAttribute(&minor, TXF_CU_CAPABILITY_MINOR, self->device);
     self->capability = 10 * major + minor;
+    snprintf(device->limits, sizeof device->limits, "compute capability %d.%d", major, minor);
     size_t free_bytes = 0, total_bytes = 0;
     if (txf_cuda_enter(device)->MemGetInfo_v2(&free_bytes, &total_bytes) == 0)
         device->adapter.memory = (double)free_bytes;

@@ -24,6 +24,7 @@ bool txf_cu_load(txf_cu *cu, txf_error *error) {
         SYMBOL(MemAlloc_v2),
         SYMBOL(MemFree_v2),
         SYMBOL(MemsetD8_v2),
+        SYMBOL(MemsetD16_v2),
         SYMBOL(MemsetD32_v2),
         SYMBOL(Memcpy3D_v2),
         SYMBOL(MemAllocHost_v2),

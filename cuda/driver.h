@@ -50,6 +50,7 @@ typedef struct txf_cu {
     int (*MemAlloc_v2)(uint64_t *memory, size_t bytes);
     int (*MemFree_v2)(uint64_t memory);
     int (*MemsetD8_v2)(uint64_t memory, unsigned char value, size_t count);
+    int (*MemsetD16_v2)(uint64_t memory, unsigned short value, size_t count);
     int (*MemsetD32_v2)(uint64_t memory, unsigned value, size_t count);
     int (*Memcpy3D_v2)(const txf_cu_copy *copy);
     int (*MemAllocHost_v2)(void **memory, size_t bytes);

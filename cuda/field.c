@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/half.h"
 #include "cuda/array.h"
 
 bool txf_cuda_field_create(txf_field *field, txf_error *error) {
@@ -24,6 +25,8 @@ bool txf_cuda_field_fill(txf_field *field, float value, txf_error *error) {
     memcpy(&bits, &value, sizeof bits);
     int result = field->packing.format == TXF_UINT8
                      ? cu->MemsetD8_v2(txf_cuda_memory(field), (unsigned char)value, bytes)
+                 : field->packing.format == TXF_FLOAT16
+                     ? cu->MemsetD16_v2(txf_cuda_memory(field), txf_half_from(value), bytes / 2)
                      : cu->MemsetD32_v2(txf_cuda_memory(field), bits, bytes / sizeof bits);
     return txf_cu_check(cu, result, "fill a field", error);
 }
@@ -51,9 +54,25 @@ static bool copy_box(const txf_field *field, int plane, txf_box box, const void 
 }
 
 bool txf_cuda_plane_write(txf_field *field, int plane, txf_box box, const void *data, txf_error *error) {
-    return copy_box(field, plane, box, data, true, error);
+    if (field->packing.format != TXF_FLOAT16) return copy_box(field, plane, box, data, true, error);
+    size_t count = txf_box_cells(box) * (size_t)field->packing.width[plane];
+    uint16_t *halves = txf_allocate(count, sizeof *halves, error);
+    if (!halves) return false;
+#pragma omp parallel for
+    for (size_t i = 0; i < count; i++) halves[i] = txf_half_from(((const float *)data)[i]);
+    bool ok = copy_box(field, plane, box, halves, true, error);
+    free(halves);
+    return ok;
 }
 
 bool txf_cuda_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error) {
-    return copy_box(field, plane, box, data, false, error);
+    if (field->packing.format != TXF_FLOAT16) return copy_box(field, plane, box, data, false, error);
+    size_t count = txf_box_cells(box) * (size_t)field->packing.width[plane];
+    uint16_t *halves = txf_allocate(count, sizeof *halves, error);
+    if (!halves) return false;
+    bool ok = copy_box(field, plane, box, halves, false, error);
+#pragma omp parallel for
+    for (size_t i = 0; i < count; i++) ((float *)data)[i] = txf_half_value(halves[i]);
+    free(halves);
+    return ok;
 }

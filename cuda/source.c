@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "core/device/bricks.h"
 #include "cuda/array.h"
 
 static void write_array(FILE *out, const txf_operand *operand) {
@@ -11,18 +10,19 @@ static void write_array(FILE *out, const txf_operand *operand) {
     txf_cuda_array array = txf_cuda_arrange(&operand->layout);
     bool small =
         array.elements + llabs(array.origin) < INT_MAX; // then 32 bits, which are faster, hold any index
-    fprintf(out, "Array<%s, %d, %d, %d, %s, %lld, %lld, %lld, %lld>",
-            packing->format == TXF_UINT8 ? "unsigned char" : "float", packing->planes, packing->width[0],
-            packing->width[packing->planes - 1], small ? "int" : "long long", array.origin, array.row,
-            array.slice, array.elements);
+    static const char *const types[] = {
+        [TXF_FLOAT32] = "float", [TXF_FLOAT16] = "Half", [TXF_UINT8] = "unsigned char"};
+    const txf_layout *layout = &operand->layout;
+    fprintf(out, "Array<%s, %d, %d, %d, Grid<%s, %lld, %lld, %lld, %d, %d, %d>, %lld>",
+            types[packing->format], packing->planes, packing->width[0], packing->width[packing->planes - 1],
+            small ? "int" : "long long", array.origin, array.row, array.slice, txf_layout_period(layout, 0),
+            txf_layout_period(layout, 1), txf_layout_period(layout, 2), array.elements);
 }
 
 static bool write_kernel(txf_source *source, const txf_kernel *kernel, txf_error *error) {
     FILE *out = source->out;
-    fprintf(out, "#define CHANNELS %d\n#define BRICK_THREADS %d\n", kernel->output.layout.channels,
-            TXF_BRICK_THREADS);
-    if (kernel->tile)
-        fprintf(out, "#define TILE_LANES %d\n#define TILE_ROWS %d\n", TXF_TILE_LANES, TXF_CUDA_TILE_ROWS);
+    txf_source_add_sizes(source, kernel);
+    if (kernel->apart) fputs("#define APART\n", out);
     if (!txf_source_add_file(source, "cuda/prelude.cuh", error)) return false;
     for (int i = 0; i < kernel->input_count; i++) {
         fprintf(out, "using INPUT_%d = Input<%d, ", i, i);

@@ -3,7 +3,5 @@
 
 #include "core/device/source.h"
 
-enum { TXF_CUDA_TILE_ROWS = 16 };
-
 // The entry point is named "entry". The caller frees source->text.
 bool txf_cuda_source(txf_source *source, const txf_kernel *kernel, txf_error *error);

@@ -1,29 +1,62 @@
 #include "glsl/atlas.h"
 
-#include <math.h>
+#include <limits.h>
+
+#include "core/cpu/language.h"
+#include "core/kernels/wrap.h"
+
+// 1 GiB of RGBA floats. Drivers refuse larger textures whose sides they would allow.
+enum { MOST_TEXELS = 1 << 26 };
+
+// A GPU's memory is written in little blocks of texels, and one that is partly written must first be read. So
+// a field's own cells start on an even row and column, in every slice.
+static void pad_slice(txf_atlas *atlas, const txf_layout *layout, int axis) {
+    int own = txf_box_size(layout->box, axis), ghost = layout->box.lo[axis] - atlas->extent.lo[axis];
+    int multiple = own < 16 ? 1 : 2, lead = txf_divide_up(ghost, multiple) * multiple;
+    atlas->corner[axis] = layout->box.lo[axis] - lead;
+    atlas->slice[axis] = txf_divide_up(lead + own + ghost, multiple) * multiple;
+}
 
 txf_atlas txf_atlas_arrange(const txf_gl_capabilities *can, const txf_layout *layout) {
-    txf_box extent = txf_layout_extent(layout);
-    int slices = txf_box_size(extent, 2),
-        most_rows = txf_max(can->texture_size / (extent.hi[1] - extent.lo[1]), 1);
-    txf_atlas atlas = {.extent = extent, .columns = 1, .width = txf_box_size(extent, 0)};
-    while (txf_divide_up(slices, atlas.columns) > most_rows && atlas.width <= can->texture_size) {
-        atlas.columns *= 2;
-        atlas.width *= 2;
-    }
-    atlas.height = txf_min(txf_divide_up(slices, atlas.columns), most_rows) * txf_box_size(extent, 1);
+    txf_atlas atlas = {.extent = txf_layout_extent(layout), .columns = 1};
+    for (int axis = 0; axis < 3; axis++) atlas.period[axis] = txf_layout_period(layout, axis);
+    for (int axis = 0; axis < 2; axis++) pad_slice(&atlas, layout, axis);
+    if (txf_max(atlas.slice[0], atlas.slice[1]) > can->texture_size) return atlas;
+
+    int most_columns = 1, most_rows = can->texture_size / atlas.slice[1];
+    while (2 * most_columns * atlas.slice[0] <= can->texture_size) most_columns *= 2;
+    int room = txf_min(most_columns * most_rows, MOST_TEXELS / atlas.slice[0] / atlas.slice[1]);
+    int slices = txf_box_size(atlas.extent, 2);
+    atlas.overlap = slices > room ? layout->ghost : 0;
+    if (room <= 2 * atlas.overlap) return atlas;
+    atlas.pages = txf_divide_up(slices, room - 2 * atlas.overlap);
+    atlas.depth = txf_divide_up(slices, atlas.pages);
+
+    // The fewer the columns, the less of the last row is wasted.
+    while (atlas.columns * most_rows < txf_atlas_slices(&atlas)) atlas.columns *= 2;
+    atlas.width = atlas.columns * atlas.slice[0];
+    atlas.height = txf_divide_up(txf_atlas_slices(&atlas), atlas.columns) * atlas.slice[1];
     return atlas;
 }
 
 txf_packing txf_atlas_pack(const txf_gl_capabilities *can, const txf_layout *layout) {
     txf_atlas atlas = txf_atlas_arrange(can, layout);
-    bool fits = txf_max(atlas.width, atlas.height) <= can->texture_size;
-    double texels = fits ? (double)atlas.width * atlas.height : (double)INFINITY;
+    double texels = atlas.pages ? (double)atlas.pages * atlas.width * atlas.height : (double)INFINITY;
     return txf_packing_make(layout->channels, layout->format, 4, can->narrow_textures, texels);
 }
 
-void txf_atlas_locate(const txf_atlas *atlas, int x, int y, int z, int texel[2]) {
-    const int *lo = atlas->extent.lo;
-    texel[0] = (z - lo[2]) % atlas->columns * txf_box_size(atlas->extent, 0) + x - lo[0];
-    texel[1] = (z - lo[2]) / atlas->columns * txf_box_size(atlas->extent, 1) + y - lo[1];
+int txf_atlas_owner(const txf_atlas *atlas, int z) {
+    return txf_min(txf_max(z - atlas->extent.lo[2], 0) / atlas->depth, atlas->pages - 1);
+}
+
+int txf_atlas_turn(const txf_atlas *atlas, int z) {
+    int next = txf_atlas_owner(atlas, z) + 1;
+    return next < atlas->pages ? txf_atlas_first(atlas, next) + atlas->overlap : INT_MAX;
+}
+
+bool txf_atlas_locate(const txf_atlas *atlas, int page, const int cell[3], int texel[2]) {
+    int slice = wrapped(cell[2] - txf_atlas_first(atlas, page), atlas->period[2]);
+    texel[0] = slice % atlas->columns * atlas->slice[0] + cell[0] - atlas->corner[0];
+    texel[1] = slice / atlas->columns * atlas->slice[1] + cell[1] - atlas->corner[1];
+    return slice >= 0 && slice < txf_atlas_slices(atlas);
 }

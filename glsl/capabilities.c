@@ -24,27 +24,42 @@ static double free_memory(void) {
     return INFINITY;
 }
 
-txf_gl_capabilities txf_gl_capabilities_query(void) {
-    int version = epoxy_gl_version();
-    txf_gl_capabilities can = {
+static txf_gl_capabilities of_desktop(int version) {
+    bool framebuffers = has("GL_ARB_framebuffer_object") || has("GL_EXT_framebuffer_object");
+    return (txf_gl_capabilities){
         .dialect = version >= 43   ? TXF_GLSL_430
                    : version >= 33 ? TXF_GLSL_330
                                    : TXF_GLSL_120,
-        .texture_size = txf_min(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_VIEWPORT_DIMS)),
-        .draw_buffers = integer(GL_MAX_DRAW_BUFFERS),
-        .float_targets =
-            version >= 30 || (has("GL_ARB_texture_float") && has("GL_ARB_color_buffer_float") &&
-                              (has("GL_ARB_framebuffer_object") || has("GL_EXT_framebuffer_object"))),
-        .narrow_textures = version >= 30 || has("GL_ARB_texture_rg"),
-        .texture_barrier = has("GL_ARB_texture_barrier")  ? standard_barrier
-                           : has("GL_NV_texture_barrier") ? nvidia_barrier
-                                                          : NULL,
+        .float_targets = version >= 30 ||
+                         (framebuffers && has("GL_ARB_texture_float") && has("GL_ARB_color_buffer_float")),
+        // The older framebuffer extension takes only textures of one format at a time.
+        .narrow_textures = version >= 30 || (has("GL_ARB_texture_rg") && has("GL_ARB_framebuffer_object")),
         .fences = version >= 32 || has("GL_ARB_sync"),
-        .pixel_buffers = true, // since 2.1
-        .debug_output = version >= 43 || has("GL_KHR_debug"),
-        .free_memory = free_memory(),
-        .has_uuid = has("GL_EXT_memory_object"),
+        // Only NVIDIA's extension promises that a row of the tile lies within one warp.
+        .shuffles = version >= 43 && has("GL_KHR_shader_subgroup") && has("GL_NV_shader_thread_group"),
     };
+}
+
+// ES has narrow textures, but promises to read back only RGBA.
+static txf_gl_capabilities of_es(int version) {
+    return (txf_gl_capabilities){.dialect = TXF_GLSL_ES_300,
+                                 .float_targets = version >= 32 || has("GL_EXT_color_buffer_float"),
+                                 .fences = true};
+}
+
+txf_gl_capabilities txf_gl_capabilities_query(void) {
+    txf_gl_capabilities can = (epoxy_is_desktop_gl() ? of_desktop : of_es)(epoxy_gl_version());
+    if (!can.float_targets) return can;
+    can.texture_size = txf_min(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_VIEWPORT_DIMS));
+    can.draw_buffers = txf_min(integer(GL_MAX_DRAW_BUFFERS), integer(GL_MAX_COLOR_ATTACHMENTS));
+    can.texture_barrier = has("GL_ARB_texture_barrier")  ? standard_barrier
+                          : has("GL_NV_texture_barrier") ? nvidia_barrier
+                                                         : NULL;
+    can.pixel_buffers = true; // since OpenGL 2.1 and ES 3.0
+    can.debug_output = has("GL_KHR_debug");
+    can.free_memory = free_memory();
+    // Mesa lists this extension on ES 3.0 too, and then refuses its query.
+    can.has_uuid = epoxy_is_desktop_gl() && has("GL_EXT_memory_object");
     if (can.has_uuid) glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, can.uuid);
     return can;
 }

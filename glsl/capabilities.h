@@ -10,9 +10,10 @@ typedef struct txf_gl_capabilities {
     int texture_size; // the longest side that can be both stored and drawn to
     int draw_buffers;
     bool float_targets;            // float textures, and framebuffer objects to draw into them
-    bool narrow_textures;          // R and RG, as well as RGBA
+    bool narrow_textures;          // R and RG, as well as RGBA, that can be read back as they are
     void (*texture_barrier)(void); // lets a draw read the texture that it writes; NULL if there is none
     bool fences, pixel_buffers, debug_output;
+    bool shuffles;      // the 32 threads in a row of a compute shader can read each other's registers
     double free_memory; // bytes; infinite if the driver does not say
     bool has_uuid;
     unsigned char uuid[16];

@@ -5,16 +5,24 @@ layout(binding = 0) writeonly uniform image2D targets[PLANES];
 
 // Writes what has been stored to the cell.
 void commit(Cell cell) {
-    ivec2 texel = texel_of(output_atlas, ivec3(cell.x, cell.y, cell.z));
-    clear_spare_channels();
+    if (missed) return;
+    ivec2 texel = texel_of(output_atlas, place_in(output_atlas, ivec3(cell.x, cell.y, cell.z)));
+    finish_result(cell);
 #define EMIT(plane) imageStore(targets[plane], texel, result_texel(plane))
-    EACH_PLANE(EMIT);
+    EACH_TARGET(EMIT);
 }
 
 ivec3 brick_corner() { return box_lo + ivec3(gl_WorkGroupID) * brick_size; }
 
 #define SHARED shared
 #define UNROLL_TWICE
+#define BOARDS 1
+
+#ifdef HAS_SHUFFLE
+float shuffle(float value, int lanes) {
+    return lanes < 0 ? subgroupShuffleUp(value, uint(-lanes)) : subgroupShuffleDown(value, uint(lanes));
+}
+#endif
 
 struct Tile {
     int lane, row, depth;

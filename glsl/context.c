@@ -1,23 +1,11 @@
 #include "glsl/context.h"
 
-#include <math.h>
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/host.h"
-
-static int find_egl_devices(EGLDeviceEXT *devices, txf_error *error) {
-    EGLint count = 0;
-    if (!epoxy_has_egl())
-        txf_error_set(error, TXF_NO_DEVICE, "libEGL.so.1 is not installed (Debian: libegl1)");
-    else if (!epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device") ||
-             !eglQueryDevicesEXT(TXF_MAX_ADAPTERS, devices, &count) || count == 0)
-        txf_error_set(
-            error, TXF_NO_DEVICE,
-            "EGL finds no device: install the GPU's EGL driver or Mesa's (Debian: libegl-mesa0), or name "
-            "the driver's JSON file in __EGL_VENDOR_LIBRARY_FILENAMES");
-    return count;
-}
+#include "glsl/obstacle.h"
 
 static void GLAPIENTRY keep_complaint(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
                                       const GLchar *message, const void *context) {
@@ -26,71 +14,114 @@ static void GLAPIENTRY keep_complaint(GLenum source, GLenum type, GLuint id, GLe
         snprintf(gl->complaint, sizeof gl->complaint, "%s", message);
 }
 
-static bool create_context(txf_gl *gl, EGLDeviceEXT device, txf_error *error) {
-    // A display is shared by all its contexts in the process, so it is never terminated.
-    gl->display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
-    if (!eglInitialize(gl->display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
-        return txf_fail(error, TXF_NO_DEVICE,
-                        "EGL cannot start OpenGL on a device (error 0x%x); check the permissions in /dev/dri",
-                        (unsigned)eglGetError());
-    static const EGLint versions[][2] = {{4, 3}, {3, 3}, {2, 1}};
-    for (int i = 0; i < TXF_COUNT(versions) && !gl->context; i++) {
-        EGLint wanted[] = {EGL_CONTEXT_MAJOR_VERSION, versions[i][0], EGL_CONTEXT_MINOR_VERSION,
-                           versions[i][1], EGL_NONE};
-        gl->context = eglCreateContext(gl->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted);
-    }
-    if (!gl->context || !eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context))
-        return txf_fail(error, TXF_NO_DEVICE, "EGL gives no OpenGL 2.1 context without a window (error 0x%x)",
-                        (unsigned)eglGetError());
-    gl->can = txf_gl_capabilities_query();
-    return true;
+typedef struct flavour {
+    bool es;
+    EGLint major, minor;
+} flavour;
+
+// libepoxy ends the program if it needs one of these and cannot load it.
+static bool has_library(flavour wanted, txf_error *error) {
+    if (wanted.es) return dlopen("libGLESv2.so.2", RTLD_LAZY) != NULL;
+    return dlopen("libOpenGL.so.0", RTLD_LAZY) || dlopen("libGL.so.1", RTLD_LAZY) ||
+           txf_fail(error, TXF_NO_DEVICE, "libOpenGL.so.0 is not installed (Debian: libopengl0)");
 }
 
 static void destroy_context(txf_gl *gl) {
     if (!gl->context) return;
-    eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(gl->display, gl->context); // and every object in it
+    eglMakeCurrent(gl->display.handle, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(gl->display.handle, gl->context); // and every object in it
+    gl->context = EGL_NO_CONTEXT;
 }
 
-static void describe(const txf_gl *gl, EGLDeviceEXT device, txf_adapter *adapter) {
+static bool try_flavour(txf_gl *gl, flavour wanted, txf_error *error) {
+    EGLDisplay display = gl->display.handle;
+    if (!has_library(wanted, error) || !eglBindAPI(wanted.es ? EGL_OPENGL_ES_API : EGL_OPENGL_API))
+        return false;
+    // Nothing is drawn to a surface, but older drivers want to hear of one.
+    EGLConfig config = EGL_NO_CONFIG_KHR;
+    EGLint count, surface[] = {EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE,
+                               wanted.es ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT, EGL_NONE};
+    if (!epoxy_has_egl_extension(display, "EGL_KHR_no_config_context"))
+        eglChooseConfig(display, surface, &config, 1, &count);
+    EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, wanted.major, EGL_CONTEXT_MINOR_VERSION, wanted.minor,
+                        EGL_NONE};
+    gl->context = eglCreateContext(display, config, EGL_NO_CONTEXT, version);
+    if (gl->context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context)) {
+        gl->can = txf_gl_capabilities_query();
+        if (gl->can.float_targets) return true;
+        txf_error_set(error, TXF_NO_DEVICE, "%s cannot draw into float textures",
+                      (const char *)glGetString(GL_RENDERER));
+    }
+    destroy_context(gl);
+    return false;
+}
+
+static bool create_context(txf_gl *gl, int slot, txf_error *error) {
+    static const flavour flavours[] = {{false, 4, 3}, {false, 3, 3}, {false, 2, 1}, {true, 3, 0}};
+    if (!txf_display_open(&gl->display, slot, error)) return false;
+    txf_error reason = {0};
+    for (int i = 0; i < TXF_COUNT(flavours); i++)
+        if (try_flavour(gl, flavours[i], &reason)) return true;
+    txf_error_set(&reason, TXF_NO_DEVICE,
+                  "the driver gives neither OpenGL 2.1 nor ES 3.0 without a window; ES also needs "
+                  "libGLESv2.so.2 (Debian: libgles2)");
+    return txf_fail(error, TXF_NO_DEVICE, "%s", reason.message);
+}
+
+static void describe(const txf_gl *gl, txf_adapter *adapter) {
     snprintf(adapter->name, sizeof adapter->name, "%s", (const char *)glGetString(GL_RENDERER));
-    snprintf(adapter->driver, sizeof adapter->driver, "OpenGL %s", (const char *)glGetString(GL_VERSION));
-    const char *extensions = eglQueryDeviceStringEXT(device, EGL_EXTENSIONS);
+    snprintf(adapter->driver, sizeof adapter->driver, "%s%s",
+             gl->can.dialect == TXF_GLSL_ES_300 ? "" : "OpenGL ", (const char *)glGetString(GL_VERSION));
     // Mesa also falls back to its software renderers on a device that it has no driver for.
-    adapter->is_gpu = !(extensions && strstr(extensions, "EGL_MESA_device_software")) &&
-                      !strstr(adapter->name, "llvmpipe") && !strstr(adapter->name, "softpipe");
+    adapter->is_gpu = !strstr(adapter->name, "llvmpipe") && !strstr(adapter->name, "softpipe");
     adapter->memory = adapter->is_gpu ? gl->can.free_memory : txf_host_memory();
     if (adapter->is_gpu && gl->can.has_uuid) txf_uuid_format(adapter->uuid, gl->can.uuid);
-    const char *node = extensions && strstr(extensions, "EGL_EXT_device_drm")
-                           ? eglQueryDeviceStringEXT(device, EGL_DRM_DEVICE_FILE_EXT)
-                           : NULL;
-    if (adapter->is_gpu && node)
-        snprintf(adapter->sysfs, sizeof adapter->sysfs, "/sys/class/drm/%s/device", basename(node));
+    if (adapter->is_gpu && gl->display.node[0])
+        snprintf(adapter->sysfs, sizeof adapter->sysfs, "/sys/class/drm/%s/device", gl->display.node);
 }
 
+// Whether the slot has a driver that works, and suits.
+static bool examine(int slot, txf_gl_test *suits, txf_adapter *adapter, txf_error *error) {
+    txf_gl gl = {0};
+    *adapter = (txf_adapter){.slot = slot};
+    bool works = create_context(&gl, slot, error);
+    if (works) describe(&gl, adapter);
+    destroy_context(&gl);
+    txf_display_close(&gl.display);
+    return works && (!suits || suits(&gl.can, adapter->name, error));
+}
+
+// The platforms lead to the same GPUs, so the first that has any is enough. One software renderer is, too.
 int txf_gl_list(txf_gl_test *suits, txf_adapter *adapters, txf_error *error) {
-    EGLDeviceEXT devices[TXF_MAX_ADAPTERS];
-    txf_error reason = {0};
-    int found = find_egl_devices(devices, &reason), count = 0;
-    for (int slot = 0; slot < found; slot++) {
-        txf_gl gl = {0};
-        txf_adapter adapter = {.slot = slot};
-        if (create_context(&gl, devices[slot], &reason)) {
-            describe(&gl, devices[slot], &adapter);
-            if (suits(&gl.can, adapter.name, &reason)) adapters[count++] = adapter;
+    txf_error reason = {0}, obstacle = {0};
+    int count = 0, gpus = 0;
+    for (int platform = 0; platform < TXF_PLATFORMS && !gpus; platform++)
+        for (int i = 0; i < TXF_MAX_ADAPTERS && count < TXF_MAX_ADAPTERS; i++) {
+            txf_adapter found;
+            if (!examine(platform * TXF_MAX_ADAPTERS + i, suits, &found, &reason)) continue;
+            if (found.is_gpu || count == gpus) adapters[count++] = found;
+            gpus += found.is_gpu;
         }
-        destroy_context(&gl);
-    }
-    if (!count) txf_error_set(error, TXF_NO_DEVICE, "%s", reason.message);
+    if (gpus) return count;
+
+    txf_egl_check_files("", &obstacle);
+    if (count)
+        snprintf(adapters->obstacle, sizeof adapters->obstacle, "%s", obstacle.message);
+    else if (!reason.status && !obstacle.status)
+        txf_error_set(error, TXF_NO_DEVICE, "EGL has no device, GBM or surfaceless platform");
+    else
+        txf_error_set(error, TXF_NO_DEVICE, "%s%s%s", reason.message,
+                      reason.status && obstacle.status ? "; also, " : "", obstacle.message);
     return count;
 }
 
 bool txf_gl_open(txf_device *device, txf_error *error) {
-    EGLDeviceEXT devices[TXF_MAX_ADAPTERS];
-    if (find_egl_devices(devices, error) <= device->adapter.slot)
-        return txf_fail(error, TXF_NO_DEVICE, "%s is gone", device->adapter.name);
     txf_gl *gl = device->state = txf_allocate(1, sizeof *gl, error);
-    if (!gl || !create_context(gl, devices[device->adapter.slot], error)) return false;
+    if (!gl || !create_context(gl, device->adapter.slot, error))
+        return txf_fail(error, TXF_NO_DEVICE, "%s is gone", device->adapter.name);
+    snprintf(device->limits, sizeof device->limits,
+             "textures up to %d x %d, %d draw buffers, on EGL's %s platform", gl->can.texture_size,
+             gl->can.texture_size, gl->can.draw_buffers, gl->display.platform);
 
     if (gl->can.debug_output) {
         glEnable(GL_DEBUG_OUTPUT);
@@ -113,14 +144,16 @@ bool txf_gl_open(txf_device *device, txf_error *error) {
 }
 
 void txf_gl_close(txf_device *device) {
-    destroy_context(device->state);
-    free(device->state);
+    txf_gl *gl = device->state;
+    destroy_context(gl);
+    txf_display_close(&gl->display);
+    free(gl);
 }
 
 txf_gl *txf_gl_enter(const txf_device *device) {
     txf_gl *gl = device->state;
     if (eglGetCurrentContext() != gl->context)
-        eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context);
+        eglMakeCurrent(gl->display.handle, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context);
     return gl;
 }
 
@@ -147,11 +180,11 @@ bool txf_gl_passed(GLsync fence, bool wait) {
 }
 
 void txf_gl_submitted(txf_gl *gl) {
-    unsigned place = gl->submitted++ % TXF_GL_QUEUE;
+    if (++gl->submitted % (TXF_GL_QUEUE / 2)) return; // a fence costs a few microseconds
     if (!gl->can.fences) {
-        if (place == 0) glFinish();
+        glFinish();
         return;
     }
-    if (gl->fences[place]) txf_gl_passed(gl->fences[place], true);
-    gl->fences[place] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (gl->fence) txf_gl_passed(gl->fence, true);
+    gl->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 }

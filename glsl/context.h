@@ -1,27 +1,27 @@
 // An OpenGL context without a window, through EGL: the state of a device on either GL back end.
 #pragma once
 
-#include <epoxy/egl.h>
 #include <epoxy/gl.h>
 
-#include "core/device/backend.h"
 #include "glsl/capabilities.h"
+#include "glsl/display.h"
 
 // The most draws or dispatches that may wait in the driver. With hundreds, one has given wrong results and no
 // error.
 enum { TXF_GL_QUEUE = 8 };
 
 typedef struct txf_gl {
-    EGLDisplay display;
+    txf_display display;
     EGLContext context;
     txf_gl_capabilities can;
     char complaint[512]; // the driver's first error message
     GLuint vertex_array, vertex_buffer;
-    GLsync fences[TXF_GL_QUEUE];
+    GLsync fence; // behind the earlier half of the queue
     unsigned submitted;
 } txf_gl;
 
-// Lists the EGL devices whose drivers `suits` accepts. It gives the reason when it refuses one.
+// Lists the displays that can draw into float textures, and that `suits` accepts if it is not NULL. It gives
+// the reason when it refuses one.
 typedef bool txf_gl_test(const txf_gl_capabilities *can, const char *renderer, txf_error *error);
 int txf_gl_list(txf_gl_test *suits, txf_adapter *adapters, txf_error *error);
 

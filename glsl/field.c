@@ -3,10 +3,15 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "glsl/shader.h"
+
 GLenum txf_gl_internal_format(const txf_packing *packing, int plane) {
-    static const GLenum floats[] = {[1] = GL_R32F, [2] = GL_RG32F, [4] = GL_RGBA32F};
-    static const GLenum bytes[] = {[1] = GL_R8, [2] = GL_RG8, [4] = GL_RGBA8};
-    return (packing->format == TXF_UINT8 ? bytes : floats)[packing->width[plane]];
+    static const GLenum formats[][5] = {
+        [TXF_FLOAT32] = {[1] = GL_R32F, [2] = GL_RG32F, [4] = GL_RGBA32F},
+        [TXF_FLOAT16] = {[1] = GL_R16F, [2] = GL_RG16F, [4] = GL_RGBA16F},
+        [TXF_UINT8] = {[1] = GL_R8, [2] = GL_RG8, [4] = GL_RGBA8},
+    };
+    return formats[packing->format][packing->width[plane]];
 }
 
 static GLenum pixel_format(int width) {
@@ -23,28 +28,34 @@ txf_packing txf_gl_pack(const txf_device *device, const txf_layout *layout) {
     return txf_atlas_pack(&gl->can, layout);
 }
 
-bool txf_gl_field_create(txf_field *field, txf_error *error) {
-    txf_gl *gl = txf_gl_enter(field->device);
+static GLuint create_texture(const txf_field *field, int plane) {
     const txf_packing *packing = &field->packing;
-    txf_gl_field *self = field->state = txf_allocate(1, sizeof *self, error);
-    if (!self) return false;
-    self->atlas = txf_atlas_arrange(&gl->can, &field->layout);
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    // An array, not a picture: no mipmaps, no blending of neighbours, and no repeating, which old GPUs can do
+    // only for sides that are powers of two.
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)txf_gl_internal_format(packing, plane), txf_gl_atlas(field)->width,
+                 txf_gl_atlas(field)->height, 0, pixel_format(packing->width[plane]), pixel_type(packing),
+                 NULL);
+    return texture;
+}
 
+static bool create_pass(txf_gl *gl, const txf_field *field, txf_gl_page *page, int pass, txf_error *error) {
     GLenum targets[TXF_GL_MAX_PLANES];
-    glGenTextures(packing->planes, self->textures);
-    glGenFramebuffers(1, &self->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
-    for (int plane = 0; plane < packing->planes; plane++) {
-        glBindTexture(GL_TEXTURE_2D, self->textures[plane]);
-        // An array, not a picture: no mipmaps, and no blending of neighbours.
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-        glTexImage2D(GL_TEXTURE_2D, 0, (GLint)txf_gl_internal_format(packing, plane), self->atlas.width,
-                     self->atlas.height, 0, pixel_format(packing->width[plane]), pixel_type(packing), NULL);
-        targets[plane] = GL_COLOR_ATTACHMENT0 + (GLenum)plane;
-        glFramebufferTexture2D(GL_FRAMEBUFFER, targets[plane], GL_TEXTURE_2D, self->textures[plane], 0);
+    int count = txf_gl_targets(&gl->can, &field->packing, pass);
+    glGenFramebuffers(1, &page->framebuffers[pass]);
+    glBindFramebuffer(GL_FRAMEBUFFER, page->framebuffers[pass]);
+    for (int i = 0, plane = pass * gl->can.draw_buffers; i < count; i++, plane++) {
+        page->textures[plane] = create_texture(field, plane);
+        targets[i] = GL_COLOR_ATTACHMENT0 + (GLenum)i;
+        glFramebufferTexture2D(GL_FRAMEBUFFER, targets[i], GL_TEXTURE_2D, page->textures[plane], 0);
     }
-    glDrawBuffers(packing->planes, targets);
+    glDrawBuffers(count, targets);
     if (!txf_gl_check(gl, "allocate a field", error)) return false;
     GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
     return status == GL_FRAMEBUFFER_COMPLETE ||
@@ -52,76 +63,103 @@ bool txf_gl_field_create(txf_field *field, txf_error *error) {
                     field->device->adapter.name, status);
 }
 
+bool txf_gl_field_create(txf_field *field, txf_error *error) {
+    txf_gl *gl = txf_gl_enter(field->device);
+    txf_atlas atlas = txf_atlas_arrange(&gl->can, &field->layout);
+    txf_gl_field *self = field->state =
+        txf_allocate(1, sizeof *self + (size_t)atlas.pages * sizeof *self->pages, error);
+    if (!self) return false;
+    self->atlas = atlas;
+    for (int page = 0; page < atlas.pages; page++)
+        for (int pass = 0; pass < txf_gl_passes(&gl->can, &field->packing); pass++)
+            if (!create_pass(gl, field, &self->pages[page], pass, error)) return false;
+    return true;
+}
+
 void txf_gl_field_destroy(txf_field *field) {
     txf_gl_field *self = field->state;
     txf_kernel_destroy(self->copy_back);
     txf_field_destroy(self->detour);
     txf_gl_enter(field->device);
-    glDeleteFramebuffers(1, &self->framebuffer);
-    glDeleteTextures(field->packing.planes, self->textures);
+    for (txf_gl_page *page = self->pages; page < self->pages + self->atlas.pages; page++) {
+        glDeleteFramebuffers(TXF_GL_MAX_PLANES, page->framebuffers); // zeros are passed over
+        glDeleteTextures(TXF_GL_MAX_PLANES, page->textures);
+    }
     free(self);
+}
+
+static void clear_targets(const txf_gl *gl, int targets, float colour) {
+    if (gl->can.dialect == TXF_GLSL_120) {
+        glClearColor(colour, colour, colour, colour); // which ES would cut off at 0 and 1
+        glClear(GL_COLOR_BUFFER_BIT);
+    } else {
+        for (int i = 0; i < targets; i++)
+            glClearBufferfv(GL_COLOR, i, (float[]){colour, colour, colour, colour});
+    }
 }
 
 bool txf_gl_field_fill(txf_field *field, float value, txf_error *error) {
     txf_gl *gl = txf_gl_enter(field->device);
-    const txf_gl_field *self = field->state;
     float colour = field->packing.format == TXF_UINT8 ? value / UINT8_MAX : value;
-    glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
-    glClearColor(colour, colour, colour, colour);
-    glClear(GL_COLOR_BUFFER_BIT);
+    for (int page = 0; page < txf_gl_atlas(field)->pages; page++)
+        for (int pass = 0; pass < txf_gl_passes(&gl->can, &field->packing); pass++) {
+            glBindFramebuffer(GL_FRAMEBUFFER, txf_gl_page_of(field, page)->framebuffers[pass]);
+            clear_targets(gl, txf_gl_targets(&gl->can, &field->packing, pass), colour);
+        }
     return txf_gl_check(gl, "fill a field", error);
 }
 
 // A box is one rectangle in each of its slices, or one in all if those lie end to end.
 typedef struct rectangle {
+    bool on_page;
     int corner[2], width, height, slices;
     size_t offset; // in bytes, in the host's array
 } rectangle;
 
-static rectangle rectangle_from(const txf_field *field, txf_box box, int width, int z) {
-    const txf_atlas *atlas = &((const txf_gl_field *)field->state)->atlas;
-    bool joined = atlas->columns == 1 && txf_box_size(box, 1) == txf_box_size(atlas->extent, 1);
+static rectangle rectangle_from(const txf_field *field, int page, int plane, txf_box box, int z) {
+    const txf_atlas *atlas = txf_gl_atlas(field);
+    const int first[3] = {box.lo[0], box.lo[1], z};
+    bool joined = atlas->pages == 1 && atlas->columns == 1 && txf_box_size(box, 1) == atlas->slice[1];
     rectangle r = {.width = txf_box_size(box, 0), .slices = joined ? box.hi[2] - z : 1};
     r.height = r.slices * txf_box_size(box, 1);
-    txf_atlas_locate(atlas, box.lo[0], box.lo[1], z, r.corner);
-    size_t cell_bytes = (size_t)width * txf_format_size(field->packing.format);
-    r.offset = txf_box_index(box, (int[]){box.lo[0], box.lo[1], z}) * cell_bytes;
+    r.on_page = txf_atlas_locate(atlas, page, first, r.corner);
+    size_t value_bytes = field->packing.format == TXF_UINT8 ? 1 : sizeof(float);
+    r.offset = txf_box_index(box, first) * (size_t)field->packing.width[plane] * value_bytes;
     return r;
-}
-
-void txf_gl_upload(const txf_field *field, int plane, txf_box box, int width, const void *data) {
-    const txf_gl_field *self = field->state;
-    glBindTexture(GL_TEXTURE_2D, self->textures[plane]);
-    for (int z = box.lo[2]; z < box.hi[2];) {
-        rectangle r = rectangle_from(field, box, width, z);
-        glTexSubImage2D(GL_TEXTURE_2D, 0, r.corner[0], r.corner[1], r.width, r.height, pixel_format(width),
-                        pixel_type(&field->packing), (const char *)data + r.offset);
-        z += r.slices;
-    }
-}
-
-void txf_gl_read_back(const txf_field *field, int plane, txf_box box, int width, void *data) {
-    const txf_gl_field *self = field->state;
-    glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
-    glReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)plane);
-    for (int z = box.lo[2]; z < box.hi[2];) {
-        rectangle r = rectangle_from(field, box, width, z);
-        void *place =
-            (void *)((uintptr_t)data + r.offset); // NOLINT(performance-no-int-to-ptr): it may be an offset
-        glReadPixels(r.corner[0], r.corner[1], r.width, r.height, pixel_format(width),
-                     pixel_type(&field->packing), place);
-        z += r.slices;
-    }
 }
 
 bool txf_gl_plane_write(txf_field *field, int plane, txf_box box, const void *data, txf_error *error) {
     txf_gl *gl = txf_gl_enter(field->device);
-    txf_gl_upload(field, plane, box, field->packing.width[plane], data);
+    for (int page = 0; page < txf_gl_atlas(field)->pages; page++) {
+        glBindTexture(GL_TEXTURE_2D, txf_gl_page_of(field, page)->textures[plane]);
+        for (int z = box.lo[2]; z < box.hi[2];) {
+            rectangle r = rectangle_from(field, page, plane, box, z);
+            if (r.on_page)
+                glTexSubImage2D(GL_TEXTURE_2D, 0, r.corner[0], r.corner[1], r.width, r.height,
+                                pixel_format(field->packing.width[plane]), pixel_type(&field->packing),
+                                (const char *)data + r.offset);
+            z += r.slices;
+        }
+    }
     return txf_gl_check(gl, "write to a field", error);
 }
 
 bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error) {
     txf_gl *gl = txf_gl_enter(field->device);
-    txf_gl_read_back(field, plane, box, field->packing.width[plane], data);
+    for (int z = box.lo[2], bound = -1; z < box.hi[2];) {
+        int page = txf_atlas_owner(txf_gl_atlas(field), z);
+        if (page != bound) {
+            glBindFramebuffer(GL_FRAMEBUFFER,
+                              txf_gl_page_of(field, page)->framebuffers[plane / gl->can.draw_buffers]);
+            glReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)(plane % gl->can.draw_buffers));
+            bound = page;
+        }
+        rectangle r = rectangle_from(field, page, plane, box, z);
+        void *place =
+            (void *)((uintptr_t)data + r.offset); // NOLINT(performance-no-int-to-ptr): it may be an offset
+        glReadPixels(r.corner[0], r.corner[1], r.width, r.height, pixel_format(field->packing.width[plane]),
+                     pixel_type(&field->packing), place);
+        z += r.slices;
+    }
     return txf_gl_check(gl, "read a field", error);
 }

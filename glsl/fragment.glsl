@@ -1,16 +1,21 @@
 // Runs a kernel as a fragment shader: a pixel is a cell, and its colours in all the targets are the channels.
+// A GPU with too few targets runs it in passes, each of which keeps TARGETS planes from FIRST_PLANE on.
 #if __VERSION__ < 130
-varying vec3 place;
+varying vec3 middle;
 #define targets gl_FragData
 #else
-in vec3 place; // interpolated between the rectangle's corners, to the middle of this cell
-layout(location = 0) out vec4 targets[PLANES];
+in vec3 middle; // of this cell: interpolated between the rectangle's corners
+layout(location = 0) out vec4 targets[TARGETS];
 #endif
 
 void main() {
-    ivec3 p = output_atlas.first + ivec3(place);
-    kernel(Cell(p.x, p.y, p.z), given_parameters());
-    clear_spare_channels();
-#define EMIT(plane) targets[plane] = result_texel(plane)
-    EACH_PLANE(EMIT);
+    ivec3 p = ivec3(floor(middle));
+    Cell cell = Cell(p.x, p.y, p.z);
+    kernel(cell, given_parameters());
+#ifdef MAY_MISS
+    if (missed) discard;
+#endif
+    finish_result(cell);
+#define EMIT(target) targets[target] = result_texel(FIRST_PLANE + target)
+    EACH_TARGET(EMIT);
 }

@@ -1,6 +1,4 @@
 // The kernel language in GLSL. For each input, shader.c writes a function INPUT_n(channel, position).
-#include "glsl/atlas.glsl"
-
 #define FN
 #define STRUCT(name) struct name
 #define FLOAT(value) float(value)
@@ -8,17 +6,28 @@
 #define square_root sqrt
 #define absolute abs
 #define round_down floor
+#define rarely(cell, condition) (condition)
+
+#include "glsl/atlas.glsl"
 
 struct Cell {
     int x, y, z;
 };
 
+// Whether a kernel that roams has asked for a cell that is on another page. Then its turn comes with that
+// one.
+bool missed = false;
+
 // Reading an array is sampling a texture.
 vec4 fetch(sampler2D plane, Atlas atlas, ivec3 cell) {
+    ivec3 place = place_in(atlas, cell);
+#ifdef MAY_MISS
+    missed = missed || place.z < 0 || place.z >= atlas.slices;
+#endif
 #if __VERSION__ >= 130
-    return texelFetch(plane, texel_of(atlas, cell), 0);
+    return texelFetch(plane, texel_of(atlas, place), 0);
 #else
-    return texture2D(plane, (vec2(texel_of(atlas, cell)) + 0.5) / atlas.size);
+    return texture2D(plane, (vec2(texel_of(atlas, place)) + 0.5) / atlas.size);
 #endif
 }
 
@@ -33,16 +42,4 @@ ivec3 moved(Cell cell, int dx, int dy, int dz) { return ivec3(cell.x + dx, cell.
 
 #define load(cell, field, channel, dx, dy, dz) field(channel, moved(cell, dx, dy, dz))
 
-// Stores collect here, and leave as whole texels.
-float result[4 * PLANES];
-
-void store(Cell cell, int channel, float value) { result[channel] = value; }
-
-vec4 result_texel(int plane) {
-    return OUTPUT_SCALE *
-           vec4(result[4 * plane], result[4 * plane + 1], result[4 * plane + 2], result[4 * plane + 3]);
-}
-
-void clear_spare_channels() {
-    for (int i = CHANNELS; i < 4 * PLANES; i++) result[i] = 0.0;
-}
+#include "glsl/result.glsl"

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "glsl/field.h"
-
 static void report_compile_error(GLuint shader, const txf_kernel *kernel, const txf_source *source,
                                  txf_error *error) {
     char log[2048] = "", legend[1024] = "";
@@ -16,14 +14,14 @@ static void report_compile_error(GLuint shader, const txf_kernel *kernel, const 
     txf_error_set(error, TXF_FAILED, "kernel %s does not compile:\n%s%s", kernel->variant, log, legend);
 }
 
-static bool attach(GLuint program, const txf_gl *gl, txf_gl_stage stage, const txf_kernel *kernel,
+static bool attach(GLuint program, const txf_gl *gl, txf_gl_stage stage, int pass, const txf_kernel *kernel,
                    txf_error *error) {
     static const GLenum types[] = {[TXF_VERTEX_STAGE] = GL_VERTEX_SHADER,
                                    [TXF_FRAGMENT_STAGE] = GL_FRAGMENT_SHADER,
                                    [TXF_COMPUTE_STAGE] = GL_COMPUTE_SHADER};
     txf_source source;
     GLint compiled = GL_FALSE;
-    if (txf_gl_shader_source(&source, &gl->can, stage, kernel, error)) {
+    if (txf_gl_shader_source(&source, &gl->can, stage, pass, kernel, error)) {
         GLuint shader = glCreateShader(types[stage]);
         glShaderSource(shader, 1, (const GLchar *[]){source.text}, NULL);
         glCompileShader(shader);
@@ -36,54 +34,80 @@ static bool attach(GLuint program, const txf_gl *gl, txf_gl_stage stage, const t
     return compiled;
 }
 
-bool txf_gl_program_create(txf_kernel *kernel, txf_gl_stage stage, txf_error *error) {
-    txf_gl *gl = txf_gl_enter(kernel->device);
-    txf_gl_program *program = kernel->state = txf_allocate(1, sizeof *program, error);
-    if (!program) return false;
-    program->name = glCreateProgram();
-    if (!attach(program->name, gl, stage, kernel, error)) return false;
+static bool link_program(GLuint program, const txf_gl *gl, txf_gl_stage stage, int pass,
+                         const txf_kernel *kernel, txf_error *error) {
+    if (!attach(program, gl, stage, pass, kernel, error)) return false;
     if (stage == TXF_FRAGMENT_STAGE) {
-        if (!attach(program->name, gl, TXF_VERTEX_STAGE, kernel, error)) return false;
-        glBindAttribLocation(program->name, TXF_GL_CORNER_ATTRIBUTE, "corner");
+        if (!attach(program, gl, TXF_VERTEX_STAGE, 0, kernel, error)) return false;
+        glBindAttribLocation(program, TXF_GL_CORNER_ATTRIBUTE, "corner");
+        glBindAttribLocation(program, TXF_GL_POSITION_ATTRIBUTE, "position");
     }
-
     GLint linked = GL_FALSE;
-    glLinkProgram(program->name);
-    glGetProgramiv(program->name, GL_LINK_STATUS, &linked);
-    if (!linked) {
-        char log[2048] = "";
-        glGetProgramInfoLog(program->name, sizeof log, NULL, log);
-        return txf_fail(error, TXF_FAILED, "kernel %s does not link:\n%s", kernel->variant, log);
-    }
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked) return true;
+    char log[2048] = "";
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    return txf_fail(error, TXF_FAILED, "kernel %s does not link:\n%s", kernel->variant, log);
+}
 
-    glUseProgram(program->name);
-    program->parameters = glGetUniformLocation(program->name, "parameters");
+static void find_uniforms(txf_gl_program *program, const txf_kernel *kernel) {
+    GLuint name = program->name;
+    glUseProgram(name);
+    program->parameters = glGetUniformLocation(name, "parameters");
+    program->page_starts = glGetUniformLocation(name, "page_starts");
+    program->dither = glGetUniformLocation(name, "dither");
+    program->box_lo = glGetUniformLocation(name, "box_lo");
+    program->box_hi = glGetUniformLocation(name, "box_hi");
+    program->brick_size = glGetUniformLocation(name, "brick_size");
     for (int i = 0, unit = 0; i < kernel->input_count; i++)
         for (int plane = 0; plane < kernel->inputs[i].packing.planes; plane++, unit++) {
             char sampler[32];
             snprintf(sampler, sizeof sampler, "plane_%d", unit);
-            glUniform1i(glGetUniformLocation(program->name, sampler), unit);
+            glUniform1i(glGetUniformLocation(name, sampler), unit);
         }
+}
+
+bool txf_gl_program_create(txf_kernel *kernel, txf_gl_stage stage, txf_error *error) {
+    txf_gl *gl = txf_gl_enter(kernel->device);
+    txf_gl_program *programs = kernel->state = txf_allocate(TXF_GL_MAX_PLANES, sizeof *programs, error);
+    if (!programs) return false;
+    int passes = stage == TXF_FRAGMENT_STAGE ? txf_gl_passes(&gl->can, &kernel->output.packing) : 1;
+    for (int pass = 0; pass < passes; pass++) {
+        programs[pass].name = glCreateProgram();
+        if (!link_program(programs[pass].name, gl, stage, pass, kernel, error)) return false;
+        find_uniforms(&programs[pass], kernel);
+    }
     return txf_gl_check(gl, "build a kernel", error);
 }
 
 void txf_gl_program_destroy(txf_kernel *kernel) {
-    txf_gl_program *program = kernel->state;
+    txf_gl_program *programs = kernel->state;
     txf_gl_enter(kernel->device);
-    glDeleteProgram(program->name);
-    free(program);
+    for (int pass = 0; pass < TXF_GL_MAX_PLANES; pass++) glDeleteProgram(programs[pass].name); // or 0
+    free(programs);
 }
 
-void txf_gl_program_use(const txf_kernel *kernel, const txf_launch *launch) {
-    const txf_gl_program *program = kernel->state;
-    glUseProgram(program->name);
-    glUniform1fv(program->parameters, kernel->parameter_count, launch->parameters);
+const txf_gl_program *txf_gl_program_use(const txf_stretch *stretch, int pass) {
+    const txf_kernel *kernel = stretch->kernel;
+    const txf_launch *launch = stretch->launch;
+    const txf_gl_program *program = (const txf_gl_program *)kernel->state + pass;
+    GLint starts[TXF_MAX_INPUTS + 1] = {[TXF_MAX_INPUTS] =
+                                            txf_atlas_first(txf_gl_atlas(launch->output), stretch->page)};
     GLenum unit = GL_TEXTURE0;
     for (int i = 0; i < kernel->input_count; i++) {
-        const txf_gl_field *input = launch->inputs[i]->state;
-        for (int plane = 0; plane < launch->inputs[i]->packing.planes; plane++) {
+        const txf_field *input = launch->inputs[i];
+        starts[i] = txf_atlas_first(txf_gl_atlas(input), stretch->input_pages[i]);
+        for (int plane = 0; plane < input->packing.planes; plane++) {
             glActiveTexture(unit++);
-            glBindTexture(GL_TEXTURE_2D, input->textures[plane]);
+            glBindTexture(GL_TEXTURE_2D, txf_gl_page_of(input, stretch->input_pages[i])->textures[plane]);
         }
     }
+    float dither[4];
+    txf_dither_draw(launch->seed, dither);
+    glUseProgram(program->name);
+    glUniform1fv(program->parameters, kernel->parameter_count, launch->parameters);
+    glUniform1iv(program->page_starts, TXF_COUNT(starts), starts);
+    glUniform4fv(program->dither, 1, dither);
+    return program;
 }

@@ -1,27 +1,29 @@
-// A kernel on a GL back end: a linked program, and the binding of its inputs.
+// A kernel on a GL back end: a linked program for each pass, and the binding of its inputs.
 #pragma once
 
-#include "glsl/context.h"
+#include "glsl/field.h"
 #include "glsl/shader.h"
+#include "glsl/stretch.h"
 #include "glsl/transfer.h"
 
-enum { TXF_GL_CORNER_ATTRIBUTE = 0 };
+enum { TXF_GL_CORNER_ATTRIBUTE, TXF_GL_POSITION_ATTRIBUTE };
 
 typedef struct txf_gl_program {
     GLuint name;
-    GLint parameters; // the uniform's location
+    // The uniforms' locations. OpenGL passes over those that are -1, since the shader has no use for them.
+    GLint parameters, page_starts, dither, box_lo, box_hi, brick_size;
 } txf_gl_program;
 
-// Sets kernel->state to a txf_gl_program. A fragment stage gets its vertex stage too.
+// A fragment stage gets its vertex stage too.
 bool txf_gl_program_create(txf_kernel *kernel, txf_gl_stage stage, txf_error *error);
 void txf_gl_program_destroy(txf_kernel *kernel);
 
-// Makes the program current, with the launch's inputs and parameters.
-void txf_gl_program_use(const txf_kernel *kernel, const txf_launch *launch);
+// Makes a pass's program current, with the stretch's inputs and parameters.
+const txf_gl_program *txf_gl_program_use(const txf_stretch *stretch, int pass);
 
 // The entries of txf_backend that are the same for both stages.
 #define TXF_GL_SHARED_FUNCTIONS                                                                          \
-    .open = txf_gl_open, .close = txf_gl_close, .finish = txf_gl_finish, .pack = txf_gl_pack,            \
+    .stores_halves = true, .close = txf_gl_close, .finish = txf_gl_finish, .pack = txf_gl_pack,          \
     .field_create = txf_gl_field_create, .field_destroy = txf_gl_field_destroy,                          \
     .field_fill = txf_gl_field_fill, .plane_write = txf_gl_plane_write, .plane_read = txf_gl_plane_read, \
     .transfer_create = txf_gl_transfer_create, .transfer_destroy = txf_gl_transfer_destroy,              \

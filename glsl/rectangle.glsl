@@ -5,11 +5,11 @@
 #define out varying
 #endif
 
-in vec3 corner; // in cells
-out vec3 place;
+in vec3 corner;   // in cells
+in vec2 position; // in the target, from -1 to 1
+out vec3 middle;
 
 void main() {
-    place = corner - vec3(output_atlas.first) + vec3(0.0, 0.0, 0.5);
-    vec2 texel = vec2(texel_of(output_atlas, ivec3(corner)));
-    gl_Position = vec4(2.0 * texel / output_atlas.size - 1.0, 0.0, 1.0);
+    middle = corner + vec3(0.0, 0.0, 0.5);
+    gl_Position = vec4(position, 0.0, 1.0);
 }

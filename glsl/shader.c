@@ -1,6 +1,5 @@
 #include "glsl/shader.h"
 
-#include "core/device/bricks.h"
 #include "glsl/atlas.h"
 
 static void write_version(FILE *out, txf_glsl_dialect dialect) {
@@ -14,13 +13,17 @@ static void write_version(FILE *out, txf_glsl_dialect dialect) {
     fputs(lines[dialect], out);
 }
 
-static void write_atlas(FILE *out, const char *name, const txf_gl_capabilities *can,
+// With one page, all is constant.
+static void write_atlas(FILE *out, const char *name, int number, const txf_gl_capabilities *can,
                         const txf_layout *layout) {
-    txf_atlas atlas = txf_atlas_arrange(can, layout);
-    const int *lo = atlas.extent.lo;
-    fprintf(out, "const Atlas %s = Atlas(ivec3(%d, %d, %d), ivec2(%d, %d), %d, vec2(%d, %d));\n", name, lo[0],
-            lo[1], lo[2], txf_box_size(atlas.extent, 0), txf_box_size(atlas.extent, 1), atlas.columns,
-            atlas.width, atlas.height);
+    txf_atlas a = txf_atlas_arrange(can, layout);
+    fprintf(out, "#define %s Atlas(ivec3(%d, %d, ", name, a.corner[0], a.corner[1]);
+    if (a.pages > 1)
+        fprintf(out, "page_starts[%d]", number);
+    else
+        fprintf(out, "%d", txf_atlas_first(&a, 0));
+    fprintf(out, "), ivec3(%d, %d, %d), ivec2(%d, %d), %d, %d, vec2(%d, %d))\n", a.period[0], a.period[1],
+            a.period[2], a.slice[0], a.slice[1], txf_atlas_slices(&a), a.columns, a.width, a.height);
 }
 
 // A loop written out, since not every driver unrolls one.
@@ -30,13 +33,19 @@ static void write_repetition(FILE *out, const char *name, int count) {
     fputc('\n', out);
 }
 
-static void write_sizes(FILE *out, const txf_operand *output) {
-    fprintf(out, "#define CHANNELS %d\n#define PLANES %d\n", output->layout.channels, output->packing.planes);
+static void write_output(FILE *out, const txf_operand *output, int first_plane, int targets) {
+    fprintf(out, "#define PLANES %d\n#define FIRST_PLANE %d\n#define TARGETS %d\n", output->packing.planes,
+            first_plane, targets);
     fprintf(out, "#define OUTPUT_SCALE %s\n", output->packing.format == TXF_UINT8 ? "(1.0 / 255.0)" : "1.0");
+    if (output->packing.format == TXF_FLOAT16) fputs("#define HALVES\n", out);
     write_repetition(out, "EACH_OUTPUT", output->layout.channels);
-    write_repetition(out, "EACH_PLANE", output->packing.planes);
-    fprintf(out, "#define BRICK_THREADS %d\n#define TILE_LANES %d\n#define TILE_ROWS %d\n", TXF_BRICK_THREADS,
-            TXF_TILE_LANES, TXF_GL_TILE_ROWS);
+    write_repetition(out, "EACH_TARGET", targets);
+}
+
+static bool may_miss(const txf_gl_capabilities *can, const txf_kernel *kernel) {
+    for (int i = 0; kernel->roams && i < kernel->input_count; i++)
+        if (txf_atlas_arrange(can, &kernel->inputs[i].layout).pages > 1) return true;
+    return false;
 }
 
 // Kernels name channels by constants, so the compiler keeps one line of each call.
@@ -45,7 +54,7 @@ static void write_inputs(FILE *out, const txf_gl_capabilities *can, const txf_ke
         const txf_packing *packing = &kernel->inputs[i].packing;
         char atlas[32];
         snprintf(atlas, sizeof atlas, "atlas_%d", i);
-        write_atlas(out, atlas, can, &kernel->inputs[i].layout);
+        write_atlas(out, atlas, i, can, &kernel->inputs[i].layout);
         for (int plane = 0; plane < packing->planes; plane++)
             fprintf(out, "uniform sampler2D plane_%d;\n", sampler + plane);
         fprintf(out, "float INPUT_%d(int channel, ivec3 cell) {\n    return ", i);
@@ -64,33 +73,33 @@ static void write_parameters(FILE *out, int count) {
     fputs("); }\n", out);
 }
 
-static bool write_vertex_shader(txf_source *source, const txf_gl_capabilities *can, const txf_kernel *kernel,
-                                txf_error *error) {
-    if (!txf_source_add_file(source, "glsl/atlas.glsl", error)) return false;
-    write_atlas(source->out, "output_atlas", can, &kernel->output.layout);
-    return txf_source_add_file(source, "glsl/rectangle.glsl", error);
-}
-
-static bool write_kernel_shader(txf_source *source, const txf_gl_capabilities *can, bool compute,
+static bool write_kernel_shader(txf_source *source, const txf_gl_capabilities *can, bool compute, int pass,
                                 const txf_kernel *kernel, txf_error *error) {
-    write_sizes(source->out, &kernel->output);
+    FILE *out = source->out;
+    const txf_packing *packing = &kernel->output.packing;
+    if (kernel->tile && can->shuffles)
+        fputs("#extension GL_KHR_shader_subgroup_shuffle_relative : require\n#define HAS_SHUFFLE\n", out);
+    txf_source_add_sizes(source, kernel);
+    write_output(out, &kernel->output, pass * can->draw_buffers,
+                 compute ? packing->planes : txf_gl_targets(can, packing, pass));
+    if (may_miss(can, kernel)) fputs("#define MAY_MISS\n", out);
     if (!txf_source_add_file(source, "glsl/prelude.glsl", error)) return false;
-    write_atlas(source->out, "output_atlas", can, &kernel->output.layout);
-    write_inputs(source->out, can, kernel);
+    write_inputs(out, can, kernel);
+    if (compute) write_atlas(out, "output_atlas", TXF_MAX_INPUTS, can, &kernel->output.layout);
     if (compute && !txf_source_add_file(source, "glsl/compute.glsl", error)) return false;
     if (!txf_source_add_kernel(source, kernel, error)) return false;
-    write_parameters(source->out, kernel->parameter_count);
+    write_parameters(out, kernel->parameter_count);
     const char *compute_main = kernel->tile ? "glsl/compute_tile.glsl" : "glsl/compute_gather.glsl";
     return txf_source_add_file(source, compute ? compute_main : "glsl/fragment.glsl", error);
 }
 
-bool txf_gl_shader_source(txf_source *source, const txf_gl_capabilities *can, txf_gl_stage stage,
+bool txf_gl_shader_source(txf_source *source, const txf_gl_capabilities *can, txf_gl_stage stage, int pass,
                           const txf_kernel *kernel, txf_error *error) {
     *source = (txf_source){.numbers_files = true, .line_bias = can->dialect == TXF_GLSL_120 ? -1 : 0};
     if (!txf_source_begin(source, error)) return false;
     write_version(source->out, can->dialect);
     bool ok = stage == TXF_VERTEX_STAGE
-                  ? write_vertex_shader(source, can, kernel, error)
-                  : write_kernel_shader(source, can, stage == TXF_COMPUTE_STAGE, kernel, error);
+                  ? txf_source_add_file(source, "glsl/rectangle.glsl", error)
+                  : write_kernel_shader(source, can, stage == TXF_COMPUTE_STAGE, pass, kernel, error);
     return txf_source_end(source, error) && ok;
 }

@@ -6,10 +6,17 @@
 
 typedef enum txf_gl_stage { TXF_VERTEX_STAGE, TXF_FRAGMENT_STAGE, TXF_COMPUTE_STAGE } txf_gl_stage;
 
-// A tile shares 16 floats a thread, and OpenGL promises only 32 KiB.
-enum { TXF_GL_TILE_ROWS = 8 };
+// The draws that it takes to fill all planes of a field, and the planes that one of them fills. It starts at
+// plane number pass * draw_buffers.
+static inline int txf_gl_passes(const txf_gl_capabilities *can, const txf_packing *packing) {
+    return txf_divide_up(packing->planes, can->draw_buffers);
+}
 
-// The samplers are named plane_0, plane_1 and so on through the planes of all inputs.
-// The caller frees source->text.
-bool txf_gl_shader_source(txf_source *source, const txf_gl_capabilities *can, txf_gl_stage stage,
+static inline int txf_gl_targets(const txf_gl_capabilities *can, const txf_packing *packing, int pass) {
+    return txf_min(packing->planes - pass * can->draw_buffers, can->draw_buffers);
+}
+
+// Only the fragment stage has passes. The samplers are named plane_0, plane_1 and so on through the planes of
+// all inputs. The caller frees source->text.
+bool txf_gl_shader_source(txf_source *source, const txf_gl_capabilities *can, txf_gl_stage stage, int pass,
                           const txf_kernel *kernel, txf_error *error);

@@ -9,15 +9,38 @@ typedef struct readback {
     GLuint buffer; // 0 until the first read, and on a driver without pixel buffers
     GLsync fence;  // NULL on a driver without fences
     bool under_way;
+    float texels[]; // on a driver without narrow textures, where a value is the red of a whole texel
 } readback;
 
+static size_t cells_of(const txf_transfer *transfer) { return txf_box_cells(transfer->field->layout.box); }
+
+static size_t width_of(const txf_transfer *transfer) { return (size_t)transfer->field->packing.width[0]; }
+
 static size_t bytes_of(const txf_transfer *transfer) {
-    return txf_box_cells(transfer->field->layout.box) * sizeof(float);
+    return cells_of(transfer) * width_of(transfer) * sizeof(float);
+}
+
+static float *texels_of(const txf_transfer *transfer) {
+    return width_of(transfer) == 1 ? transfer->values : ((readback *)transfer->state)->texels;
+}
+
+static void take_values(txf_transfer *transfer, const float *texels) {
+    size_t width = width_of(transfer), cells = cells_of(transfer);
+    if (width == 1)
+        memmove(transfer->values, texels, bytes_of(transfer));
+    else
+        for (size_t i = 0; i < cells; i++) transfer->values[i] = texels[i * width];
 }
 
 bool txf_gl_transfer_create(txf_transfer *transfer, txf_error *error) {
-    transfer->state = txf_allocate(1, sizeof(readback), error);
-    if (transfer->state) transfer->values = txf_allocate(bytes_of(transfer), 1, error);
+    if (txf_gl_atlas(transfer->field)->pages > 1)
+        return txf_fail(
+            error, TXF_NO_DEVICE,
+            "the faces of a block are more than the largest texture of %s can hold; use more ranks",
+            transfer->field->device->adapter.name);
+    transfer->state =
+        txf_allocate(1, sizeof(readback) + (width_of(transfer) > 1 ? bytes_of(transfer) : 0), error);
+    if (transfer->state) transfer->values = txf_allocate(cells_of(transfer), sizeof(float), error);
     return transfer->values != NULL;
 }
 
@@ -39,19 +62,19 @@ static void bind_buffer(const txf_transfer *transfer) {
 }
 
 bool txf_gl_transfer_read(txf_transfer *transfer, txf_error *error) {
-    const txf_field *field = transfer->field;
+    txf_field *field = transfer->field;
     txf_gl *gl = txf_gl_enter(field->device);
     readback *self = transfer->state;
-    self->under_way = gl->can.pixel_buffers;
-    if (self->under_way) {
-        bind_buffer(transfer);
-        txf_gl_read_back(field, 0, field->layout.box, 1, NULL);
-        glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-        if (gl->can.fences) self->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    } else {
-        txf_gl_read_back(field, 0, field->layout.box, 1, transfer->values);
+    if (!gl->can.pixel_buffers) {
+        bool ok = txf_gl_plane_read(field, 0, field->layout.box, texels_of(transfer), error);
+        take_values(transfer, texels_of(transfer));
+        return ok;
     }
-    return txf_gl_check(gl, "read a field back", error);
+    bind_buffer(transfer);
+    self->under_way = txf_gl_plane_read(field, 0, field->layout.box, NULL, error);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    if (self->under_way && gl->can.fences) self->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    return self->under_way;
 }
 
 bool txf_gl_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error) {
@@ -64,8 +87,11 @@ bool txf_gl_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error
     self->under_way = false;
 
     bind_buffer(transfer);
-    const void *mapped = glMapBuffer(GL_PIXEL_PACK_BUFFER, GL_READ_ONLY);
-    if (mapped) memcpy(transfer->values, mapped, bytes_of(transfer));
+    const void *mapped =
+        gl->can.dialect == TXF_GLSL_120
+            ? glMapBuffer(GL_PIXEL_PACK_BUFFER, GL_READ_ONLY)
+            : glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)bytes_of(transfer), GL_MAP_READ_BIT);
+    if (mapped) take_values(transfer, mapped);
     bool intact = mapped && glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     if (txf_gl_check(gl, "map a pixel buffer", error) && !intact)
@@ -74,7 +100,8 @@ bool txf_gl_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error
 }
 
 bool txf_gl_transfer_write(txf_transfer *transfer, txf_error *error) {
-    txf_gl *gl = txf_gl_enter(transfer->field->device);
-    txf_gl_upload(transfer->field, 0, transfer->field->layout.box, 1, transfer->values);
-    return txf_gl_check(gl, "upload a field", error);
+    float *texels = texels_of(transfer);
+    size_t width = width_of(transfer), cells = cells_of(transfer);
+    for (size_t i = 0; width > 1 && i < cells; i++) texels[i * width] = transfer->values[i];
+    return txf_gl_plane_write(transfer->field, 0, transfer->field->layout.box, texels, error);
 }

@@ -2,21 +2,25 @@
 
 #include <stdlib.h>
 
+#include "core/device/self_test.h"
 #include "tools/backends.h"
-#include "tools/timing.h"
+#include "tools/trial.h"
 
-// A ghost is a copy of a neighbour's cell, so all ranks store the same. Moments pay only where threads can
-// share the work of expanding them.
-static bool choose_storage(txf_crew *crew, int asked, bool needs_populations, txf_error *error) {
-    double wishes[] = {[TXF_POPULATIONS] = asked == TXF_POPULATIONS, [TXF_MOMENTS] = asked == TXF_MOMENTS};
-    if (!crew->world->reduce(crew->world, TXF_MAXIMUM, wishes, 2, error)) return false;
-    if (wishes[TXF_POPULATIONS] > 0 && wishes[TXF_MOMENTS] > 0)
-        return txf_fail(error, TXF_BAD_INPUT,
-                        "--storage: all ranks must store the same; give it to one of them, or to none");
-    bool suits_moments = !needs_populations && wishes[TXF_POPULATIONS] == 0;
-    for (int rank = 0; rank < crew->world->size; rank++) suits_moments &= crew->members[rank].runs_tiles;
-    crew->storage = suits_moments || wishes[TXF_MOMENTS] > 0 ? TXF_MOMENTS : TXF_POPULATIONS;
-    return true;
+// A ghost is a copy of a neighbour's cell, so all ranks store the same, in the same precision. Returns which
+// of two values any of them asked for, or -1 if none did.
+static int agree_on(const txf_crew *crew, const char *option, int asked, txf_error *error) {
+    double wishes[] = {asked == 0, asked == 1};
+    if (crew->world->reduce(crew->world, TXF_MAXIMUM, wishes, 2, error) && wishes[0] > 0 && wishes[1] > 0)
+        txf_error_set(error, TXF_BAD_INPUT,
+                      "%s: all ranks must store the same; give it to one of them, or to none", option);
+    return wishes[0] > 0 ? 0 : wishes[1] > 0 ? 1 : -1;
+}
+
+// Moments pay only where threads can share the work of expanding them.
+static txf_storage faster_storage(const txf_crew *crew) {
+    for (int rank = 0; rank < crew->world->size; rank++)
+        if (!crew->members[rank].runs_tiles) return TXF_POPULATIONS;
+    return TXF_MOMENTS;
 }
 
 bool txf_crew_gather(txf_crew *crew, const txf_communicator *world, const txf_options *options,
@@ -24,8 +28,27 @@ bool txf_crew_gather(txf_crew *crew, const txf_communicator *world, const txf_op
     crew->world = world;
     crew->device =
         txf_device_choose(txf_backends, options->backend, options->device, world->local_rank, error);
-    if (crew->device) crew->members = txf_roster_take(world, crew->device, error);
-    return crew->members && choose_storage(crew, options->storage, needs_populations, error);
+    if (crew->device && txf_self_test(crew->device, TXF_FLOAT32, error))
+        crew->members = txf_roster_take(world, crew->device, error);
+    if (!crew->members) return false;
+    int storage = agree_on(crew, "--storage", options->storage, error);
+    int precision = agree_on(crew, "--precision", options->precision, error);
+    crew->storage = storage >= 0        ? (txf_storage)storage
+                    : needs_populations ? TXF_POPULATIONS
+                                        : faster_storage(crew);
+    if (precision >= 0) crew->precision = (txf_format)precision;
+    if (crew->precision == TXF_FLOAT16 && !txf_device_stores_halves(crew->device))
+        return txf_fail(error, TXF_BAD_INPUT,
+                        "the %s back end has no fp16; use --precision fp32, or another --backend",
+                        crew->members[world->rank].backend);
+    return !error->status &&
+           (crew->precision == TXF_FLOAT32 || txf_self_test(crew->device, TXF_FLOAT16, error));
+}
+
+txf_site txf_crew_site(const txf_crew *crew, const txf_setup *setup, const txf_communicator *ranks) {
+    txf_site site = txf_site_make(setup, ranks, crew->device, crew->storage);
+    site.precision = crew->precision;
+    return site;
 }
 
 // ---- Sharing the domain out
@@ -53,11 +76,10 @@ static double *measure_speeds(const txf_crew *crew, const txf_domain *domain, tx
     txf_setup cube;
     txf_site alone;
     do {
-        cube = txf_timing_setup(side, side, side);
-        alone = txf_site_make(&cube, &txf_single_rank, crew->device, crew->storage);
+        cube = txf_trial_setup(side, side, side);
+        alone = txf_crew_site(crew, &cube, &txf_single_rank);
     } while (!(txf_flow_bytes(&alone) < room) && --side >= 16);
-    double speed =
-        (double)txf_box_cells(alone.block) / txf_trial_run(&(txf_trial){.site = &alone}, error).median;
+    double speed = 1e6 * txf_trial_wave(&(txf_trial){.site = &alone}, error).flow.median;
     return txf_ranks_gather(crew->world, &speed, sizeof speed, error);
 }
 
@@ -84,7 +106,7 @@ static bool agree_on_blocks(const txf_crew *crew, const int asked[3], const txf_
 
 static bool settle_in(txf_crew *crew, const txf_setup *setup, const txf_communicator *ranks,
                       txf_error *error) {
-    crew->site = txf_site_make(setup, ranks, crew->device, crew->storage);
+    crew->site = txf_crew_site(crew, setup, ranks);
     txf_share own = {crew->site.block, txf_solver_bytes(&crew->site)};
     free(crew->shares);
     crew->shares = txf_ranks_gather(ranks, &own, sizeof own, error);
@@ -117,11 +139,11 @@ bool txf_crew_place(txf_crew *crew, const txf_setup *setup, const txf_options *o
 // ---- Memory
 
 // The device memory that this rank would need with cells `coarsening` times as large.
-static double bytes_if_coarser(const txf_site *site, double coarsening, int cells[3]) {
-    txf_setup setup = *site->setup;
+static double bytes_if_coarser(const txf_crew *crew, double coarsening, int cells[3]) {
+    txf_setup setup = *crew->site.setup;
     for (int axis = 0; axis < 3; axis++)
         cells[axis] = setup.cells[axis] = (int)fmax(round(setup.cells[axis] / coarsening), 1);
-    txf_site coarser = txf_site_make(&setup, site->ranks, site->device, site->storage);
+    txf_site coarser = txf_crew_site(crew, &setup, crew->site.ranks);
     return txf_solver_bytes(&coarser);
 }
 
@@ -132,7 +154,7 @@ static bool explain_misfit(const txf_crew *crew, double needed, double room, dou
                                  : crew->shares[site->ranks->rank].bytes / needed;
     int cells[3];
     double coarsening = 1;
-    while (bytes_if_coarser(site, coarsening, cells) > 0.95 * share * room && coarsening < 1e7)
+    while (bytes_if_coarser(crew, coarsening, cells) > 0.95 * share * room && coarsening < 1e7)
         coarsening *= 1.01;
     char shortage[256], remedy[64] = "";
     if (isinf(needed))
@@ -149,8 +171,7 @@ static bool explain_misfit(const txf_crew *crew, double needed, double room, dou
 
 bool txf_crew_check_fit(const txf_crew *crew, double cell, txf_error *error) {
     const txf_communicator *ranks = crew->site.ranks;
-    double needed = 0,
-           room = fmin(0.97 * txf_device_adapter(crew->device)->memory, 1e18); // the driver needs some too
+    double needed = 0, room = txf_device_room(crew->device);
     for (int rank = 0; rank < ranks->size; rank++)
         if (txf_members_share(&crew->members[rank], &crew->members[ranks->rank]))
             needed += crew->shares[rank].bytes;
@@ -171,19 +192,20 @@ static void show_device(const txf_member *member) {
     printf("%s, %s%s%s\n", member->adapter.name, member->adapter.driver,
            txf_sensors_describe(member->sensors).text,
            member->adapter.is_gpu ? "" : ": in software, not on a GPU");
+    if (member->adapter.obstacle[0]) printf("          %s\n", member->adapter.obstacle);
 }
 
 void txf_crew_show(const txf_crew *crew) {
     const txf_communicator *ranks = crew->site.ranks;
     const txf_member *members = crew->members;
-    const char *storage = txf_storage_names[crew->storage];
+    const char *storage = txf_storage_names[crew->storage], *precision = txf_precision_names[crew->precision];
     if (ranks->size == 1) {
-        printf("Back end  %s, storing %s in fp32\nDevice    ", members->backend, storage);
+        printf("Back end  %s, storing %s in %s\nDevice    ", members->backend, storage, precision);
         show_device(members);
         return;
     }
-    printf("Ranks     %d, as %d x %d x %d blocks, storing %s in fp32\n", ranks->size, ranks->blocks[0],
-           ranks->blocks[1], ranks->blocks[2], storage);
+    printf("Ranks     %d, as %d x %d x %d blocks, storing %s in %s\n", ranks->size, ranks->blocks[0],
+           ranks->blocks[1], ranks->blocks[2], storage, precision);
     // A line for each run of ranks on one device.
     for (int first = 0, end; first < ranks->size; first = end) {
         double cells = 0;

@@ -9,8 +9,9 @@
 typedef struct txf_crew {
     const txf_communicator *world;
     txf_device *device;
-    txf_storage storage; // the same on all ranks
-    txf_member *members; // of the world
+    txf_storage storage;  // the same on all ranks
+    txf_format precision; // likewise; if it is set beforehand, it holds unless an option gives another
+    txf_member *members;  // of the world
 
     // Once it is placed:
     const txf_communicator *team; // NULL without MPI, and on an idle rank
@@ -19,9 +20,11 @@ typedef struct txf_crew {
     txf_share *shares; // of the team
 } txf_crew;
 
-// Opens the device that the options ask for.
+// Opens the device that the options ask for, and tests it.
 bool txf_crew_gather(txf_crew *crew, const txf_communicator *world, const txf_options *options,
                      bool needs_populations, txf_error *error);
+
+txf_site txf_crew_site(const txf_crew *crew, const txf_setup *setup, const txf_communicator *ranks);
 
 // Shares a domain out, as the options say or else as is fastest. Ranks that differ are timed first.
 bool txf_crew_place(txf_crew *crew, const txf_setup *setup, const txf_options *options, txf_error *error);

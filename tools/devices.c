@@ -1,9 +1,47 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "core/device/self_test.h"
 #include "core/device/sensors.h"
+#include "core/flow/flow.h"
 #include "tools/backends.h"
 #include "tools/options.h"
+#include "tools/trial.h"
+
+// The side of the largest periodic cube whose flow fits.
+static int largest_cube(txf_device *device, txf_storage storage, txf_format precision) {
+    int fits = 0, too_large = 1 << 14;
+    while (too_large - fits > 1) {
+        int side = (fits + too_large) / 2;
+        txf_setup setup = txf_trial_setup(side, side, side);
+        txf_site site = txf_site_make(&setup, &txf_single_rank, device, storage);
+        site.precision = precision;
+        *(txf_flow_bytes(&site) <= txf_device_room(device) ? &fits : &too_large) = side;
+    }
+    return fits;
+}
+
+static void show_precision(txf_device *device, txf_format precision) {
+    txf_error error = {0};
+    printf("%13s%s: ", "", txf_precision_names[precision]);
+    if (txf_self_test(device, precision, &error))
+        printf("passes the self-test; cubes of up to %d cells a side with moments, %d with populations%s\n",
+               largest_cube(device, TXF_MOMENTS, precision), largest_cube(device, TXF_POPULATIONS, precision),
+               isinf(txf_device_adapter(device)->memory) ? ", memory permitting" : "");
+    else
+        printf("FAILS the self-test: %s\n", error.message);
+}
+
+static void show_backend(const txf_adapter *adapter) {
+    printf("   %-10s%s\n", txf_backend_name(adapter->backend), adapter->driver);
+    txf_error error = {0};
+    txf_device *device = txf_device_open(adapter, &error);
+    const char *remark = device ? txf_device_limits(device) : error.message;
+    if (remark[0]) printf("%13s%s\n", "", remark);
+    if (device) show_precision(device, TXF_FLOAT32);
+    if (device && txf_device_stores_halves(device)) show_precision(device, TXF_FLOAT16);
+    txf_device_close(device);
+}
 
 static void show_processor(const txf_census *census, int index) {
     bool first = true;
@@ -17,15 +55,18 @@ static void show_processor(const txf_census *census, int index) {
                 printf(", %.1f GB", adapter->memory / 1e9);
             printf("%s%s%s\n", txf_sensors_describe(sensors).text, adapter->uuid[0] ? ", UUID " : "",
                    adapter->uuid);
+            if (adapter->obstacle[0]) printf("   %s\n", adapter->obstacle);
         }
-        printf("   %-10s%s\n", txf_backend_name(adapter->backend), adapter->driver);
+        show_backend(adapter);
         first = false;
     }
 }
 
 bool txf_devices(const txf_invocation *invocation, txf_error *error) {
     static const txf_syntax syntax = {
-        NULL, "List the processors by the index that --device takes, with the back ends that can use each.",
+        NULL,
+        "List the processors by the index that --device takes, with the back ends that can use each, their "
+        "limits, and the result of a short self-test.",
         0};
     txf_options_parse(invocation, &syntax);
     txf_census census;

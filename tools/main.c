@@ -21,6 +21,8 @@ static const struct {
     {"example", "[NAME]", "list the built-in cases, or print one", txf_example, false},
     {"devices", "", "list the processors, and the back ends that can use each", txf_devices, false},
     {"bench", "", "measure the speed of the flow against a plain copy", txf_bench, true},
+    {"compare", "[CASE]", "measure all back ends side by side, and write a page of charts", txf_compare,
+     false},
 };
 
 static void print_usage(FILE *out) {

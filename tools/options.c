@@ -24,7 +24,8 @@ static const struct argp_option OPTIONS[] = {
     {"device", KEY(TXF_DEVICE), "WHICH", .doc = "An index or UUID from 'texelflow devices', or 'software'"},
     {"storage", KEY(TXF_STORAGE), "NAME",
      .doc = "populations or moments; by default the faster on the back end"},
-    {"precision", KEY(TXF_PRECISION), "NAME", .doc = "fp32"},
+    {"precision", KEY(TXF_PRECISION), "NAME",
+     .doc = "fp32 (the default), or fp16 to store the flow in half the memory"},
     {"decomposition", KEY(TXF_DECOMPOSITION), "XxYxZ",
      .doc = "Under mpirun, the blocks along each axis, as in 1x2x4"},
     {"scaling", KEY(TXF_SCALING), .doc = "Measure how the speed grows with the ranks that mpirun gives"},
@@ -104,7 +105,9 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
     case KEY(TXF_BACKEND): options->backend = text; break;
     case KEY(TXF_DEVICE): options->device = text; break;
     case KEY(TXF_STORAGE): options->storage = parse_word(state, "--storage", text, txf_storage_names); break;
-    case KEY(TXF_PRECISION): parse_word(state, "--precision", text, (const char *[]){"fp32", NULL}); break;
+    case KEY(TXF_PRECISION):
+        options->precision = parse_word(state, "--precision", text, txf_precision_names);
+        break;
     case KEY(TXF_RESUME): options->resume = true; break;
     case KEY(TXF_WALL_TIME): options->wall_time = parse_wall_time(state, text); break;
     case KEY(TXF_DECOMPOSITION):
@@ -114,7 +117,7 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
         break;
     case KEY(TXF_SCALING): options->scaling = true; break;
     case KEY(TXF_JSON): options->json = true; break;
-    case KEY(TXF_SIZE): options->size = parse_count(state, "--size", text, 16, 4096); break;
+    case KEY(TXF_SIZE): options->size = parse_count(state, "--size", text, TXF_LEAST_SIZE, 4096); break;
     case ARGP_KEY_ARG:
         if (!argument || options->argument) argp_error(state, "unexpected argument '%s'", text);
         options->argument = text;
@@ -134,10 +137,14 @@ txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax
     struct argp_option taken[TXF_COUNT(OPTIONS) + 1] = {0};
     for (int i = 0, count = 0; i < TXF_COUNT(OPTIONS); i++)
         if (syntax->options & (unsigned)(OPTIONS[i].key - KEY(0))) taken[count++] = OPTIONS[i];
-    parser p = {
-        .syntax = syntax,
-        .options = {
-            .backend = "auto", .storage = -1, .steps = -1, .size = -1, .wall_time = -1, .blocks = {-1}}};
+    parser p = {.syntax = syntax,
+                .options = {.backend = "auto",
+                            .storage = -1,
+                            .precision = -1,
+                            .steps = -1,
+                            .size = -1,
+                            .wall_time = -1,
+                            .blocks = {-1}}};
     struct argp argp = {
         .options = taken, .parser = parse_one, .args_doc = syntax->argument, .doc = syntax->purpose};
     // Rank 0 goes first, so that a mistake which all share ends the job with one message.
@@ -146,4 +153,8 @@ txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax
     argp_parse(&argp, invocation->argc, invocation->argv, 0, NULL, &p);
     if (world->rank == 0) world->agree(world, &(txf_error){0});
     return p.options;
+}
+
+int txf_options_size(const txf_options *options, bool on_gpu) {
+    return options->size > 0 ? (int)options->size : on_gpu ? 256 : 64;
 }

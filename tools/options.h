@@ -29,14 +29,14 @@ typedef struct txf_syntax {
     unsigned options;
 } txf_syntax;
 
-enum { TXF_MAX_SETTINGS = 256 };
+enum { TXF_MAX_SETTINGS = 256, TXF_LEAST_SIZE = 16 };
 
 // What was not given is NULL, false or negative.
 typedef struct txf_options {
     const char *argument, *out;
     const char *settings[TXF_MAX_SETTINGS + 1];
     const char *backend, *device; // the back end defaults to "auto"
-    int storage;
+    int storage, precision;
     int64_t steps, size;
     double wall_time; // s
     int blocks[3];
@@ -45,3 +45,6 @@ typedef struct txf_options {
 
 // As argp does, it ends the program after --help or a mistake.
 txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax *syntax);
+
+// --size, or its default.
+int txf_options_size(const txf_options *options, bool on_gpu);

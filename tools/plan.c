@@ -23,20 +23,22 @@ static bool check_unanimous(const txf_plan *plan, const txf_communicator *world,
                       setup->mean_stride,     setup->probe_stride,         scene->c->map_count,
                       scene->c->write_fields, scene->c->write_checkpoints, options->steps,
                       options->resume};
-    uint64_t own = (text ? txf_hash_bytes(text, strlen(text)) : 0) + txf_hash_bytes(rest, sizeof rest),
-             sum = own;
+    uint64_t own = text ? txf_hash_bytes(text, strlen(text)) : 0;
+    for (int i = 0; i < TXF_COUNT(rest); i++) own = txf_mix(own ^ (uint64_t)rest[i]);
+    uint64_t sum = own;
     free(text);
     json_decref(traits);
     return world->reduce(world, TXF_INTEGER_SUM, &sum, 1, error) &&
            (sum == own * (uint64_t)world->size ||
             txf_fail(error, TXF_BAD_INPUT,
-                     "the ranks were given different runs; only --backend, --device and --storage may differ "
+                     "the ranks were given different runs; only --backend and --device may differ "
                      "between them"));
 }
 
 bool txf_plan_make(txf_plan *plan, const txf_invocation *invocation, const txf_options *options,
                    txf_error *error) {
     txf_crew *crew = &plan->crew;
+    if (plan->checkpoint) crew->precision = (txf_format)txf_checkpoint_precision(plan->checkpoint);
     txf_scene *scene = plan->scene = load_scene(plan, options, error);
     if (!scene || !check_unanimous(plan, invocation->world, options, error) ||
         !txf_crew_gather(crew, invocation->world, options, scene->setup.bgk, error) ||

@@ -1,7 +1,7 @@
 #include "tools/scaling.h"
 
 #include "tools/prediction.h"
-#include "tools/timing.h"
+#include "tools/trial.h"
 
 typedef enum manner {
     APART,      // each rank steps a periodic lattice like its block, and exchanges nothing
@@ -25,14 +25,14 @@ static txf_timing time_team(bench *b, txf_setup setup, txf_partition partition, 
     if (!placed || !txf_crew_check_fit(crew, 0, b->error)) return (txf_timing){0};
 
     txf_box block = crew->site.block;
-    txf_setup own = txf_timing_setup(txf_box_size(block, 0), txf_box_size(block, 1), txf_box_size(block, 2));
-    txf_site alone = txf_site_make(&own, &txf_single_rank, crew->device, crew->storage);
+    txf_setup own = txf_trial_setup(txf_box_size(block, 0), txf_box_size(block, 1), txf_box_size(block, 2));
+    txf_site alone = txf_crew_site(crew, &own, &txf_single_rank);
     txf_trial trial = {.site = how == APART ? &alone : &crew->site,
                        .together = crew->team,
                        .meter = &b->meter,
                        .warm = b->warm};
     b->warm = true;
-    return txf_trial_run(&trial, b->error);
+    return txf_trial_wave(&trial, b->error).timing;
 }
 
 static double compute_of(txf_timing timing) {
@@ -84,13 +84,13 @@ static txf_costs scale_weakly(bench *b, int side) {
     txf_costs costs = {0};
     for (int ranks = 1, all = b->crew->world->size; ranks <= all; ranks = next_count(ranks, all)) {
         txf_partition grid = sheet_of(ranks);
-        txf_setup setup = txf_timing_setup(side, side * grid.blocks[1], side * grid.blocks[2]);
+        txf_setup setup = txf_trial_setup(side, side * grid.blocks[1], side * grid.blocks[2]);
         txf_timing t = exchange_rows(b, setup, grid, row(b, setup, grid, APART, 0).median);
         double faces = 4.0 * side * side;
         if (ranks == 1)
             costs = (txf_costs){compute_of(t) / pow(side, 3), t.parts.gather / faces,
                                 t.parts.readback / faces, t.parts.upload / faces,
-                                sizeof(float) *
+                                (double)sizeof(float) *
                                     (b->crew->storage == TXF_MOMENTS ? MOMENT_CHANNELS : TXF_MAX_CROSSING)};
     }
     return costs;
@@ -98,7 +98,7 @@ static txf_costs scale_weakly(bench *b, int side) {
 
 static void scale_strongly(bench *b, int side) {
     heading("Strong scaling", side, "in all. Efficiency is against one rank with no exchange");
-    txf_setup setup = txf_timing_setup(side, side, side);
+    txf_setup setup = txf_trial_setup(side, side, side);
     txf_domain domain = txf_setup_domain(&setup);
     double unsplit = row(b, setup, sheet_of(1), APART, 0).median;
     for (int ranks = 1, all = b->crew->world->size; ranks <= all; ranks = next_count(ranks, all)) {
@@ -110,7 +110,7 @@ static void scale_strongly(bench *b, int side) {
 bool txf_bench_scaling(txf_crew *crew, int size, int block, txf_error *error) {
     txf_team_options all = {.partition = sheet_of(crew->world->size)};
     txf_setup setup =
-        txf_timing_setup(block, block * all.partition.blocks[1], block * all.partition.blocks[2]);
+        txf_trial_setup(block, block * all.partition.blocks[1], block * all.partition.blocks[2]);
     if (!txf_crew_place_on(crew, &setup, &all, error)) return false;
     txf_crew_show(crew);
     printf("Times are ms a step: the median of %d timings, split by what the hosts were doing. One rank "

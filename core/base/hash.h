@@ -38,9 +38,16 @@ static inline uint64_t txf_hash_term(uint64_t mixed_place, uint32_t channel, flo
 static inline uint64_t txf_hash_cells(txf_box whole, txf_box box, int first, int channels,
                                       const float *values) {
     uint64_t sum = 0;
-    TXF_EACH_CELL(cell, box) {
-        uint64_t place = txf_mix(txf_box_index(whole, cell));
-        for (int i = first; i < first + channels; i++) sum += txf_hash_term(place, (uint32_t)i, *values++);
-    }
+#pragma omp parallel for collapse(2) reduction(+ : sum) if (txf_box_cells(box) >= 1 << 15)
+    for (int z = box.lo[2]; z < box.hi[2]; z++)
+        for (int y = box.lo[1]; y < box.hi[1]; y++) {
+            const int start[3] = {box.lo[0], y, z};
+            const float *next = values + txf_box_index(box, start) * (size_t)channels;
+            for (int x = 0; x < txf_box_size(box, 0); x++) {
+                uint64_t place = txf_mix(txf_box_index(whole, start) + (size_t)x);
+                for (int i = first; i < first + channels; i++)
+                    sum += txf_hash_term(place, (uint32_t)i, *next++);
+            }
+        }
     return sum;
 }

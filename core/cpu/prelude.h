@@ -4,23 +4,48 @@
 #include "core/cpu/cpu.h"
 #include "core/cpu/language.h"
 
+#include "core/kernels/wrap.h"
+
+// A kernel is inlined once for each of these, and the compiler drops what that one has no use for.
+typedef enum Purpose {
+    PREFETCH, // asks the memory for what the cell will load, and computes nothing
+    SCOUT,    // finds out whether the cell is a rare one
+    COMMON,   // computes a cell that is not
+    ANY,      // computes any cell
+} Purpose;
+
 typedef struct Cell {
     int x, y, z;
+    Purpose purpose;
     const txf_cpu_call *call;
+    float (*results)[TXF_CPU_RUN + TXF_CPU_LINE];
+    int place, channel; // in the run, and for EACH_OUTPUT
+    int *rare;          // the cells that SCOUT has found
 } Cell;
 
 enum { INPUT_0, INPUT_1, INPUT_2, INPUT_3 };
-#define EACH_OUTPUT(DO) \
-    for (int channel = 0; channel < cell.call->output.channels; channel++) DO(channel)
 
-FN float *address(const txf_cpu_array *array, int channel, int x, int y, int z) {
-    return array->values + (array->origin + channel * array->channel + z * array->slice + y * array->row + x);
-}
+// Only the innermost loop is vectorized, so the one over the channels goes outside the kernel. The counter
+// tells variant.c that it is needed.
+#define EACH_OUTPUT(DO) \
+    (void)__COUNTER__;  \
+    DO(cell.channel)
 
 FN float load(Cell cell, int input, int channel, int dx, int dy, int dz) {
-    return *address(&cell.call->inputs[input], channel, cell.x + dx, cell.y + dy, cell.z + dz);
+    const txf_cpu_array *array = &cell.call->inputs[input];
+    const float *value = txf_cpu_address(array, channel, cell.x + dx, wrapped(cell.y + dy, array->period[1]),
+                                         wrapped(cell.z + dz, array->period[2]));
+    if (cell.purpose != PREFETCH) return *value;
+    __builtin_prefetch(value, 0, 2);
+    return 0;
 }
 
 FN void store(Cell cell, int channel, float value) {
-    *address(&cell.call->output, channel, cell.x, cell.y, cell.z) = value;
+    if (cell.purpose >= COMMON) cell.results[channel][cell.place] = value;
+}
+
+// A vector takes both sides of a branch, so cells with no rare one among them get code without it.
+FN bool rarely(Cell cell, bool condition) {
+    if (cell.purpose == SCOUT) *cell.rare += condition;
+    return cell.purpose == ANY && condition;
 }

@@ -17,6 +17,8 @@ typedef struct txf_packing {
 
 struct txf_device {
     txf_adapter adapter;
+    char limits[160];
+    double compile_seconds;
     void *state; // the back end's own, here and below
 };
 
@@ -43,7 +45,8 @@ typedef struct txf_operand {
 struct txf_kernel {
     txf_device *device;
     char variant[96]; // the name and the switches, as in "step_populations+BGK"
-    bool tile;
+    int shape[3];     // the back end's brick or tile
+    bool tile, apart, roams, has_run;
     int input_count, parameter_count;
     txf_operand inputs[TXF_MAX_INPUTS], output;
     void *state;
@@ -52,11 +55,14 @@ struct txf_kernel {
 // The destructors are also called on what a failed constructor leaves.
 struct txf_backend {
     const char *name;
-    int tile_rows; // 0 if threads cannot share memory
+    bool stores_halves;
+    // Where threads run in groups: the cells that a gather's group would best have, and a tile's lanes,
+    // its rows and the most slices that it marches through. Zeros elsewhere.
+    int brick[3], tile[3];
 
     // Returns how many adapters it found, at most TXF_MAX_ADAPTERS. If none, the error says why.
     int (*list)(txf_adapter *adapters, txf_error *error);
-    bool (*open)(txf_device *device, txf_error *error);
+    bool (*open)(txf_device *device, txf_error *error); // also sets the limits
     void (*close)(txf_device *device);
     bool (*finish)(txf_device *device, txf_error *error);
 
@@ -64,7 +70,8 @@ struct txf_backend {
     bool (*field_create)(txf_field *field, txf_error *error);
     void (*field_destroy)(txf_field *field);
     bool (*field_fill)(txf_field *field, float value, txf_error *error);
-    // `data` holds one plane's values for the box, in array order and in the packing's format.
+    // `data` holds one plane's values for the box, in array order: bytes if the packing has bytes, and
+    // else floats that its format holds exactly.
     bool (*plane_write)(txf_field *field, int plane, txf_box box, const void *data, txf_error *error);
     bool (*plane_read)(txf_field *field, int plane, txf_box box, void *data, txf_error *error);
 
@@ -83,9 +90,14 @@ struct txf_backend {
 
 // ---- Shared by the back ends
 
-static inline size_t txf_format_size(txf_format format) { return format == TXF_UINT8 ? 1 : sizeof(float); }
+static inline size_t txf_format_size(txf_format format) {
+    return format == TXF_UINT8 ? 1 : format == TXF_FLOAT16 ? 2 : sizeof(float);
+}
 
-// Planes of `width` channels (1 or 4) for that many cells. If `narrow_last`, the last plane is 1 or 2 wide
+// The members of a Dither, for a launch.
+void txf_dither_draw(uint64_t seed, float dither[4]);
+
+// Planes of `width` channels for that many cells. If `narrow_last`, the last plane is 1 or 2 wide
 // where that is enough.
 txf_packing txf_packing_make(int channels, txf_format format, int width, bool narrow_last, double cells);
 

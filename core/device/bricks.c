@@ -9,9 +9,7 @@ static txf_bricks cut(txf_box box, const int size[3]) {
     return bricks;
 }
 
-txf_bricks txf_bricks_for_gather(txf_box box) {
-    // Long in x for whole cache lines; then thick, so that neighbours share what they load.
-    static const int preferred[3] = {32, 4, 2};
+static txf_bricks for_gather(txf_box box, const int preferred[3]) {
     int size[3] = {1, 1, 1}, threads = 1;
     for (int axis = 0; axis < 3; axis++)
         for (; size[axis] < txf_min(preferred[axis], txf_box_size(box, axis)); threads *= 2) size[axis] *= 2;
@@ -22,9 +20,13 @@ txf_bricks txf_bricks_for_gather(txf_box box) {
     return cut(box, size);
 }
 
-txf_bricks txf_bricks_for_tiles(txf_box box, int rows) {
-    // A column reads two slices more than it writes, but long columns are too few to keep a GPU evenly busy.
-    enum { LONGEST = 43 };
-    int slices = txf_box_size(box, 2), columns = txf_max(txf_divide_up(slices, LONGEST), 1);
-    return cut(box, (int[]){TXF_TILE_LANES - 2, rows - 2, txf_max(txf_divide_up(slices, columns), 1)});
+// A column reads two slices more than it writes. But long columns are too few to keep a GPU evenly busy, and
+// they drift apart, so that the cache no longer holds what they share.
+static txf_bricks for_tiles(txf_box box, const int tile[3]) {
+    int slices = txf_box_size(box, 2), columns = txf_max(txf_divide_up(slices, tile[2]), 1);
+    return cut(box, (int[]){tile[0] - 2, tile[1] - 2, txf_max(txf_divide_up(slices, columns), 1)});
+}
+
+txf_bricks txf_bricks_for(const txf_kernel *kernel, txf_box box) {
+    return kernel->tile ? for_tiles(box, kernel->shape) : for_gather(box, kernel->shape);
 }

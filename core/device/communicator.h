@@ -26,7 +26,7 @@ typedef enum txf_reduction {
 enum { TXF_MAX_CROSSING = 5 };
 
 // The only channels that are ever read across a face: by axis, those that move down it and those that move
-// up.
+// up, each in rising order.
 typedef struct txf_crossing {
     int channels[3][2][TXF_MAX_CROSSING];
 } txf_crossing;

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +26,15 @@ const txf_adapter *txf_device_adapter(const txf_device *device) { return &device
 
 const char *txf_backend_name(const txf_backend *backend) { return backend->name; }
 
-bool txf_device_runs_tiles(const txf_device *device) { return device->adapter.backend->tile_rows > 0; }
+bool txf_device_runs_tiles(const txf_device *device) { return device->adapter.backend->tile[0] > 0; }
+
+bool txf_device_stores_halves(const txf_device *device) { return device->adapter.backend->stores_halves; }
+
+double txf_device_room(const txf_device *device) { return fmin(0.97 * device->adapter.memory, 1e18); }
+
+const char *txf_device_limits(const txf_device *device) { return device->limits; }
+
+double txf_device_compile_seconds(const txf_device *device) { return device->compile_seconds; }
 
 bool txf_same_processor(const txf_adapter *a, const txf_adapter *b) {
     if (a->uuid[0] && b->uuid[0]) return strcmp(a->uuid, b->uuid) == 0;

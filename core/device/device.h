@@ -4,6 +4,8 @@
 // that opened it, and outlives its fields and kernels. Every destructor accepts NULL.
 #pragma once
 
+#include <stdint.h>
+
 #include "core/base/box.h"
 #include "core/base/error.h"
 
@@ -23,8 +25,9 @@ typedef struct txf_adapter {
     char name[128], driver[128];
     char uuid[40]; // the same through CUDA and OpenGL; empty if the driver gives none
     bool is_gpu;
-    double memory;  // bytes free; infinite if the driver does not say
-    char sysfs[64]; // the kernel's folder for the GPU; empty if it is not known
+    double memory;      // bytes free; infinite if the driver does not say
+    char sysfs[64];     // the kernel's folder for the GPU; empty if it is not known
+    char obstacle[320]; // of a software renderer: what keeps its back end from a GPU, if anything is seen to
 } txf_adapter;
 
 // For two adapters of one machine.
@@ -40,11 +43,23 @@ const char *txf_backend_name(const txf_backend *backend);
 // Whether threads can share memory, as a tile kernel needs.
 bool txf_device_runs_tiles(const txf_device *device);
 
+bool txf_device_stores_halves(const txf_device *device);
+
+// The bytes that fields may take: those that were free when it was opened, less some for the driver.
+double txf_device_room(const txf_device *device);
+
+// What bounds it besides its memory, in words; empty if nothing does.
+const char *txf_device_limits(const txf_device *device);
+
+// The time that it has spent in making kernels and in their first runs, where drivers finish the job.
+double txf_device_compile_seconds(const txf_device *device);
+
 // ---- Fields
 
 typedef enum txf_format {
     TXF_FLOAT32,
-    TXF_UINT8, // the whole numbers 0 to 255, which kernels and the host see as floats
+    TXF_FLOAT16, // IEEE halves, which kernels and the host see as floats
+    TXF_UINT8,   // the whole numbers 0 to 255, which kernels and the host see as floats
 } txf_format;
 
 typedef struct txf_layout {
@@ -53,11 +68,24 @@ typedef struct txf_layout {
     int channels;
     txf_format format;
     bool interleaved; // a hint: kernels read a cell's channels together, not each from another cell
+    // Along these axes the box starts at 0 and has no ghosts: a load beyond one end finds the other end.
+    bool wraps[3];
+    // Of halves, the first channels, which a kernel rounds up or down at random so that no error adds up.
+    // The others, and all that the host writes, round to the nearest.
+    int dithered;
 } txf_layout;
 
 // The cells that a field stores: its own and its ghosts.
 static inline txf_box txf_layout_extent(const txf_layout *layout) {
-    return txf_box_grow(layout->box, layout->ghost);
+    txf_box extent = txf_box_grow(layout->box, layout->ghost);
+    for (int axis = 0; axis < 3; axis++)
+        if (layout->wraps[axis]) extent = txf_box_slab(extent, axis, 0, layout->box.hi[axis]);
+    return extent;
+}
+
+// The size of the field along an axis if it wraps there, and else 0.
+static inline int txf_layout_period(const txf_layout *layout, int axis) {
+    return layout->wraps[axis] ? layout->box.hi[axis] : 0;
 }
 
 // The device memory that such a field would take; infinite if it exceeds a limit of the driver.
@@ -107,6 +135,10 @@ typedef struct txf_kernel_options {
     // The macros to define, in the order of the file's "Switches:" line. NULL entries are passed over.
     const char *switches[TXF_MAX_SWITCHES];
     bool tile;
+    bool apart; // its output is never one of its inputs, which lets a compiler move its loads
+    // Along z, a kernel loads from no farther off than an input's ghosts are deep. One that roams may start
+    // from any slice in place of its own, and its output is none of its inputs.
+    bool roams;
     // The kernel is compiled for fields with these layouts. The list of inputs ends at the first NULL.
     const txf_field *inputs[TXF_MAX_INPUTS];
     const txf_field *output;
@@ -121,9 +153,14 @@ typedef struct txf_region {
 
 static inline txf_region txf_region_of(txf_box box) { return (txf_region){1, {box}}; }
 
+// Leaves out the boxes that come out empty.
 static inline txf_region txf_region_within(txf_region region, txf_box box) {
-    for (int i = 0; i < region.count; i++) region.boxes[i] = txf_box_intersect(region.boxes[i], box);
-    return region;
+    txf_region part = {0};
+    for (int i = 0; i < region.count; i++) {
+        txf_box common = txf_box_intersect(region.boxes[i], box);
+        if (txf_box_cells(common)) part.boxes[part.count++] = common;
+    }
+    return part;
 }
 
 // The output may also be an input, if no cell reads another cell of the region.
@@ -132,6 +169,7 @@ typedef struct txf_launch {
     txf_field *output;
     txf_region region; // the cells of the output to compute; the others keep their values
     const void *parameters;
+    uint64_t seed; // of the dither, which depends on nothing else but the cell and the channel
 } txf_launch;
 
 txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *options, txf_error *error);

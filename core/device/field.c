@@ -3,7 +3,10 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "core/base/half.h"
 #include "core/device/backend.h"
+
+enum { WORTH_THREADS = 1 << 15 }; // cells
 
 static const txf_backend *backend_of(const txf_field *field) { return field->device->adapter.backend; }
 
@@ -21,15 +24,24 @@ double txf_layout_bytes(const txf_device *device, const txf_layout *layout) {
     return device->adapter.backend->pack(device, layout).bytes;
 }
 
-txf_field *txf_field_create(txf_device *device, const txf_layout *layout, txf_error *error) {
+static bool validate(const txf_device *device, const txf_layout *layout, txf_error *error) {
     txf_box box = layout->box;
     if (layout->channels < 1 || layout->channels > TXF_MAX_CHANNELS || layout->ghost < 0 ||
-        !txf_box_cells(box)) {
-        txf_error_set(error, TXF_FAILED, "a field needs at least one cell, and 1 to %d channels",
-                      TXF_MAX_CHANNELS);
-        return NULL;
-    }
-    txf_field *field = txf_allocate(1, sizeof *field, error);
+        !txf_box_cells(box))
+        return txf_fail(error, TXF_FAILED, "a field needs at least one cell, and 1 to %d channels",
+                        TXF_MAX_CHANNELS);
+    for (int axis = 0; axis < 3; axis++)
+        if (layout->wraps[axis] && (box.lo[axis] != 0 || (box.hi[axis] > 1 && box.hi[axis] < layout->ghost)))
+            return txf_fail(
+                error, TXF_FAILED,
+                "a field that wraps starts at 0, and is one cell across or as wide as its ghosts");
+    return layout->format != TXF_FLOAT16 || txf_device_stores_halves(device) ||
+           txf_fail(error, TXF_NO_DEVICE, "the %s back end has no fp16", device->adapter.backend->name);
+}
+
+txf_field *txf_field_create(txf_device *device, const txf_layout *layout, txf_error *error) {
+    txf_box box = layout->box;
+    txf_field *field = validate(device, layout, error) ? txf_allocate(1, sizeof *field, error) : NULL;
     if (!field) return NULL;
     *field = (txf_field){
         .device = device, .layout = *layout, .packing = device->adapter.backend->pack(device, layout)};
@@ -50,8 +62,12 @@ void txf_field_destroy(txf_field *field) {
 
 const txf_layout *txf_field_layout(const txf_field *field) { return &field->layout; }
 
+static float as_stored(const txf_field *field, float value) {
+    return field->packing.format == TXF_FLOAT16 ? txf_half_value(txf_half_from(value)) : value;
+}
+
 bool txf_field_fill(txf_field *field, float value, txf_error *error) {
-    return backend_of(field)->field_fill(field, value, error);
+    return backend_of(field)->field_fill(field, as_stored(field, value), error);
 }
 
 // Room for the widest plane of a box that lies in the field.
@@ -70,9 +86,10 @@ bool txf_field_write(txf_field *field, txf_box box, const float *values, txf_err
     bool ok = data != NULL;
     for (int plane = 0; ok && cells && plane < packing->planes; plane++) {
         size_t width = (size_t)packing->width[plane];
+#pragma omp parallel for if (cells >= WORTH_THREADS)
         for (size_t cell = 0; cell < cells; cell++)
             for (size_t i = 0; i < width && first + i < channels; i++) {
-                float value = values[cell * channels + first + i];
+                float value = as_stored(field, values[cell * channels + first + i]);
                 if (packing->format == TXF_UINT8)
                     ((uint8_t *)data)[cell * width + i] = (uint8_t)value;
                 else
@@ -93,6 +110,7 @@ bool txf_field_read(txf_field *field, txf_box box, float *values, txf_error *err
     for (int plane = 0; ok && cells && plane < packing->planes; plane++) {
         size_t width = (size_t)packing->width[plane];
         ok = backend_of(field)->plane_read(field, plane, box, data, error);
+#pragma omp parallel for if (cells >= WORTH_THREADS)
         for (size_t cell = 0; cell < cells; cell++)
             for (size_t i = 0; i < width && first + i < channels; i++)
                 values[cell * channels + first + i] = packing->format == TXF_UINT8

@@ -1,5 +1,4 @@
-// Filling a field's ghosts from the cells that they stand for: across cuts from other ranks, and across
-// periodic faces that are not cut from the block itself.
+// Filling a field's ghosts across the cuts, from the other ranks' cells that they stand for.
 //
 // Fill the ghosts beyond the domain's other faces first: where the two kinds meet, at an edge, they are
 // carried along.
@@ -8,6 +7,9 @@
 #include "core/device/communicator.h"
 
 typedef struct txf_halo txf_halo;
+
+// For a field of floats on this rank's block. It wraps along the periodic axes that are not cut.
+txf_layout txf_halo_layout(const txf_communicator *ranks, const txf_domain *domain, int ghost, int channels);
 
 // For fields with the layout of `like`. With a `crossing`, a ghost across a cut gets only the channels that
 // move towards this block, and zeros in the others.

@@ -1,9 +1,11 @@
 // Kernels: the checks that every back end would otherwise repeat.
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/hash.h"
+#include "core/base/host.h"
 #include "core/device/backend.h"
-#include "core/device/bricks.h"
 
 static txf_operand operand_of(const txf_field *field) { return (txf_operand){field->layout, field->packing}; }
 
@@ -11,7 +13,12 @@ txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *opti
     txf_kernel *kernel = txf_allocate(1, sizeof *kernel, error);
     if (!kernel) return NULL;
     kernel->device = device;
+    const txf_backend *backend = device->adapter.backend;
+    const int *shape = options->tile ? backend->tile : backend->brick;
+    memcpy(kernel->shape, shape, sizeof kernel->shape);
     kernel->tile = options->tile;
+    kernel->apart = options->apart;
+    kernel->roams = options->roams;
     kernel->parameter_count = (int)(options->parameter_bytes / sizeof(float));
     kernel->output = operand_of(options->output);
     for (int i = 0; i < TXF_MAX_INPUTS && options->inputs[i]; i++)
@@ -23,12 +30,13 @@ txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *opti
             snprintf(kernel->variant + used, sizeof kernel->variant - used, "+%s", options->switches[i]);
     }
 
-    const txf_backend *backend = device->adapter.backend;
-    if (kernel->tile && !backend->tile_rows)
-        txf_error_set(error, TXF_FAILED, "the %s back end cannot run the tile kernel %s", backend->name,
-                      kernel->variant);
-    else if (backend->kernel_create(kernel, error))
-        return kernel;
+    double began = txf_host_seconds();
+    bool ok = options->tile && !txf_device_runs_tiles(device)
+                  ? txf_fail(error, TXF_FAILED, "the %s back end cannot run the tile kernel %s",
+                             backend->name, kernel->variant)
+                  : backend->kernel_create(kernel, error);
+    device->compile_seconds += txf_host_seconds() - began;
+    if (ok) return kernel;
     txf_kernel_destroy(kernel);
     return NULL;
 }
@@ -42,13 +50,25 @@ static bool fits(const txf_kernel *kernel, const txf_operand *operand, const txf
     if (!field || field->device != kernel->device) return false;
     const txf_layout *a = &operand->layout, *b = &field->layout;
     return memcmp(&a->box, &b->box, sizeof a->box) == 0 && a->ghost == b->ghost &&
-           a->channels == b->channels && a->format == b->format && a->interleaved == b->interleaved;
+           a->channels == b->channels && a->format == b->format && a->interleaved == b->interleaved &&
+           memcmp(a->wraps, b->wraps, sizeof a->wraps) == 0 && a->dithered == b->dithered;
+}
+
+// The host's processor runs kernels that were compiled with the program.
+static bool run_first(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
+    txf_device *device = kernel->device;
+    double began = txf_host_seconds();
+    bool ok = device->adapter.backend->kernel_run(kernel, launch, error);
+    if (device->state) device->compile_seconds += txf_host_seconds() - began;
+    kernel->has_run = true;
+    return ok;
 }
 
 bool txf_kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
     bool matches = fits(kernel, &kernel->output, launch->output);
     for (int i = 0; i < kernel->input_count; i++)
-        matches = matches && fits(kernel, &kernel->inputs[i], launch->inputs[i]);
+        matches = matches && fits(kernel, &kernel->inputs[i], launch->inputs[i]) &&
+                  !(kernel->apart && launch->inputs[i] == launch->output);
     if (!matches)
         return txf_fail(error, TXF_FAILED, "kernel %s was compiled for other fields", kernel->variant);
 
@@ -61,10 +81,18 @@ bool txf_kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *err
             return txf_fail(error, TXF_FAILED, "kernel %s was run outside its output", kernel->variant);
         if (txf_box_cells(box)) checked.region.boxes[checked.region.count++] = box;
     }
-    return checked.region.count == 0 || kernel->device->adapter.backend->kernel_run(kernel, &checked, error);
+    if (!checked.region.count) return true;
+    return kernel->has_run ? kernel->device->adapter.backend->kernel_run(kernel, &checked, error)
+                           : run_first(kernel, &checked, error);
+}
+
+// dither.h says what these are for, and why they have so few bits.
+void txf_dither_draw(uint64_t seed, float dither[4]) {
+    for (int axis = 0; axis < 3; axis++) dither[axis] = (float)(floor(1024 * txf_random(&seed)) / 1024);
+    dither[3] = (float)((floor(4096 * txf_random(&seed)) + 0.5) / 4096);
 }
 
 txf_box txf_kernel_grain(const txf_kernel *kernel) {
     if (!kernel->tile) return txf_box_of_size(16, 1, 1); // a cache line
-    return txf_box_of_size(TXF_TILE_LANES - 2, kernel->device->adapter.backend->tile_rows - 2, 2);
+    return txf_box_of_size(kernel->shape[0] - 2, kernel->shape[1] - 2, 2);
 }

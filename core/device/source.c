@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/embedded.h"
+#include "core/device/bricks.h"
 
 bool txf_source_begin(txf_source *source, txf_error *error) {
     source->out = open_memstream(&source->text, &source->size);
@@ -41,6 +42,17 @@ bool txf_source_add_file(txf_source *source, const char *path, txf_error *error)
         line += length + 1;
     }
     return true;
+}
+
+void txf_source_add_sizes(txf_source *source, const txf_kernel *kernel) {
+    const txf_layout *layout = &kernel->output.layout;
+    fprintf(source->out, "#define CHANNELS %d\n#define DITHERED %d\n", layout->channels,
+            layout->format == TXF_FLOAT16 ? layout->dithered : 0);
+    if (kernel->tile)
+        fprintf(source->out, "#define TILE_LANES %d\n#define TILE_ROWS %d\n", kernel->shape[0],
+                kernel->shape[1]);
+    else
+        fprintf(source->out, "#define BRICK_THREADS %d\n", TXF_BRICK_THREADS);
 }
 
 bool txf_source_add_kernel(txf_source *source, const txf_kernel *kernel, txf_error *error) {

@@ -5,7 +5,7 @@
 
 #include "core/device/backend.h"
 
-enum { TXF_MAX_SOURCE_FILES = 16 };
+enum { TXF_MAX_SOURCE_FILES = 24 };
 
 typedef struct txf_source {
     FILE *out; // generated lines may be printed here
@@ -24,6 +24,9 @@ bool txf_source_begin(txf_source *source, txf_error *error);
 // Appends a file. Its #include lines are replaced by the files, each once, since GLSL has no #include.
 // #line directives make a compiler's messages point into the files themselves.
 bool txf_source_add_file(txf_source *source, const char *path, txf_error *error);
+
+// Defines CHANNELS and DITHERED for the output, and BRICK_THREADS or else TILE_LANES and TILE_ROWS.
+void txf_source_add_sizes(txf_source *source, const txf_kernel *kernel);
 
 // Appends a kernel's switches and its file.
 bool txf_source_add_kernel(txf_source *source, const txf_kernel *kernel, txf_error *error);

@@ -35,7 +35,8 @@ static bool write_moving_walls(const txf_site *site, txf_field *states[2], txf_e
             Vector velocity =
                 vector((float)face->velocity[0], (float)face->velocity[1], (float)face->velocity[2]);
             txf_box layer = txf_box_beyond(site->block, axis, side, 1);
-            layer = txf_box_slab(txf_box_grow(layer, 1), axis, layer.lo[axis], layer.hi[axis]);
+            layer = txf_box_slab(txf_layout_extent(txf_field_layout(states[0])), axis, layer.lo[axis],
+                                 layer.hi[axis]);
             if (inner(velocity, velocity) > 0 && !write_wall(site, states, layer, velocity, error))
                 return false;
         }
@@ -133,7 +134,8 @@ bool txf_faces_apply(txf_faces *faces, txf_field *state, txf_field *earlier, con
         txf_launch fill = {.inputs = {state, faces->kinds, earlier, faces->profile},
                            .output = state,
                            .region = txf_region_within(faces->ghosts, part->boxes[i]),
-                           .parameters = &faces->parameters};
+                           .parameters = &faces->parameters,
+                           .seed = (uint64_t)step};
         if (!txf_kernel_run(faces->fill, &fill, error)) return false;
     }
 
@@ -141,6 +143,7 @@ bool txf_faces_apply(txf_faces *faces, txf_field *state, txf_field *earlier, con
                        .output = state,
                        .region = *part,
                        .parameters =
-                           &(Push){(float)(rise * setup->heading[0]), (float)(rise * setup->heading[1])}};
+                           &(Push){(float)(rise * setup->heading[0]), (float)(rise * setup->heading[1])},
+                       .seed = ~(uint64_t)step};
     return !faces->push || step >= setup->ramp_steps || txf_kernel_run(faces->push, &push, error);
 }

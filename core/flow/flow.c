@@ -29,6 +29,7 @@ static txf_kernel *create_step(const txf_flow *flow, txf_error *error) {
                           : "step_populations",
         .switches = {site->setup->bgk ? "BGK" : NULL, force ? "FORCE" : NULL},
         .tile = tile,
+        .apart = true,
         .inputs = {flow->state, flow->kinds},
         .output = flow->state,
         .parameter_bytes = sizeof(Fluid),
@@ -84,7 +85,8 @@ static bool compute(txf_flow *flow, txf_region part, txf_error *error) {
     txf_launch launch = {.inputs = {flow->spare, flow->kinds},
                          .output = flow->state,
                          .region = txf_region_within(part, flow->site->block),
-                         .parameters = &flow->fluid};
+                         .parameters = &flow->fluid,
+                         .seed = (uint64_t)flow->steps};
     return txf_kernel_run(flow->step, &launch, error) &&
            txf_faces_apply(flow->faces, flow->state, flow->spare, &part, flow->steps, error);
 }

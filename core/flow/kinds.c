@@ -3,7 +3,12 @@
 #include <stdlib.h>
 
 txf_layout txf_kinds_layout(const txf_site *site) {
-    return (txf_layout){.box = site->block, .ghost = 1, .channels = 1, .format = TXF_UINT8};
+    txf_layout layout = txf_site_layout(site, 1, 1);
+    layout.format = TXF_UINT8;
+    // Kinds never change, so ghosts cost nothing, and they spare a cell by a wall the wrapping of 18
+    // addresses.
+    for (int axis = 0; axis < 3; axis++) layout.wraps[axis] = false;
+    return layout;
 }
 
 Faces txf_kinds_faces(const txf_setup *setup) {
@@ -45,8 +50,9 @@ static bool write_voxels(const txf_site *site, txf_field *voxels, txf_error *err
 }
 
 txf_field *txf_kinds_create(const txf_site *site, txf_error *error) {
-    txf_layout layout = txf_kinds_layout(site), wider = layout;
-    wider.ghost = 2; // a ghost's kind depends on its neighbours
+    txf_layout layout = txf_kinds_layout(site),
+               wider = txf_site_layout(site, 2, 1); // a ghost's kind depends on its neighbours
+    wider.format = layout.format;
     txf_field *kinds = txf_field_create(site->device, &layout, error);
     txf_field *voxels = kinds ? txf_field_create(site->device, &wider, error) : NULL;
     txf_halo *halo = voxels ? txf_site_halo(site, voxels, NULL, error) : NULL;

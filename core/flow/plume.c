@@ -25,12 +25,12 @@ struct txf_plume {
 };
 
 // The limiter looks two cells upwind.
-static txf_layout concentration_layout(const txf_site *site) {
-    return (txf_layout){.box = site->block, .ghost = 2, .channels = 1};
-}
+static txf_layout concentration_layout(const txf_site *site) { return txf_site_layout(site, 2, 1); }
 
 static txf_layout carrier_layout(const txf_site *site) {
-    return (txf_layout){.box = site->block, .ghost = 1, .channels = 4, .interleaved = true};
+    txf_layout layout = txf_site_layout(site, 1, 4);
+    layout.interleaved = true;
+    return layout;
 }
 
 double txf_plume_bytes(const txf_site *site) {
@@ -132,7 +132,7 @@ static bool derive_carrier(txf_plume *plume, txf_error *error) {
                        (float)(1 / TURBULENT_SCHMIDT)};
     txf_launch launch = {.inputs = {flow->state, flow->kinds},
                          .output = plume->carrier,
-                         .region = txf_region_of(txf_box_grow(flow->site->block, 1)),
+                         .region = txf_region_of(txf_layout_extent(txf_field_layout(plume->carrier))),
                          .parameters = &carrier};
     return txf_kernel_run(plume->derive, &launch, error) &&
            txf_halo_exchange(plume->carrier_halo, plume->carrier, error);

@@ -64,6 +64,7 @@ txf_probes *txf_probes_create(const txf_flow *flow, const txf_plume *plume, int 
     }
     txf_kernel_options options = {
         .name = "sample",
+        .roams = true,
         .switches = {txf_site_storage_switch(site), plume ? "TRACER" : NULL},
         .inputs = {flow->state, flow->kinds, probes->cells, txf_plume_concentration(plume)},
         .output = probes->samples,

@@ -2,6 +2,8 @@
 
 const char *const txf_storage_names[] = {[TXF_POPULATIONS] = "populations", [TXF_MOMENTS] = "moments", NULL};
 
+const char *const txf_precision_names[] = {[TXF_FLOAT32] = "fp32", [TXF_FLOAT16] = "fp16", NULL};
+
 txf_site txf_site_make(const txf_setup *setup, const txf_communicator *ranks, txf_device *device,
                        txf_storage storage) {
     txf_site site = {.setup = setup,
@@ -36,6 +38,10 @@ txf_box txf_site_fluid_extent(const txf_site *site) {
 
 const char *txf_site_storage_switch(const txf_site *site) {
     return site->storage == TXF_MOMENTS ? "MOMENTS" : NULL;
+}
+
+txf_layout txf_site_layout(const txf_site *site, int ghost, int channels) {
+    return txf_halo_layout(site->ranks, &site->domain, ghost, channels);
 }
 
 txf_halo *txf_site_halo(const txf_site *site, const txf_field *like, const txf_crossing *crossing,

@@ -6,17 +6,20 @@
 
 typedef enum txf_storage { TXF_POPULATIONS, TXF_MOMENTS } txf_storage;
 
-extern const char *const txf_storage_names[]; // by txf_storage, then NULL
+extern const char *const txf_storage_names[];   // by txf_storage, then NULL
+extern const char *const txf_precision_names[]; // by txf_format, then NULL
 
 typedef struct txf_site {
     const txf_setup *setup;
     const txf_communicator *ranks;
     txf_device *device;
     txf_storage storage;
+    txf_format precision; // of the flow; all else is in fp32
     txf_domain domain;
     txf_box block; // this rank's cells
 } txf_site;
 
+// In fp32, until the caller sets another precision.
 txf_site txf_site_make(const txf_setup *setup, const txf_communicator *ranks, txf_device *device,
                        txf_storage storage);
 
@@ -30,6 +33,8 @@ txf_box txf_site_fluid_extent(const txf_site *site);
 
 // The kernels' switch for the storage.
 const char *txf_site_storage_switch(const txf_site *site);
+
+txf_layout txf_site_layout(const txf_site *site, int ghost, int channels);
 
 txf_halo *txf_site_halo(const txf_site *site, const txf_field *like, const txf_crossing *crossing,
                         txf_error *error);

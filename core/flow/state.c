@@ -10,10 +10,12 @@ int txf_state_channels(txf_storage storage) {
 }
 
 txf_layout txf_state_layout(const txf_site *site) {
-    return (txf_layout){.box = site->block,
-                        .ghost = 1,
-                        .channels = txf_state_channels(site->storage),
-                        .interleaved = site->storage == TXF_MOMENTS};
+    txf_layout layout = txf_site_layout(site, 1, txf_state_channels(site->storage));
+    layout.format = site->precision;
+    layout.interleaved = site->storage == TXF_MOMENTS;
+    // Errors add up only in what is conserved. The stress forgets them within a few steps.
+    layout.dithered = site->storage == TXF_MOMENTS ? CONSERVED_CHANNELS : POPULATION_CHANNELS;
+    return layout;
 }
 
 Moments txf_state_decode(txf_storage storage, const float *channels) {

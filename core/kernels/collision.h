@@ -32,7 +32,8 @@ FN float shear_of(Moments m) {
 
 // 1 / tau, where tau (tau - tau0) = smagorinsky * shear / 4.
 FN float relaxation_rate(Moments m, Fluid fluid) {
-    return 2.0f / (fluid.tau + square_root(fluid.tau * fluid.tau + fluid.smagorinsky * shear_of(m)));
+    return 1.0f /
+           (0.5f * fluid.tau + 0.5f * square_root(fluid.tau * fluid.tau + fluid.smagorinsky * shear_of(m)));
 }
 
 // The eddy viscosity that the last collision used, from the state that it left. It scaled the shear by

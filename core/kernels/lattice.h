@@ -15,11 +15,18 @@
 #define LINKS_XZ(DO) DO(12, 13, 1, 0, 1); DO(13, 12, -1, 0, -1); DO(14, 15, 1, 0, -1); DO(15, 14, -1, 0, 1)
 #define LINKS_Z(DO)  DO(16, 17, 0, 0, 1); DO(17, 16, 0, 0, -1)
 #define EACH_LINK(DO) LINKS_Y(DO); LINKS_XY(DO); LINKS_YZ(DO); LINKS_X(DO); LINKS_XZ(DO); LINKS_Z(DO)
-#define EACH_DIRECTION(DO) EACH_LINK(DO); DO(18, 18, 0, 0, 0)
+#define AT_REST(DO)  DO(18, 18, 0, 0, 0)
+#define EACH_DIRECTION(DO) EACH_LINK(DO); AT_REST(DO)
+
+// DO(i, j, cx, cy, cz) for the directions that move along x or y: i is (cx, cy, cz), and j is (-cx, -cy, cz).
+#define LEVEL_PAIRS(DO) DO(0, 1, 0, 1, 0); DO(2, 3, 1, 1, 0); DO(4, 5, 1, -1, 0); DO(10, 11, 1, 0, 0)
+#define SLOPING_PAIRS(DO) DO(6, 9, 0, 1, 1); DO(8, 7, 0, 1, -1); DO(12, 15, 1, 0, 1); DO(14, 13, 1, 0, -1)
+#define EACH_PAIR(DO) LEVEL_PAIRS(DO); SLOPING_PAIRS(DO)
 // clang-format on
 
 #define POPULATION_CHANNELS 19
 #define MOMENT_CHANNELS 10
+#define CONSERVED_CHANNELS 4 // the first of the moments
 
 STRUCT(Vector) { float x, y, z; };
 
@@ -90,20 +97,23 @@ FN Moments restated(Moments m, float r, Vector velocity) {
 // may not.
 FN Moments empty_sum(void) { return all_moments(-0.0f); }
 
-FN Moments add(Moments sum, int cx, int cy, int cz, float f) {
+// The populations along (cx, cy, cz) and (-cx, -cy, cz), as their sum and the first's excess over the second.
+FN Moments add_pair(Moments sum, int cx, int cy, int cz, float both, float excess) {
     // The directions are constants, so these tests cost nothing and spare the products with zero.
-    sum.r += f;
-    if (cx != 0) sum.x += FLOAT(cx) * f;
-    if (cy != 0) sum.y += FLOAT(cy) * f;
-    if (cz != 0) sum.z += FLOAT(cz) * f;
-    if (cx != 0) sum.xx += f;
-    if (cy != 0) sum.yy += f;
-    if (cz != 0) sum.zz += f;
-    if (cx * cy != 0) sum.xy += FLOAT(cx * cy) * f;
-    if (cx * cz != 0) sum.xz += FLOAT(cx * cz) * f;
-    if (cy * cz != 0) sum.yz += FLOAT(cy * cz) * f;
+    sum.r += both;
+    if (cx != 0) sum.x += FLOAT(cx) * excess;
+    if (cy != 0) sum.y += FLOAT(cy) * excess;
+    if (cz != 0) sum.z += FLOAT(cz) * both;
+    if (cx != 0) sum.xx += both;
+    if (cy != 0) sum.yy += both;
+    if (cz != 0) sum.zz += both;
+    if (cx * cy != 0) sum.xy += FLOAT(cx * cy) * both;
+    if (cx * cz != 0) sum.xz += FLOAT(cx * cz) * excess;
+    if (cy * cz != 0) sum.yz += FLOAT(cy * cz) * excess;
     return sum;
 }
+
+FN Moments add(Moments sum, int cx, int cy, int cz, float f) { return add_pair(sum, cx, cy, cz, f, f); }
 
 FN Moments summed(Moments sum) {
     float pressure = THIRD * sum.r;
@@ -124,7 +134,8 @@ FN Moments moments_of(Populations p) {
 
 // The population along (a, b), both +1 or -1, from the moments of the plane that it lies in.
 FN float diagonal(float a, float b, float aabb, float ab, float abb, float aab) {
-    return 0.25f * ((aabb + a * b * ab) + a * (abb + a * b * aab));
+    return (0.25f * aabb + 0.25f * a * b * ab) +
+           0.25f * a * (abb + a * b * aab); // each product fuses with a sum
 }
 
 // The third moments follow from the lower ones by recursion, which is what makes 10 moments enough.
@@ -146,9 +157,9 @@ FN Populations expand(Moments m, bool solid) {
     Vector odd = vector(m.x - yyx - zzx, m.y - xxy - zzy, m.z - xxz - yyz);
 
     Populations p;
-#define ON_X(i, opposite, cx, cy, cz) p.f[i] = 0.5f * (even.x + FLOAT(cx) * odd.x)
-#define ON_Y(i, opposite, cx, cy, cz) p.f[i] = 0.5f * (even.y + FLOAT(cy) * odd.y)
-#define ON_Z(i, opposite, cx, cy, cz) p.f[i] = 0.5f * (even.z + FLOAT(cz) * odd.z)
+#define ON_X(i, opposite, cx, cy, cz) p.f[i] = 0.5f * even.x + 0.5f * FLOAT(cx) * odd.x
+#define ON_Y(i, opposite, cx, cy, cz) p.f[i] = 0.5f * even.y + 0.5f * FLOAT(cy) * odd.y
+#define ON_Z(i, opposite, cx, cy, cz) p.f[i] = 0.5f * even.z + 0.5f * FLOAT(cz) * odd.z
 #define IN_XY(i, opposite, cx, cy, cz) p.f[i] = diagonal(FLOAT(cx), FLOAT(cy), xxyy, m.xy, yyx, xxy)
 #define IN_XZ(i, opposite, cx, cy, cz) p.f[i] = diagonal(FLOAT(cx), FLOAT(cz), xxzz, m.xz, zzx, xxz)
 #define IN_YZ(i, opposite, cx, cy, cz) p.f[i] = diagonal(FLOAT(cy), FLOAT(cz), yyzz, m.yz, zzy, yyz)

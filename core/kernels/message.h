@@ -11,11 +11,11 @@
 FN int quotient(int a, int b) { return (2 * a + 1) / (2 * b); }
 
 // For the cell that is (x, y, z) from the message's first. Rows are counted from the message's first slice.
-FN int column_of(Message m, int x, int y) { return m.axis == 0.0f ? y : x; }
+FN int column_of(bool across_x, int x, int y) { return across_x ? y : x; }
 
-FN int row_of(Message m, int slot, int x, int y, int z) {
-    int layer = m.axis == 0.0f ? x : m.axis == 1.0f ? y : z;
-    return (slot * INT(m.layers) + layer) * INT(m.rows) + (m.axis == 2.0f ? y : z);
+FN int row_of(Message m, bool across_x, int slot, int x, int y, int z) {
+    int across_z = INT(m.axis == 2.0f), layer = across_x ? x : y + across_z * (z - y);
+    return (slot * INT(m.layers) + layer) * INT(m.rows) + z + across_z * (y - z);
 }
 
 FN int channel_in(Message m, int slot) {
@@ -23,14 +23,10 @@ FN int channel_in(Message m, int slot) {
     return INT(slot == 0 ? m.c0 : slot == 1 ? m.c1 : slot == 2 ? m.c2 : slot == 3 ? m.c3 : m.c4);
 }
 
-// At least m.slots if the message lacks the channel.
+// At least m.slots if the message lacks the channel. Branches here would stop a loop from being vectorized.
 FN int slot_of(Message m, int channel) {
     float c = FLOAT(channel);
-    return c == m.c0     ? 0
-           : c == m.c1   ? 1
-           : c == m.c2   ? 2
-           : c == m.c3   ? 3
-           : c == m.c4   ? 4
-           : channel < 5 ? 5
-                         : channel;
+    int before = INT(m.c0 < c) + INT(m.c1 < c) + INT(m.c2 < c) + INT(m.c3 < c) + INT(m.c4 < c);
+    int found = INT(m.c0 == c) + INT(m.c1 == c) + INT(m.c2 == c) + INT(m.c3 == c) + INT(m.c4 == c);
+    return before + (1 - found) * (channel < 5 ? 5 : channel - before);
 }

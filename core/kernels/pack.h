@@ -11,8 +11,9 @@ FN void kernel(Cell cell, Message m) {
     int sheet = quotient(row, rows), slot = quotient(sheet, layers);
     int u = cell.x, v = row - sheet * rows, layer = sheet - slot * layers;
 
-    int x = INT(m.x) + (m.axis == 0.0f ? layer : u);
-    int y = INT(m.y) + (m.axis == 0.0f ? u : m.axis == 1.0f ? layer : v);
+    bool across_x = rarely(cell, m.axis == 0.0f);
+    int x = INT(m.x) + (across_x ? layer : u);
+    int y = INT(m.y) + (across_x ? u : m.axis == 1.0f ? layer : v);
     int z = INT(m.z) + (m.axis == 2.0f ? layer : v);
     store(cell, 0, load(cell, FIELD, channel_in(m, slot), x - cell.x, y - cell.y, z - cell.z));
 }

@@ -19,9 +19,6 @@
 #define SAMPLE_CHANNELS 5
 #define MEAN_CHANNELS 7
 
-// The size of the domain along each periodic axis, and 0 along the others.
-STRUCT(Periods) { float x, y, z; };
-
 // A box of ghosts, or of the cells that are another block's ghosts, on its way through a staging field.
 // message.h gives the arrangement.
 #define STAGE_ROWS 16
@@ -31,7 +28,7 @@ STRUCT(Message) {
     float rows, layers;       // its size along the later of the other axes, and along its own
     float slice;              // its first in the staging field
     float slots;              // the channels that it has
-    float c0, c1, c2, c3, c4; // which the first five are; slot i is channel i after those
+    float c0, c1, c2, c3, c4; // which the first five are, rising; slot i is channel i after those
 };
 
 STRUCT(Gain) { float factor; };

@@ -9,5 +9,5 @@
 FN void kernel(Cell cell, Push push) {
     float speed = load(cell, PROFILE, 0, -cell.x, -cell.y, 0);
     Moments m = boosted(load_moments(cell, 0, 0, 0), vector(speed * push.x, speed * push.y, 0.0f));
-    store_state(cell, state_with(m), solid_at(cell, 0, 0, 0));
+    store_state(cell, state_with(m), rarely(cell, solid_at(cell, 0, 0, 0)));
 }

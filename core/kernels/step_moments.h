@@ -17,6 +17,6 @@ FN void kernel(Cell cell, Fluid fluid) {
     EACH_DIRECTION(PULL);
 
     float kind = kind_at(cell, 0, 0, 0);
-    if (kind == NEAR_WALL) sum = add_bounced(sum, cell, sent_from(cell, 0, 0, 0));
-    store_state(cell, collide(summed(sum), fluid), kind == SOLID);
+    if (rarely(cell, kind == NEAR_WALL)) sum = add_bounced(sum, cell, sent_from(cell, 0, 0, 0));
+    store_state(cell, collide(summed(sum), fluid), rarely(cell, kind == SOLID));
 }

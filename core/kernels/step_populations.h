@@ -17,7 +17,7 @@ FN void kernel(Cell cell, Fluid fluid) {
     EACH_DIRECTION(PULL);
 
     float kind = kind_at(cell, 0, 0, 0);
-    if (kind == NEAR_WALL) {
+    if (rarely(cell, kind == NEAR_WALL)) {
 #define BOUNCE(i, opposite, cx, cy, cz) p.f[i] += bounced(cell, opposite, cx, cy, cz)
         EACH_LINK(BOUNCE);
     }
@@ -27,5 +27,5 @@ FN void kernel(Cell cell, Fluid fluid) {
 #else
     p = expand(collide(moments_of(p), fluid), false);
 #endif
-    store_state(cell, p, kind == SOLID);
+    store_state(cell, p, rarely(cell, kind == SOLID));
 }

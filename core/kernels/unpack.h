@@ -5,11 +5,12 @@
 #define STAGE INPUT_0
 
 FN float staged(Cell cell, Message m, int slot) {
-    if (slot >= INT(m.slots)) return 0.0f;
+    bool across_x = rarely(cell, m.axis == 0.0f), carried = slot < INT(m.slots);
     int x = cell.x - INT(m.x), y = cell.y - INT(m.y), z = cell.z - INT(m.z);
-    int row = row_of(m, slot, x, y, z), slice = quotient(row, STAGE_ROWS);
-    return load(cell, STAGE, 0, column_of(m, x, y) - cell.x, row - STAGE_ROWS * slice - cell.y,
-                INT(m.slice) + slice - cell.z);
+    int row = row_of(m, across_x, INT(carried) * slot, x, y, z), slice = quotient(row, STAGE_ROWS);
+    float value = load(cell, STAGE, 0, column_of(across_x, x, y) - cell.x, row - STAGE_ROWS * slice - cell.y,
+                       INT(m.slice) + slice - cell.z);
+    return FLOAT(carried) * value;
 }
 
 FN void kernel(Cell cell, Message m) {

@@ -18,13 +18,16 @@ typedef struct txf_checkpoint txf_checkpoint;
 
 txf_checkpoint *txf_checkpoint_open(const char *folder, txf_error *error);
 
+// The txf_format of its flow.
+int txf_checkpoint_precision(const txf_checkpoint *checkpoint);
+
 // Gives the case the defaults that its run began with.
 bool txf_checkpoint_bequeath(const txf_checkpoint *checkpoint, txf_case *c, txf_error *error);
 
 // For a scene that has been surveyed.
 bool txf_checkpoint_match(const txf_checkpoint *checkpoint, const txf_scene *scene, txf_error *error);
 
-// Into a new solver, whose storage may be another.
+// Into a new solver, whose storage and precision may be others.
 bool txf_checkpoint_restore(const txf_checkpoint *checkpoint, txf_solver *solver, txf_error *error);
 
 void txf_checkpoint_close(txf_checkpoint *checkpoint); // accepts NULL

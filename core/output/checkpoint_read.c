@@ -71,7 +71,7 @@ static bool read_header(txf_checkpoint *self, txf_error *error) {
                       ? txf_word_index(self->header.storage, txf_storage_names)
                       : -1;
     self->storage = (txf_storage)storage;
-    return storage >= 0 || damaged(self, "header", error);
+    return (storage >= 0 && txf_checkpoint_precision(self) >= 0) || damaged(self, "header", error);
 }
 
 txf_checkpoint *txf_checkpoint_open(const char *folder, txf_error *error) {
@@ -94,6 +94,10 @@ void txf_checkpoint_close(txf_checkpoint *checkpoint) {
     json_decref(checkpoint->root);
     H5Fclose(checkpoint->file);
     free(checkpoint);
+}
+
+int txf_checkpoint_precision(const txf_checkpoint *checkpoint) {
+    return txf_word_index(checkpoint->header.precision, txf_precision_names);
 }
 
 bool txf_checkpoint_bequeath(const txf_checkpoint *checkpoint, txf_case *c, txf_error *error) {

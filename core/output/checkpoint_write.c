@@ -26,7 +26,7 @@ static char *header_text(const txf_scene *scene, txf_solver *solver, txf_error *
     if (solver->plume && !txf_plume_history_of(solver->plume, &plume, error)) return NULL;
     txf_header header = {.steps = solver->flow->steps,
                          .storage = txf_storage_names[solver->site.storage],
-                         .precision = "fp32",
+                         .precision = txf_precision_names[solver->site.precision],
                          .plume_time = plume.time,
                          .plume_begun = plume.begun,
                          .released = plume.released,

@@ -1,22 +1,10 @@
 // The probes' two CSV files.
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/base/file.h"
 #include "core/output/output.h"
 #include "core/output/reading.h"
-
-static void write_name(FILE *file, const char *name) {
-    // A spreadsheet would run a cell that starts like a formula. An apostrophe marks it as text.
-    bool formula = name[0] && strchr("=+-@\t\r", name[0]);
-    if (!formula && !strpbrk(name, ",;\"\r\n\t")) {
-        fputs(name, file);
-        return;
-    }
-    fputs(formula ? "\"'" : "\"", file);
-    for (; *name; name++) fprintf(file, *name == '"' ? "\"%c" : "%c", *name);
-    fputc('"', file);
-}
+#include "core/output/text.h"
 
 static void write_numbers(FILE *file, int count, const double *numbers) {
     for (int i = 0; i < count; i++) fprintf(file, ",%.8g", numbers[i] + 0.0); // the sum turns -0 into 0
@@ -28,7 +16,7 @@ static bool write_means(const txf_scene *scene, const double *means, const char 
     fputs("name,x_m,y_m,z_m,u_m_s,v_m_s,w_m_s,speed_m_s,k_m2_s2,p_pa,c_kg_m3\n", file);
     for (int i = 0; i < scene->c->probe_count; i++, means += MEAN_CHANNELS) {
         txf_reading mean = txf_reading_of(scene, means, MEAN_CHANNELS);
-        write_name(file, scene->c->probes[i].name);
+        txf_text_to_csv(file, scene->c->probes[i].name);
         write_numbers(file, 3, scene->c->probes[i].position);
         write_numbers(file, 3, mean.velocity);
         write_numbers(file, 4, (double[]){mean.speed, mean.k, mean.pressure, mean.concentration});
@@ -62,7 +50,7 @@ bool txf_output_probe_series(const txf_scene *scene, const txf_solver *solver, c
         for (int i = 0; i < scene->c->probe_count; i++, values += SAMPLE_CHANNELS) {
             txf_reading now = txf_reading_of(scene, values, SAMPLE_CHANNELS);
             fprintf(file, "%.10g,", (double)series->steps[moment] * scene->dt);
-            write_name(file, scene->c->probes[i].name);
+            txf_text_to_csv(file, scene->c->probes[i].name);
             write_numbers(file, 3, now.velocity);
             write_numbers(file, 3, (double[]){now.speed, now.pressure, now.concentration});
             fputc('\n', file);

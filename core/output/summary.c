@@ -1,24 +1,12 @@
 #include "core/output/summary.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/file.h"
+#include "core/output/text.h"
 #include "texelflow.h"
-
-// JSON is UTF-8, and a path need not be.
-static json_t *text_of(const char *text) {
-    json_t *string = json_string(text);
-    char *ascii = string ? NULL : strdup(text);
-    if (!ascii) return string;
-    for (char *c = ascii; *c; c++)
-        if ((unsigned char)*c > 127) *c = '?';
-    string = json_string(ascii);
-    free(ascii);
-    return string;
-}
 
 static json_t *known(bool is_known, double value) { return is_known ? json_real(value) : json_null(); }
 
@@ -44,10 +32,10 @@ static json_t *devices_of(const txf_summary *summary) {
         txf_box block = summary->shares[rank].block;
         // clang-format off
         json_array_append_new(devices, json_pack("{so so ss so so s[iii] s[iii] so so so}",
-            "name", text_of(member->adapter.name),
-            "driver", text_of(member->adapter.driver),
+            "name", txf_text_to_json(member->adapter.name),
+            "driver", txf_text_to_json(member->adapter.driver),
             "backend", member->backend,
-            "host", text_of(member->host),
+            "host", txf_text_to_json(member->host),
             "uuid", member->adapter.uuid[0] ? json_string(member->adapter.uuid) : json_null(),
             "first_cell", block.lo[0], block.lo[1], block.lo[2],
             "cells", txf_box_size(block, 0), txf_box_size(block, 1), txf_box_size(block, 2),
@@ -65,30 +53,34 @@ static const char *backend_of(const txf_summary *summary) {
     return summary->members[0].backend;
 }
 
-static json_t *plan_of(const txf_summary *summary, int64_t steps) {
-    const txf_case *c = summary->scene->c;
+json_t *txf_summary_of_devices(const txf_summary *summary) {
     const txf_site *site = summary->site;
-
-    const int *blocks = site->ranks->blocks, *cells = c->frame.cells;
-
-    json_t *warnings = json_array();
-    for (int i = 0; i < c->warning_count; i++) json_array_append_new(warnings, text_of(c->warnings[i]));
+    const int *blocks = site->ranks->blocks;
     // clang-format off
-    return json_pack("{ss so ss ss ss so si s[iii] sI sf s[iii] sf sf so so s{si sf so}}",
-        "version", txf_version(),
-        "command", text_of(summary->command),
+    return json_pack("{ss ss ss so si s[iii] so}",
         "backend", backend_of(summary),
         "storage", txf_storage_names[site->storage],
-        "precision", "fp32",
+        "precision", txf_precision_names[site->precision],
         "devices", devices_of(summary),
         "ranks", site->ranks->size,
         "decomposition", blocks[0], blocks[1], blocks[2],
+        "device_memory_bytes", count_of(txf_shares_bytes(summary->shares, site->ranks->size)));
+    // clang-format on
+}
+
+static json_t *plan_of(const txf_summary *summary, int64_t steps) {
+    const txf_case *c = summary->scene->c;
+    const int *cells = c->frame.cells;
+    json_t *warnings = json_array();
+    for (int i = 0; i < c->warning_count; i++)
+        json_array_append_new(warnings, txf_text_to_json(c->warnings[i]));
+    // clang-format off
+    return json_pack("{sI sf s[iii] sf sf so s{si sf so}}",
         "steps", (json_int_t)steps,
         "time_s", (double)steps * summary->scene->dt,
         "cells", cells[0], cells[1], cells[2],
         "cell_m", c->frame.cell,
         "dt_s", summary->scene->dt,
-        "device_memory_bytes", count_of(txf_shares_bytes(summary->shares, site->ranks->size)),
         "warnings", warnings,
         "geometry", "buildings", c->geometry.buildings, "tallest_m", c->geometry.tallest,
                     "solid_volume_m3", known(summary->solid_volume >= 0, summary->solid_volume));
@@ -107,9 +99,11 @@ static json_t *results_of(const txf_summary *summary) {
 }
 
 char *txf_summary_text(const txf_summary *summary, txf_error *error) {
-    json_t *root = json_pack("{ss* so*}", "status", summary->status, "error",
-                             summary->message ? text_of(summary->message) : NULL);
-    bool ok = json_object_update_new(
+    json_t *root = json_pack("{ss* so* ss so}", "status", summary->status, "error",
+                             summary->message ? txf_text_to_json(summary->message) : NULL, "version",
+                             txf_version(), "command", txf_text_to_json(summary->command));
+    bool ok = json_object_update_new(root, txf_summary_of_devices(summary)) == 0 &&
+              json_object_update_new(
                   root, plan_of(summary, summary->status ? summary->steps : summary->scene->steps)) == 0 &&
               (!summary->status || json_object_update_new(root, results_of(summary)) == 0);
     char *text = ok ? json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) : NULL;

@@ -1,6 +1,8 @@
 // summary.json, and the part of it that is known before a run.
 #pragma once
 
+#include <jansson.h>
+
 #include "core/device/roster.h"
 #include "core/flow/solver.h"
 #include "core/scene/scene.h"
@@ -38,3 +40,6 @@ char *txf_summary_text(const txf_summary *summary, txf_error *error);
 
 // Only rank 0 writes.
 bool txf_summary_write(const txf_summary *summary, const char *folder, txf_error *error);
+
+// The keys that say who computes what. They need only the site, the members and the shares.
+json_t *txf_summary_of_devices(const txf_summary *summary);

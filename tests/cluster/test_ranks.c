@@ -46,7 +46,8 @@ static txf_box known_cells(const txf_domain *domain, const txf_layout *layout) {
 static float *exchanged(const txf_communicator *team, txf_device *device, const txf_domain *domain,
                         const txf_layout *layout, const txf_crossing *crossing) {
     txf_box known = known_cells(domain, layout);
-    float *values = calloc(txf_box_cells(known) * (size_t)layout->channels, sizeof *values), *next = values;
+    float *values = txf_allocate(txf_box_cells(known) * (size_t)layout->channels, sizeof *values, &problem),
+          *next = values;
     TXF_EACH_CELL(cell, known) for (int i = 0; i < layout->channels; i++) *next++ = label(domain, cell, i);
     txf_field *field = txf_field_create(device, layout, &problem);
     MUST(field && txf_field_write(field, known, values, &problem));
@@ -72,12 +73,11 @@ static void every_ghost_gets_its_cell(void **state) {
                 (blocks[axis] > 1 ? 2 * blocks[axis] : 1) + (int)(20 * pow(txf_random(&seed), 2));
             domain.periodic[axis] = txf_random(&seed) < 0.5;
         }
-        txf_layout layout = {.ghost = 1 + trial % 2,
-                             .channels = 1 + (int)(10 * txf_random(&seed)),
-                             .interleaved = trial % 4 < 2};
+        int channels = 1 + (int)(10 * txf_random(&seed));
         const txf_communicator *team = team_of(grid(blocks[0], blocks[1], blocks[2]));
         if (!team) continue;
-        layout.box = team->block(team, &domain);
+        txf_layout layout = txf_halo_layout(team, &domain, 1 + trial % 2, channels);
+        layout.interleaved = trial % 4 < 2;
         txf_box extent = txf_layout_extent(&layout);
         float *values = exchanged(team, device, &domain, &layout, NULL), *next = values;
         TXF_EACH_CELL(cell, extent)
@@ -113,9 +113,12 @@ static void only_what_crosses_travels_and_it_turns_corners(void **state) {
 
 // ---- Whole runs
 
+static txf_format precision = TXF_FLOAT32;
+
 static uint64_t hash_on(const txf_communicator *ranks, const txf_setup *setup, txf_device *device,
                         txf_storage storage) {
     txf_site site = txf_site_make(setup, ranks, device, storage);
+    site.precision = precision;
     txf_solver *solver = txf_solver_create(&site, &problem);
     MUST(solver);
     advance(solver, 60);
@@ -164,6 +167,9 @@ static void a_device_gives_the_bits_of_one_rank(void **state) {
     const txf_team_options teams[] = {grid(1, 1, 2), grid(2, 2, 1), grid(1, 2, 2)};
     assert_same_bits(OPEN_TOWN, *state, usual_storage(*state), teams, gpu ? 3 : 1);
     if (gpu) assert_same_bits(STIRRED_BOX, *state, usual_storage(*state), teams + 1, 1);
+    precision = TXF_FLOAT16;
+    assert_same_bits(OPEN_TOWN, *state, usual_storage(*state), teams + gpu, 1);
+    precision = TXF_FLOAT32;
 }
 
 // ---- Traffic between a device and its host

@@ -28,7 +28,8 @@ static void compile(const txf_kernel *kernel) {
 
 static void every_kernel_compiles(void **state) {
     load_nvrtc();
-    inspect_every_kernel(&(dry_run){txf_cuda_pack, compile});
+    inspect_every_kernel(&(dry_run){txf_cuda_pack, compile, TXF_FLOAT32});
+    inspect_every_kernel(&(dry_run){txf_cuda_pack, compile, TXF_FLOAT16});
 }
 
 static void an_error_names_the_kernels_own_file_and_line(void **state) {

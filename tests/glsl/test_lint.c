@@ -1,6 +1,7 @@
 // Every kernel passes the reference compiler in every dialect. Mesa forgives much that other drivers refuse.
 #include <spawn.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,7 +21,8 @@ static void lint_stage(const txf_kernel *kernel, txf_gl_stage stage) {
                                         [TXF_FRAGMENT_STAGE] = "kernel.frag",
                                         [TXF_COMPUTE_STAGE] = "kernel.comp"};
     txf_source source;
-    MUST(txf_gl_shader_source(&source, &driver, stage, kernel, &problem));
+    int pass = txf_gl_passes(&driver, &kernel->output.packing) - 1;
+    MUST(txf_gl_shader_source(&source, &driver, stage, pass, kernel, &problem));
     char *command[] = {"glslangValidator", "--quiet", (char *)scratch_file(names[stage], source.text), NULL};
     free(source.text);
     pid_t child;
@@ -36,13 +38,19 @@ static void lint_stage(const txf_kernel *kernel, txf_gl_stage stage) {
 static void lint(const txf_kernel *kernel) {
     if (driver.dialect == TXF_GLSL_430) lint_stage(kernel, TXF_COMPUTE_STAGE);
     if (kernel->tile || driver.dialect == TXF_GLSL_430) return;
-    lint_stage(kernel, TXF_VERTEX_STAGE);
+    if (strcmp(kernel->variant, "copy") == 0) lint_stage(kernel, TXF_VERTEX_STAGE); // all have the same
     lint_stage(kernel, TXF_FRAGMENT_STAGE);
 }
 
 static void every_kernel_is_valid(void **state) {
-    driver = (txf_gl_capabilities){.dialect = *(txf_glsl_dialect *)*state, .texture_size = 2048};
-    inspect_every_kernel(&(dry_run){pack, lint});
+    driver = (txf_gl_capabilities){
+        .dialect = *(txf_glsl_dialect *)*state, .texture_size = 2048, .draw_buffers = 8};
+    inspect_every_kernel(&(dry_run){pack, lint, TXF_FLOAT32});
+    // Again with all that adds text: halves, pages, passes and shuffles.
+    driver.texture_size = 128;
+    driver.draw_buffers = 2;
+    driver.shuffles = true;
+    inspect_every_kernel(&(dry_run){pack, lint, TXF_FLOAT16});
 }
 
 #define IN(dialect)                                                                                    \

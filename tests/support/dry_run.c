@@ -37,7 +37,8 @@ static void create_solver(int features) {
          plume = features & 16;
     if (bgk && moments) return;
     const txf_backend backend = {.name = "dry",
-                                 .tile_rows = tiles ? 8 : 0,
+                                 .stores_halves = true,
+                                 .tile = {tiles ? 32 : 0, 8, 8},
                                  .open = on_device,
                                  .finish = on_device,
                                  .pack = current->pack,
@@ -46,11 +47,11 @@ static void create_solver(int features) {
                                  .plane_write = plane_write,
                                  .kernel_create = kernel_create,
                                  .kernel_run = kernel_run};
-    const txf_setup setup = {.cells = {37, 23, 3},
+    const txf_setup setup = {.cells = {37, 23, 30},
                              .faces = {{{TXF_INFLOW, {0}}, {TXF_OUTFLOW, {0}}}},
                              .bgk = bgk,
                              .acceleration = {force},
-                             .profile = (double[3]){0},
+                             .profile = (double[30]){0},
                              .ramp_steps = 1,
                              .plume_stride = plume,
                              .mean_stride = 1,
@@ -59,6 +60,7 @@ static void create_solver(int features) {
                              .probe_stride = 1};
     txf_device *device = txf_device_open(&(txf_adapter){.backend = &backend}, &problem);
     txf_site site = txf_site_make(&setup, &txf_single_rank, device, moments ? TXF_MOMENTS : TXF_POPULATIONS);
+    site.precision = current->precision;
     txf_solver *solver = txf_solver_create(&site, &problem);
     MUST(solver);
     const txf_field *state = solver->flow->state;
@@ -67,13 +69,22 @@ static void create_solver(int features) {
         &(txf_kernel_options){
             .name = "copy", .inputs = {state}, .output = state, .parameter_bytes = sizeof(Gain)},
         &problem));
+    txf_kernel_destroy(txf_kernel_create(device,
+                                         &(txf_kernel_options){.name = "stir",
+                                                               .switches = {txf_site_storage_switch(&site)},
+                                                               .inputs = {state, solver->flow->kinds},
+                                                               .output = state,
+                                                               .parameter_bytes = sizeof(Gain)},
+                                         &problem));
     txf_field *stage = txf_field_create(
         device, &(txf_layout){.box = txf_box_of_size(40, STAGE_ROWS, 9), .channels = 1}, &problem);
-    txf_kernel_destroy(txf_kernel_create(
-        device,
-        &(txf_kernel_options){
-            .name = "pack", .inputs = {state}, .output = stage, .parameter_bytes = sizeof(Message)},
-        &problem));
+    txf_kernel_destroy(txf_kernel_create(device,
+                                         &(txf_kernel_options){.name = "pack",
+                                                               .roams = true,
+                                                               .inputs = {state},
+                                                               .output = stage,
+                                                               .parameter_bytes = sizeof(Message)},
+                                         &problem));
     txf_kernel_destroy(txf_kernel_create(
         device,
         &(txf_kernel_options){

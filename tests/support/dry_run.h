@@ -7,6 +7,7 @@
 typedef struct dry_run {
     txf_packing (*pack)(const txf_device *device, const txf_layout *layout);
     void (*inspect)(const txf_kernel *kernel); // called once for each variant
+    txf_format precision;
 } dry_run;
 
 // Fails the test if a variant that the build knows was never met.

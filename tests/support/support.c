@@ -11,6 +11,7 @@
 static_assert(sizeof(cell_state) == MEAN_CHANNELS * sizeof(float), "the members are the SEEN_ channels");
 
 txf_error problem;
+const char *wanted_device;
 
 void fail_with_problem(const char *call, const char *file, int line) {
     print_error("%s failed: %s\n", call, problem.message);
@@ -50,7 +51,8 @@ txf_device *device_for(const char *backend) {
         if (strcmp(txf_backend_name(txf_device_adapter(devices[i])->backend), backend) == 0)
             return devices[i];
     txf_error error = {0};
-    devices[i] = txf_device_choose(txf_backends, backend, NULL, 0, &error);
+    devices[i] = txf_device_choose(txf_backends, backend, strcmp(backend, "cpu") != 0 ? wanted_device : NULL,
+                                   0, &error);
     if (!devices[i]) skip_without(backend, error.message);
     return devices[i];
 }
@@ -66,11 +68,17 @@ txf_scene *scene_from(const char *yaml) {
     return scene;
 }
 
-txf_solver *solver_for(const txf_setup *setup, const char *backend, txf_storage storage) {
+txf_solver *solver_in(txf_format precision, const txf_setup *setup, const char *backend,
+                      txf_storage storage) {
     txf_site site = txf_site_make(setup, &txf_single_rank, device_for(backend), storage);
+    site.precision = precision;
     txf_solver *solver = txf_solver_create(&site, &problem);
     MUST(solver);
     return solver;
+}
+
+txf_solver *solver_for(const txf_setup *setup, const char *backend, txf_storage storage) {
+    return solver_in(TXF_FLOAT32, setup, backend, storage);
 }
 
 void advance(txf_solver *solver, int64_t steps) {

@@ -32,6 +32,7 @@ _Noreturn void skip_without(const char *word, const char *reason);
 
 // A device of that back end, which stays open. Skips the test if there is none.
 txf_device *device_for(const char *backend);
+extern const char *wanted_device; // as --device takes it, for all back ends but cpu; NULL for the best
 
 // A test that finds a back end's name in *state.
 #define ON(backend, test) \
@@ -44,6 +45,7 @@ txf_storage usual_storage(const char *backend);
 txf_scene *scene_from(const char *yaml);
 
 txf_solver *solver_for(const txf_setup *setup, const char *backend, txf_storage storage);
+txf_solver *solver_in(txf_format precision, const txf_setup *setup, const char *backend, txf_storage storage);
 
 // Takes that many steps, and settles.
 void advance(txf_solver *solver, int64_t steps);

@@ -160,3 +160,14 @@ def test_a_run_that_diverges_keeps_its_last_sound_checkpoint(texelflow):
     with h5py.File(texelflow.folder / "crossroads/checkpoint.h5") as file:
         assert np.isfinite(file["state"][...]).all()
     texelflow(*unstable, "--resume", "--steps", 0)
+
+
+@pytest.mark.plain
+def test_a_run_in_halves_goes_on_in_halves(texelflow):
+    shaders = ["run", "crossroads.yaml", "--backend", "fragment", "--device", "software"]
+    texelflow(*shaders, "--precision", "fp16", "--out", "unbroken")
+    texelflow(*shaders, "--precision", "fp16", "--steps", 31)
+    assert "has no fp16" in texelflow(*RUN, "--resume", status=2).stderr
+    texelflow(*shaders, "--resume", ranks=2)
+    assert texelflow.summary("crossroads")["precision"] == "fp16"
+    texelflow.assert_same_results("crossroads", "unbroken")

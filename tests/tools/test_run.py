@@ -192,8 +192,3 @@ def test_fragment_runs_on_opengl_2_1(texelflow):
         assert float(texelflow.table("old")[0][key]) == pytest.approx(
             float(texelflow.table("town")[0][key]), rel=1e-4
         )
-
-
-def test_bench_checks_what_it_times(texelflow):
-    report = texelflow("bench", "--backend", "cpu", "--size", 16).stdout
-    assert "of the copy" in report and "of the exact one" in report

@@ -19,7 +19,7 @@ symbol() { echo "txf_cpu_run_$1" | tr + _; }
 
 table() {
     echo '#include "core/cpu/cpu.h"'
-    for variant; do echo "void $(symbol "$variant")(const txf_cpu_call *, int, int, int, int);"; done
+    for variant; do echo "txf_cpu_run $(symbol "$variant");"; done
     echo 'const txf_cpu_variant txf_cpu_variants[] = {'
     for variant; do echo "    {\"$variant\", $(symbol "$variant")},"; done
     echo '    {0},'

@@ -30,8 +30,13 @@ static txf_field *field_on(const char *backend, txf_layout layout) {
 static void a_box_comes_back_as_it_was_written(void **state) {
     const txf_box own = {{3, -2, 5}, {16, 5, 8}}, written = {{2, 0, 6}, {15, 7, 10}};
     for (int channels = 1; channels <= TXF_MAX_CHANNELS; channels++) {
-        txf_layout layout = {own, 2, channels, channels % 3 == 1 ? TXF_UINT8 : TXF_FLOAT32,
-                             channels % 2 || channels == 10};
+        txf_format format = (txf_format)(channels % 3);
+        if (format == TXF_FLOAT16 && !txf_device_stores_halves(device_for(*state))) format = TXF_FLOAT32;
+        txf_layout layout = {.box = own,
+                             .ghost = 2,
+                             .channels = channels,
+                             .format = format,
+                             .interleaved = channels % 2 || channels == 10};
         txf_field *field = field_on(*state, layout);
         MUST(txf_field_fill(field, 7, &problem));
         write_labels(field, written);
@@ -55,7 +60,7 @@ static void a_kernel_writes_its_region_and_leaves_nan_elsewhere(void **state) {
         .name = "copy", .inputs = {from}, .output = to, .parameter_bytes = sizeof(Gain)};
     txf_kernel *copy = txf_kernel_create(device_for(*state), &options, &problem);
     txf_region region = {3, {{{0, 1, 2}, {1, 14, 9}}, {{5, 5, 5}, {5, 9, 9}}, {{3, 4, 4}, {72, 11, 7}}}};
-    MUST(copy && txf_kernel_run(copy, &(txf_launch){{from}, to, region, &(Gain){-2}}, &problem));
+    MUST(copy && txf_kernel_run(copy, &(txf_launch){{from}, to, region, &(Gain){-2}, 0}, &problem));
 
     float *values = txf_field_fetch(to, extent, &problem), *next = values;
     MUST(values);
@@ -67,31 +72,46 @@ static void a_kernel_writes_its_region_and_leaves_nan_elsewhere(void **state) {
     free(values);
 
     assert_false(txf_kernel_run(
-        copy, &(txf_launch){{from}, to, txf_region_of(txf_box_grow(extent, 1)), &(Gain){1}}, &problem));
+        copy, &(txf_launch){{from}, to, txf_region_of(txf_box_grow(extent, 1)), &(Gain){1}, 0}, &problem));
     assert_problem(TXF_FAILED, "outside its output");
-    assert_false(txf_kernel_run(copy, &(txf_launch){{NULL}, to, region, &(Gain){1}}, &problem));
+    assert_false(txf_kernel_run(copy, &(txf_launch){{NULL}, to, region, &(Gain){1}, 0}, &problem));
     assert_problem(TXF_FAILED, "other fields");
     txf_kernel_destroy(copy);
     txf_field_destroy(to);
     txf_field_destroy(from);
 }
 
-static void periodic_ghosts_wrap_even_one_cell_across(void **state) {
-    txf_domain domain = {txf_box_of_size(7, 1, 3), {true, true, true}};
-    txf_layout layout = {.box = domain.box, .ghost = 2, .channels = 5};
-    txf_field *field = field_on(*state, layout);
-    write_labels(field, domain.box);
-    txf_halo *halo = txf_halo_create(&txf_single_rank, device_for(*state), &domain, field, NULL, &problem);
-    MUST(halo && txf_halo_exchange(halo, field, &problem));
-    txf_box extent = txf_layout_extent(&layout);
-    float *values = txf_field_fetch(field, extent, &problem), *next = values;
+// With no flow, a step of the plume only diffuses: each cell gains a share of its six neighbours' excess.
+static void loads_wrap_even_one_cell_across(void **state) {
+    const txf_domain domain = {txf_box_of_size(7, 1, 3), {true, true, true}};
+    txf_layout tracer = txf_halo_layout(&txf_single_rank, &domain, 2, 1),
+               still = txf_halo_layout(&txf_single_rank, &domain, 1, 4);
+    txf_field *from = field_on(*state, tracer), *to = field_on(*state, tracer),
+              *carrier = field_on(*state, still);
+    float diffusion[7 * 3][4] = {0};
+    for (int i = 0; i < TXF_COUNT(diffusion); i++) diffusion[i][3] = 0.125F;
+    write_labels(from, domain.box);
+    txf_kernel_options options = {
+        .name = "plume", .inputs = {from, carrier}, .output = to, .parameter_bytes = sizeof(Stride)};
+    txf_kernel *kernel = txf_kernel_create(device_for(*state), &options, &problem);
+    MUST(kernel && txf_field_write(carrier, domain.box, diffusion[0], &problem) &&
+         txf_kernel_run(kernel,
+                        &(txf_launch){{from, carrier}, to, txf_region_of(domain.box), &(Stride){1}, 0},
+                        &problem));
+    float *values = txf_field_fetch(to, domain.box, &problem), *next = values;
     MUST(values);
-    TXF_EACH_CELL(cell, extent)
-    for (int i = 0; i < layout.channels; i++)
-        assert_true(*next++ == label((int[]){(cell[0] + 7) % 7, 0, (cell[2] + 3) % 3}, i));
+    TXF_EACH_CELL(cell, domain.box) {
+        float around = 0;
+        for (int way = -1; way <= 1; way += 2)
+            around += label((int[]){(cell[0] + way + 7) % 7, 0, cell[2]}, 0) +
+                      label((int[]){cell[0], 0, (cell[2] + way + 3) % 3}, 0);
+        assert_near((double)*next++, (double)(label(cell, 0) / 2 + around / 8), 1e-4);
+    }
     free(values);
-    txf_halo_destroy(halo);
-    txf_field_destroy(field);
+    txf_kernel_destroy(kernel);
+    txf_field_destroy(carrier);
+    txf_field_destroy(to);
+    txf_field_destroy(from);
 }
 
 static void a_named_device_is_never_replaced(void **state) {
@@ -124,7 +144,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_EACH_BACKEND(a_box_comes_back_as_it_was_written),
         ON_EACH_BACKEND(a_kernel_writes_its_region_and_leaves_nan_elsewhere),
-        ON_EACH_BACKEND(periodic_ghosts_wrap_even_one_cell_across),
+        ON_EACH_BACKEND(loads_wrap_even_one_cell_across),
         cmocka_unit_test(a_named_device_is_never_replaced),
         cmocka_unit_test(ranks_take_the_gpus_in_turn),
     };

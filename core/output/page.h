@@ -1,0 +1,11 @@
+// An HTML page that needs no other file and no network.
+#pragma once
+
+#include "core/base/file.h"
+
+// Writes its head and its heading.
+FILE *txf_page_create(const char *path, const char *title, txf_error *error);
+bool txf_page_close(FILE *file, const char *path, txf_error *error);
+
+// Writes <tag>text</tag>, with the text as text.
+void txf_page_add(FILE *file, const char *tag, const char *text);

@@ -1,0 +1,47 @@
+#include "glsl/draw.h"
+
+#include "glsl/program.h"
+
+enum { CORNERS = 6 }; // of two triangles
+
+typedef struct vertex {
+    float corner[3], position[2];
+} vertex;
+
+static vertex vertex_of(const txf_rectangle *rectangle, const txf_atlas *atlas, int corner) {
+    static const bool high[CORNERS][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
+    vertex v = {.corner[2] = (float)rectangle->cells.lo[2]};
+    for (int axis = 0; axis < 2; axis++) {
+        int offset = high[corner][axis] * txf_box_size(rectangle->cells, axis);
+        v.corner[axis] = (float)(rectangle->cells.lo[axis] + offset);
+        v.position[axis] =
+            (float)(2.0 * (rectangle->texel[axis] + offset) / (axis ? atlas->height : atlas->width) - 1);
+    }
+    return v;
+}
+
+static void point_attribute(GLuint attribute, int floats, size_t offset) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it is an offset into the buffer
+    glVertexAttribPointer(attribute, floats, GL_FLOAT, GL_FALSE, sizeof(vertex), (const void *)offset);
+    glEnableVertexAttribArray(attribute);
+}
+
+void txf_gl_draw(const txf_stretch *stretch, const txf_batch *batch, const txf_field *target, int page) {
+    txf_gl *gl = txf_gl_enter(target->device);
+    const txf_atlas *atlas = txf_gl_atlas(target);
+    vertex vertices[TXF_GL_BATCH * CORNERS];
+    int count = batch->count * CORNERS;
+    for (int i = 0; i < count; i++)
+        vertices[i] = vertex_of(&batch->rectangles[i / CORNERS], atlas, i % CORNERS);
+    glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *vertices, vertices, GL_STREAM_DRAW);
+    point_attribute(TXF_GL_CORNER_ATTRIBUTE, 3, offsetof(vertex, corner));
+    point_attribute(TXF_GL_POSITION_ATTRIBUTE, 2, offsetof(vertex, position));
+    glViewport(0, 0, atlas->width, atlas->height);
+
+    for (int pass = 0; pass < txf_gl_passes(&gl->can, &target->packing); pass++) {
+        txf_gl_program_use(stretch, pass);
+        glBindFramebuffer(GL_FRAMEBUFFER, txf_gl_page_of(target, page)->framebuffers[pass]);
+        glDrawArrays(GL_TRIANGLES, 0, count);
+        txf_gl_submitted(gl);
+    }
+}

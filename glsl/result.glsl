@@ -1,0 +1,46 @@
+// A kernel's stores collect here, and leave as whole texels.
+float result[4 * PLANES];
+
+void store(Cell cell, int channel, float value) { result[channel] = value; }
+
+#ifdef HALVES
+
+float power_below(float value) {
+#if __VERSION__ >= 330 || defined(GL_ES)
+    return uintBitsToFloat(floatBitsToUint(value) & 0x7f800000u);
+#else
+    // The nudge is more than the error of a logarithm, and less than the gap between two halves.
+    return exp2(floor(log2(max(abs(value), 1e-9)) + 2e-4));
+#endif
+}
+
+// Of the product of two powers of two.
+float nearest_multiple(float value, float a, float b) {
+#if __VERSION__ >= 400
+    precise float rounded = fma(a, -12582912.0 * b, fma(a, 12582912.0 * b, value)); // as in cuda/prelude.cuh
+    return rounded;
+#else
+    return floor(value / a / b + 0.5) * b * a;
+#endif
+}
+
+#include "core/kernels/dither.h"
+
+uniform vec4 dither;
+
+#endif
+
+void finish_result(Cell cell) {
+    for (int i = CHANNELS; i < 4 * PLANES; i++) result[i] = 0.0;
+#ifdef HALVES
+    // Some drivers round on the way into a texture and most truncate, so leave them nothing to do.
+    float noise = noise_at(cell.x, cell.y, cell.z, Dither(dither.x, dither.y, dither.z, dither.w));
+#define ROUND(i) result[i] = as_half(result[i], i < DITHERED ? noise_for(noise, i) : 0.0)
+    EACH_OUTPUT(ROUND);
+#endif
+}
+
+vec4 result_texel(int plane) {
+    return OUTPUT_SCALE *
+           vec4(result[4 * plane], result[4 * plane + 1], result[4 * plane + 2], result[4 * plane + 3]);
+}

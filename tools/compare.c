@@ -1,0 +1,205 @@
+// Every back end of one processor, in each storage and precision, beside the cpu back end.
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/base/file.h"
+#include "core/device/self_test.h"
+#include "core/flow/solver.h"
+#include "tools/backends.h"
+#include "tools/ladder.h"
+
+typedef struct contest {
+    txf_ladder ladder;
+    txf_comparison comparison;
+    float *baselines[TXF_MAX_SIZES]; // the section of the baseline's first trial at each size
+    txf_error failure;               // the first; the contest goes on without that entry
+} contest;
+
+// ---- Who takes part
+
+// With a GPU in the lead, a back end that cannot reach that very GPU stays out.
+static void enrol(txf_contender *contender, const txf_census *census, int backend, const txf_adapter *lead) {
+    bool baseline = !txf_backends[backend + 1];
+    const char *obstacle = census->absent[backend].message;
+    for (const txf_adapter *adapter = census->adapters; adapter < census->adapters + census->count;
+         adapter++) {
+        if (adapter->backend != txf_backends[backend]) continue;
+        if (baseline || (lead->is_gpu ? txf_same_processor(adapter, lead) : !adapter->is_gpu)) {
+            contender->adapter = *adapter;
+            return;
+        }
+        if (adapter->obstacle[0]) obstacle = adapter->obstacle;
+    }
+    if (obstacle[0])
+        snprintf(contender->absence, sizeof contender->absence, "%s", obstacle);
+    else
+        snprintf(contender->absence, sizeof contender->absence, "it cannot use %s", lead->name);
+}
+
+// The lead is the device that a run with these options would take.
+static bool enrol_all(txf_comparison *comparison, const txf_options *options, txf_adapter *lead,
+                      txf_error *error) {
+    txf_device *device = txf_device_choose(txf_backends, options->backend, options->device, 0, error);
+    if (!device) return false;
+    *lead = *txf_device_adapter(device);
+    txf_device_close(device);
+    txf_census census;
+    txf_census_take(&census, txf_backends);
+    for (int i = 0; txf_backends[i]; i++) {
+        txf_contender *contender = &comparison->contenders[comparison->contender_count++];
+        contender->backend = txf_backend_name(txf_backends[i]);
+        if (strcmp(options->backend, "auto") == 0 || txf_backends[i] == lead->backend || !txf_backends[i + 1])
+            enrol(contender, &census, i, lead);
+        else
+            snprintf(contender->absence, sizeof contender->absence, "--backend asks for %s",
+                     options->backend);
+    }
+    return true;
+}
+
+// ---- The trials
+
+static double difference(const float *seen, const float *baseline, size_t cells) {
+    double apart = 0, whole = 0;
+    for (size_t i = 0; i < 3 * cells; i++) {
+        size_t at = i / 3 * SAMPLE_CHANNELS + SEEN_VELOCITY + i % 3;
+        apart += pow((double)seen[at] - (double)baseline[at], 2);
+        whole += pow(baseline[at], 2);
+    }
+    return apart > 0 ? sqrt(apart / whole) : 0;
+}
+
+static bool measure(contest *c, const txf_site *site, int size, bool warm, txf_entry *entry,
+                    txf_error *error) {
+    size_t cells = txf_box_cells(txf_trial_section(site));
+    txf_trial trial = {.site = site,
+                       .warm = warm,
+                       .with_copy = true,
+                       .section = txf_allocate(cells * SAMPLE_CHANNELS, sizeof(float), error)};
+    if (!trial.section) return false;
+    double compiled = txf_device_compile_seconds(site->device);
+    txf_outcome outcome =
+        c->comparison.case_path ? txf_trial_case(&trial, error) : txf_trial_wave(&trial, error);
+    bool on_baseline = txf_device_adapter(site->device)->backend ==
+                       c->comparison.contenders[c->comparison.contender_count - 1].adapter.backend;
+    if (!error->status) {
+        entry->flow = outcome.flow;
+        entry->copy = outcome.copy;
+        entry->share = outcome.share;
+        if (on_baseline && !c->baselines[size]) c->baselines[size] = trial.section;
+        if (c->baselines[size]) entry->difference = difference(trial.section, c->baselines[size], cells);
+    }
+    if (trial.section != c->baselines[size]) free(trial.section);
+    if (on_baseline || error->status) return error->status == TXF_OK;
+    entry->compile = txf_device_compile_seconds(site->device) - compiled;
+    if (site->storage == TXF_POPULATIONS && site->precision == TXF_FLOAT32)
+        entry->trip = txf_trial_transfer(site, error);
+    return error->status == TXF_OK;
+}
+
+// What a device cannot do is a note. What it does wrong is a failure too. Returns whether it ran.
+static bool try_entry(contest *c, const txf_site *site, int size, bool warm, txf_entry *entry) {
+    static const txf_rate UNKNOWN = {NAN, NAN, NAN, NAN, NAN};
+    const int *n = site->setup->cells;
+    double bytes = txf_solver_bytes(site);
+    *entry = (txf_entry){
+        true, UNKNOWN, UNKNOWN, NAN, {NAN, NAN, NAN}, NAN, bytes / (double)txf_box_cells(site->block),
+        NAN,  ""};
+    char name[96];
+    snprintf(name, sizeof name, "%s, %s in %s, %d x %d x %d",
+             txf_backend_name(txf_device_adapter(site->device)->backend), txf_storage_names[site->storage],
+             txf_precision_names[site->precision], n[0], n[1], n[2]);
+
+    txf_error error = {0};
+    if (bytes > txf_device_room(site->device))
+        txf_error_set(&error, TXF_NO_DEVICE, "it does not fit on the device");
+    if (!error.status && txf_site_validate(site, &error) &&
+        txf_self_test(site->device, site->precision, &error) && !measure(c, site, size, warm, entry, &error))
+        txf_error_set(&c->failure, error.status, "%s: %s", name, error.message);
+    snprintf(entry->note, sizeof entry->note, "%s", error.message);
+    if (error.status)
+        printf("%-52s%s\n", name, error.message);
+    else
+        printf("%-52s%9.1f MLUPS, %3.0f%% of the copy\n", name, entry->flow.median, 100 * entry->share);
+    return error.status == TXF_OK;
+}
+
+// Returns how many trials ran.
+static int try_contender(contest *c, txf_contender *contender) {
+    txf_error error = {0};
+    txf_device *device = contender->absence[0] ? NULL : txf_device_open(&contender->adapter, &error);
+    if (error.status) snprintf(contender->absence, sizeof contender->absence, "%s", error.message);
+    if (!device) {
+        printf("No %s: %s\n", contender->backend, contender->absence);
+        return 0;
+    }
+    printf("%s on %s, %s\n", contender->backend, contender->adapter.name, contender->adapter.driver);
+    int ran = 0;
+    for (int storage = 0; storage < 2; storage++)
+        for (int precision = 0; precision < (txf_device_stores_halves(device) ? 2 : 1); precision++)
+            for (int size = 0; size < c->ladder.count; size++) {
+                txf_site site =
+                    txf_site_make(&c->ladder.setups[size], &txf_single_rank, device, (txf_storage)storage);
+                site.precision = (txf_format)precision;
+                ran += try_entry(c, &site, size, ran > 0, &contender->entries[storage][precision][size]);
+            }
+    txf_device_close(device);
+    return ran;
+}
+
+// ---- The command
+
+static bool may_write(const char *path, const txf_options *options, txf_error *error) {
+    return options->overwrite || access(path, F_OK) != 0 ||
+           txf_fail(error, TXF_BAD_INPUT,
+                    "%s exists; give another folder with --out, or replace it with --overwrite", path);
+}
+
+static bool hold(contest *c, const txf_options *options, txf_error *error) {
+    const char *folder = options->out ? options->out : "compare";
+    txf_path csv = txf_path_join(folder, "compare.csv"), page = txf_path_join(folder, "compare.html");
+    txf_comparison *comparison = &c->comparison;
+    txf_adapter lead;
+    if (!may_write(csv.text, options, error) || !may_write(page.text, options, error) ||
+        (options->argument && !txf_ladder_of_case(&c->ladder, options, error)) ||
+        !enrol_all(comparison, options, &lead, error) || !txf_folder_create(folder, error))
+        return false;
+    if (!options->argument) txf_ladder_of_cubes(&c->ladder, txf_options_size(options, lead.is_gpu));
+    comparison->size_count = c->ladder.count;
+    for (int size = 0; size < c->ladder.count; size++)
+        memcpy(comparison->cells[size], c->ladder.setups[size].cells, sizeof comparison->cells[size]);
+
+    int ran = 0;
+    for (int i = comparison->contender_count - 1; i >= 0; i--)
+        ran += try_contender(c, &comparison->contenders[i]);
+    if (!ran) txf_error_set(&c->failure, TXF_NO_DEVICE, "nothing could be run; try a smaller lattice");
+    if (!txf_comparison_write_csv(comparison, csv.text, error) ||
+        !txf_comparison_write_page(comparison, page.text, error))
+        return false;
+    printf("The results are in %s and %s\n", page.text, csv.text);
+    return !c->failure.status || txf_fail(error, c->failure.status, "%s", c->failure.message);
+}
+
+bool txf_compare(const txf_invocation *invocation, txf_error *error) {
+    static const txf_syntax syntax = {
+        "[CASE]",
+        "Run every back end, storage and precision over a range of sizes, and write a CSV and a page of "
+        "charts. Without a case, the flow is that of 'bench'.",
+        TXF_OUT | TXF_OVERWRITE | TXF_SET | TXF_SIZE | TXF_BACKEND | TXF_DEVICE};
+    txf_options options = txf_options_parse(invocation, &syntax);
+    if (options.argument ? options.size > 0 : options.settings[0] != NULL)
+        return txf_fail(error, TXF_BAD_INPUT, "%s",
+                        options.argument
+                            ? "--size is for the periodic cube; change a case's with --set domain.cell=..."
+                            : "--set changes a case, and none is given");
+    contest *c = txf_allocate(1, sizeof *c, error);
+    if (!c) return false;
+    c->comparison.command = invocation->line;
+    c->comparison.case_path = options.argument;
+    bool ok = hold(c, &options, error);
+    for (int size = 0; size < TXF_MAX_SIZES; size++) free(c->baselines[size]);
+    txf_ladder_clear(&c->ladder);
+    free(c);
+    return ok;
+}

@@ -1,0 +1,48 @@
+// What `compare` has measured, and the two files that show it.
+#pragma once
+
+#include <stdio.h>
+
+#include "core/device/choose.h"
+#include "tools/trial.h"
+
+enum { TXF_MAX_SIZES = 4 };
+
+// One back end, storage and precision on one lattice. What was not measured is NaN.
+typedef struct txf_entry {
+    bool tried;
+    txf_rate flow, copy;
+    double share;
+    txf_trip trip;
+    double compile;    // s
+    double memory;     // bytes a cell
+    double difference; // from the baseline's velocities, as a share of them
+    char note[512];    // why there is no speed
+} txf_entry;
+
+typedef struct txf_contender {
+    const char *backend;
+    txf_adapter adapter;
+    char absence[512];                      // why it was left out; empty if it ran
+    txf_entry entries[2][2][TXF_MAX_SIZES]; // by storage, precision and size
+} txf_contender;
+
+typedef struct txf_comparison {
+    const char *command;
+    const char *case_path; // NULL for the shear wave
+    int size_count, contender_count;
+    int cells[TXF_MAX_SIZES][3];
+    txf_contender contenders[TXF_MAX_BACKENDS]; // the last is the baseline
+} txf_comparison;
+
+// Visits the entries that were tried.
+typedef struct txf_row {
+    int contender, storage, precision, size;
+} txf_row;
+
+typedef void txf_entry_visit(FILE *file, const txf_comparison *comparison, txf_row place,
+                             const txf_entry *entry);
+void txf_comparison_visit(FILE *file, const txf_comparison *comparison, txf_entry_visit *visit);
+
+bool txf_comparison_write_csv(const txf_comparison *comparison, const char *path, txf_error *error);
+bool txf_comparison_write_page(const txf_comparison *comparison, const char *path, txf_error *error);
