@@ -197,16 +197,25 @@ static bool step_solver(void *context, txf_error *error) {
 txf_outcome txf_trial_case(const txf_trial *trial, txf_error *error) {
     txf_site site = *trial->site;
     txf_setup setup = *site.setup;
+    // A plume costs nothing until its first release.
+    txf_emitter *emitters = txf_allocate((size_t)setup.emitter_count, sizeof *emitters, error);
+    for (int i = 0; emitters && i < setup.emitter_count; i++) {
+        emitters[i] = setup.emitters[i];
+        emitters[i].start = 0;
+    }
+    setup.emitters = emitters;
     setup.ramp_steps = txf_min(setup.ramp_steps, TXF_SECTION_STEPS);
     setup.mean_from = 0;
     site.setup = &setup;
 
-    txf_solver *solver = txf_solver_create(&site, error);
-    if (!solver) return (txf_outcome){0};
-    txf_outcome outcome = time_flow(trial, (txf_job){.step = step_solver, .context = solver}, solver->flow,
-                                    stride_of(&setup), error);
-    if (!error->status) txf_solver_examine(solver, error);
+    txf_outcome outcome = {0};
+    txf_solver *solver = emitters ? txf_solver_create(&site, error) : NULL;
+    if (solver)
+        outcome = time_flow(trial, (txf_job){.step = step_solver, .context = solver}, solver->flow,
+                            stride_of(&setup), error);
+    if (solver && !error->status) txf_solver_examine(solver, error);
     txf_solver_destroy(solver);
+    free(emitters);
     return outcome;
 }
 

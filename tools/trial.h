@@ -40,7 +40,8 @@ typedef struct txf_outcome {
 // The flow alone, on a txf_trial_setup. It is a shear wave, whose decay is known, with a little noise.
 txf_outcome txf_trial_wave(const txf_trial *trial, txf_error *error);
 
-// All that a run of the site's setup does, once its wind is up and its means have begun. It must not diverge.
+// All that a run of the site's setup does, once its wind is up and its sources and means have begun. It must
+// not diverge.
 txf_outcome txf_trial_case(const txf_trial *trial, txf_error *error);
 
 // The seconds to move what crosses the block's floor, one way and the other, with nothing else going on.
