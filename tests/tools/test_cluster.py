@@ -153,7 +153,8 @@ def two_machines():
         ip -n {names[0]} link add cable type veth peer name cable netns {names[1]}
     """
     for i, name in enumerate(names, 1):
-        script += f"ip -n {name} address add 10.77.0.{i}/24 dev cable; ip -n {name} link set cable up; ip -n {name} link set lo up\n"
+        script += f"ip -n {name} address add 10.77.0.{i}/24 dev cable\n"
+        script += f"ip -n {name} link set cable up; ip -n {name} link set lo up\n"
     made = subprocess.run(["sh", "-c", script], capture_output=True, text=True, check=False)
     try:
         if made.returncode:
@@ -174,8 +175,8 @@ def test_ranks_on_two_machines_talk_over_tcp(texelflow, two_machines, monkeypatc
     texelflow.write(
         "login",
         f"""#!/bin/sh
-        shift; mkdir -p {texelflow.folder}/tmp
-        exec ip netns exec {there} unshare --uts sh -c "hostname there; export TMPDIR={texelflow.folder}/tmp; $*"
+        shift; export TMPDIR={texelflow.folder}/tmp; mkdir -p "$TMPDIR"
+        exec ip netns exec {there} unshare --uts sh -c "hostname there; $*"
     """,
     )
     (texelflow.folder / "login").chmod(0o755)
