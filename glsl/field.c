@@ -106,6 +106,7 @@ bool txf_gl_field_fill(txf_field *field, float value, txf_error *error) {
             glBindFramebuffer(GL_FRAMEBUFFER, txf_gl_page_of(field, page)->framebuffers[pass]);
             clear_targets(gl, txf_gl_targets(&gl->can, &field->packing, pass), colour);
         }
+    glFinish(); // on llvmpipe, a dispatch can overtake the clear and lose its stores
     return txf_gl_check(gl, "fill a field", error);
 }
 

@@ -67,7 +67,7 @@ static double difference(const float *seen, const float *baseline, size_t cells)
         apart += pow((double)seen[at] - (double)baseline[at], 2);
         whole += pow(baseline[at], 2);
     }
-    return apart > 0 ? sqrt(apart / whole) : 0;
+    return apart == 0 ? 0 : sqrt(apart / whole); // also for a fluid at rest
 }
 
 static bool measure(contest *c, const txf_site *site, int size, bool warm, txf_entry *entry,
@@ -103,9 +103,14 @@ static bool try_entry(contest *c, const txf_site *site, int size, bool warm, txf
     static const txf_rate UNKNOWN = {NAN, NAN, NAN, NAN, NAN};
     const int *n = site->setup->cells;
     double bytes = txf_solver_bytes(site);
-    *entry = (txf_entry){
-        true, UNKNOWN, UNKNOWN, NAN, {NAN, NAN, NAN}, NAN, bytes / (double)txf_box_cells(site->block),
-        NAN,  ""};
+    *entry = (txf_entry){.tried = true,
+                         .flow = UNKNOWN,
+                         .copy = UNKNOWN,
+                         .share = NAN,
+                         .trip = {NAN, NAN, NAN},
+                         .compile = NAN,
+                         .memory = bytes / (double)txf_box_cells(site->block),
+                         .difference = NAN};
     char name[96];
     snprintf(name, sizeof name, "%s, %s in %s, %d x %d x %d",
              txf_backend_name(txf_device_adapter(site->device)->backend), txf_storage_names[site->storage],

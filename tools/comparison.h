@@ -35,11 +35,11 @@ typedef struct txf_comparison {
     txf_contender contenders[TXF_MAX_BACKENDS]; // the last is the baseline
 } txf_comparison;
 
-// Visits the entries that were tried.
 typedef struct txf_row {
     int contender, storage, precision, size;
 } txf_row;
 
+// Visits the entries that were tried.
 typedef void txf_entry_visit(FILE *file, const txf_comparison *comparison, txf_row place,
                              const txf_entry *entry);
 void txf_comparison_visit(FILE *file, const txf_comparison *comparison, txf_entry_visit *visit);

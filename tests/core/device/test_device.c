@@ -140,8 +140,33 @@ static void ranks_take_the_gpus_in_turn(void **state) {
     }
 }
 
+// A driver that gets this wrong shows it on a busy machine, such as one that runs tests side by side.
+static void a_kernel_waits_for_a_fill(void **state) {
+    txf_device *device = device_for(*state);
+    txf_layout layout = {.box = txf_box_of_size(7, 6, 5), .channels = 1};
+    txf_field *from = txf_field_create(device, &layout, &problem),
+              *to = txf_field_create(device, &layout, &problem);
+    MUST(from && to);
+    txf_kernel_options options = {
+        .name = "copy", .inputs = {from}, .output = to, .parameter_bytes = sizeof(Gain)};
+    txf_kernel *copy = txf_kernel_create(device, &options, &problem);
+    txf_launch launch = {
+        .inputs = {from}, .output = to, .region = txf_region_of(layout.box), .parameters = &(Gain){1}};
+    for (int i = 0; i < 2000; i++) {
+        float found = NAN;
+        MUST(copy && txf_field_fill(to, -1, &problem) && txf_field_fill(from, (float)i, &problem));
+        MUST(txf_kernel_run(copy, &launch, &problem));
+        MUST(txf_field_read(to, txf_box_of_size(1, 1, 1), &found, &problem));
+        assert_true(found == (float)i);
+    }
+    txf_kernel_destroy(copy);
+    txf_field_destroy(to);
+    txf_field_destroy(from);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ON_EACH_BACKEND(a_kernel_waits_for_a_fill),
         ON_EACH_BACKEND(a_box_comes_back_as_it_was_written),
         ON_EACH_BACKEND(a_kernel_writes_its_region_and_leaves_nan_elsewhere),
         ON_EACH_BACKEND(loads_wrap_even_one_cell_across),
