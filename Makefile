@@ -55,12 +55,12 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 
 SOURCES := $(wildcard core/*/*.c cuda/*.c) $(if $(filter yes,$(EGL)),$(wildcard glsl/*.c))
 SOURCES += $(if $(filter yes,$(MPI)),$(filter-out %/absent.c,$(wildcard cluster/*.c)),cluster/absent.c cluster/partition.c cluster/routes.c)
-SOURCES := $(filter-out core/cpu/variant.c core/scene/gis_$(if $(filter yes,$(GDAL)),none,gdal).c,$(SOURCES))
-EMBEDDED := $(wildcard core/kernels/*.h glsl/*.glsl cuda/*.cuh docs/examples/*.yaml) cuda/call.h core/output/page.css
+SOURCES := $(filter-out core/cpu/variant.c $(if $(filter yes,$(GDAL)),%/gis_none.c,%_gdal.c),$(SOURCES))
+EMBEDDED := $(wildcard core/kernels/*.h glsl/*.glsl cuda/*.cuh docs/examples/*.yaml tools/validation/*.yaml) cuda/call.h core/output/page.css
 VARIANTS := $(shell tools/build/variants.sh list $$(grep -l '^// Kernel:' core/kernels/*.h))
 
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(VARIANTS:%=$(BUILD)/variants/%.o) $(BUILD)/embedded.o $(BUILD)/variants.o
-TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tools/*.c))
+TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tools/*.c tools/*/*.c))
 TEST_SOURCES := $(filter-out $(if $(filter no,$(EGL)),tests/glsl/%),$(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c)) $(BUILD)/tools/backends.o

@@ -1,4 +1,9 @@
 // The kernel language in GLSL. For each input, shader.c writes a function INPUT_n(channel, position).
+
+// Without this NVIDIA's compiler stops inlining in a large kernel, which then runs 17 times slower. Others
+// ignore it.
+#pragma optionNV(inline all)
+
 #define FN
 #define STRUCT(name) struct name
 #define FLOAT(value) float(value)
@@ -7,6 +12,15 @@
 #define absolute abs
 #define round_down floor
 #define rarely(cell, condition) (condition)
+
+float power_below(float value) {
+#if __VERSION__ >= 330 || defined(GL_ES)
+    return uintBitsToFloat(floatBitsToUint(value) & 0x7f800000u);
+#else
+    // The nudge is more than the error of a logarithm, and less than the gap between two halves.
+    return exp2(floor(log2(max(abs(value), 1e-36)) + 2e-4));
+#endif
+}
 
 #include "glsl/atlas.glsl"
 

@@ -5,15 +5,6 @@ void store(Cell cell, int channel, float value) { result[channel] = value; }
 
 #ifdef HALVES
 
-float power_below(float value) {
-#if __VERSION__ >= 330 || defined(GL_ES)
-    return uintBitsToFloat(floatBitsToUint(value) & 0x7f800000u);
-#else
-    // The nudge is more than the error of a logarithm, and less than the gap between two halves.
-    return exp2(floor(log2(max(abs(value), 1e-9)) + 2e-4));
-#endif
-}
-
 // Of the product of two powers of two.
 float nearest_multiple(float value, float a, float b) {
 #if __VERSION__ >= 400

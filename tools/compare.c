@@ -1,7 +1,6 @@
 // Every back end of one processor, in each storage and precision, beside the cpu back end.
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/base/file.h"
 #include "core/device/self_test.h"
@@ -155,18 +154,12 @@ static int try_contender(contest *c, txf_contender *contender) {
 
 // ---- The command
 
-static bool may_write(const char *path, const txf_options *options, txf_error *error) {
-    return options->overwrite || access(path, F_OK) != 0 ||
-           txf_fail(error, TXF_BAD_INPUT,
-                    "%s exists; give another folder with --out, or replace it with --overwrite", path);
-}
-
 static bool hold(contest *c, const txf_options *options, txf_error *error) {
     const char *folder = options->out ? options->out : "compare";
     txf_path csv = txf_path_join(folder, "compare.csv"), page = txf_path_join(folder, "compare.html");
     txf_comparison *comparison = &c->comparison;
     txf_adapter lead;
-    if (!may_write(csv.text, options, error) || !may_write(page.text, options, error) ||
+    if (!txf_may_write(csv.text, options, error) || !txf_may_write(page.text, options, error) ||
         (options->argument && !txf_ladder_of_case(&c->ladder, options, error)) ||
         !enrol_all(comparison, options, &lead, error) || !txf_folder_create(folder, error))
         return false;

@@ -55,22 +55,27 @@ static void name_lattice(char text[32], const int cells[3]) {
         snprintf(text, 32, "%d×%d×%d", cells[0], cells[1], cells[2]);
 }
 
+typedef double chart_values[TXF_CHART_CURVES][TXF_MAX_SIZES];
+
 // A curve for each back end and each of the first precisions, if it has anything to show.
-static txf_chart chart_of(const txf_comparison *c, const quantity *q, const char *title, txf_storage storage,
-                          int precisions) {
-    txf_chart chart = {.title = title, .x_title = "Lattice", .unit = q->unit, .point_count = c->size_count};
+static txf_chart chart_of(chart_values values, const txf_comparison *c, const quantity *q, const char *title,
+                          txf_storage storage, int precisions) {
+    txf_chart chart = {.title = title, .x_title = "Lattice", .unit = q->unit, .label_count = c->size_count};
     for (int size = 0; size < c->size_count; size++) name_lattice(chart.labels[size], c->cells[size]);
     for (int i = 0; i < c->contender_count; i++)
         for (int precision = 0; precision < precisions; precision++) {
             const txf_contender *contender = &c->contenders[i];
-            txf_curve curve = {.colour = i + 1 < c->contender_count ? i : 3,
+            double *y = values[chart.curve_count];
+            txf_curve curve = {.count = c->size_count,
+                               .y = y,
+                               .colour = i + 1 < c->contender_count ? i : 3,
                                .dashed = precision == TXF_FLOAT16};
             snprintf(curve.name, sizeof curve.name, "%s %s", contender->backend,
                      precisions > 1 ? txf_precision_names[precision] : "");
             bool shows = false;
             for (int size = 0; size < c->size_count; size++) {
-                curve.y[size] = value_of(q, &contender->entries[storage][precision][size]);
-                shows |= isfinite(curve.y[size]);
+                y[size] = value_of(q, &contender->entries[storage][precision][size]);
+                shows |= isfinite(y[size]);
             }
             if (shows) chart.curves[chart.curve_count++] = curve;
         }
@@ -78,11 +83,12 @@ static txf_chart chart_of(const txf_comparison *c, const quantity *q, const char
 }
 
 static void write_charts(FILE *file, const txf_comparison *c) {
+    chart_values values[2];
     for (const quantity *q = QUANTITIES; q < QUANTITIES + TXF_COUNT(QUANTITIES); q++) {
         txf_page_add(file, "h2", q->title);
         txf_page_add(file, "p", q->meaning);
-        txf_chart charts[] = {chart_of(c, q, "Populations", TXF_POPULATIONS, 2),
-                              chart_of(c, q, "Moments", TXF_MOMENTS, 2)};
+        txf_chart charts[] = {chart_of(values[0], c, q, "Populations", TXF_POPULATIONS, 2),
+                              chart_of(values[1], c, q, "Moments", TXF_MOMENTS, 2)};
         txf_charts_write(file, charts, 2, q->logarithmic);
     }
     txf_page_add(file, "h2", "Readback and upload");
@@ -92,7 +98,7 @@ static void write_charts(FILE *file, const txf_comparison *c) {
                  "a rank of a cluster does at every step. The cpu back end moves nothing.");
     txf_chart charts[2];
     for (int i = 0; i < 2; i++)
-        charts[i] = chart_of(c, &TRANSFERS[i], TRANSFERS[i].title, TXF_POPULATIONS, 1);
+        charts[i] = chart_of(values[i], c, &TRANSFERS[i], TRANSFERS[i].title, TXF_POPULATIONS, 1);
     txf_charts_write(file, charts, 2, TRANSFERS->logarithmic);
 }
 

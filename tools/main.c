@@ -23,12 +23,13 @@ static const struct {
     {"bench", "", "measure the speed of the flow against a plain copy", txf_bench, true},
     {"compare", "[CASE]", "measure all back ends side by side, and write a page of charts", txf_compare,
      false},
+    {"validate", "[NAME]", "score the model against exact solutions and wind tunnels", txf_validate, true},
 };
 
 static void print_usage(FILE *out) {
     fputs("Wind and dispersion in cities, on shaders, CUDA or the CPU.\n\n", out);
     for (int i = 0; i < TXF_COUNT(COMMANDS); i++)
-        fprintf(out, "  texelflow %-8s%-16s%s\n", COMMANDS[i].name, COMMANDS[i].arguments,
+        fprintf(out, "  texelflow %-9s%-16s%s\n", COMMANDS[i].name, COMMANDS[i].arguments,
                 COMMANDS[i].purpose);
     fputs("\n'texelflow COMMAND --help' gives a command's options, and 'texelflow --version' the version.\n",
           out);

@@ -3,6 +3,7 @@
 #include <argp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/base/spelling.h"
 #include "core/flow/site.h"
@@ -32,6 +33,9 @@ static const struct argp_option OPTIONS[] = {
     {"json", KEY(TXF_JSON), .doc = "Print JSON"},
     {"size", KEY(TXF_SIZE), "N",
      .doc = "The lattice is N cells each way; by default 256 on a GPU, and else 64"},
+    {"data", KEY(TXF_DATA), "DIR", .doc = "The folder that holds the measurements"},
+    {"resolution", KEY(TXF_RESOLUTION), "N",
+     .doc = "Cells across the building, cavity or cylinder, in place of each case's own"},
 };
 
 typedef struct parser {
@@ -118,6 +122,8 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
     case KEY(TXF_SCALING): options->scaling = true; break;
     case KEY(TXF_JSON): options->json = true; break;
     case KEY(TXF_SIZE): options->size = parse_count(state, "--size", text, TXF_LEAST_SIZE, 4096); break;
+    case KEY(TXF_DATA): options->data = text; break;
+    case KEY(TXF_RESOLUTION): options->resolution = parse_count(state, "--resolution", text, 4, 4096); break;
     case ARGP_KEY_ARG:
         if (!argument || options->argument) argp_error(state, "unexpected argument '%s'", text);
         options->argument = text;
@@ -143,6 +149,7 @@ txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax
                             .precision = -1,
                             .steps = -1,
                             .size = -1,
+                            .resolution = -1,
                             .wall_time = -1,
                             .blocks = {-1}}};
     struct argp argp = {
@@ -157,4 +164,10 @@ txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax
 
 int txf_options_size(const txf_options *options, bool on_gpu) {
     return options->size > 0 ? (int)options->size : on_gpu ? 256 : 64;
+}
+
+bool txf_may_write(const char *path, const txf_options *options, txf_error *error) {
+    return options->overwrite || access(path, F_OK) != 0 ||
+           txf_fail(error, TXF_BAD_INPUT,
+                    "%s exists; give another folder with --out, or replace it with --overwrite", path);
 }

@@ -20,6 +20,8 @@ typedef enum txf_option {
     TXF_WALL_TIME = 1 << 11,
     TXF_DECOMPOSITION = 1 << 12,
     TXF_SCALING = 1 << 13,
+    TXF_DATA = 1 << 14,
+    TXF_RESOLUTION = 1 << 15,
     TXF_DEVICE_OPTIONS = TXF_BACKEND | TXF_DEVICE | TXF_STORAGE | TXF_PRECISION | TXF_DECOMPOSITION,
 } txf_option;
 
@@ -33,11 +35,13 @@ enum { TXF_MAX_SETTINGS = 256, TXF_LEAST_SIZE = 16 };
 
 // What was not given is NULL, false or negative.
 typedef struct txf_options {
-    const char *argument, *out;
-    const char *settings[TXF_MAX_SETTINGS + 1];
-    const char *backend, *device; // the back end defaults to "auto"
+    const char *argument, *out, *data;
+    const char
+        *text; // no option: a command may give the case itself, and the argument is then where it would lie
+    const char *settings[TXF_MAX_SETTINGS + 8]; // with room for a command's own, and the NULL
+    const char *backend, *device;               // the back end defaults to "auto"
     int storage, precision;
-    int64_t steps, size;
+    int64_t steps, size, resolution;
     double wall_time; // s
     int blocks[3];
     bool overwrite, resume, json, scaling;
@@ -48,3 +52,6 @@ txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax
 
 // --size, or its default.
 int txf_options_size(const txf_options *options, bool on_gpu);
+
+// Fails if the file exists, and --overwrite was not given.
+bool txf_may_write(const char *path, const txf_options *options, txf_error *error);

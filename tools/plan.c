@@ -1,10 +1,13 @@
 #include "tools/plan.h"
 
 #include "core/base/hash.h"
+#include "core/scene/guidelines.h"
 #include "core/scene/traits.h"
 
 static txf_scene *load_scene(const txf_plan *plan, const txf_options *options, txf_error *error) {
-    txf_case *c = txf_case_load(options->argument, options->settings, error);
+    txf_case *c = options->text ? txf_case_parse(options->argument, options->text, strlen(options->text),
+                                                 options->settings, error)
+                                : txf_case_load(options->argument, options->settings, error);
     if (!c || !plan->checkpoint || txf_checkpoint_bequeath(plan->checkpoint, c, error))
         return txf_scene_create(c, error);
     txf_case_destroy(c);
@@ -25,6 +28,7 @@ static bool check_unanimous(const txf_plan *plan, const txf_communicator *world,
                       options->resume};
     uint64_t own = text ? txf_hash_bytes(text, strlen(text)) : 0;
     for (int i = 0; i < TXF_COUNT(rest); i++) own = txf_mix(own ^ (uint64_t)rest[i]);
+    for (int i = 0; i < TXF_STATISTICS; i++) own = txf_mix(own ^ scene->c->statistics[i]);
     uint64_t sum = own;
     free(text);
     json_decref(traits);
@@ -56,9 +60,13 @@ bool txf_plan_make(txf_plan *plan, const txf_invocation *invocation, const txf_o
                                   .shares = crew->shares,
                                   .command = invocation->line,
                                   .solid_volume = -1};
-    return txf_crew_check_fit(crew, scene->c->frame.cell, error) &&
-           txf_scene_survey(scene, ranks, &plan->summary.solid_volume, error) &&
-           (!plan->checkpoint || txf_checkpoint_match(plan->checkpoint, scene, error));
+    txf_survey survey;
+    if (!txf_crew_check_fit(crew, scene->c->frame.cell, error) ||
+        !txf_scene_survey(scene, ranks, &survey, error))
+        return false;
+    plan->summary.solid_volume = survey.volume * pow(scene->c->frame.cell, 3);
+    txf_scene_check_guidelines(scene, &survey);
+    return !plan->checkpoint || txf_checkpoint_match(plan->checkpoint, scene, error);
 }
 
 bool txf_plan_end(txf_plan *plan, txf_error *error) {

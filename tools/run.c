@@ -1,3 +1,5 @@
+#include "tools/run.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -5,7 +7,8 @@
 #include "core/base/host.h"
 #include "core/output/folder.h"
 #include "core/output/output.h"
-#include "tools/plan.h"
+#include "core/output/reading.h"
+#include "core/output/settling.h"
 #include "tools/progress.h"
 #include "tools/watch.h"
 
@@ -80,10 +83,6 @@ static bool step_to_end(run *r, txf_error *error) {
 
 static void warn_of_results(const txf_plan *plan, const txf_solver *solver) {
     txf_case *c = plan->scene->c;
-    if (solver->means && solver->means->samples < 2)
-        txf_case_warn(
-            c, "the means are of a single instant: the run ended at %g s, and time.average_from is %g s",
-            (double)solver->flow->steps * plan->scene->dt, c->average_from);
     double mach = solver->diagnosis.fastest / (double)SOUND_SPEED;
     if (mach > 0.4)
         txf_case_warn(c,
@@ -97,10 +96,12 @@ static void warn_of_results(const txf_plan *plan, const txf_solver *solver) {
 static bool write_results(txf_plan *plan, txf_solver *solver, const char *folder, txf_error *error) {
     txf_summary *summary = &plan->summary;
     warn_of_results(plan, solver);
-    summary->settled = txf_solver_hash(solver, &summary->hash, error) &&
+    if (solver->forces) txf_mean_force(plan->scene, solver, summary->force);
+    summary->settled = txf_check_settled(plan->scene, solver, error) &&
+                       txf_solver_hash(solver, &summary->hash, error) &&
                        (!solver->plume || txf_plume_budget(solver->plume, &summary->budget, error));
     return summary->settled && txf_output_probe_means(plan->scene, solver, folder, error) &&
-           txf_output_probe_series(plan->scene, solver, folder, error) &&
+           txf_output_series(plan->scene, solver, folder, error) &&
            txf_output_maps(plan->scene, solver, folder, error) &&
            txf_output_fields(plan->scene, solver, folder, error);
 }
@@ -138,7 +139,7 @@ static bool conclude(run *r, txf_error *error) {
                       r->watch.stop, (long long)summary->steps, r->folder,
                       plan->scene->c->write_checkpoints ? ", and --resume goes on" : "");
     txf_site_agree(&r->solver->site, error);
-    if (error->status == TXF_DIVERGED) txf_output_probe_series(plan->scene, r->solver, r->folder, error);
+    if (error->status == TXF_DIVERGED) txf_output_series(plan->scene, r->solver, r->folder, error);
     txf_plan_show_warnings(plan);
     summary->status = status_of(plan, error);
     summary->message = error->status ? error->message : NULL;
@@ -168,30 +169,35 @@ static bool simulate(run *r, txf_error *error) {
     return conclude(r, error);
 }
 
+bool txf_run_case(const txf_invocation *invocation, const txf_options *options, txf_sequel *sequel,
+                  void *context, txf_error *error) {
+    txf_path named = default_folder(options->argument);
+    run r = {.folder = options->out ? options->out : named.text,
+             .earlier = options->resume      ? TXF_RESUME_RUN
+                        : options->overwrite ? TXF_REPLACE_RUN
+                                             : TXF_KEEP_RUN};
+    txf_plan *plan = &r.plan;
+    r.watch =
+        (txf_watch){.site = &plan->crew.site, .began = invocation->began, .wall_time = options->wall_time};
+
+    if (options->resume) plan->checkpoint = txf_checkpoint_open(r.folder, error);
+    if (!error->status && txf_plan_make(plan, invocation, options, error)) {
+        r.last =
+            options->steps >= 0 && options->steps < plan->scene->steps ? options->steps : plan->scene->steps;
+        if (plan->crew.idle)
+            txf_catch_signals();
+        else if ((invocation->world->rank != 0 || txf_run_folder_check(r.folder, r.earlier, error)) &&
+                 txf_site_agree(&plan->crew.site, error) && simulate(&r, error) && sequel)
+            sequel(context, plan, r.solver, error);
+    }
+    txf_solver_destroy(r.solver);
+    return txf_plan_end(plan, error);
+}
+
 bool txf_run(const txf_invocation *invocation, txf_error *error) {
     static const txf_syntax syntax = {
         "CASE", "Simulate a case. The results go to a folder, by default one named after the case.",
         TXF_OUT | TXF_OVERWRITE | TXF_RESUME | TXF_SET | TXF_STEPS | TXF_WALL_TIME | TXF_DEVICE_OPTIONS};
     txf_options options = txf_options_parse(invocation, &syntax);
-    txf_path named = default_folder(options.argument);
-    run r = {.folder = options.out ? options.out : named.text,
-             .earlier = options.resume      ? TXF_RESUME_RUN
-                        : options.overwrite ? TXF_REPLACE_RUN
-                                            : TXF_KEEP_RUN};
-    txf_plan *plan = &r.plan;
-    r.watch =
-        (txf_watch){.site = &plan->crew.site, .began = invocation->began, .wall_time = options.wall_time};
-
-    if (options.resume) plan->checkpoint = txf_checkpoint_open(r.folder, error);
-    if (!error->status && txf_plan_make(plan, invocation, &options, error)) {
-        r.last =
-            options.steps >= 0 && options.steps < plan->scene->steps ? options.steps : plan->scene->steps;
-        if (plan->crew.idle)
-            txf_catch_signals();
-        else if ((invocation->world->rank != 0 || txf_run_folder_check(r.folder, r.earlier, error)) &&
-                 txf_site_agree(&plan->crew.site, error))
-            simulate(&r, error);
-    }
-    txf_solver_destroy(r.solver);
-    return txf_plan_end(plan, error);
+    return txf_run_case(invocation, &options, NULL, NULL, error);
 }

@@ -18,3 +18,12 @@ FN float clamp(float value, float lo, float hi) { return min(max(value, lo), hi)
 FN float square_root(float value) { return sqrtf(value); }
 FN float absolute(float value) { return fabsf(value); }
 FN float round_down(float value) { return floorf(value); }
+
+FN float power_below(float value) {
+    union {
+        float value;
+        unsigned bits;
+    } number = {value};
+    number.bits &= 0x7f800000U;
+    return number.value;
+}

@@ -93,6 +93,7 @@ double txf_layout_bytes(const txf_device *device, const txf_layout *layout);
 
 // A new field holds NaN (255 in 8 bits), so that reading what was never written shows.
 txf_field *txf_field_create(txf_device *device, const txf_layout *layout, txf_error *error);
+txf_field *txf_field_create_zeros(txf_device *device, txf_layout layout, txf_error *error);
 void txf_field_destroy(txf_field *field);
 const txf_layout *txf_field_layout(const txf_field *field);
 

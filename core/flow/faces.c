@@ -2,12 +2,14 @@
 
 #include <stdlib.h>
 
+#include "core/flow/inflow.h"
 #include "core/flow/kinds.h"
 #include "core/flow/state.h"
 
 struct txf_faces {
     const txf_site *site;
-    txf_field *kinds, *profile;
+    txf_field *kinds;
+    txf_inflow inflow;
     txf_kernel *fill, *push; // NULL where there is nothing for them to do
     txf_region ghosts;
     Faces parameters;
@@ -58,29 +60,16 @@ static txf_region fluid_ghosts(const txf_site *site) {
     return region;
 }
 
-static bool create_profile(txf_faces *faces, txf_error *error) {
-    const txf_site *site = faces->site;
-    txf_box column = {.lo = {0, 0, site->block.lo[2] - 1}, .hi = {1, 1, site->block.hi[2] + 1}};
-    faces->profile = txf_field_create(site->device, &(txf_layout){.box = column, .channels = 1}, error);
-    float *speeds = txf_allocate(txf_box_cells(column), sizeof *speeds, error);
-    for (int z = column.lo[2]; speeds && site->setup->profile && z < column.hi[2]; z++)
-        speeds[z - column.lo[2]] =
-            (float)site->setup->profile[txf_min(txf_max(z, 0), site->setup->cells[2] - 1)];
-    bool ok = faces->profile && speeds && txf_field_write(faces->profile, column, speeds, error);
-    free(speeds);
-    return ok;
-}
-
 static bool create_kernels(txf_faces *faces, const txf_field *state, txf_error *error) {
     const txf_site *site = faces->site;
     txf_kernel_options fill = {.name = "faces",
                                .switches = {txf_site_storage_switch(site)},
-                               .inputs = {state, faces->kinds, state, faces->profile},
+                               .inputs = {state, faces->kinds, state, faces->inflow.wind},
                                .output = state,
                                .parameter_bytes = sizeof(Faces)};
     txf_kernel_options push = {.name = "push",
                                .switches = {txf_site_storage_switch(site)},
-                               .inputs = {state, faces->kinds, faces->profile},
+                               .inputs = {state, faces->kinds, faces->inflow.wind},
                                .output = state,
                                .parameter_bytes = sizeof(Push)};
     if (faces->ghosts.count) faces->fill = txf_kernel_create(site->device, &fill, error);
@@ -104,7 +93,8 @@ txf_faces *txf_faces_create(const txf_site *site, txf_field *states[2], txf_fiel
                          .ghosts = fluid_ghosts(site),
                          .parameters = txf_kinds_faces(site->setup)};
     faces->parameters.anchor = anchor_rate(site->setup);
-    if (write_moving_walls(site, states, error) && create_profile(faces, error) &&
+    faces->parameters.along_x = site->setup->heading[1] == 0;
+    if (write_moving_walls(site, states, error) && txf_inflow_create(&faces->inflow, site, error) &&
         create_kernels(faces, states[0], error))
         return faces;
     txf_faces_destroy(faces);
@@ -115,7 +105,7 @@ void txf_faces_destroy(txf_faces *faces) {
     if (!faces) return;
     txf_kernel_destroy(faces->push);
     txf_kernel_destroy(faces->fill);
-    txf_field_destroy(faces->profile);
+    txf_inflow_destroy(&faces->inflow);
     free(faces);
 }
 
@@ -130,8 +120,9 @@ bool txf_faces_apply(txf_faces *faces, txf_field *state, txf_field *earlier, con
     double share = ramp(setup, step), rise = ramp(setup, step + 1) - share;
     faces->parameters.wind_x = (float)(share * setup->heading[0]);
     faces->parameters.wind_y = (float)(share * setup->heading[1]);
+    if (!txf_inflow_reach(&faces->inflow, step, &faces->parameters.blend, error)) return false;
     for (int i = 0; faces->fill && i < part->count; i++) {
-        txf_launch fill = {.inputs = {state, faces->kinds, earlier, faces->profile},
+        txf_launch fill = {.inputs = {state, faces->kinds, earlier, faces->inflow.wind},
                            .output = state,
                            .region = txf_region_within(faces->ghosts, part->boxes[i]),
                            .parameters = &faces->parameters,
@@ -139,11 +130,12 @@ bool txf_faces_apply(txf_faces *faces, txf_field *state, txf_field *earlier, con
         if (!txf_kernel_run(faces->fill, &fill, error)) return false;
     }
 
-    txf_launch push = {.inputs = {state, faces->kinds, faces->profile},
+    txf_launch push = {.inputs = {state, faces->kinds, faces->inflow.wind},
                        .output = state,
                        .region = *part,
                        .parameters =
-                           &(Push){(float)(rise * setup->heading[0]), (float)(rise * setup->heading[1])},
+                           &(Push){(float)(rise * setup->heading[0]), (float)(rise * setup->heading[1]),
+                                   (float)txf_field_layout(faces->inflow.wind)->box.lo[0]},
                        .seed = ~(uint64_t)step};
     return !faces->push || step >= setup->ramp_steps || txf_kernel_run(faces->push, &push, error);
 }

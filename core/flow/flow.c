@@ -16,6 +16,8 @@ static Fluid fluid_of(const txf_setup *setup) {
         .ax = (float)setup->acceleration[0],
         .ay = (float)setup->acceleration[1],
         .az = (float)setup->acceleration[2],
+        .wall_drag = txf_wall_drag(setup),
+        .ground_drag = txf_ground_drag(setup, 0),
     };
 }
 
@@ -27,7 +29,7 @@ static txf_kernel *create_step(const txf_flow *flow, txf_error *error) {
         .name = tile      ? "step_tile"
                 : moments ? "step_moments"
                           : "step_populations",
-        .switches = {site->setup->bgk ? "BGK" : NULL, force ? "FORCE" : NULL},
+        .switches = {site->setup->bgk ? "BGK" : NULL, force ? "FORCE" : NULL, txf_site_wall_switch(site)},
         .tile = tile,
         .apart = true,
         .inputs = {flow->state, flow->kinds},
@@ -47,7 +49,7 @@ static bool create_parts(txf_flow *flow, txf_error *error) {
     if (!flow->spare || !txf_field_fill(flow->state, 0, error) || !txf_field_fill(flow->spare, 0, error))
         return false;
     flow->step = create_step(flow, error);
-    if (flow->step)
+    if (flow->step && txf_ground_create(&flow->ground, site, flow->state, flow->kinds, error))
         flow->faces = txf_faces_create(site, (txf_field *[]){flow->state, flow->spare}, flow->kinds, error);
     txf_crossing crossing = txf_state_crossing();
     if (flow->faces)
@@ -74,6 +76,7 @@ void txf_flow_destroy(txf_flow *flow) {
     if (!flow) return;
     txf_halo_destroy(flow->halo);
     txf_faces_destroy(flow->faces);
+    txf_ground_destroy(&flow->ground);
     txf_kernel_destroy(flow->step);
     txf_field_destroy(flow->spare);
     txf_field_destroy(flow->state);
@@ -88,6 +91,7 @@ static bool compute(txf_flow *flow, txf_region part, txf_error *error) {
                          .parameters = &flow->fluid,
                          .seed = (uint64_t)flow->steps};
     return txf_kernel_run(flow->step, &launch, error) &&
+           txf_ground_apply(&flow->ground, flow->state, flow->kinds, part, flow->steps, error) &&
            txf_faces_apply(flow->faces, flow->state, flow->spare, &part, flow->steps, error);
 }
 
@@ -170,5 +174,5 @@ bool txf_flow_read(const txf_flow *flow, txf_box box, int channels, float *seen,
 }
 
 Observer txf_flow_observer(const txf_flow *flow, double weight) {
-    return (Observer){flow->fluid.ax, flow->fluid.ay, flow->fluid.az, (float)weight};
+    return (Observer){flow->fluid.ax, flow->fluid.ay, flow->fluid.az, (float)weight, 0};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/flow/faces.h"
+#include "core/flow/ground.h"
 #include "core/flow/state.h"
 
 // Other parts of the solver read the first five members, and change none.
@@ -14,6 +15,7 @@ typedef struct txf_flow {
 
     txf_field *spare; // the state a step ago, which the next step overwrites
     txf_kernel *step;
+    txf_ground ground;
     txf_faces *faces;
     txf_halo *halo;
     txf_region shell; // what is computed before the exchange starts

@@ -10,7 +10,7 @@ struct txf_health {
 
 // The channels that kernels/health.h stores.
 typedef struct row {
-    float healthy, healthy_y, fastest;
+    float healthy, healthy_y, fastest, energy;
 } row;
 
 txf_health *txf_health_create(const txf_flow *flow, txf_error *error) {
@@ -52,7 +52,7 @@ bool txf_health_examine(txf_health *health, txf_diagnosis *diagnosis, txf_error 
     if (!rows) return false;
 
     double length = txf_box_size(site->block, 1), fastest = 0,
-           sums[4] = {0}; // of x, y, z and 1 over the diverged cells
+           sums[5] = {0}; // of x, y, z and 1 over the diverged cells, and the energy
     const row *found = rows;
     TXF_EACH_CELL(cell, box) {
         double diverged = length - (double)found->healthy;
@@ -61,13 +61,14 @@ bool txf_health_examine(txf_health *health, txf_diagnosis *diagnosis, txf_error 
                    (diverged > 0 ? length * (length - 1) / 2 - (double)found->healthy_y : 0);
         sums[2] += diverged * cell[2];
         sums[3] += diverged;
+        sums[4] += (double)found->energy;
         fastest = fmax(fastest, (double)found++->fastest);
     }
     free(rows);
-    if (!site->ranks->reduce(site->ranks, TXF_SUM, sums, 4, error) ||
+    if (!site->ranks->reduce(site->ranks, TXF_SUM, sums, 5, error) ||
         !site->ranks->reduce(site->ranks, TXF_MAXIMUM, &fastest, 1, error))
         return false;
-    *diagnosis = (txf_diagnosis){.diverged = sums[3], .fastest = fastest};
+    *diagnosis = (txf_diagnosis){.diverged = sums[3], .fastest = fastest, .energy = sums[4]};
     for (int axis = 0; axis < 3; axis++) diagnosis->place[axis] = sums[axis] / fmax(sums[3], 1) + 0.5;
     return true;
 }

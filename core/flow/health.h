@@ -11,6 +11,7 @@ typedef struct txf_diagnosis {
     double place[3]; // their centroid, in cells from the domain's corner. Divergence spreads evenly from its
                      // start.
     double fastest;  // the greatest speed among the others
+    double energy;   // and the sum of their u^2 / 2
 } txf_diagnosis;
 
 txf_health *txf_health_create(const txf_flow *flow, txf_error *error);

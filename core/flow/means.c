@@ -38,20 +38,22 @@ void txf_means_destroy(txf_means *means) {
     free(means);
 }
 
-bool txf_means_sample(txf_means *means, txf_error *error) {
+bool txf_means_sample(txf_means *means, txf_records *records, txf_error *error) {
     const txf_flow *flow = means->flow;
     Observer observer = txf_flow_observer(flow, 1 / (double)++means->samples);
+    observer.noise = txf_sum_noise(means->samples);
     txf_launch launch = {
         .inputs = {flow->state, flow->kinds, means->field, txf_plume_concentration(means->plume)},
         .output = means->field,
         .region = txf_region_of(flow->site->block),
         .parameters = &observer};
-    return txf_kernel_run(means->update, &launch, error);
+    return (!records || txf_records_sample(records, means->field, &observer, error)) &&
+           txf_kernel_run(means->update, &launch, error);
 }
 
-bool txf_means_sample_if_due(txf_means *means, txf_error *error) {
+bool txf_means_sample_if_due(txf_means *means, txf_records *records, txf_error *error) {
     const txf_setup *setup = means->flow->site->setup;
     int64_t step = means->flow->steps;
     return step == 0 || step < setup->mean_from || step % setup->mean_stride != 0 ||
-           txf_means_sample(means, error);
+           txf_means_sample(means, records, error);
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/flow/emitter.h"
+
 // The eddy viscosity over the eddy diffusivity: the usual value for a passive gas in the atmosphere.
 static const double TURBULENT_SCHMIDT = 0.7;
 
@@ -21,7 +23,7 @@ struct txf_plume {
     int outlet_count;
     int64_t time;          // in flow steps
     bool begun;            // until something is released there is nothing to compute
-    double released, left; // on this block
+    double released, left; // the first is counted on rank 0, and the second on each block
 };
 
 // The limiter looks two cells upwind.
@@ -38,13 +40,6 @@ double txf_plume_bytes(const txf_site *site) {
     return 2 * txf_layout_bytes(site->device, &concentration) + txf_layout_bytes(site->device, &carrier);
 }
 
-static txf_field *create_zeros(txf_device *device, txf_layout layout, txf_error *error) {
-    txf_field *field = txf_field_create(device, &layout, error);
-    if (field && txf_field_fill(field, 0, error)) return field;
-    txf_field_destroy(field);
-    return NULL;
-}
-
 static bool create_outlets(txf_plume *plume, txf_error *error) {
     const txf_site *site = plume->flow->site;
     for (int axis = 0; axis < 3; axis++)
@@ -54,7 +49,7 @@ static bool create_outlets(txf_plume *plume, txf_error *error) {
             outlet *out = &plume->outlets[plume->outlet_count++];
             out->normal[axis] = side ? 1 : -1;
             int layer = side ? site->block.hi[axis] - 1 : site->block.lo[axis];
-            out->left = create_zeros(
+            out->left = txf_field_create_zeros(
                 site->device,
                 (txf_layout){.box = txf_box_slab(site->block, axis, layer, layer + 1), .channels = 1}, error);
             txf_kernel_options tally = {.name = "tally",
@@ -70,20 +65,25 @@ static bool create_outlets(txf_plume *plume, txf_error *error) {
 static bool create_parts(txf_plume *plume, txf_error *error) {
     const txf_flow *flow = plume->flow;
     const txf_site *site = flow->site;
-    txf_field *c = plume->concentration = create_zeros(site->device, concentration_layout(site), error);
-    if (c) plume->spare = create_zeros(site->device, concentration_layout(site), error);
-    if (plume->spare) plume->carrier = create_zeros(site->device, carrier_layout(site), error);
+    txf_field *c = plume->concentration =
+        txf_field_create_zeros(site->device, concentration_layout(site), error);
+    if (c) plume->spare = txf_field_create_zeros(site->device, concentration_layout(site), error);
+    if (plume->spare) plume->carrier = txf_field_create_zeros(site->device, carrier_layout(site), error);
     if (!plume->carrier) return false;
 
     txf_kernel_options derive = {.name = "carrier",
                                  .switches = {txf_site_storage_switch(site)},
-                                 .inputs = {flow->state, flow->kinds},
+                                 .apart = true,
+                                 .inputs = {flow->state, flow->kinds, c},
                                  .output = plume->carrier,
                                  .parameter_bytes = sizeof(Carrier)};
-    txf_kernel_options step = {
-        .name = "plume", .inputs = {c, plume->carrier}, .output = c, .parameter_bytes = sizeof(Stride)};
+    txf_kernel_options step = {.name = "plume",
+                               .apart = true,
+                               .inputs = {c, plume->carrier},
+                               .output = c,
+                               .parameter_bytes = sizeof(Stride)};
     txf_kernel_options release = {
-        .name = "release", .inputs = {c}, .output = c, .parameter_bytes = sizeof(Release)};
+        .name = "release", .inputs = {c, flow->kinds}, .output = c, .parameter_bytes = sizeof(Release)};
     plume->derive = txf_kernel_create(site->device, &derive, error);
     if (plume->derive) plume->step = txf_kernel_create(site->device, &step, error);
     if (plume->step) plume->release = txf_kernel_create(site->device, &release, error);
@@ -130,7 +130,7 @@ static bool derive_carrier(txf_plume *plume, txf_error *error) {
                        fluid->az,
                        (float)flow->site->setup->diffusivity,
                        (float)(1 / TURBULENT_SCHMIDT)};
-    txf_launch launch = {.inputs = {flow->state, flow->kinds},
+    txf_launch launch = {.inputs = {flow->state, flow->kinds, plume->concentration},
                          .output = plume->carrier,
                          .region = txf_region_of(txf_layout_extent(txf_field_layout(plume->carrier))),
                          .parameters = &carrier};
@@ -159,28 +159,15 @@ static bool transport(txf_plume *plume, float steps, txf_error *error) {
 
 // What the emitter gives between two times.
 static bool emit(txf_plume *plume, const txf_emitter *emitter, double from, double to, txf_error *error) {
-    double amount = emitter->rate * (fmin(to, emitter->end) - fmax(from, emitter->start));
-    if (amount <= 0) return true;
+    const txf_site *site = plume->flow->site;
+    double yield = txf_emitter_yield(emitter, from, to);
+    if (yield <= 0) return true;
     plume->begun = true;
-    txf_box cells = txf_stencil_box(&emitter->stencil),
-            own = txf_box_intersect(cells, plume->flow->site->block);
-    float c[8];
-    for (int i = 0; i < 8; i++) c[i] = (float)(amount * emitter->stencil.weight[i]);
-    TXF_EACH_CELL(cell, own) plume->released += amount * emitter->stencil.weight[txf_box_index(cells, cell)];
-    Release release = {(float)cells.lo[0],
-                       (float)cells.lo[1],
-                       (float)cells.lo[2],
-                       c[0],
-                       c[1],
-                       c[2],
-                       c[3],
-                       c[4],
-                       c[5],
-                       c[6],
-                       c[7]};
-    txf_launch launch = {.inputs = {plume->concentration},
+    if (site->ranks->rank == 0) plume->released += yield * emitter->share;
+    Release release = txf_emitter_release(emitter, yield);
+    txf_launch launch = {.inputs = {plume->concentration, plume->flow->kinds},
                          .output = plume->concentration,
-                         .region = txf_region_of(own),
+                         .region = txf_region_of(txf_box_intersect(txf_emitter_box(emitter), site->block)),
                          .parameters = &release};
     return txf_kernel_run(plume->release, &launch, error);
 }
@@ -227,6 +214,8 @@ bool txf_plume_budget(txf_plume *plume, txf_budget *budget, txf_error *error) {
     return add_up(plume->concentration, &budget->in_domain, error) &&
            ranks->reduce(ranks, TXF_SUM, &budget->in_domain, 1, error);
 }
+
+int64_t txf_plume_time(const txf_plume *plume) { return plume->time; }
 
 txf_field *txf_plume_concentration(const txf_plume *plume) { return plume ? plume->concentration : NULL; }
 

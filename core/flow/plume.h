@@ -24,6 +24,9 @@ bool txf_plume_drain(txf_plume *plume, txf_error *error);
 // Over all ranks.
 bool txf_plume_budget(txf_plume *plume, txf_budget *budget, txf_error *error);
 
+// In flow steps.
+int64_t txf_plume_time(const txf_plume *plume);
+
 // The field of the moment, or NULL for a NULL plume. It is another after each step.
 txf_field *txf_plume_concentration(const txf_plume *plume);
 

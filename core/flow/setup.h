@@ -9,6 +9,8 @@
 // The default for the constant Cs of the turbulence model: Lilly's value for isotropic turbulence.
 #define TXF_SMAGORINSKY 0.17
 
+#define TXF_KARMAN 0.4
+
 typedef enum txf_face_kind { TXF_PERIODIC, TXF_WALL, TXF_SLIP, TXF_INFLOW, TXF_OUTFLOW } txf_face_kind;
 
 typedef struct txf_face {
@@ -21,6 +23,7 @@ typedef struct txf_face {
 typedef struct txf_stencil {
     int corner[3];
     double weight[8];
+    double centre[3]; // of the weights before solids took theirs, in cells from the domain's corner
 } txf_stencil;
 
 static inline txf_box txf_stencil_box(const txf_stencil *stencil) {
@@ -28,11 +31,24 @@ static inline txf_box txf_stencil_box(const txf_stencil *stencil) {
     return (txf_box){{lo[0], lo[1], lo[2]}, {lo[0] + 2, lo[1] + 2, lo[2] + 2}};
 }
 
+// A source, or a straight piece of one: a box at any angle, at least a cell thick, whose edges fade over a
+// cell. Around a point that gives the trilinear weights.
 typedef struct txf_emitter {
-    txf_stencil stencil;
-    double rate;       // the concentration that a step adds, summed over the stencil
+    double centre[3], axes[3][3], half[3]; // in cells from the domain's corner; unit vectors; half its sides
+    double scale;                          // the share of its source that a cell of weight 1 gets
+    double share;                          // and that all its cells get
+    double rate, puff; // the concentration that the source adds in a step, and at once, summed over cells
     double start, end; // in steps, not always whole ones
 } txf_emitter;
+
+// The statistics of the tracer that take memory only if they are asked for, in the order of their SEEN_
+// channels.
+typedef enum txf_record { TXF_VARIANCE, TXF_PEAK, TXF_DOSAGE, TXF_ARRIVAL, TXF_RECORDS } txf_record;
+
+// The RMS of the wind's fluctuations along it, across it and up.
+typedef struct txf_turbulence {
+    double rms[3];
+} txf_turbulence;
 
 typedef struct txf_setup {
     int cells[3];
@@ -47,10 +63,14 @@ typedef struct txf_setup {
     double smagorinsky; // the constant Cs; 0 for no turbulence model
     bool bgk;
     double acceleration[3];
+    double wall_roughness, ground_roughness; // 0 for no law of the wall
 
-    const double *profile; // the wind's speed in each layer of cells; NULL for no wind
-    double heading[2];     // the unit vector that it blows along
-    int ramp_steps;        // over which it rises from rest
+    const double *profile;       // the wind's speed in each layer of cells; NULL for no wind
+    double heading[2];           // the unit vector that it blows along
+    int ramp_steps;              // over which it rises from rest
+    const txf_turbulence *gusts; // in each layer of cells; NULL for none
+    double gust_depth;           // of the turbulent layer, which sets the size of the largest eddies
+    uint64_t gust_seed;
 
     double diffusivity;
     int plume_stride; // flow steps to one of the plume; 0 for no plume
@@ -59,6 +79,10 @@ typedef struct txf_setup {
 
     int64_t mean_from; // the first step that the means may sample
     int mean_stride;   // 0 for no means
+    bool records[TXF_RECORDS];
+    int64_t peak_window; // in steps: a multiple of the plume's stride
+    double threshold;
+    int64_t force_stride; // 0 for no forces
     int probe_count;
     const txf_stencil *probes;
     int64_t probe_stride;

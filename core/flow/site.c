@@ -40,6 +40,10 @@ const char *txf_site_storage_switch(const txf_site *site) {
     return site->storage == TXF_MOMENTS ? "MOMENTS" : NULL;
 }
 
+const char *txf_site_wall_switch(const txf_site *site) {
+    return site->setup->wall_roughness > 0 ? "WALL_LAW" : NULL;
+}
+
 txf_layout txf_site_layout(const txf_site *site, int ghost, int channels) {
     return txf_halo_layout(site->ranks, &site->domain, ghost, channels);
 }

@@ -31,8 +31,9 @@ const txf_face *txf_site_face(const txf_site *site, int axis, int side);
 // The block, and the ghosts beyond those of its faces that are slip or open.
 txf_box txf_site_fluid_extent(const txf_site *site);
 
-// The kernels' switch for the storage.
+// The kernels' switches for the storage, and for the law of the wall.
 const char *txf_site_storage_switch(const txf_site *site);
+const char *txf_site_wall_switch(const txf_site *site);
 
 txf_layout txf_site_layout(const txf_site *site, int ghost, int channels);
 

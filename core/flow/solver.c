@@ -7,7 +7,7 @@
 
 double txf_solver_bytes(const txf_site *site) {
     return txf_flow_bytes(site) + (site->setup->plume_stride ? txf_plume_bytes(site) : 0) +
-           (site->setup->mean_stride ? txf_means_bytes(site) : 0);
+           (site->setup->mean_stride ? txf_means_bytes(site) : 0) + txf_records_bytes(site);
 }
 
 txf_solver *txf_solver_create(const txf_site *site, txf_error *error) {
@@ -19,9 +19,11 @@ txf_solver *txf_solver_create(const txf_site *site, txf_error *error) {
     if (!error->status) solver->health = txf_health_create(flow, error);
     if (!error->status && setup->plume_stride) solver->plume = txf_plume_create(flow, error);
     if (!error->status && setup->mean_stride) solver->means = txf_means_create(flow, solver->plume, error);
-    if (!error->status && setup->probe_count)
-        solver->probes =
-            txf_probes_create(flow, solver->plume, (int)(TXF_CHECK_EVERY / setup->probe_stride) + 2, error);
+    if (!error->status && solver->plume)
+        solver->records = txf_records_create(&solver->site, solver->plume,
+                                             solver->means ? solver->means->field : NULL, error);
+    if (!error->status && setup->probe_count) solver->probes = txf_probes_create(flow, solver->plume, error);
+    if (!error->status && setup->force_stride) solver->forces = txf_forces_create(flow, error);
     if (txf_site_agree(site, error)) return solver;
     txf_solver_destroy(solver);
     return NULL;
@@ -29,7 +31,9 @@ txf_solver *txf_solver_create(const txf_site *site, txf_error *error) {
 
 void txf_solver_destroy(txf_solver *solver) {
     if (!solver) return;
+    txf_forces_destroy(solver->forces);
     txf_probes_destroy(solver->probes);
+    txf_records_destroy(solver->records);
     txf_means_destroy(solver->means);
     txf_plume_destroy(solver->plume);
     txf_health_destroy(solver->health);
@@ -42,25 +46,35 @@ bool txf_solver_examine(txf_solver *solver, txf_error *error) {
     if (solver->diagnosis.diverged > 0)
         return txf_fail(error, TXF_DIVERGED, "the flow diverged by step %" PRId64, solver->flow->steps);
     return (!solver->plume || txf_plume_drain(solver->plume, error)) &&
-           (!solver->probes || txf_probes_drain(solver->probes, error));
+           (!solver->probes || txf_probes_drain(solver->probes, error)) &&
+           (!solver->forces || txf_forces_drain(solver->forces, error));
+}
+
+static bool step_plume(txf_solver *solver, txf_error *error) {
+    int64_t from = txf_plume_time(solver->plume);
+    return txf_plume_catch_up(solver->plume, error) &&
+           txf_records_expose(solver->records, from, solver->flow->steps, error);
 }
 
 bool txf_solver_step(txf_solver *solver, txf_error *error) {
     const txf_setup *setup = solver->site.setup;
     if (!txf_flow_step(solver->flow, error)) return false;
     int64_t step = solver->flow->steps;
-    if (solver->plume && step % setup->plume_stride == 0 && !txf_plume_catch_up(solver->plume, error))
-        return false;
-    if (solver->means && !txf_means_sample_if_due(solver->means, error)) return false;
+    if (solver->plume && step % setup->plume_stride == 0 && !step_plume(solver, error)) return false;
+    if (solver->means && !txf_means_sample_if_due(solver->means, solver->records, error)) return false;
     if (solver->probes && step % setup->probe_stride == 0 && !txf_probes_sample(solver->probes, error))
+        return false;
+    if (solver->forces && step % setup->force_stride == 0 && !txf_forces_sample(solver->forces, error))
         return false;
     return step % TXF_CHECK_EVERY != 0 || txf_solver_examine(solver, error);
 }
 
 bool txf_solver_settle(txf_solver *solver, txf_error *error) {
-    return (!solver->plume || txf_plume_catch_up(solver->plume, error)) &&
-           (!solver->means || solver->means->samples || txf_means_sample(solver->means, error)) &&
-           (!solver->probes || txf_probes_sample(solver->probes, error)) && txf_solver_examine(solver, error);
+    return (!solver->plume || step_plume(solver, error)) &&
+           (!solver->means || solver->means->samples ||
+            txf_means_sample(solver->means, solver->records, error)) &&
+           (!solver->probes || txf_probes_sample(solver->probes, error)) &&
+           (!solver->forces || txf_forces_sample(solver->forces, error)) && txf_solver_examine(solver, error);
 }
 
 bool txf_solver_read(const txf_solver *solver, txf_box box, float *seen, txf_error *error) {
@@ -74,6 +88,26 @@ bool txf_solver_read(const txf_solver *solver, txf_box box, float *seen, txf_err
     }
     free(c);
     return error->status == TXF_OK;
+}
+
+// Copies the first `count` channels of a field, if there is one, to the SEEN_ channels from `first`.
+static bool read_into(txf_field *field, txf_box box, int first, int count, float *seen, txf_error *error) {
+    float *values = field ? txf_field_fetch(field, box, error) : NULL;
+    size_t channels = values ? (size_t)txf_field_layout(field)->channels : 0, cells = txf_box_cells(box);
+#pragma omp parallel for if (cells >= 1 << 15)
+    for (size_t cell = 0; cell < cells; cell++)
+        for (size_t i = 0; i < (size_t)count; i++)
+            seen[cell * SEEN_CHANNELS + (size_t)first + i] = values ? values[cell * channels + i] : 0;
+    free(values);
+    return error->status == TXF_OK;
+}
+
+bool txf_solver_read_statistics(const txf_solver *solver, txf_box box, float *seen, txf_error *error) {
+    bool ok = read_into(solver->means->field, box, 0, MEAN_CHANNELS, seen, error);
+    for (int i = 0; ok && i < TXF_RECORDS; i++)
+        ok = read_into(solver->records ? solver->records->fields[i] : NULL, box, SEEN_VARIANCE + i, 1, seen,
+                       error);
+    return ok;
 }
 
 // Adds a field's own cells to the hash, numbering its channels from `first`.

@@ -1,12 +1,10 @@
 // A whole simulation on one block: the flow, the plume and what watches them, stepped in order.
 #pragma once
 
+#include "core/flow/forces.h"
 #include "core/flow/health.h"
 #include "core/flow/means.h"
 #include "core/flow/probes.h"
-
-// Steps between two examinations of the flow. Only then does the host wait for the device.
-enum { TXF_CHECK_EVERY = 100 };
 
 // Callers read the members, and change none. Parts that the setup does not ask for are NULL.
 typedef struct txf_solver {
@@ -14,7 +12,9 @@ typedef struct txf_solver {
     txf_flow *flow;
     txf_plume *plume;
     txf_means *means;
+    txf_records *records;
     txf_probes *probes;
+    txf_forces *forces;
     txf_health *health;
     txf_diagnosis diagnosis; // the latest
 } txf_solver;
@@ -38,6 +38,10 @@ bool txf_solver_settle(txf_solver *solver, txf_error *error);
 
 // The present state in the form of the means: MEAN_CHANNELS floats for each cell of a box in the block.
 bool txf_solver_read(const txf_solver *solver, txf_box box, float *seen, txf_error *error);
+
+// All the statistics: SEEN_CHANNELS floats for each cell, with zeros for those that are not kept. It needs
+// means.
+bool txf_solver_read_statistics(const txf_solver *solver, txf_box box, float *seen, txf_error *error);
 
 // The sum over all ranks of a hash of each stored value of the flow and the plume, with its cell and channel.
 bool txf_solver_hash(const txf_solver *solver, uint64_t *hash, txf_error *error);

@@ -1,6 +1,6 @@
 // Rounding to the nearest half would lose every change under half its last place, and a slow flow is made of
 // such changes. Rounding up or down at random, with the odds that leave the mean right, keeps them.
-// The back ends' stores use this, and give it power_below and nearest_multiple.
+// The back ends' stores use this, and give it nearest_multiple.
 #pragma once
 
 // Fractions that the host draws anew for each step: multiples of 2^-10, and a phase halfway between multiples

@@ -6,7 +6,7 @@
 #define PARAMETERS Search
 
 FN void kernel(Cell cell, Search search) {
-    float healthy = 0.0f, healthy_y = 0.0f, fastest = 0.0f;
+    float healthy = 0.0f, healthy_y = 0.0f, fastest = 0.0f, squares = 0.0f;
     for (int y = INT(search.lo); y < INT(search.hi); y++) {
         Moments m = load_moments(cell, 0, y - cell.y, 0);
         Vector u = velocity_of(m);
@@ -14,10 +14,12 @@ FN void kernel(Cell cell, Search search) {
         if (inner(u, u) + m.r * m.r < THIRD) {
             healthy += 1.0f;
             healthy_y += FLOAT(y) - search.lo;
+            squares += inner(u, u);
             fastest = max(fastest, inner(u, u));
         }
     }
     store(cell, 0, healthy);
     store(cell, 1, healthy_y);
     store(cell, 2, square_root(fastest));
+    store(cell, 3, 0.5f * squares);
 }

@@ -5,3 +5,4 @@
 
 #include "core/kernels/lattice.h"
 #include "core/kernels/parameters.h"
+#include "core/kernels/spread.h"

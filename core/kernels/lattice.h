@@ -142,14 +142,18 @@ FN float diagonal(float a, float b, float aabb, float ab, float abb, float aab) 
 // A solid cell carries nothing along, and its populations are linear in its momentum.
 FN Populations expand(Moments m, bool solid) {
     Vector u = scaled(vector(m.x, m.y, m.z), solid ? 0.0f : 1.0f / (1.0f + m.r));
-    float ax = m.xx - 2.0f * m.x * u.x, ay = m.yy - 2.0f * m.y * u.y, az = m.zz - 2.0f * m.z * u.z;
+    float ax = m.xx - 2.0f * (m.x * u.x), ay = m.yy - 2.0f * (m.y * u.y), az = m.zz - 2.0f * (m.z * u.z);
     float xxy = THIRD * m.y + 2.0f * u.x * m.xy + u.y * ax, xxz = THIRD * m.z + 2.0f * u.x * m.xz + u.z * ax;
     float yyx = THIRD * m.x + 2.0f * u.y * m.xy + u.x * ay, yyz = THIRD * m.z + 2.0f * u.y * m.yz + u.z * ay;
     float zzx = THIRD * m.x + 2.0f * u.z * m.xz + u.x * az, zzy = THIRD * m.y + 2.0f * u.z * m.yz + u.y * az;
     float pressure = THIRD * m.r;
-    float xxyy = THIRD * (pressure + m.xx + m.yy);
-    float xxzz = THIRD * (pressure + m.xx + m.zz);
-    float yyzz = THIRD * (pressure + m.yy + m.zz);
+    // The fourth moments take a third of the flux that the flow carries, as Maxwell's do, and half of the
+    // viscous stress, as its projection on the lattice does. A third of that too would damp eddies three
+    // times as much.
+    float sixth = 0.5f * THIRD, rest = sixth * pressure;
+    float fx = rest + 0.5f * m.xx - sixth * (m.x * u.x), fy = rest + 0.5f * m.yy - sixth * (m.y * u.y),
+          fz = rest + 0.5f * m.zz - sixth * (m.z * u.z);
+    float xxyy = fx + fy, xxzz = fx + fz, yyzz = fy + fz;
 
     // The populations along an axis take what the diagonals leave of its moments.
     Vector even =

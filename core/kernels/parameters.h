@@ -19,6 +19,13 @@
 #define SAMPLE_CHANNELS 5
 #define MEAN_CHANNELS 7
 
+// The host adds the statistics that have fields of their own.
+#define SEEN_VARIANCE 7 // of the concentration
+#define SEEN_PEAK 8
+#define SEEN_DOSAGE 9
+#define SEEN_ARRIVAL 10 // the step; 0 for never
+#define SEEN_CHANNELS 11
+
 // A box of ghosts, or of the cells that are another block's ghosts, on its way through a staging field.
 // message.h gives the arrangement.
 #define STAGE_ROWS 16
@@ -37,17 +44,28 @@ STRUCT(Fluid) {
     float tau;         // the relaxation time of the molecular viscosity: 3 nu + 1/2
     float smagorinsky; // 18 sqrt(2) Cs^2
     float ax, ay, az;  // the body force, as an acceleration
+    // A wall's stress over the square of the speed beside it, by the law of the wall.
+    float wall_drag, ground_drag;
 };
+
+// The wind has a sheet for each of two times, GUST_STEPS apart, at y = 0 and 1. A sheet's x runs across the
+// wind.
+#define GUST_STEPS 20
+#define WIND_MEAN 0
+#define WIND_GUST 1 // along the wind, to its left, and up
+#define WIND_CHANNELS 4
 
 STRUCT(Faces) {
     float cells_x, cells_y, cells_z;
     float x_min, x_max, y_min, y_max, z_min, z_max; // the kind of the ghosts there; FLUID if periodic
     float wind_x, wind_y;                           // the inflow's velocity, as a multiple of its profile
-    float anchor;                                   // the rate at which open faces follow the flow inside
+    float along_x;                                  // 1 if the wind blows along x, and 0 if along y
+    float blend;  // how far the time is from the earlier sheet of gusts to the later
+    float anchor; // the rate at which open faces follow the flow inside
 };
 
-// The velocity to add, as a multiple of the wind's profile.
-STRUCT(Push) { float x, y; };
+// The velocity to add, as a multiple of the wind's profile, and any x at which its sheets have that.
+STRUCT(Push) { float x, y, across; };
 
 STRUCT(Carrier) {
     float tau, smagorinsky, ax, ay, az; // as in Fluid
@@ -63,16 +81,34 @@ STRUCT(Tally) {
     float nx, ny, nz; // the face's outward normal
 };
 
-// What a source adds to each of the 2 x 2 x 2 cells from (x, y, z), named by their offsets.
+// A source's box, and what it adds to a cell that lies wholly inside.
 STRUCT(Release) {
-    float x, y, z;
-    float c000, c100, c010, c110, c001, c101, c011, c111;
+    float x, y, z;                            // its centre
+    float ax, ay, az, bx, by, bz, cx, cy, cz; // its axes
+    float a, b, c;                            // half its sides
+    float amount;
 };
 
 STRUCT(Observer) {
     float ax, ay, az; // as in Fluid
     float weight;     // of this sample in a mean: 1 / n for the nth
+    float noise;      // for long_sum
+};
+
+// A step of the plume, as the statistics of the whole run take it.
+STRUCT(Exposure) {
+    float steps, time; // its length in flow steps, and its end
+    float noise;       // for long_sum
+    float kept,
+        share; // of the peak's window: 0 if this step begins one and else 1, and how much of it this is
+    float threshold;
 };
 
 // The range of y to search.
 STRUCT(Search) { float lo, hi; };
+
+STRUCT(Balance) {
+    float lo, hi;                                   // as in Search
+    float x_min, x_max, y_min, y_max, z_min, z_max; // solids outside these are the domain's own walls
+    float tau, wall_drag, ground_drag;              // as in Fluid
+};

@@ -1,15 +1,20 @@
 // Kernel: a step of the plume.
 #include "core/kernels/flux.h"
 
+#include "core/kernels/clean.h"
+
 #define PARAMETERS Stride
 
-FN void kernel(Cell cell, Stride stride) {
-    float n = stride.steps;
+FN float transported(Cell cell, float n) {
     Parcel here = parcel_at(cell, 0, 0, 0, n);
-    float lost = (outflux(cell, here, 1, 0, 0, n) + outflux(cell, here, -1, 0, 0, n)) +
-                 (outflux(cell, here, 0, 1, 0, n) + outflux(cell, here, 0, -1, 0, n)) +
-                 (outflux(cell, here, 0, 0, 1, n) + outflux(cell, here, 0, 0, -1, n));
+    return here.c - ((outflux(cell, here, 1, 0, 0, n) + outflux(cell, here, -1, 0, 0, n)) +
+                     (outflux(cell, here, 0, 1, 0, n) + outflux(cell, here, 0, -1, 0, n)) +
+                     (outflux(cell, here, 0, 0, 1, n) + outflux(cell, here, 0, 0, -1, n)));
+}
+
+FN void kernel(Cell cell, Stride stride) {
+    float c = 0.0f;
+    if (rarely(cell, near_tracer(cell))) c = transported(cell, stride.steps);
     // This drops only rounding errors, and tails too thin for normal floats, which slow a CPU a hundredfold.
-    float c = here.c - lost;
     store(cell, 0, c < 1e-30f ? 0.0f : c);
 }

@@ -4,10 +4,10 @@
 #include "core/kernels/state.h"
 
 #define PARAMETERS Push
-#define PROFILE INPUT_2 // the wind's speed at (0, 0, z)
+#define WIND INPUT_2
 
 FN void kernel(Cell cell, Push push) {
-    float speed = load(cell, PROFILE, 0, -cell.x, -cell.y, 0);
+    float speed = load(cell, WIND, WIND_MEAN, INT(push.across) - cell.x, -cell.y, 0);
     Moments m = boosted(load_moments(cell, 0, 0, 0), vector(speed * push.x, speed * push.y, 0.0f));
     store_state(cell, state_with(m), rarely(cell, solid_at(cell, 0, 0, 0)));
 }

@@ -20,6 +20,7 @@ FN bool solid_at(Cell cell, int dx, int dy, int dz) { return kind_at(cell, dx, d
 #define STORE_CHANNEL(channel, member) store(cell, channel, solid ? 0.0f : s.member)
 
 FN Moments state_moments(State s) { return s; }
+FN Populations state_populations(State s) { return expand(s, false); }
 FN State state_with(Moments m) { return m; }
 
 FN State mirrored(State s, bool x, bool y, bool z) {
@@ -41,6 +42,7 @@ FN State mirrored(State s, bool x, bool y, bool z) {
 #define STORE_CHANNEL(i, opposite, cx, cy, cz) store(cell, i, solid ? 0.0f : s.f[i])
 
 FN Moments state_moments(State s) { return moments_of(s); }
+FN Populations state_populations(State s) { return s; }
 FN State state_with(Moments m) { return expand(m, false); }
 
 FN State swapped(State s, bool wanted, int a, int b) {

@@ -1,6 +1,6 @@
 // Kernel: a step of the flow on moments, as a plain gather. Each cell expands all its neighbours to take one
 // population from each. That repeats work which the tile shares, but a fragment shader can do it.
-// Switches: FORCE
+// Switches: FORCE WALL_LAW
 #define MOMENTS
 #include "core/kernels/collision.h"
 #include "core/kernels/walls.h"
@@ -17,6 +17,7 @@ FN void kernel(Cell cell, Fluid fluid) {
     EACH_DIRECTION(PULL);
 
     float kind = kind_at(cell, 0, 0, 0);
-    if (rarely(cell, kind == NEAR_WALL)) sum = add_bounced(sum, cell, sent_from(cell, 0, 0, 0));
+    if (rarely(cell, kind == NEAR_WALL))
+        sum = add_bounced(sum, cell, sent_from(cell, 0, 0, 0), load_state(cell, 0, 0, 0), fluid);
     store_state(cell, collide(summed(sum), fluid), rarely(cell, kind == SOLID));
 }

@@ -1,15 +1,9 @@
 // Kernel: a step of the flow on populations. Each cell pulls what streams into it, and collides.
-// Switches: BGK FORCE
+// Switches: BGK FORCE WALL_LAW
 #include "core/kernels/collision.h"
-#include "core/kernels/state.h"
+#include "core/kernels/wall_law.h"
 
 #define PARAMETERS Fluid
-
-// What left this cell against (cx, cy, cz), if a wall there sends it back.
-FN float bounced(Cell cell, int opposite, int cx, int cy, int cz) {
-    float left = load(cell, STATE, opposite, 0, 0, 0);
-    return solid_at(cell, -cx, -cy, -cz) ? left : 0.0f;
-}
 
 FN void kernel(Cell cell, Fluid fluid) {
     Populations p;
@@ -18,7 +12,9 @@ FN void kernel(Cell cell, Fluid fluid) {
 
     float kind = kind_at(cell, 0, 0, 0);
     if (rarely(cell, kind == NEAR_WALL)) {
-#define BOUNCE(i, opposite, cx, cy, cz) p.f[i] += bounced(cell, opposite, cx, cy, cz)
+        Populations own = load_state(cell, 0, 0, 0);
+        Vector slip = slip_of(own, moments_of(own), cell, fluid);
+#define BOUNCE(i, opposite, cx, cy, cz) p.f[opposite] += bounced(cell, own.f[i], slip, cx, cy, cz)
         EACH_LINK(BOUNCE);
     }
 

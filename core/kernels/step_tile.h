@@ -1,5 +1,5 @@
 // Tile kernel: a step of the flow on moments, reading each cell once and writing it once.
-// Switches: FORCE
+// Switches: FORCE WALL_LAW
 //
 // A tile of threads marches up through the lattice, a thread to a column. At each slice a thread expands its
 // cell and hands the populations to its neighbours in the tile. What it receives belongs to the cell below,
@@ -80,8 +80,8 @@ FN void kernel(Cell foot, Tile tile, Fluid fluid) {
     Column sums;
     sums.below = sums.here = empty_sum();
     int turn = 0;
-    // All three are false for a cell that is another thread's to compute.
-    bool fluid_below = false, fluid_here = false, by_wall = false;
+    // Both are false for a cell that is another thread's to compute.
+    bool fluid_below = false, fluid_here = false;
     Populations p = offer(tile, turn, load_state(foot, 0, 0, -1), kind_at(foot, 0, 0, -1));
 
     UNROLL_TWICE
@@ -92,7 +92,6 @@ FN void kernel(Cell foot, Tile tile, Fluid fluid) {
         float next_kind = kind_at(ahead, 0, 0, 0);
 
         barrier();
-        if (by_wall) sums.here = add_bounced(sums.here, cell, offered(tile, turn, p));
         sums = receive_all(sums, tile, turn, p);
         if (fluid_below) { // a solid cell keeps its zeros
             store_state(moved_up(cell, -1), collide(summed(sums.below), fluid), false);
@@ -105,6 +104,7 @@ FN void kernel(Cell foot, Tile tile, Fluid fluid) {
         p = offer(tile, turn, next, next_kind);
         fluid_below = fluid_here;
         fluid_here = tile.owner && slice + 1 < tile.depth && next_kind != SOLID;
-        by_wall = fluid_here && next_kind == NEAR_WALL;
+        if (fluid_here && next_kind == NEAR_WALL)
+            sums.here = add_bounced(sums.here, ahead, offered(tile, turn, p), next, fluid);
     }
 }

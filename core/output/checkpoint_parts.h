@@ -6,19 +6,28 @@
 
 enum { TXF_CHECKPOINT_FORMAT = 1 };
 
-// Each is a dataset, and has an entry in the dataset "checksums". The first three are lattices.
+// Each is a dataset, and has an entry in the dataset "checksums". Those before the header are lattices, and
+// each series after it has its steps and then its values.
 typedef enum txf_part {
     TXF_PART_STATE,
     TXF_PART_CONCENTRATION,
     TXF_PART_MEANS,
-    TXF_PART_HEADER,
-    TXF_PART_PROBE_STEPS,
-    TXF_PART_PROBE_VALUES,
-    TXF_PARTS
+    TXF_PART_RECORDS,
+    TXF_PART_HEADER = TXF_PART_RECORDS + TXF_RECORDS,
+    TXF_PART_SERIES,
+    TXF_PARTS = TXF_PART_SERIES + 4
 } txf_part;
 
-static const char *const TXF_PART_NAMES[] = {"state",  "concentration", "means",
-                                             "header", "probe_steps",   "probe_values"};
+static const char *const TXF_PART_NAMES[TXF_PARTS] = {
+    "state",   "concentration", "means",       "variance",     "peak",        "dosage",
+    "arrival", "header",        "probe_steps", "probe_values", "force_steps", "force_values"};
+
+enum { TXF_SERIES = 2 };
+
+// NULL if the solver has no such series.
+static inline txf_series *txf_series_part_of(const txf_solver *solver, int series) {
+    return series == 0 ? txf_probes_series(solver->probes) : txf_forces_series(solver->forces);
+}
 
 // What the header holds, as JSON.
 typedef struct txf_header {
@@ -29,7 +38,8 @@ typedef struct txf_header {
     double released, left;
     json_int_t mean_samples, mean_from; // the second is -1 without means
     double average_from;
-    json_int_t probe_moments;
+    json_int_t moments[TXF_SERIES];
+    int records; // a bit for each txf_record that is kept
     double probe_every;
     json_t *traits;
 } txf_header;
@@ -37,11 +47,12 @@ typedef struct txf_header {
 // The arguments of json_pack, with `at` as "header.", and of json_unpack, with "&header.".
 // clang-format off
 #define TXF_HEADER_MEMBERS(at) \
-    "{sI ss ss s{sI sb sf sf} s{sI sI sf} s{sI sf} so}", \
+    "{sI ss ss s{sI sb sf sf} s{sI sI sf} s{sI sf} s{sI} si so}", \
     "steps", at steps, "storage", at storage, "precision", at precision, \
     "plume", "step", at plume_time, "begun", at plume_begun, "released", at released, "left", at left, \
     "means", "samples", at mean_samples, "from_step", at mean_from, "from_s", at average_from, \
-    "probes", "moments", at probe_moments, "every_s", at probe_every, \
+    "probes", "moments", at moments[0], "every_s", at probe_every, \
+    "forces", "moments", at moments[1], "records", at records, \
     "traits", at traits
 // clang-format on
 
@@ -57,7 +68,11 @@ static inline txf_lattice_part txf_lattice_part_of(const txf_solver *solver, txf
     if (part == TXF_PART_STATE)
         return (txf_lattice_part){solver->flow->state, txf_site_fluid_extent(&all),
                                   txf_site_fluid_extent(&solver->site)};
-    txf_field *means = solver->means && solver->means->samples ? solver->means->field : NULL;
-    return (txf_lattice_part){part == TXF_PART_MEANS ? means : txf_plume_concentration(solver->plume),
-                              all.block, solver->site.block};
+    txf_field *field = part == TXF_PART_CONCENTRATION ? txf_plume_concentration(solver->plume)
+                       : part == TXF_PART_MEANS       ? (solver->means ? solver->means->field : NULL)
+                       : solver->records              ? solver->records->fields[part - TXF_PART_RECORDS]
+                                                      : NULL;
+    bool unsampled = (part == TXF_PART_MEANS || part == TXF_PART_RECORDS + TXF_VARIANCE) && field &&
+                     !solver->means->samples;
+    return (txf_lattice_part){unsampled ? NULL : field, all.block, solver->site.block};
 }

@@ -111,6 +111,15 @@ bool txf_checkpoint_match(const txf_checkpoint *checkpoint, const txf_scene *sce
     if (!txf_scene_match(scene, header->traits, error)) return false;
     if (header->steps > scene->steps)
         return txf_scene_refuse(scene, "time.duration", error, "the checkpoint is already at %g s", now);
+    for (int i = 0; i < TXF_RECORDS; i++) {
+        bool starts_later =
+            i == TXF_VARIANCE && setup->mean_from >= header->steps && setup->mean_from != header->mean_from;
+        bool unsampled = i == TXF_VARIANCE && !header->mean_samples;
+        if (setup->records[i] && !(header->records >> i & 1) && !starts_later && !unsampled)
+            return txf_scene_refuse(scene, "output.fields", error,
+                                    "the checkpoint's run did not keep %s, which cannot start halfway",
+                                    txf_statistic_names[TXF_CONCENTRATION_RMS + i]);
+    }
     if (!setup->mean_stride || setup->mean_from == header->mean_from || setup->mean_from >= header->steps)
         return true;
     if (header->mean_from < 0)
@@ -167,19 +176,19 @@ static bool read_lattice(const txf_checkpoint *self, const txf_solver *solver, t
            damaged(self, TXF_PART_NAMES[part], error);
 }
 
-static bool read_series(const txf_checkpoint *self, const txf_solver *solver, txf_error *error) {
-    size_t moments = (size_t)self->header.probe_moments,
-           row = (size_t)solver->site.setup->probe_count * SAMPLE_CHANNELS;
-    if (!solver->probes || !moments) return true;
-    size_t step_count = 0, value_count = 0;
-    int64_t *steps = read_record(self, TXF_PART_PROBE_STEPS, H5T_NATIVE_INT64, moments, &step_count, error);
+static bool read_series(const txf_checkpoint *self, const txf_solver *solver, int number, txf_error *error) {
+    txf_series *series = txf_series_part_of(solver, number);
+    size_t moments = (size_t)self->header.moments[number], step_count = 0, value_count = 0;
+    if (!series || !moments) return true;
+    txf_part part = (txf_part)(TXF_PART_SERIES + 2 * number);
+    int64_t *steps = read_record(self, part, H5T_NATIVE_INT64, moments, &step_count, error);
     double *values =
-        read_record(self, TXF_PART_PROBE_VALUES, H5T_NATIVE_DOUBLE, moments * row, &value_count, error);
-    bool ok = (steps && values && step_count == moments && value_count == moments * row) ||
-              damaged(self, "probes", error);
+        read_record(self, part + 1, H5T_NATIVE_DOUBLE, moments * series->width, &value_count, error);
+    bool ok = (steps && values && step_count == moments && value_count == moments * series->width) ||
+              damaged(self, TXF_PART_NAMES[part], error);
     for (size_t i = 0; ok && i < moments; i++) {
-        double *place = txf_probes_recall(solver->probes, steps[i], error);
-        if (place) memcpy(place, values + i * row, row * sizeof *place);
+        double *place = txf_series_add(series, steps[i], error);
+        if (place) memcpy(place, values + i * series->width, series->width * sizeof *place);
         ok = place != NULL;
     }
     free(values);
@@ -194,8 +203,9 @@ bool txf_checkpoint_restore(const txf_checkpoint *checkpoint, txf_solver *solver
     for (txf_part part = 0; part < TXF_PART_HEADER; part++)
         if (!read_lattice(checkpoint, solver, part, error)) return false;
     txf_plume_history plume = {header->plume_time, header->plume_begun, header->released, header->left};
-    return read_series(checkpoint, solver, error) && txf_flow_restart(solver->flow, header->steps, error) &&
+    return read_series(checkpoint, solver, 0, error) && read_series(checkpoint, solver, 1, error) &&
+           txf_flow_restart(solver->flow, header->steps, error) &&
            (!solver->plume || txf_plume_restart(solver->plume, &plume, error)) &&
            (!solver->means || same_means ||
-            txf_means_sample_if_due(solver->means, error)); // they may start now
+            txf_means_sample_if_due(solver->means, solver->records, error)); // they may start now
 }

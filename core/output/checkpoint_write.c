@@ -4,13 +4,15 @@
 #include "core/output/checkpoint_parts.h"
 #include "core/output/shared_file.h"
 
-static txf_series series_of(const txf_solver *solver) {
-    return solver->probes ? *txf_probes_series(solver->probes) : (txf_series){0};
+static txf_series series_of(const txf_solver *solver, int number) {
+    const txf_series *series = txf_series_part_of(solver, number);
+    return series ? *series : (txf_series){0};
 }
 
 double txf_checkpoint_bytes(const txf_solver *solver) {
-    double bytes = (double)series_of(solver).count *
-                   (1.0 + solver->site.setup->probe_count * SAMPLE_CHANNELS) * sizeof(double);
+    double bytes = 0;
+    for (int i = 0; i < TXF_SERIES; i++)
+        bytes += (double)(series_of(solver, i).count * (1 + series_of(solver, i).width) * sizeof(double));
     for (txf_part part = 0; part < TXF_PART_HEADER; part++) {
         txf_lattice_part lattice = txf_lattice_part_of(solver, part);
         if (lattice.field)
@@ -24,19 +26,21 @@ double txf_checkpoint_bytes(const txf_solver *solver) {
 static char *header_text(const txf_scene *scene, txf_solver *solver, txf_error *error) {
     txf_plume_history plume = {0};
     if (solver->plume && !txf_plume_history_of(solver->plume, &plume, error)) return NULL;
-    txf_header header = {.steps = solver->flow->steps,
-                         .storage = txf_storage_names[solver->site.storage],
-                         .precision = txf_precision_names[solver->site.precision],
-                         .plume_time = plume.time,
-                         .plume_begun = plume.begun,
-                         .released = plume.released,
-                         .left = plume.left,
-                         .mean_samples = solver->means ? solver->means->samples : 0,
-                         .mean_from = solver->means ? scene->setup.mean_from : -1,
-                         .average_from = scene->c->average_from,
-                         .probe_moments = (json_int_t)series_of(solver).count,
-                         .probe_every = scene->c->probe_every,
-                         .traits = txf_scene_traits(scene)};
+    txf_header header = {
+        .steps = solver->flow->steps,
+        .storage = txf_storage_names[solver->site.storage],
+        .precision = txf_precision_names[solver->site.precision],
+        .plume_time = plume.time,
+        .plume_begun = plume.begun,
+        .released = plume.released,
+        .left = plume.left,
+        .mean_samples = solver->means ? solver->means->samples : 0,
+        .mean_from = solver->means ? scene->setup.mean_from : -1,
+        .average_from = scene->c->average_from,
+        .moments = {(json_int_t)series_of(solver, 0).count, (json_int_t)series_of(solver, 1).count},
+        .probe_every = scene->c->probe_every,
+        .traits = txf_scene_traits(scene)};
+    for (int i = 0; i < TXF_RECORDS; i++) header.records |= scene->setup.records[i] << i;
     json_t *root = json_pack(TXF_HEADER_MEMBERS(header.));
     char *text = json_dumps(root, JSON_INDENT(1));
     json_decref(root);
@@ -82,18 +86,18 @@ static bool write_lattice(hid_t dataset, txf_lattice_part lattice, uint64_t *che
 static bool write_parts(const txf_shared_file *shared, const txf_solver *solver, const char *header,
                         int length, txf_error *error) {
     const txf_communicator *ranks = shared->ranks;
-    txf_series series = series_of(solver);
     uint64_t checksums[TXF_PARTS] = {0};
-    record records[] = {
-        {TXF_PART_NAMES[TXF_PART_HEADER], H5T_NATIVE_UINT8, {length, 1, 1}, header, 0},
-        {TXF_PART_NAMES[TXF_PART_PROBE_STEPS], H5T_NATIVE_INT64, {(int)series.count, 1, 1}, series.steps, 0},
-        {TXF_PART_NAMES[TXF_PART_PROBE_VALUES],
-         H5T_NATIVE_DOUBLE,
-         {SAMPLE_CHANNELS, solver->site.setup->probe_count, (int)series.count},
-         series.values,
-         0},
-        {"checksums", H5T_NATIVE_UINT64, {TXF_PARTS, 1, 1}, checksums, 0},
-    };
+    record records[2 + 2 * TXF_SERIES] =
+        {{TXF_PART_NAMES[TXF_PART_HEADER], H5T_NATIVE_UINT8, {length, 1, 1}, header, 0}},
+                           *next = records + 1;
+    for (int i = 0; i < TXF_SERIES; i++) {
+        txf_series series = series_of(solver, i);
+        const char *const *names = &TXF_PART_NAMES[TXF_PART_SERIES + 2 * i];
+        *next++ = (record){names[0], H5T_NATIVE_INT64, {(int)series.count, 1, 1}, series.steps, 0};
+        *next++ = (record){
+            names[1], H5T_NATIVE_DOUBLE, {(int)series.width, (int)series.count, 1}, series.values, 0};
+    }
+    *next = (record){"checksums", H5T_NATIVE_UINT64, {TXF_PARTS, 1, 1}, checksums, 0};
 
     // All ranks make the structure together, before any can fail on its own.
     hid_t lattices[TXF_PART_HEADER];

@@ -5,7 +5,7 @@
 #include "core/output/reading.h"
 #include "core/output/shared_file.h"
 
-enum { MOST_ARRAYS = 5 };
+enum { MOST_ARRAYS = 2 + TXF_STATISTICS, MOST_FLOATS = sizeof(txf_reading) / sizeof(double) };
 
 typedef struct array {
     const char *name;
@@ -29,13 +29,12 @@ static image image_of(const txf_scene *scene, const txf_solver *solver, bool mea
         (array){.name = "velocity", .member = offsetof(txf_reading, velocity), .components = 3};
     out.arrays[out.count++] =
         (array){.name = "pressure", .member = offsetof(txf_reading, pressure), .components = 1};
-    static const size_t members[] = {[TXF_MEAN_SPEED] = offsetof(txf_reading, speed),
-                                     [TXF_ENERGY] = offsetof(txf_reading, k),
-                                     [TXF_MEAN_CONCENTRATION] = offsetof(txf_reading, concentration)};
     for (int i = 0; i < TXF_STATISTICS; i++)
         if (mean ? scene->c->statistics[i] : i == TXF_MEAN_CONCENTRATION)
             out.arrays[out.count++] =
-                (array){.name = txf_statistic_names[i], .member = members[i], .components = 1};
+                (array){.name = txf_statistic_names[i],
+                        .member = offsetof(txf_reading, statistics) + (size_t)i * sizeof(double),
+                        .components = 1};
     return out;
 }
 
@@ -70,15 +69,15 @@ static bool create_datasets(image *out, hid_t file) {
     return ok;
 }
 
-// `seen` and `values` have room for MEAN_CHANNELS floats a cell. False with no error set is HDF5's failure.
+// `seen` and `values` have room for MOST_FLOATS a cell. False with no error set is HDF5's failure.
 static bool write_slab(const image *out, txf_box slab, float *seen, float *values, txf_error *error) {
-    size_t cells = txf_box_cells(slab);
-    if (!(out->mean ? txf_field_read(out->solver->means->field, slab, seen, error)
+    size_t cells = txf_box_cells(slab), channels = out->mean ? SEEN_CHANNELS : MEAN_CHANNELS;
+    if (!(out->mean ? txf_solver_read_statistics(out->solver, slab, seen, error)
                     : txf_solver_read(out->solver, slab, seen, error)))
         return false;
 #pragma omp parallel for
     for (size_t cell = 0; cell < cells; cell++) {
-        txf_reading reading = txf_reading_of_cell(out->scene, seen + cell * MEAN_CHANNELS);
+        txf_reading reading = txf_reading_of_cell(out->scene, seen + cell * channels, (int)channels);
         float *start = values;
         for (const array *a = out->arrays; a < out->arrays + out->count; start += cells * a++->components)
             for (size_t i = 0; i < a->components; i++)
@@ -103,7 +102,7 @@ static double bytes_of(const image *out) {
 
 static bool write_image(image *out, txf_path path, txf_error *error) {
     txf_box block = out->solver->site.block;
-    size_t floats = txf_box_cells(txf_slab_from(block, block.lo[2])) * MEAN_CHANNELS;
+    size_t floats = txf_box_cells(txf_slab_from(block, block.lo[2])) * MOST_FLOATS;
     float *buffer = txf_allocate(2 * floats, sizeof *buffer, error);
     txf_shared_file shared = {.ranks = out->solver->site.ranks, .path = path, .bytes = bytes_of(out)};
     if (buffer && txf_shared_file_create(&shared, error)) {

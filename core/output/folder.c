@@ -10,10 +10,19 @@
 #include "core/base/spelling.h"
 #include "core/output/checkpoint.h"
 
-static const char *const RUN_FILES[] = {
-    "case.yaml",         "summary.json",      "probes.csv",        "probe_series.csv",
-    "final.vtkhdf",      "mean.vtkhdf",       "speed_[0-9]*m.png", "concentration_[0-9]*m.png",
-    TXF_CHECKPOINT_NAME, "final.vtkhdf.part", "mean.vtkhdf.part",  (TXF_CHECKPOINT_NAME ".part")};
+static const char *const RUN_FILES[] = {"case.yaml",
+                                        "summary.json",
+                                        "probes.csv",
+                                        "forces.csv",
+                                        "probe_series.csv",
+                                        "final.vtkhdf",
+                                        "mean.vtkhdf",
+                                        "speed_[0-9]*m.png",
+                                        "concentration_[0-9]*m.png",
+                                        TXF_CHECKPOINT_NAME,
+                                        "final.vtkhdf.part",
+                                        "mean.vtkhdf.part",
+                                        (TXF_CHECKPOINT_NAME ".part")};
 
 // The next file in the folder that has the name of one of a run's, other than the checkpoint being resumed.
 static const char *next_run_file(DIR *folder, txf_earlier_run earlier) {

@@ -20,9 +20,9 @@ static bool add_layer(const txf_scene *scene, const txf_solver *solver, txf_box 
     if (means) {
         TXF_EACH_CELL(cell, layer) {
             size_t i = txf_box_index(layer, cell), column = txf_box_index(band, cell);
-            txf_reading mean = txf_reading_of_cell(scene, means + i * MEAN_CHANNELS);
-            cut[SPEED * columns + column] += weight * mean.speed;
-            cut[CONCENTRATION * columns + column] += weight * mean.concentration;
+            txf_reading mean = txf_reading_of_cell(scene, means + i * MEAN_CHANNELS, MEAN_CHANNELS);
+            cut[SPEED * columns + column] += weight * mean.statistics[TXF_MEAN_SPEED];
+            cut[CONCENTRATION * columns + column] += weight * mean.statistics[TXF_MEAN_CONCENTRATION];
             cut[WEIGHT * columns + column] += kinds[i] == SOLID ? 0 : weight;
             if (nearest) cut[IS_SOLID * columns + column] = kinds[i] == SOLID;
         }

@@ -15,10 +15,10 @@ double txf_output_field_bytes(const txf_scene *scene, const txf_solver *solver);
 bool txf_output_probe_means(const txf_scene *scene, const txf_solver *solver, const char *folder,
                             txf_error *error);
 
-// probe_series.csv. It may also be written after the flow has diverged, and then ends at the last sound
-// state.
-bool txf_output_probe_series(const txf_scene *scene, const txf_solver *solver, const char *folder,
-                             txf_error *error);
+// probe_series.csv and, with solids, forces.csv. They may also be written after the flow has diverged, and
+// then end at the last sound state.
+bool txf_output_series(const txf_scene *scene, const txf_solver *solver, const char *folder,
+                       txf_error *error);
 
 // speed_HEIGHTm.png and, with sources, concentration_HEIGHTm.png for each height of the case's maps.
 bool txf_output_maps(const txf_scene *scene, const txf_solver *solver, const char *folder, txf_error *error);

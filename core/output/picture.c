@@ -94,13 +94,28 @@ static void draw_marker(const page *p, const double at[2]) {
     txf_canvas_stroke(p->canvas, at, at, 4, txf_colour_hex(0xd62728));
 }
 
-static void draw_sources(const page *p) {
-    const txf_case *c = p->map->c;
-    for (int i = 0; i < c->source_count; i++) {
-        const double *position = c->sources[i].position, *centre = c->frame.centre;
-        draw_marker(p, (double[]){LEFT + 0.5 * p->width + (position[0] - centre[0]) / p->metres,
-                                  TOP + 0.5 * p->height - (position[1] - centre[1]) / p->metres});
+static void find_pixel(const page *p, double x, double y, double pixel[2]) {
+    const double *centre = p->map->c->frame.centre;
+    pixel[0] = LEFT + 0.5 * p->width + (x - centre[0]) / p->metres;
+    pixel[1] = TOP + 0.5 * p->height - (y - centre[1]) / p->metres;
+}
+
+// A point is a marker, a line is itself, and a box is its outline.
+static void draw_source(const page *p, const txf_emission *source) {
+    bool box = source->spread == TXF_IN_BOX;
+    double from[2], to[2];
+    for (int i = 0; i < (box ? 5 : source->point_count); i++) {
+        find_pixel(p, source->points[box ? (i + 1) / 2 % 2 : i].position[0],
+                   source->points[box ? i / 2 % 2 : i].position[1], to);
+        if (i) txf_canvas_stroke(p->canvas, from, to, 3, txf_colour_hex(0xd62728));
+        if (source->spread == TXF_AT_POINT) draw_marker(p, to);
+        from[0] = to[0];
+        from[1] = to[1];
     }
+}
+
+static void draw_sources(const page *p) {
+    for (int i = 0; i < p->map->c->source_count; i++) draw_source(p, &p->map->c->sources[i]);
 }
 
 static void draw_colour_bar(const page *p) {

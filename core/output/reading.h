@@ -1,15 +1,38 @@
 // What is known of a place, in SI units and the world's axes. Every output goes through here.
 #pragma once
 
+#include "core/flow/solver.h"
 #include "core/scene/scene.h"
 
 typedef struct txf_reading {
     double velocity[3]; // east, north, up
-    double speed, k, pressure, concentration;
+    double pressure;
+    double statistics[TXF_STATISTICS]; // an arrival that has not happened is NaN
 } txf_reading;
 
 // From the first `channels` of the SEEN_ channels. Without its own, the speed is that of the velocity.
 txf_reading txf_reading_of(const txf_scene *scene, const double *seen, int channels);
+txf_reading txf_reading_of_cell(const txf_scene *scene, const float *seen, int channels);
 
-// From one cell's MEAN_CHANNELS.
-txf_reading txf_reading_of_cell(const txf_scene *scene, const float *seen);
+// A weighted mean of readings. Start from {0}. Ranks combine theirs by adding up the doubles.
+typedef struct txf_blend {
+    txf_reading sum;
+    double weight, reached; // of all, and of those that the tracer has arrived at
+} txf_blend;
+
+enum { TXF_BLEND_DOUBLES = sizeof(txf_blend) / sizeof(double) };
+
+void txf_blend_add(txf_blend *blend, double weight, const txf_reading *reading);
+
+// The tracer has arrived if it has at half the weight. The blend must have some.
+txf_reading txf_blend_result(const txf_blend *blend);
+
+// The statistics at every probe, over all ranks. The caller frees them.
+txf_reading *txf_read_at_probes(const txf_scene *scene, const txf_solver *solver, txf_error *error);
+
+// A force of the solver's series, in N and the world's axes.
+void txf_force_in_world(const txf_scene *scene, const double lattice[3], double world[3]);
+
+// Over the time of the means, or the last one if those have not begun. The solver has forces, and has
+// settled.
+void txf_mean_force(const txf_scene *scene, const txf_solver *solver, double world[3]);

@@ -90,12 +90,14 @@ static json_t *plan_of(const txf_summary *summary, int64_t steps) {
 static json_t *results_of(const txf_summary *summary) {
     double cell_volume = pow(summary->scene->c->frame.cell, 3);
     const txf_budget *budget = &summary->budget;
+    const double *force = summary->force;
     bool settled = summary->settled;
-    return json_pack("{sf so s{so so so}}", "mlups", txf_summary_mlups(summary), "state_hash",
+    return json_pack("{sf so s{so so so} so}", "mlups", txf_summary_mlups(summary), "state_hash",
                      settled ? json_sprintf("%016" PRIx64, summary->hash) : json_null(), "tracer",
                      "released_kg", known(settled, budget->released * cell_volume), "in_domain_kg",
                      known(settled, budget->in_domain * cell_volume), "left_kg",
-                     known(settled, budget->left * cell_volume));
+                     known(settled, budget->left * cell_volume), "force_n",
+                     settled ? json_pack("[fff]", force[0], force[1], force[2]) : json_null());
 }
 
 char *txf_summary_text(const txf_summary *summary, txf_error *error) {

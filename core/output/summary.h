@@ -28,9 +28,10 @@ typedef struct txf_summary {
     const char *message;       // why it failed, or NULL
     int64_t first_step, steps; // the first is 0 unless the run was resumed
     double seconds;            // in the stepping loop
-    bool settled;              // whether the next two are known
+    bool settled;              // whether the next three are known
     uint64_t hash;
     txf_budget budget;
+    double force[3]; // the mean, in N
 } txf_summary;
 
 double txf_summary_mlups(const txf_summary *summary);

@@ -7,8 +7,16 @@
 #include "core/base/file.h"
 #include "core/scene/reader.h"
 
-const char *const txf_statistic_names[] = {
-    [TXF_MEAN_SPEED] = "speed", [TXF_ENERGY] = "k", [TXF_MEAN_CONCENTRATION] = "concentration", NULL};
+const char *const txf_statistic_names[] = {"speed",
+                                           "k",
+                                           "concentration",
+                                           "speed_rms",
+                                           "speed_ratio",
+                                           "concentration_rms",
+                                           "concentration_peak",
+                                           "dosage",
+                                           "arrival_time",
+                                           NULL};
 
 static txf_node *section(txf_reader *r, const char *key, const char *const *keys) {
     return txf_read_map(r, txf_read_optional(r, r->c->tree, key, "{}"), keys);
@@ -41,7 +49,15 @@ static void read_fluid(txf_reader *r) {
                            TXF_WORDS("regularized", "bgk")) == 1;
     txf_read_quantities(r, txf_read_optional(r, map, "acceleration", "[0, 0, 0]"), 3, TXF_ACCELERATION,
                         TXF_ANY_SIGN, c->acceleration);
-    txf_node *tracer = section(r, "tracer", TXF_WORDS("diffusivity"));
+}
+
+static void read_tracer(txf_reader *r) {
+    txf_case *c = r->c;
+    txf_node *tracer = section(r, "tracer", TXF_WORDS("diffusivity", "peak_window", "threshold"));
+    c->peak_window =
+        txf_read_quantity(r, txf_read_optional(r, tracer, "peak_window", "0 s"), TXF_TIME, TXF_NOT_NEGATIVE);
+    c->threshold =
+        txf_read_quantity(r, txf_read_optional(r, tracer, "threshold", "1 ug/m3"), TXF_DENSITY, TXF_POSITIVE);
     c->diffusivity = txf_read_quantity(r, txf_read_optional(r, tracer, "diffusivity", "1.5e-5 m2/s"),
                                        TXF_DIFFUSIVITY, TXF_NOT_NEGATIVE);
 }
@@ -110,6 +126,8 @@ static void read_output(txf_reader *r) {
     for (const txf_node *entry = c->write_fields ? txf_read_list(r, fields) : NULL; entry;
          entry = entry->next)
         c->statistics[txf_read_word(r, entry, txf_statistic_names)] = true;
+    if (c->statistics[TXF_SPEED_RATIO] && !c->wind.blows)
+        txf_node_fail(fields, r->error, "speed_ratio needs a 'wind'");
     txf_node *probes = txf_read_map(r, txf_read_optional(r, map, "probes", "{}"), TXF_WORDS("every"));
     c->default_probe_every = !txf_node_find(probes, "every");
     c->probe_every = read_share(r, probes, "every", 1000, TXF_POSITIVE);
@@ -125,8 +143,8 @@ static void read_sections(txf_reader *r) {
     if (txf_read_integer(r, format, 1, 1000) > 1)
         txf_node_fail(format, r->error, "this texelflow reads format 1; use a newer one");
     if (!txf_read_map(r, root,
-                      TXF_WORDS("domain", "geometry", "wind", "fluid", "faces", "tracer", "sources", "probes",
-                                "time", "output", "origin", "crs", "format")))
+                      TXF_WORDS("domain", "geometry", "wind", "ground", "walls", "fluid", "faces", "tracer",
+                                "sources", "probes", "time", "output", "origin", "crs", "format")))
         return;
     txf_read_origin(r);
     txf_read_wind(r);
@@ -136,8 +154,12 @@ static void read_sections(txf_reader *r) {
     txf_read_fix_origin(r);
     txf_read_faces(r);
     read_fluid(r);
+    txf_read_walls(r);
+    txf_read_gusts(r);
+    read_tracer(r);
     read_time(r);
-    txf_read_points(r);
+    txf_read_sources(r);
+    txf_read_probes(r);
     read_output(r);
 }
 
@@ -181,6 +203,12 @@ bool txf_case_inherit(txf_case *c, double average_from, double probe_every, txf_
     return (!c->default_average_from ||
             put_time(c, time, "average_from", &c->average_from, average_from, error)) &&
            (!c->default_probe_every || put_time(c, probes, "every", &c->probe_every, probe_every, error));
+}
+
+int txf_case_entry(const txf_case *c) {
+    for (int face = 0; face < 4; face++)
+        if (c->faces[face / 2][face % 2].kind == TXF_INFLOW) return face;
+    return -1;
 }
 
 void txf_case_destroy(txf_case *c) {

@@ -4,36 +4,39 @@
 #include "core/flow/setup.h"
 #include "core/scene/geometry.h"
 #include "core/scene/tree.h"
+#include "core/scene/wind.h"
 
-typedef enum txf_profile_kind { TXF_LOG_LAW, TXF_UNIFORM, TXF_MEASURED } txf_profile_kind;
-
-typedef struct txf_profile_point {
-    double height, speed;
-} txf_profile_point;
-
-typedef struct txf_wind {
-    bool blows;
-    txf_profile_kind profile;
-    double speed, at; // the speed at that height; 0 leaves a measured profile as it is
-    double from, roughness;
-    txf_profile_point *points; // of a measured profile, rising
-    int point_count;
-} txf_wind;
-
-double txf_wind_speed(const txf_wind *wind, double height);
-
-// A probe or a source.
+// A probe, or where a source is.
 typedef struct txf_point {
     const char *name;
     double position[3];
-    txf_node *node;          // where its position was written
-    double rate, start, end; // of a source
+    txf_node *node; // where its position was written
 } txf_point;
 
+typedef enum txf_spread { TXF_AT_POINT, TXF_IN_BOX, TXF_ALONG_LINE } txf_spread;
+
+extern const char *const txf_spread_keys[]; // by txf_spread, then NULL
+
+typedef struct txf_emission {
+    txf_spread spread;
+    txf_point *points; // its position, a box's lowest and highest corner, or a line's vertices
+    int point_count;
+    txf_node *node;    // that holds them
+    double rate, puff; // kg/s from the start to the end, and kg at the start
+    double start, end;
+} txf_emission;
+
+// The last four are in the order of txf_record.
 typedef enum txf_statistic {
     TXF_MEAN_SPEED,
     TXF_ENERGY,
     TXF_MEAN_CONCENTRATION,
+    TXF_SPEED_RMS,
+    TXF_SPEED_RATIO,
+    TXF_CONCENTRATION_RMS,
+    TXF_CONCENTRATION_PEAK,
+    TXF_TOTAL_DOSAGE,
+    TXF_ARRIVAL_TIME,
     TXF_STATISTICS
 } txf_statistic;
 
@@ -52,9 +55,12 @@ typedef struct txf_case {
 
     double viscosity, density, smagorinsky, acceleration[3];
     bool bgk;
-    double diffusivity;
+    bool wall_law;
+    double ground_roughness, wall_roughness;
+    double diffusivity, peak_window, threshold;
 
-    txf_point *sources, *probes;
+    txf_emission *sources;
+    txf_point *probes;
     int source_count, probe_count;
 
     double duration, average_from;
@@ -76,6 +82,9 @@ txf_case *txf_case_parse(const char *path, const char *text, size_t size, const 
 
 // Replaces the defaults that follow the duration with those of an earlier run, which may have been shorter.
 bool txf_case_inherit(txf_case *c, double average_from, double probe_every, txf_error *error);
+
+// The face that the wind enters by, as 2 * axis + side: the first side face that is an inflow, or else -1.
+int txf_case_entry(const txf_case *c);
 
 void txf_case_destroy(txf_case *c);
 

@@ -47,6 +47,28 @@ bool txf_geometry_add_round(txf_geometry *geometry, txf_pool *pool, txf_shape sh
     return add_shape(geometry, pool, shape, error);
 }
 
+bool txf_geometry_add_heights(txf_geometry *geometry, txf_pool *pool, const txf_raster *raster,
+                              txf_error *error) {
+    txf_shape shape = {.kind = TXF_HEIGHTS,
+                       .lo = {INFINITY, INFINITY, 0},
+                       .hi = {-INFINITY, -INFINITY, 0},
+                       .raster = raster};
+    const float *height = raster->heights;
+    for (int row = 0; row < raster->rows; row++)
+        for (int column = 0; column < raster->columns; column++, height++) {
+            if (!(*height > 0)) continue;
+            double west = raster->west + column * raster->pixel[0],
+                   north = raster->north - row * raster->pixel[1];
+            shape.lo[0] = fmin(shape.lo[0], west);
+            shape.hi[0] = fmax(shape.hi[0], west + raster->pixel[0]);
+            shape.lo[1] = fmin(shape.lo[1], north - raster->pixel[1]);
+            shape.hi[1] = fmax(shape.hi[1], north);
+            shape.hi[2] = fmax(shape.hi[2], (double)*height);
+        }
+    return shape.hi[2] > 0 ? add_shape(geometry, pool, shape, error)
+                           : txf_fail(error, TXF_BAD_INPUT, "the raster has no height above 0");
+}
+
 // ---- Inside or outside
 
 // Whether the vertical line through a point can meet the shape. For an outline it is exact: a ray from inside
@@ -66,6 +88,7 @@ static bool covers(const txf_shape *shape, const double p[3]) {
 // For a point that the shape covers.
 static bool contains(const txf_shape *shape, const double p[3]) {
     if (shape->kind == TXF_PRISM) return p[2] >= shape->lo[2] && p[2] < shape->hi[2];
+    if (shape->kind == TXF_HEIGHTS) return p[2] >= 0 && p[2] < txf_raster_at(shape->raster, p);
     double squared = 0, along = 0; // a sphere's axis is zero
     for (int axis = 0; axis < 3; axis++) {
         double offset = p[axis] - shape->centre[axis];

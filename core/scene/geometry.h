@@ -5,6 +5,7 @@
 
 #include "core/base/pool.h"
 #include "core/scene/frame.h"
+#include "core/scene/raster.h"
 #include "core/scene/voxel_file.h"
 
 // One side of an outline. An outline's edges may be in any order, and those of its holes among them.
@@ -12,7 +13,7 @@ typedef struct txf_edge {
     double from[2], to[2];
 } txf_edge;
 
-typedef enum txf_shape_kind { TXF_PRISM, TXF_CYLINDER, TXF_SPHERE } txf_shape_kind;
+typedef enum txf_shape_kind { TXF_PRISM, TXF_CYLINDER, TXF_SPHERE, TXF_HEIGHTS } txf_shape_kind;
 
 typedef struct txf_shape {
     txf_shape_kind kind;
@@ -21,6 +22,7 @@ typedef struct txf_shape {
     int edge_count;
     double centre[3], radius; // of a sphere, or a cylinder's base
     double axis[3], length;   // from that base; the axis is a unit vector
+    const txf_raster *raster;
 } txf_shape;
 
 // Start from {0}. Shapes may overlap.
@@ -40,6 +42,10 @@ bool txf_geometry_add_block(txf_geometry *geometry, txf_pool *pool, const double
                             double top, txf_error *error);
 // A cylinder or a sphere. Its bounds need not be set.
 bool txf_geometry_add_round(txf_geometry *geometry, txf_pool *pool, txf_shape shape, txf_error *error);
+
+// All that lies under a raster, which must live as long as the pool.
+bool txf_geometry_add_heights(txf_geometry *geometry, txf_pool *pool, const txf_raster *raster,
+                              txf_error *error);
 
 static inline bool txf_geometry_is_empty(const txf_geometry *geometry) {
     return !geometry->shape_count && !geometry->voxels;

@@ -33,3 +33,14 @@ typedef struct txf_footprints {
 // Adds a prism for each polygon. An origin that is not known becomes the middle of the file.
 bool txf_footprints_read(txf_footprints *footprints, txf_origin *origin, txf_geometry *geometry,
                          txf_pool *pool, txf_error *error);
+
+typedef struct txf_raster_file {
+    const char *path;
+    double height_unit; // metres in a value
+    double pixel; // for a picture that has no place of its own, which is then centred on the origin; or 0
+} txf_raster_file;
+
+// The first band, projected into the world if it has a coordinate system, and else taken to be in its metres.
+// An origin that is not known becomes the middle of the file.
+txf_raster *txf_raster_read(const txf_raster_file *file, txf_origin *origin, txf_pool *pool,
+                            txf_error *error);

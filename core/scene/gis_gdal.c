@@ -7,16 +7,21 @@
 #include <strings.h>
 
 #include "core/base/spelling.h"
-#include "core/scene/gis.h"
+#include "core/scene/gis_gdal.h"
 #include "core/scene/units.h"
 
 // ---- Projections. A txf_projection is GDAL's own handle.
 
+OGRSpatialReferenceH txf_gdal_world(const txf_origin *origin) {
+    OGRSpatialReferenceH world = OSRNewSpatialReference(NULL);
+    if (origin) OSRSetAE(world, origin->lat, origin->lon, 0, 0);
+    OSRSetWellKnownGeogCS(world, "WGS84");
+    OSRSetAxisMappingStrategy(world, OAMS_TRADITIONAL_GIS_ORDER);
+    return world;
+}
+
 static txf_projection *project_from(OGRSpatialReferenceH from, const txf_origin *origin, txf_error *error) {
-    OGRSpatialReferenceH to = OSRNewSpatialReference(NULL);
-    if (origin) OSRSetAE(to, origin->lat, origin->lon, 0, 0);
-    OSRSetWellKnownGeogCS(to, "WGS84");
-    OSRSetAxisMappingStrategy(to, OAMS_TRADITIONAL_GIS_ORDER);
+    OGRSpatialReferenceH to = txf_gdal_world(origin);
     txf_projection *projection = OCTNewCoordinateTransformation(from, to);
     OSRRelease(to);
     if (!projection)
@@ -128,12 +133,10 @@ static bool report_no_field(OGRFeatureDefnH fields, const char *wanted, txf_erro
         txf_word_advice(wanted, names).text);
 }
 
-static bool find_middle(OGRLayerH layer, txf_origin *origin, txf_error *error) {
-    OGREnvelope extent;
-    if (OGR_L_GetExtent(layer, &extent, TRUE) != OGRERR_NONE)
-        return txf_fail(error, TXF_BAD_INPUT, "the file has no polygons");
-    double middle[] = {0.5 * (extent.MinX + extent.MaxX), 0.5 * (extent.MinY + extent.MaxY)};
-    txf_projection *projection = project_from(OGR_L_GetSpatialRef(layer), NULL, error);
+bool txf_gdal_set_origin(txf_origin *origin, OGRSpatialReferenceH system, double x, double y,
+                         txf_error *error) {
+    double middle[] = {x, y};
+    txf_projection *projection = project_from(system, NULL, error);
     bool ok = projection && txf_projection_apply(projection, middle, error);
     txf_projection_destroy(projection);
     *origin = (txf_origin){true, middle[0], middle[1]};
@@ -142,6 +145,14 @@ static bool find_middle(OGRLayerH layer, txf_origin *origin, txf_error *error) {
                            "its middle, (%.10g, %.10g), is no longitude and latitude; GeoJSON in another "
                            "system needs a \"crs\"",
                            middle[0], middle[1]));
+}
+
+static bool find_middle(OGRLayerH layer, txf_origin *origin, txf_error *error) {
+    OGREnvelope extent;
+    if (OGR_L_GetExtent(layer, &extent, TRUE) != OGRERR_NONE)
+        return txf_fail(error, TXF_BAD_INPUT, "the file has no polygons");
+    return txf_gdal_set_origin(origin, OGR_L_GetSpatialRef(layer), 0.5 * (extent.MinX + extent.MaxX),
+                               0.5 * (extent.MinY + extent.MaxY), error);
 }
 
 static bool read_layer(importer *in, OGRLayerH layer, txf_origin *origin) {

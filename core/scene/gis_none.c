@@ -23,3 +23,9 @@ bool txf_footprints_read(txf_footprints *footprints, txf_origin *origin, txf_geo
                          txf_pool *pool, txf_error *error) {
     return needs_gdal(error);
 }
+
+txf_raster *txf_raster_read(const txf_raster_file *file, txf_origin *origin, txf_pool *pool,
+                            txf_error *error) {
+    needs_gdal(error);
+    return NULL;
+}

@@ -39,15 +39,17 @@ static double move_to_nearest(txf_stencil *stencil, const double at[3], const ne
         double distance = hypot(hypot(cell[0] + 0.5 - at[0], cell[1] + 0.5 - at[1]), cell[2] + 0.5 - at[2]);
         if (!is_fluid(around, cell) || distance >= nearest) continue;
         nearest = distance;
-        *stencil = (txf_stencil){.corner = {cell[0], cell[1], cell[2]}, .weight = {1}};
+        *stencil = (txf_stencil){.corner = {cell[0], cell[1], cell[2]},
+                                 .weight = {1},
+                                 .centre = {cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5}};
     }
     return nearest;
 }
 
-static bool check_in_domain(const txf_frame *frame, const txf_point *point, const double at[3],
-                            txf_error *error) {
+bool txf_locate_point(const txf_frame *frame, const txf_point *point, double at[3], txf_error *error) {
     static const char *const beyond[3][2] = {
         {"upwind of", "downwind of"}, {"to the right of", "to the left of"}, {"below", "above"}};
+    txf_frame_to_lattice(frame, point->position, at);
     for (int axis = 0; axis < 3; axis++) {
         double outside = fmax(-at[axis], at[axis] - frame->cells[axis]);
         if (outside > TOLERANCE)
@@ -63,10 +65,11 @@ bool txf_place_point(txf_case *c, const txf_point *point, txf_stencil *stencil, 
     const txf_frame *frame = &c->frame;
     const double *position = point->position;
     double at[3], upper[3];
-    txf_frame_to_lattice(frame, position, at);
-    if (!check_in_domain(frame, point, at, error)) return false;
-    for (int axis = 0; axis < 3; axis++)
+    if (!txf_locate_point(frame, point, at, error)) return false;
+    for (int axis = 0; axis < 3; axis++) {
         stencil->corner[axis] = txf_frame_bracket(frame, axis, at[axis], &upper[axis]);
+        stencil->centre[axis] = stencil->corner[axis] + 0.5 + upper[axis];
+    }
 
     neighbourhood around = {
         .box = txf_box_intersect(txf_box_grow(txf_stencil_box(stencil), REACH), txf_frame_box(frame))};

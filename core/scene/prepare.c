@@ -26,29 +26,43 @@ static bool write_profile(txf_case *c, const char *folder, txf_error *error) {
     txf_path path = txf_path_join(folder, "profile.csv");
     FILE *file = txf_file_create(path.text, error);
     if (!file) return false;
-    fputs("z_m,U_m_s\n", file);
-    for (int i = 0; i < c->wind.point_count; i++)
-        fprintf(file, "%s,%s\n", txf_exact(c->wind.points[i].height).text,
-                txf_exact(c->wind.points[i].speed).text);
+    int columns = c->wind.measured_turbulence ? 5 : 2;
+    fputs(columns == 5 ? "z_m,U_m_s,u_rms_m_s,v_rms_m_s,w_rms_m_s\n" : "z_m,U_m_s\n", file);
+    for (const txf_profile_point *p = c->wind.points; p < c->wind.points + c->wind.point_count; p++) {
+        const double *rms = p->turbulence.rms, row[] = {p->height, p->speed, rms[0], rms[1], rms[2]};
+        for (int i = 0; i < columns; i++)
+            fprintf(file, "%s%c", txf_exact(row[i]).text, i + 1 < columns ? ',' : '\n');
+    }
     return txf_file_close(file, path.text, error) &&
            txf_node_put(&c->pool, txf_node_find(c->tree, "wind"), "profile", error, "profile.csv");
 }
 
-static bool put_position(txf_case *c, txf_node *entry, const txf_point *point, txf_error *error) {
+static bool put_position(txf_case *c, txf_node *parent, const char *key, const txf_point *point,
+                         txf_error *error) {
     const double *p = point->position;
-    return txf_node_put(&c->pool, entry, "position", error, "[%s, %s, %s]", txf_exact(p[0]).text,
+    return txf_node_put(&c->pool, parent, key, error, "[%s, %s, %s]", txf_exact(p[0]).text,
                         txf_exact(p[1]).text, txf_exact(p[2]).text);
+}
+
+static bool put_source(txf_case *c, const txf_emission *source, txf_error *error) {
+    txf_node *parent = source->spread == TXF_ALONG_LINE
+                           ? txf_node_add(&c->pool, source->node->parent, "line", TXF_LIST, NULL, error)
+                           : source->points->node->parent;
+    for (const txf_point *point = source->points; parent && point < source->points + source->point_count;
+         point++)
+        if (!put_position(c, parent, point->node->key, point, error)) return false;
+    return parent != NULL;
 }
 
 static bool put_points(txf_case *c, txf_error *error) {
     for (int i = 0; i < c->source_count; i++)
-        if (!put_position(c, c->sources[i].node->parent, &c->sources[i], error)) return false;
+        if (!put_source(c, &c->sources[i], error)) return false;
     txf_node *list =
         txf_node_add(&c->pool, c->tree, "probes", TXF_LIST, NULL, error); // they may have come from a table
     for (int i = 0; i < c->probe_count; i++) {
         txf_node *entry = txf_node_add(&c->pool, list, NULL, TXF_MAP, NULL, error);
         txf_node *name = txf_node_add(&c->pool, entry, "name", TXF_SCALAR, c->probes[i].name, error);
-        if (!name || !put_position(c, entry, &c->probes[i], error)) return false;
+        if (!name || !put_position(c, entry, "position", &c->probes[i], error)) return false;
         name->quoted = true;
     }
     return list != NULL;

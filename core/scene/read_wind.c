@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,34 +7,35 @@
 #include "core/scene/reader.h"
 #include "core/scene/table.h"
 
-// The profile's shape, not yet scaled to the wind's speed.
-static double shape_at(const txf_wind *wind, double height) {
-    if (wind->profile == TXF_UNIFORM) return 1;
-    if (wind->profile == TXF_LOG_LAW) return log1p(height / wind->roughness);
-    txf_profile_point below = {0, 0}; // the ground
-    for (int i = 0; wind->points && i < wind->point_count; i++) {
-        txf_profile_point above = wind->points[i];
-        if (height < above.height)
-            return below.speed +
-                   (above.speed - below.speed) * (height - below.height) / (above.height - below.height);
-        below = above;
-    }
-    return below.speed;
-}
-
-double txf_wind_speed(const txf_wind *wind, double height) {
-    return shape_at(wind, height) * (wind->speed > 0 ? wind->speed / shape_at(wind, wind->at) : 1);
-}
-
 static int by_height(const void *a, const void *b) {
     double first = ((const txf_profile_point *)a)->height, second = ((const txf_profile_point *)b)->height;
     return (first > second) - (first < second);
 }
 
+// From the three RMS columns, or else k, or else the RMS along the wind. False if the row has none of them.
+static bool read_turbulence(txf_reader *r, const txf_node *row, txf_turbulence *turbulence) {
+    const txf_node *rms[] = {txf_node_find(row, "u_rms"), txf_node_find(row, "v_rms"),
+                             txf_node_find(row, "w_rms")},
+                   *k = txf_node_find(row, "k");
+    bool all = rms[0] && rms[1] && rms[2];
+    *turbulence = txf_turbulence_with(txf_read_quantity(r, k, TXF_NUMBER, TXF_NOT_NEGATIVE));
+    for (int axis = 0; all && axis < 3; axis++)
+        turbulence->rms[axis] = txf_read_quantity(r, rms[axis], TXF_SPEED, TXF_NOT_NEGATIVE);
+    if (all || k || !rms[0]) return all || k;
+    // A single hot wire measures only this component.
+    double along = txf_read_quantity(r, rms[0], TXF_SPEED, TXF_NOT_NEGATIVE);
+    *turbulence = txf_turbulence_with(pow(along / txf_turbulence_with(1).rms[0], 2));
+    return true;
+}
+
 static void read_measured(txf_reader *r, txf_node *node, txf_wind *wind) {
     static const txf_column columns[] = {
-        {"z", {"z_m", "z", "height_m", "height"}, .required = true, .numeric = true},
+        {"z", {"z_m", "z", "height_m", "height", "z_fullscale_m"}, .required = true, .numeric = true},
         {"speed", {"U_m_s", "U", "speed_m_s", "speed"}, .required = true, .numeric = true},
+        {"k", {"k_m2_s2", "k", "tke"}, .numeric = true},
+        {"u_rms", {"u_rms_m_s", "u_rms", "sigma_u"}, .numeric = true},
+        {"v_rms", {"v_rms_m_s", "v_rms", "sigma_v"}, .numeric = true},
+        {"w_rms", {"w_rms_m_s", "w_rms", "sigma_w"}, .numeric = true},
         {0},
     };
     const char *path = txf_read_path(r, node);
@@ -46,6 +48,11 @@ static void read_measured(txf_reader *r, txf_node *node, txf_wind *wind) {
         txf_profile_point *point = &wind->points[wind->point_count++];
         point->height = txf_read_quantity(r, txf_read_required(r, row, "z"), TXF_LENGTH, TXF_NOT_NEGATIVE);
         point->speed = txf_read_quantity(r, txf_read_required(r, row, "speed"), TXF_SPEED, TXF_NOT_NEGATIVE);
+        bool turbulent = read_turbulence(r, row, &point->turbulence);
+        if (row == rows->first) wind->measured_turbulence = turbulent;
+        if (turbulent != wind->measured_turbulence)
+            txf_node_fail(row, r->error,
+                          "some rows give the turbulence and others do not; give it in all or none");
     }
     qsort(wind->points, (size_t)wind->point_count, sizeof *wind->points, by_height);
     for (int i = 1; i < wind->point_count; i++)
@@ -71,7 +78,6 @@ void txf_read_wind(txf_reader *r) {
         return;
     wind->blows = true;
     wind->from = read_bearing(r, txf_read_optional(r, map, "from", "270 deg"));
-    txf_read_word(r, txf_read_optional(r, map, "gusts", "none"), TXF_WORDS("none"));
 
     txf_node *profile = txf_read_optional(r, map, "profile", "log");
     bool is_file = strpbrk(txf_read_text(r, profile), "./") != NULL;
@@ -82,11 +88,37 @@ void txf_read_wind(txf_reader *r) {
     wind->speed =
         txf_read_quantity(r, is_file ? txf_node_find(map, "speed") : txf_read_required(r, map, "speed"),
                           TXF_SPEED, TXF_POSITIVE);
-    const txf_node *at = txf_read_optional(r, map, "at", "10 m");
+    if (r->error->status) return;
+
+    // A measured profile may be a model's, with no wind at 10 m and a roughness far under a city's.
+    double top = is_file ? wind->points[wind->point_count - 1].height : 0;
+    char height[48], roughness[48];
+    snprintf(height, sizeof height, "%.9g m", top > 0 ? fmin(top, 10) : 10);
+    snprintf(roughness, sizeof roughness, "%.3g m", is_file ? fmax(txf_wind_fit_roughness(wind), 1e-6) : 0.1);
+    r->roughness_is_fitted = is_file && !txf_node_find(map, "roughness");
+    const txf_node *at = txf_read_optional(r, map, "at", height);
     wind->at = txf_read_quantity(r, at, TXF_LENGTH, TXF_POSITIVE);
     wind->roughness =
-        txf_read_quantity(r, txf_read_optional(r, map, "roughness", "0.1 m"), TXF_LENGTH, TXF_POSITIVE);
-    if (!r->error->status && wind->speed > 0 && shape_at(wind, wind->at) <= 0)
+        txf_read_quantity(r, txf_read_optional(r, map, "roughness", roughness), TXF_LENGTH, TXF_POSITIVE);
+    if (!r->error->status && wind->speed > 0 && !(txf_wind_speed(wind, wind->at) > 0))
         txf_node_fail(at, r->error,
                       "the profile has no wind at this height, so it cannot be scaled to 'speed'");
+}
+
+void txf_read_gusts(txf_reader *r) {
+    enum { NARROWEST = 8 }; // cells
+    txf_case *c = r->c;
+    if (!c->wind.blows) return;
+    int face = txf_case_entry(c);
+    bool roomy = face >= 0 && txf_min(c->frame.cells[1 - face / 2], c->frame.cells[2]) >= NARROWEST;
+    bool usual = roomy && c->wind.profile != TXF_UNIFORM && c->smagorinsky > 0;
+    txf_node *node = txf_read_optional(r, txf_node_find(c->tree, "wind"), "gusts", usual ? "{}" : "none");
+    if (txf_node_is(node, "none")) return;
+    if (node && node->kind != TXF_MAP) txf_node_fail(node, r->error, "expected none, or {seed: 1}");
+    c->wind.gusts = true;
+    c->wind.seed = txf_read_integer(
+        r, txf_read_optional(r, txf_read_map(r, node, TXF_WORDS("seed")), "seed", "1"), 0, INT_MAX);
+    if (node && !roomy)
+        txf_node_fail(node, r->error, "gusts need an inflow that is at least %d cells wide and high",
+                      NARROWEST);
 }

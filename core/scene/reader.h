@@ -15,6 +15,7 @@ typedef struct txf_reader {
     const char *folder; // of the case file
     txf_origin origin;
     bool origin_is_open;                     // the next place on the Earth may become the origin
+    bool roughness_is_fitted;                // the wind's, to its measured profile
     txf_projection *from_lon_lat, *from_crs; // made when first needed
 } txf_reader;
 
@@ -55,6 +56,14 @@ const char *txf_read_path(txf_reader *r, txf_node *node);
 // Takes over an error from a layer that does not know the case, and gives it the node's place.
 void txf_read_blame(txf_reader *r, const txf_node *node, const txf_error *cause);
 
+// ---- The entries of a list that have names (read_names.c)
+
+// By default the stem and the entry's number.
+const char *txf_read_name(txf_reader *r, txf_node *entry, const char *stem, int index);
+
+// --set finds a list's entries by name, so no two may have the same.
+void txf_read_check_names(txf_reader *r, const txf_node *list);
+
 // ---- Positions (read_position.c)
 
 // [x, y, z], {x, y, z}, {lon, lat, z} or {easting, northing, z}. Unless it is needed, z may be left out for
@@ -72,4 +81,7 @@ void txf_read_domain_centre(txf_reader *r); // before the geometry, since it may
 void txf_read_geometry(txf_reader *r);
 void txf_read_domain(txf_reader *r);
 void txf_read_faces(txf_reader *r);
-void txf_read_points(txf_reader *r);
+void txf_read_walls(txf_reader *r);
+void txf_read_gusts(txf_reader *r); // in read_wind.c; after the faces and the fluid, which decide the default
+void txf_read_sources(txf_reader *r);
+void txf_read_probes(txf_reader *r);

@@ -1,20 +1,21 @@
 #include "core/scene/scene.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "core/base/hash.h"
 #include "core/kernels/host.h"
+#include "core/scene/emitters.h"
 #include "core/scene/placement.h"
 
-// In cells a step. The method's errors grow with its square.
-static const double FASTEST = 0.1;
+// The fastest expected speed, in cells a step. The error of compressibility grows with its square. But the
+// lattice damps small eddies by as much in a short step as in a long one, so a turbulent wind takes longer
+// ones.
+static const double FASTEST = 0.1, FASTEST_GUST = 0.15;
 
-// How much faster than the wind at the top of the domain the flow may get, over roofs and round corners.
-static const double SPEED_UP = 1.5;
+// How much faster than the wind the flow may get: anywhere, and around the roofs.
+static const double SPEED_UP = 1.25, SPEED_UP_AT_ROOFS = 1.6;
 
-// Flow steps between samples of the means, in which the fastest fluid moves less than a cell.
-enum { MEAN_STRIDE = 8, LONGEST_PLUME_STRIDE = 4 };
+// Flow steps between samples of the means, in which the wind at the top of the domain moves about a cell.
+enum { MEAN_STRIDE = 16, LONGEST_PLUME_STRIDE = 4 };
 
 static double norm(const double v[3]) { return hypot(hypot(v[0], v[1]), v[2]); }
 
@@ -34,8 +35,10 @@ static double forced_speed(const txf_case *c) {
 
 static double expected_speed(const txf_case *c) {
     double fastest = 0;
-    for (int z = 0; c->wind.blows && z < c->frame.cells[2]; z++)
-        fastest = fmax(fastest, SPEED_UP * txf_wind_speed(&c->wind, (z + 0.5) * c->frame.cell));
+    for (int z = 0; c->wind.blows && z < c->frame.cells[2]; z++) {
+        double factor = z * c->frame.cell < c->geometry.tallest ? SPEED_UP_AT_ROOFS : SPEED_UP;
+        fastest = fmax(fastest, factor * txf_wind_speed(&c->wind, (z + 0.5) * c->frame.cell));
+    }
     for (int face = 0; face < 6; face++) fastest = fmax(fastest, norm(c->faces[face / 2][face % 2].velocity));
     return fastest + forced_speed(c);
 }
@@ -49,7 +52,8 @@ static double longest_plume_step(const txf_case *c, double speed) {
 
 static double choose_time_step(const txf_case *c, double speed) {
     double dx = c->frame.cell;
-    double dt = fmin(FASTEST * dx / speed, dx * dx / (6 * c->viscosity)); // the second keeps tau at most 1
+    double fastest = c->wind.blows && c->wall_law ? FASTEST_GUST : FASTEST;
+    double dt = fmin(fastest * dx / speed, dx * dx / (6 * c->viscosity)); // the second keeps tau at most 1
     if (c->source_count) dt = fmin(dt, longest_plume_step(c, speed));
     if (speed == 0) dt = fmin(dt, c->duration / 100);
     // Whole seconds, or a whole number of steps in a second, so that times as people write them fall on
@@ -83,6 +87,34 @@ static void set_up_fluid(txf_scene *scene) {
     setup->geometry = c;
 }
 
+// Even a smooth wall has the roughness of its viscous layer, 0.11 nu / u*. Only the logarithm counts, so it
+// will do to take u* as a fiftieth of the fastest speed.
+static void set_up_walls(txf_scene *scene) {
+    const txf_case *c = scene->c;
+    double speed = expected_speed(c);
+    if (!c->wall_law || speed == 0) return;
+    double smooth = 0.11 * c->viscosity / (speed / 50);
+    scene->setup.ground_roughness = (c->ground_roughness + smooth) / c->frame.cell;
+    scene->setup.wall_roughness = (c->wall_roughness + smooth) / c->frame.cell;
+}
+
+static bool set_up_gusts(txf_scene *scene, txf_error *error) {
+    txf_case *c = scene->c;
+    txf_setup *setup = &scene->setup;
+    const txf_wind *wind = &c->wind;
+    if (!wind->gusts) return true;
+    txf_turbulence *layers = txf_pool_allocate(&c->pool, (size_t)setup->cells[2], sizeof *layers, error);
+    for (int z = 0; layers && z < setup->cells[2]; z++) {
+        layers[z] = txf_wind_turbulence(wind, (z + 0.5) * c->frame.cell);
+        for (int axis = 0; axis < 3; axis++) layers[z].rms[axis] /= scene->speed_unit;
+    }
+    setup->gusts = layers;
+    setup->gust_depth = wind->measured_turbulence ? wind->points[wind->point_count - 1].height / c->frame.cell
+                                                  : setup->cells[2];
+    setup->gust_seed = (uint64_t)wind->seed;
+    return layers != NULL;
+}
+
 static bool set_up_wind(txf_scene *scene, txf_error *error) {
     txf_case *c = scene->c;
     txf_setup *setup = &scene->setup;
@@ -92,11 +124,9 @@ static bool set_up_wind(txf_scene *scene, txf_error *error) {
     for (int z = 0; z < setup->cells[2]; z++)
         profile[z] = txf_wind_speed(&c->wind, (z + 0.5) * c->frame.cell) / scene->speed_unit;
     setup->profile = profile;
+    scene->reference_speed = txf_wind_speed(&c->wind, c->wind.at);
 
-    // It enters through the first side face that is an inflow, which is x_min unless the user has moved it.
-    int face = 0;
-    while (face < 4 && c->faces[face / 2][face % 2].kind != TXF_INFLOW) face++;
-    face %= 4;
+    int face = txf_max(txf_case_entry(c), 0);
     if (face)
         txf_case_warn(
             c, "x_min is no inflow, so the wind does not come from 'wind.from': it blows in through %c_%s",
@@ -108,22 +138,12 @@ static bool set_up_wind(txf_scene *scene, txf_error *error) {
     return true;
 }
 
-static bool set_up_points(txf_scene *scene, txf_error *error) {
+static bool set_up_probes(txf_scene *scene, txf_error *error) {
     txf_case *c = scene->c;
-    txf_emitter *emitters = txf_pool_allocate(&c->pool, (size_t)c->source_count, sizeof *emitters, error);
     txf_stencil *probes = txf_pool_allocate(&c->pool, (size_t)c->probe_count, sizeof *probes, error);
-    if (!emitters || !probes) return false;
-    for (int i = 0; i < c->source_count; i++) {
-        const txf_point *source = &c->sources[i];
-        emitters[i] = (txf_emitter){.rate = source->rate * scene->dt / pow(c->frame.cell, 3),
-                                    .start = source->start / scene->dt,
-                                    .end = source->end / scene->dt};
-        if (!txf_place_point(c, source, &emitters[i].stencil, error)) return false;
-    }
+    if (!probes) return false;
     for (int i = 0; i < c->probe_count; i++)
         if (!txf_place_point(c, &c->probes[i], &probes[i], error)) return false;
-    scene->setup.emitters = emitters;
-    scene->setup.emitter_count = c->source_count;
     scene->setup.probes = probes;
     scene->setup.probe_count = c->probe_count;
     return true;
@@ -148,6 +168,7 @@ static bool set_up_time(txf_scene *scene, txf_error *error) {
     scene->steps = step_at(scene, c->duration, most_steps);
     scene->speed_unit = c->frame.cell / scene->dt;
     scene->pressure_unit = c->density * scene->speed_unit * scene->speed_unit / 3;
+    scene->force_unit = 3 * scene->pressure_unit * c->frame.cell * c->frame.cell;
 
     int stride = (int)fmax(fmin(longest_plume_step(c, speed) / scene->dt, LONGEST_PLUME_STRIDE), 1);
     setup->plume_stride = c->source_count ? stride : 0;
@@ -158,15 +179,24 @@ static bool set_up_time(txf_scene *scene, txf_error *error) {
     scene->checkpoint_stride = step_at(scene, c->checkpoint_every, 2 * most_steps);
     setup->mean_from = step_at(scene, c->average_from, 2 * most_steps);
     setup->probe_stride = (int64_t)fmin(fmax(round(c->probe_every / scene->dt / beat), 1), most_steps) * beat;
+    // A force takes a pass over the whole block, so it is sampled no more often than the means.
+    if (!txf_geometry_is_empty(&c->geometry))
+        setup->force_stride = setup->probe_stride * ((MEAN_STRIDE - 1) / setup->probe_stride + 1);
+    for (int i = 0; i < TXF_RECORDS; i++)
+        setup->records[i] = c->source_count && c->statistics[TXF_CONCENTRATION_RMS + i];
+    setup->peak_window = (int64_t)fmin(round(c->peak_window / scene->dt / beat), most_steps) * beat;
+    setup->threshold = c->threshold;
     return true;
 }
 
 txf_scene *txf_scene_create(txf_case *c, txf_error *error) {
     txf_scene *scene = c ? txf_pool_allocate(&c->pool, 1, sizeof *scene, error) : NULL;
     if (scene) scene->c = c;
-    if (scene && set_up_time(scene, error) && set_up_points(scene, error)) {
+    if (scene && set_up_time(scene, error) && txf_scene_place_sources(scene, error) &&
+        set_up_probes(scene, error)) {
         set_up_fluid(scene);
-        if (set_up_wind(scene, error)) return scene;
+        set_up_walls(scene);
+        if (set_up_wind(scene, error) && set_up_gusts(scene, error)) return scene;
     }
     txf_case_destroy(c);
     return NULL;
@@ -174,33 +204,4 @@ txf_scene *txf_scene_create(txf_case *c, txf_error *error) {
 
 void txf_scene_destroy(txf_scene *scene) {
     if (scene) txf_case_destroy(scene->c); // the scene lives in its pool
-}
-
-bool txf_scene_survey(txf_scene *scene, const txf_communicator *ranks, double *volume, txf_error *error) {
-    *volume = 0;
-    if (!scene->setup.voxelize) return true;
-    txf_domain domain = txf_setup_domain(&scene->setup);
-    txf_box block = ranks->block(ranks, &domain);
-    uint8_t *solid = txf_allocate(txf_box_cells(block), 1, error);
-    bool ok = solid && voxelize(scene->c, block, solid, error);
-    uint64_t sums[2] = {0}; // the cells, and their hash
-    const uint8_t *next = solid;
-    TXF_EACH_CELL(cell, block) {
-        if (!ok || !*next++) continue;
-        sums[0]++;
-        sums[1] += txf_mix(txf_box_index(domain.box, cell));
-    }
-    free(solid);
-    if (!ok || !ranks->reduce(ranks, TXF_INTEGER_SUM, sums, 2, error)) return false;
-    uint64_t count = sums[0];
-    scene->solid_hash = sums[1];
-    const txf_node *geometry = txf_node_find(scene->c->tree, "geometry");
-    if (count == txf_box_cells(domain.box))
-        return txf_node_fail(geometry, error, "it fills the whole domain");
-    if (!count)
-        txf_case_warn(scene->c,
-                      "%s: no cell is solid; the geometry is outside the domain, or thinner than a cell",
-                      txf_node_place(geometry).text);
-    *volume = (double)count * pow(scene->c->frame.cell, 3);
-    return true;
 }

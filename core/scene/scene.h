@@ -11,12 +11,10 @@ typedef struct txf_scene {
     int64_t checkpoint_stride;        // in steps; 0 to go by the clock on the wall
     uint64_t solid_hash;              // of the solid cells, once txf_scene_survey has seen them
     double speed_unit, pressure_unit; // m/s in a cell a step, and Pa in a unit of density
+    double force_unit;                // N
+    double reference_speed;           // of the wind at its own height, in m/s
 } txf_scene;
 
 // The scene takes over the case, even if it fails. A NULL case gives NULL.
 txf_scene *txf_scene_create(txf_case *c, txf_error *error);
 void txf_scene_destroy(txf_scene *scene);
-
-// Finds the volume of the solid cells in m3, and their hash. Each rank counts its own block. Warns if the
-// geometry misses the domain.
-bool txf_scene_survey(txf_scene *scene, const txf_communicator *ranks, double *volume, txf_error *error);

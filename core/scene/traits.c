@@ -25,6 +25,7 @@ static void note_wind(json_t *traits, const txf_wind *wind) {
     NOTE("wind.at", "%.12g m", wind->at);
     NOTE("wind.from", "%.12g deg", wind->from);
     NOTE("wind.roughness", "%.12g m", wind->roughness);
+    NOTE("wind.gusts", wind->gusts ? "{seed: %d}" : "none", wind->seed);
     if (wind->profile == TXF_MEASURED)
         NOTE("wind.profile", HASH,
              txf_hash_bytes(wind->points, (size_t)wind->point_count * sizeof *wind->points));
@@ -50,14 +51,21 @@ static void note_faces(json_t *traits, const txf_case *c) {
 
 static void note_points(json_t *traits, const txf_case *c) {
     NOTE("sources", "a list of %d", c->source_count);
-    for (const txf_point *source = c->sources; source < c->sources + c->source_count; source++) {
-        const double *p = source->position;
+    for (const txf_emission *source = c->sources; source < c->sources + c->source_count; source++) {
         char key[256];
-        char *member = key + snprintf(key, sizeof key, "sources.%.200s.", source->name);
-        sprintf(member, "position");
-        note_vector(traits, key, (double[]){rounded(p[0]), rounded(p[1]), rounded(p[2])});
+        char *member = key + snprintf(key, sizeof key, "sources.%.200s.", source->points->name);
+        for (int i = 0; i < source->point_count; i++) {
+            const double *p = source->points[i].position;
+            sprintf(member, source->spread == TXF_AT_POINT ? "%s" : "%s.%d", txf_spread_keys[source->spread],
+                    i);
+            note_vector(traits, key, (double[]){rounded(p[0]), rounded(p[1]), rounded(p[2])});
+        }
+        sprintf(member, "%s", txf_spread_keys[source->spread]);
+        if (source->spread != TXF_AT_POINT) NOTE(key, "%d positions", source->point_count);
+        sprintf(member, "mass");
+        NOTE(key, "%.12g kg at once", source->puff);
         sprintf(member, "rate");
-        NOTE(key, "%.12g kg/s", source->rate);
+        NOTE(key, "%.9g kg/s", source->rate);
         sprintf(member, "start");
         NOTE(key, "%.12g s", source->start);
         sprintf(member, "end");
@@ -82,9 +90,13 @@ json_t *txf_scene_traits(const txf_scene *scene) {
     NOTE("fluid.viscosity", "%.12g m2/s", c->viscosity);
     NOTE("fluid.density", "%.12g kg/m3", c->density);
     NOTE("fluid.turbulence", "Cs = %.12g", c->smagorinsky);
+    NOTE("ground.roughness", "%.12g m", c->ground_roughness);
+    NOTE("walls.roughness", "%.12g m", c->wall_roughness);
     NOTE("fluid.collision", "%s", c->bgk ? "bgk" : "regularized");
     note_vector(traits, "fluid.acceleration", c->acceleration);
     NOTE("tracer.diffusivity", "%.12g m2/s", c->diffusivity);
+    NOTE("tracer.peak_window", "%.12g s", c->peak_window);
+    NOTE("tracer.threshold", "%.12g kg/m3", c->threshold);
     note_points(traits, c);
     // The duration matters only where it bounds the speed that a force can give, or nothing moves.
     NOTE("time.duration", "one that gives steps of %.12g s, and %d to the plume's", scene->dt,

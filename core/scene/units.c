@@ -31,6 +31,12 @@ static const unit UNITS[] = {
     {TXF_DIFFUSIVITY, 1, {"m2/s", "m^2/s", "m²/s"}}, {TXF_DIFFUSIVITY, 1e-4, {"cm2/s", "cm^2/s", "cm²/s"}},
     {TXF_DIFFUSIVITY, 1e-6, {"mm2/s", "mm^2/s", "mm²/s", "cSt"}},
     {TXF_DENSITY, 1, {"kg/m3", "kg/m^3", "kg/m³"}}, {TXF_DENSITY, 1e3, {"g/cm3", "g/cm^3", "g/cm³"}},
+    {TXF_DENSITY, 1e-3, {"g/m3", "g/m^3", "g/m³"}}, {TXF_DENSITY, 1e-6, {"mg/m3", "mg/m^3", "mg/m³"}},
+    {TXF_DENSITY, 1e-9, {"ug/m3", "ug/m^3", "µg/m3", "µg/m³", "μg/m3", "μg/m³"}},
+    {TXF_MASS, 1, {"kg"}}, {TXF_MASS, 1e-3, {"g"}}, {TXF_MASS, 1e-6, {"mg"}}, {TXF_MASS, 1e3, {"t"}},
+    {TXF_MASS_RATE_PER_LENGTH, 1, {"kg/s/m", "kg/m/s"}}, {TXF_MASS_RATE_PER_LENGTH, 1e-3, {"g/s/m", "g/m/s"}},
+    {TXF_MASS_RATE_PER_LENGTH, 1e-6, {"mg/s/m", "mg/m/s"}}, {TXF_MASS_RATE_PER_LENGTH, 1e-6, {"g/s/km", "g/km/s"}},
+    {TXF_MASS_RATE_PER_LENGTH, 1e-6 / 3600, {"g/h/km", "g/km/h"}},
     {TXF_MASS_RATE, 1, {"kg/s"}}, {TXF_MASS_RATE, 1e-3, {"g/s"}}, {TXF_MASS_RATE, 1e-6, {"mg/s"}},
     {TXF_MASS_RATE, 1e-9, {"ug/s", "µg/s", "μg/s"}},
     {TXF_MASS_RATE, 1 / 60.0, {"kg/min"}}, {TXF_MASS_RATE, 1e-3 / 60, {"g/min"}},
@@ -48,6 +54,8 @@ static const char *const DIMENSIONS[] = {
     [TXF_DIFFUSIVITY] = "an area per time",
     [TXF_DENSITY] = "a density",
     [TXF_MASS_RATE] = "a mass per time",
+    [TXF_MASS] = "a mass",
+    [TXF_MASS_RATE_PER_LENGTH] = "a mass per time and length",
 };
 
 bool txf_unit_parse(const char *name, txf_dimension dimension, double *worth, txf_error *error) {

@@ -11,8 +11,10 @@ typedef enum txf_dimension {
     TXF_ACCELERATION,
     TXF_ANGLE,
     TXF_DIFFUSIVITY, // and kinematic viscosity
-    TXF_DENSITY,
+    TXF_DENSITY,     // and concentration
+    TXF_MASS,
     TXF_MASS_RATE,
+    TXF_MASS_RATE_PER_LENGTH,
 } txf_dimension;
 
 // A bare number is multiplied by `bare`, which is 1 for SI. The error's message has no place: the caller adds

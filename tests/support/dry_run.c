@@ -6,7 +6,7 @@
 #include "tests/support/support.h"
 
 static const dry_run *current;
-static char met[64][sizeof((txf_kernel *)0)->variant];
+static char met[96][sizeof((txf_kernel *)0)->variant];
 static int met_count;
 
 static bool was_met(const char *variant) {
@@ -34,7 +34,7 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
 // Each bit of `features` turns one on.
 static void create_solver(int features) {
     bool tiles = features & 1, moments = features & 2, bgk = features & 4, force = features & 8,
-         plume = features & 16;
+         plume = features & 16, law = features & 32;
     if (bgk && moments) return;
     const txf_backend backend = {.name = "dry",
                                  .stores_halves = true,
@@ -47,17 +47,22 @@ static void create_solver(int features) {
                                  .plane_write = plane_write,
                                  .kernel_create = kernel_create,
                                  .kernel_run = kernel_run};
-    const txf_setup setup = {.cells = {37, 23, 30},
-                             .faces = {{{TXF_INFLOW, {0}}, {TXF_OUTFLOW, {0}}}},
-                             .bgk = bgk,
-                             .acceleration = {force},
-                             .profile = (double[30]){0},
-                             .ramp_steps = 1,
-                             .plume_stride = plume,
-                             .mean_stride = 1,
-                             .probe_count = 1,
-                             .probes = &(txf_stencil){.weight = {1}},
-                             .probe_stride = 1};
+    const txf_setup setup = {
+        .cells = {37, 23, 30},
+        .faces = {{{TXF_INFLOW, {0}}, {TXF_OUTFLOW, {0}}}, [2] = {{TXF_WALL, {0}}, {TXF_SLIP, {0}}}},
+        .bgk = bgk,
+        .acceleration = {force},
+        .profile = (double[30]){0},
+        .ramp_steps = 1,
+        .plume_stride = plume,
+        .mean_stride = 1,
+        .records = {true, true, true, true},
+        .force_stride = 1,
+        .wall_roughness = law,
+        .ground_roughness = law,
+        .probe_count = 1,
+        .probes = &(txf_stencil){.weight = {1}},
+        .probe_stride = 1};
     txf_device *device = txf_device_open(&(txf_adapter){.backend = &backend}, &problem);
     txf_site site = txf_site_make(&setup, &txf_single_rank, device, moments ? TXF_MOMENTS : TXF_POPULATIONS);
     site.precision = current->precision;
@@ -98,8 +103,8 @@ static void create_solver(int features) {
 void inspect_every_kernel(const dry_run *run) {
     current = run;
     met_count = 0;
-    for (int features = 0; features < 32; features++) create_solver(features);
+    for (int features = 0; features < 64; features++) create_solver(features);
     for (const txf_cpu_variant *variant = txf_cpu_variants; variant->name; variant++)
         if (!was_met(variant->name)) fail_msg("the kernel %s was never compiled", variant->name);
-    assert_true(was_met("step_tile") && was_met("step_tile+FORCE"));
+    assert_true(was_met("step_tile") && was_met("step_tile+FORCE+WALL_LAW"));
 }

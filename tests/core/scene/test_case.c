@@ -67,7 +67,8 @@ static void the_defaults_are_air_in_a_log_law(void **state) {
                 c->faces[2][0].kind == TXF_WALL);
     assert_true(c->faces[1][0].kind == TXF_SLIP && c->faces[2][1].kind == TXF_SLIP);
     assert_true(c->average_from == 60 && c->map_heights[0] == 1.5 && c->sources[0].start == 60);
-    assert_near(1.5 * scene->setup.profile[9], 0.075, 0.025);
+    assert_true(c->wind.gusts && c->wall_law && c->ground_roughness == 0.5 && c->wall_roughness == 0.005);
+    assert_near(scene->setup.profile[9], 0.105, 0.015);
     assert_near((double)scene->steps * scene->dt, 120, 1e-9);
     txf_scene_destroy(scene);
 }
@@ -122,6 +123,16 @@ static void mistakes_are_explained(void **state) {
         {"geometry=[{buildings: nowhere.geojson}]", "cannot open ./nowhere.geojson"},
         {"sources.vnet.rate=1", "did you mean 'vent'?"},
         {"sources.vent.end=30 s", "must be after 'start'"},
+        {"sources.vent.mass=1 kg", "give only one of 'rate', 'rate_per_length' and 'mass'"},
+        {"sources=[{rate: 1}]", "give one of 'position', 'box' and 'line'"},
+        {"sources=[{position: [20, 0, 1], rate_per_length: 1}]", "only a 'line' has a length"},
+        {"sources=[{line: [20, 0, 1], rate: 1}]", "two or more positions"},
+        {"sources=[{line: [[20, 0, 1], [20, 0, 1]], rate: 1}]", "has no length"},
+        {"sources=[{line: [[20, 0, 1], [90, 0, 1]], rate: 1}]", "outside the domain"},
+        {"sources=[{box: {min: [-2, -2, 1], max: [2, 2, 3]}, mass: 1}]", "wholly inside"},
+        {"sources=[{box: {min: [22, 0, 1], max: [20, 2, 3]}, mass: 1}]", "must not be below 'min' in x"},
+        {"wind.gusts=yes", "expected none, or {seed: 1}"},
+        {"output.fields=[dosge]", "did you mean 'dosage'?"},
         {"sources.vent.position=[0, 9.9, 1]", "'vent' is inside a building"},
         {"sources.vent.position=[0, 0, 0]", "'vent' is inside a building"},
         {"sources.vent.position={lon: 1, lat: 2, z: 3}", "nothing ties this case to the Earth"},

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "core/base/hash.h"
+#include "core/scene/survey.h"
 #include "tests/support/support.h"
 
 static txf_scene *scene_with(const char *geometry, double wind_from) {
@@ -15,10 +16,10 @@ static txf_scene *scene_with(const char *geometry, double wind_from) {
 
 static double volume_of(const char *geometry, double wind_from) {
     txf_scene *scene = scene_with(geometry, wind_from);
-    double volume = 0;
-    MUST(txf_scene_survey(scene, &txf_single_rank, &volume, &problem));
+    txf_survey survey;
+    MUST(txf_scene_survey(scene, &txf_single_rank, &survey, &problem));
     txf_scene_destroy(scene);
-    return volume;
+    return survey.volume;
 }
 
 static void shapes_keep_their_volume_in_any_wind(void **state) {

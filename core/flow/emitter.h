@@ -1,0 +1,14 @@
+// An emitter's cells, and what it gives them.
+#pragma once
+
+#include "core/flow/setup.h"
+#include "core/kernels/host.h"
+
+// Holds all the cells that have any weight, and may reach outside the domain.
+txf_box txf_emitter_box(const txf_emitter *emitter);
+
+// What its source gives between two times.
+double txf_emitter_yield(const txf_emitter *emitter, double from, double to);
+
+// The release kernel's parameters for such a yield.
+Release txf_emitter_release(const txf_emitter *emitter, double yield);

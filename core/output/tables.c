@@ -1,0 +1,94 @@
+// The CSV files: the probes' means, and the series of the probes and the forces.
+#include <stdlib.h>
+
+#include "core/base/file.h"
+#include "core/output/output.h"
+#include "core/output/reading.h"
+#include "core/output/text.h"
+
+// The statistics that have a column only if they are asked for.
+static const char *const COLUMNS[TXF_STATISTICS] = {
+    [TXF_SPEED_RMS] = "speed_rms_m_s",       [TXF_SPEED_RATIO] = "speed_ratio",
+    [TXF_CONCENTRATION_RMS] = "c_rms_kg_m3", [TXF_CONCENTRATION_PEAK] = "c_peak_kg_m3",
+    [TXF_TOTAL_DOSAGE] = "dosage_kg_s_m3",   [TXF_ARRIVAL_TIME] = "arrival_time_s"};
+
+static void write_numbers(FILE *file, int count, const double *numbers) {
+    for (int i = 0; i < count; i++)
+        fprintf(file, isnan(numbers[i]) ? "," : ",%.8g", numbers[i] + 0.0); // the sum turns -0 into 0
+}
+
+static bool write_means(const txf_case *c, const txf_reading *means, const char *path, txf_error *error) {
+    FILE *file = txf_file_create(path, error);
+    if (!file) return false;
+    fputs("name,x_m,y_m,z_m,u_m_s,v_m_s,w_m_s,speed_m_s,k_m2_s2,p_pa,c_kg_m3", file);
+    for (int i = 0; i < TXF_STATISTICS; i++)
+        if (COLUMNS[i] && c->statistics[i]) fprintf(file, ",%s", COLUMNS[i]);
+    fputc('\n', file);
+    for (int probe = 0; probe < c->probe_count; probe++, means++) {
+        const double *s = means->statistics;
+        txf_text_to_csv(file, c->probes[probe].name);
+        write_numbers(file, 3, c->probes[probe].position);
+        write_numbers(file, 3, means->velocity);
+        write_numbers(
+            file, 4,
+            (double[]){s[TXF_MEAN_SPEED], s[TXF_ENERGY], means->pressure, s[TXF_MEAN_CONCENTRATION]});
+        for (int i = 0; i < TXF_STATISTICS; i++)
+            if (COLUMNS[i] && c->statistics[i]) write_numbers(file, 1, &s[i]);
+        fputc('\n', file);
+    }
+    return txf_file_close(file, path, error);
+}
+
+bool txf_output_probe_means(const txf_scene *scene, const txf_solver *solver, const char *folder,
+                            txf_error *error) {
+    txf_reading *means = txf_read_at_probes(scene, solver, error);
+    bool ok = means && (solver->site.ranks->rank != 0 ||
+                        write_means(scene->c, means, txf_path_join(folder, "probes.csv").text, error));
+    free(means);
+    return ok;
+}
+
+static bool write_probe_series(const txf_scene *scene, const txf_solver *solver, const char *folder,
+                               txf_error *error) {
+    txf_path path = txf_path_join(folder, "probe_series.csv");
+    FILE *file = txf_file_create(path.text, error);
+    if (!file) return false;
+    fputs("time_s,name,u_m_s,v_m_s,w_m_s,speed_m_s,p_pa,c_kg_m3\n", file);
+    const txf_series *series = solver->probes ? txf_probes_series(solver->probes) : &(txf_series){0};
+    const double *values = series->values;
+    for (size_t moment = 0; moment < series->count; moment++)
+        for (int i = 0; i < scene->c->probe_count; i++, values += SAMPLE_CHANNELS) {
+            txf_reading now = txf_reading_of(scene, values, SAMPLE_CHANNELS);
+            fprintf(file, "%.10g,", (double)series->steps[moment] * scene->dt);
+            txf_text_to_csv(file, scene->c->probes[i].name);
+            write_numbers(file, 3, now.velocity);
+            write_numbers(file, 3,
+                          (double[]){now.statistics[TXF_MEAN_SPEED], now.pressure,
+                                     now.statistics[TXF_MEAN_CONCENTRATION]});
+            fputc('\n', file);
+        }
+    return txf_file_close(file, path.text, error);
+}
+
+static bool write_forces(const txf_scene *scene, const txf_series *series, const char *path,
+                         txf_error *error) {
+    FILE *file = txf_file_create(path, error);
+    if (!file) return false;
+    fputs("time_s,fx_n,fy_n,fz_n\n", file);
+    for (size_t moment = 0; moment < series->count; moment++) {
+        double force[3];
+        txf_force_in_world(scene, series->values + 3 * moment, force);
+        fprintf(file, "%.10g", (double)series->steps[moment] * scene->dt);
+        write_numbers(file, 3, force);
+        fputc('\n', file);
+    }
+    return txf_file_close(file, path, error);
+}
+
+bool txf_output_series(const txf_scene *scene, const txf_solver *solver, const char *folder,
+                       txf_error *error) {
+    return solver->site.ranks->rank != 0 ||
+           (write_probe_series(scene, solver, folder, error) &&
+            (!solver->forces || write_forces(scene, txf_forces_series(solver->forces),
+                                             txf_path_join(folder, "forces.csv").text, error)));
+}

@@ -1,0 +1,79 @@
+#include "core/scene/survey.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/base/hash.h"
+
+enum { CELLS, HASH, RUNS, SUMS = RUNS + 2 };
+
+// What the ranks combine: sums, and maxima. The shadows are the domain seen along x and along y.
+typedef struct tally {
+    uint64_t sums[SUMS];
+    double bounds[2][3]; // the first is negated
+    double *shadows[2];
+} tally;
+
+// `solid` covers `seen`, which is the block and the cells just before it along x and y.
+static void count(tally *t, txf_box domain, txf_box block, txf_box seen, const uint8_t *solid) {
+    const size_t steps[] = {1, (size_t)txf_box_size(seen, 0)};
+    TXF_EACH_CELL(cell, block) {
+        size_t i = txf_box_index(seen, cell);
+        if (!solid[i]) continue;
+        t->sums[CELLS]++;
+        t->sums[HASH] += txf_mix(txf_box_index(domain, cell));
+        for (int axis = 0; axis < 2; axis++) {
+            t->sums[RUNS + axis] += cell[axis] == 0 || !solid[i - steps[axis]];
+            t->shadows[axis][(size_t)cell[2] * (size_t)domain.hi[1 - axis] + (size_t)cell[1 - axis]] = 1;
+        }
+        for (int axis = 0; axis < 3; axis++) {
+            t->bounds[0][axis] = fmax(t->bounds[0][axis], -cell[axis]);
+            t->bounds[1][axis] = fmax(t->bounds[1][axis], cell[axis] + 1);
+        }
+    }
+}
+
+static bool measure(txf_scene *scene, const txf_communicator *ranks, txf_survey *survey, txf_error *error) {
+    txf_domain domain = txf_setup_domain(&scene->setup);
+    txf_box block = ranks->block(ranks, &domain), seen = block;
+    tally t = {.bounds = {{-INFINITY, -INFINITY, -INFINITY}}};
+    size_t areas[2];
+    for (int axis = 0; axis < 2; axis++) {
+        seen.lo[axis] = txf_max(block.lo[axis] - 1, 0);
+        areas[axis] = txf_box_cells(txf_box_slab(domain.box, axis, 0, 1));
+        t.shadows[axis] = txf_allocate(areas[axis], sizeof(double), error);
+    }
+    uint8_t *solid = txf_allocate(txf_box_cells(seen), 1, error);
+    bool ok = solid && t.shadows[0] && t.shadows[1] &&
+              scene->setup.voxelize(scene->setup.geometry, seen, solid, error);
+    if (ok) count(&t, domain.box, block, seen, solid);
+    free(solid);
+    ok = ok && ranks->reduce(ranks, TXF_INTEGER_SUM, t.sums, SUMS, error) &&
+         ranks->reduce(ranks, TXF_MAXIMUM, t.bounds, 6, error);
+    for (int axis = 0; axis < 2; axis++) {
+        ok = ok && ranks->reduce(ranks, TXF_MAXIMUM, t.shadows[axis], areas[axis], error);
+        for (size_t i = 0; ok && i < areas[axis]; i++) survey->frontal[axis] += t.shadows[axis][i];
+        free(t.shadows[axis]);
+    }
+    if (!ok || !t.sums[CELLS]) return ok;
+    scene->solid_hash = t.sums[HASH];
+    survey->volume = (double)t.sums[CELLS];
+    survey->width = survey->volume / fmax((double)t.sums[RUNS], (double)t.sums[RUNS + 1]);
+    for (int axis = 0; axis < 3; axis++)
+        survey->bounds = txf_box_slab(survey->bounds, axis, (int)-t.bounds[0][axis], (int)t.bounds[1][axis]);
+    return true;
+}
+
+bool txf_scene_survey(txf_scene *scene, const txf_communicator *ranks, txf_survey *survey, txf_error *error) {
+    *survey = (txf_survey){0};
+    if (!scene->setup.voxelize) return true;
+    if (!measure(scene, ranks, survey, error)) return false;
+    const txf_node *geometry = txf_node_find(scene->c->tree, "geometry");
+    if (survey->volume == (double)txf_box_cells(txf_frame_box(&scene->c->frame)))
+        return txf_node_fail(geometry, error, "it fills the whole domain");
+    if (survey->volume == 0)
+        txf_case_warn(scene->c,
+                      "%s: no cell is solid; the geometry is outside the domain, or thinner than a cell",
+                      txf_node_place(geometry).text);
+    return true;
+}

@@ -1,0 +1,87 @@
+// The cylinder in a channel of Schäfer and Turek (1996). The known values are the middles of their ranges.
+#include "core/base/file.h"
+#include "tools/validation/metrics.h"
+
+static const double DIAMETER = 0.1, HEIGHT = 0.41;
+
+static double mean_speed(const txf_exam *exam) { return exam->study->variant * 0.001 / DIAMETER; }
+
+static void write_profile(txf_exam *exam) {
+    enum { POINTS = 400 };
+    txf_path path = txf_path_join(exam->folder, "parabola.csv");
+    FILE *file = exam->writes ? txf_file_create(path.text, exam->error) : NULL;
+    if (file) {
+        fputs("z_m,U_m_s\n", file);
+        for (int i = 0; i <= POINTS; i++) fprintf(file, "%.9g,%d\n", HEIGHT * i / POINTS, i * (POINTS - i));
+        txf_file_close(file, path.text, exam->error);
+    }
+    exam->setting = "wind.profile=parabola.csv";
+}
+
+// The drag or the lift coefficient over the time of the means.
+static txf_pairs coefficient(txf_exam *exam, const txf_evidence *evidence, int axis) {
+    const txf_scene *scene = evidence->scene;
+    const txf_series *series = txf_forces_series(evidence->solver->forces);
+    double scale = 0.5 * scene->c->density * pow(mean_speed(exam), 2) * DIAMETER * scene->c->frame.cell;
+    txf_pairs pairs = {0};
+    for (size_t i = 0; series && i < series->count; i++) {
+        double force[3];
+        txf_force_in_world(scene, series->values + 3 * i, force);
+        if (series->steps[i] >= scene->setup.mean_from)
+            txf_pairs_add(exam, &pairs, (double)series->steps[i] * scene->dt, force[axis] / scale, 0);
+    }
+    txf_chart_add_model(
+        txf_exam_add_chart(exam, axis ? "Lift coefficient" : "Drag coefficient", "Time (s)", ""), pairs.place,
+        pairs.model, pairs.count);
+    return pairs;
+}
+
+static void score_steady(txf_exam *exam, const txf_evidence *evidence) {
+    txf_pairs drag = coefficient(exam, evidence, 0);
+    txf_exam_add_match(exam, "drag coefficient", drag.count ? drag.model[drag.count - 1] : (double)NAN, 5.58,
+                       0.03);
+}
+
+// From the times at which it rises through zero.
+static double frequency_of(const txf_pairs *lift) {
+    double first = NAN, last = NAN, periods = -1;
+    for (int i = 1; i < lift->count; i++) {
+        double before = lift->model[i - 1], after = lift->model[i];
+        if (before >= 0 || after < 0) continue;
+        last = lift->place[i] - (lift->place[i] - lift->place[i - 1]) * after / (after - before);
+        if (++periods == 0) first = last;
+    }
+    return periods / (last - first);
+}
+
+static void score_shedding(txf_exam *exam, const txf_evidence *evidence) {
+    txf_pairs drag = coefficient(exam, evidence, 0), lift = coefficient(exam, evidence, 2);
+    txf_exam_add_match(exam, "greatest drag coefficient", txf_worst_error(&drag), 3.23, 0.03);
+    txf_exam_add_match(exam, "Strouhal number", frequency_of(&lift) * DIAMETER / mean_speed(exam), 0.3, 0.02);
+}
+
+const txf_study txf_cylinder_studies[] = {
+    {"cylinder_20",
+     "A cylinder at Re 20 (Schäfer and Turek, 2D-1)",
+     false,
+     40,
+     0.1,
+     {2.2, 0, 0.41},
+     "cylinder.yaml",
+     "time={duration: 60, average_from: 50}",
+     20,
+     .lay_out = write_profile,
+     .score = score_steady},
+    {"cylinder_100",
+     "A cylinder at Re 100 (Schäfer and Turek, 2D-2)",
+     false,
+     60,
+     0.1,
+     {2.2, 0, 0.41},
+     "cylinder.yaml",
+     "wind.speed=1.5",
+     100,
+     .lay_out = write_profile,
+     .score = score_shedding},
+    {0},
+};

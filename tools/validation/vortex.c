@@ -1,0 +1,73 @@
+// The Taylor-Green vortex at Re 1600, with no turbulence model. A case cannot give a flow to start from, so
+// this study makes its own.
+#include "core/base/host.h"
+#include "tools/validation/metrics.h"
+
+static const double SPEED = 0.08;          // in cells a step
+static const double PEAK = 0.01286;        // van Rees et al. 2011
+static const double END = 11, EVERY = 0.1; // in units of L / U
+
+static Moments vortex_at(const void *wavenumber, const int cell[3]) {
+    double k = *(const double *)wavenumber, x = k * cell[0], y = k * cell[1], z = k * cell[2],
+           swirl = SPEED * cos(z);
+    Moments m = at_rest();
+    m.r = (float)(3 * SPEED * SPEED / 16 * (cos(2 * x) + cos(2 * y)) * (cos(2 * z) + 2));
+    return boosted(m, vector((float)(swirl * sin(x) * cos(y)), (float)(-swirl * cos(x) * sin(y)), 0));
+}
+
+// The rate at which the kinetic energy falls, between each two examinations.
+static txf_pairs dissipation_of(txf_exam *exam, txf_solver *solver, double k) {
+    txf_pairs rates = {0};
+    int stride = (int)ceil(EVERY / (k * SPEED));
+    double interval = stride * k * SPEED, unit = SPEED * SPEED * pow(exam->resolution, 3), before = NAN;
+    for (int i = 0; i * interval < END && txf_solver_examine(solver, exam->error); i++) {
+        double energy = solver->diagnosis.energy / unit;
+        if (i) txf_pairs_add(exam, &rates, (i - 0.5) * interval, (before - energy) / interval, 0);
+        before = energy;
+        for (int step = 0; step < stride && !exam->error->status; step++)
+            txf_flow_step(solver->flow, exam->error);
+    }
+    return rates;
+}
+
+static void plot_reference(txf_exam *exam, txf_chart *chart) {
+    static const txf_column columns[] = {
+        {"time", {"t_U0_over_L"}, true, true}, {"rate", {"minus_dEkdt_L_over_U0cu"}, true, true}, {0}};
+    txf_pairs known = {0};
+    for (const txf_node *row = exam->data ? txf_exam_table(exam, "tgv_re1600.csv", columns) : NULL; row;
+         row = row->next) {
+        double time = txf_exam_number(exam, row, "time");
+        if (time <= END) txf_pairs_add(exam, &known, time, 0, txf_exam_number(exam, row, "rate"));
+    }
+    if (known.count)
+        txf_chart_add_known(chart, "van Rees et al. 2011", known.place, known.known, known.count);
+}
+
+static void run(txf_exam *exam, const txf_invocation *invocation, const txf_options *options) {
+    txf_error *error = exam->error;
+    int n = exam->resolution;
+    double k = 2 * M_PI / n;
+    txf_setup setup = {.cells = {n, n, n}, .viscosity = SPEED / k / 1600};
+    txf_crew crew = {0};
+    bool placed = txf_crew_gather(&crew, invocation->world, options, false, error) &&
+                  txf_crew_place(&crew, &setup, options, error) && !crew.idle &&
+                  txf_crew_check_fit(&crew, 0, error);
+    txf_solver *solver = placed ? txf_solver_create(&crew.site, error) : NULL;
+    if (solver && txf_flow_set(solver->flow, vortex_at, &k, error)) {
+        txf_crew_show(&crew);
+        double began = txf_host_seconds();
+        txf_pairs rates = dissipation_of(exam, solver, k);
+        txf_exam_note_cost(exam, &crew, solver->flow->steps, txf_host_seconds() - began);
+        txf_exam_add_match(exam, "peak dissipation", txf_worst_error(&rates), PEAK, 0.03);
+        txf_chart *chart = txf_exam_add_chart(exam, "Dissipation", "Time (L / U)", "U³ / L");
+        txf_chart_add_model(chart, rates.place, rates.model, rates.count);
+        plot_reference(exam, chart);
+    }
+    txf_solver_destroy(solver);
+    txf_crew_dismiss(&crew, error);
+}
+
+const txf_study txf_vortex_studies[] = {
+    {"taylor_green", "The Taylor-Green vortex at Re 1600", .resolution = 320, .run = run},
+    {0},
+};
