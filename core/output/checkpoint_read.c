@@ -71,6 +71,9 @@ static bool read_header(txf_checkpoint *self, txf_error *error) {
                       ? txf_word_index(self->header.storage, txf_storage_names)
                       : -1;
     self->storage = (txf_storage)storage;
+    for (int i = 0; i < TXF_RECORDS; i++)
+        if (self->checksums[TXF_PART_RECORDS + i] && !(self->header.records >> i & 1))
+            return damaged(self, "checksums", error);
     return (storage >= 0 && txf_checkpoint_precision(self) >= 0) || damaged(self, "header", error);
 }
 

@@ -37,7 +37,7 @@ sources:
   - {name: stack, position: [0.4, 2.5, 6.9], rate: 2 g/s, start: 0.3}
   - {name: edge, position: [12, 10.3, 3], rate: 1 g/s, end: 2.5}
 probes: [{position: [3.2, 0.4, 7.1]}, {position: [14, -10, 3]}]
-time: {duration: 3, average_from: 1}
+time: {duration: 4.5, average_from: 1}
 output: {maps: none}
 """
 

@@ -102,3 +102,24 @@ def test_a_prepared_case_stands_alone_and_gives_the_same_run(city):
     voxels = city.folder / "moved/voxels.h5"
     voxels.write_bytes(voxels.read_bytes()[:-50])
     assert "damaged" in city("check", "moved/case.yaml", status=2).stderr
+
+
+def test_a_picture_of_heights_is_centred_with_north_at_its_top(texelflow):
+    rows = [[0] * 8 for _ in range(6)]
+    rows[0][1] = rows[0][2] = 150
+    (texelflow.folder / "town.pgm").write_bytes(
+        b"P5 8 6 255\n" + bytes(value for row in rows for value in row)
+    )
+    case = {
+        "domain": {"cells": [20, 20, 4], "cell": 1, "centre": [0, 0]},
+        "geometry": [{"heights": "town.pgm", "height_unit": "cm", "pixel": 2}],
+        "time": {"duration": 1},
+    }
+    texelflow.write("heights.yaml", case)
+    assert json.loads(texelflow("check", "heights.yaml", "--json").stdout)["geometry"]["tallest_m"] == 1.5
+    inside = texelflow("check", "heights.yaml", "--set", "probes=[{position: [-4, 5, 0.5]}]", status=2)
+    assert "inside a building" in inside.stderr
+    assert (
+        "give 'pixel'"
+        in texelflow("check", "heights.yaml", "--set", "geometry.0.pixel=null", status=2).stderr
+    )

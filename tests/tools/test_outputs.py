@@ -27,7 +27,9 @@ def test_vtk_reads_the_fields(texelflow):
     origin = np.array([30, -10, 1]) - 39 * ALONG - 23 * ACROSS
     index = (25, 12, 1)
     probe = origin + 2 * (index[0] * ALONG + index[1] * ACROSS + [0, 0, index[2]])
-    texelflow("run", "town.yaml", "--set", f"probes.wake.position={probe.tolist()}")
+    texelflow(
+        "run", "town.yaml", "--set", f"probes.wake.position={probe.tolist()}", "--set", "wind.gusts=none"
+    )
     image, final = read(texelflow.folder / "town/final.vtkhdf")
     _, mean = read(texelflow.folder / "town/mean.vtkhdf")
 

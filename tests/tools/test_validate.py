@@ -26,7 +26,7 @@ def test_small_studies_reach_their_targets(texelflow, study, resolution, setting
 
 
 def test_a_score_that_is_short_is_printed_and_fails_the_command(texelflow):
-    result = texelflow(*VALIDATE, "taylor_green", "--resolution", 24, status=1, ranks=2)
+    result = texelflow(*VALIDATE, "taylor_green", "--resolution", 48, status=1, ranks=2)
     row = scores(texelflow)["peak dissipation"]
     assert row["result"] == "short" and 0.005 < float(row["value"]) < float(row["least"])
     assert f"{float(row['value']):.4g}" in result.stdout and "1 of the scores fell short" in result.stderr

@@ -85,7 +85,7 @@ static void a_wake_may_flow_back_through_the_outflow(void **state) {
         free(cells);
     }
     assert_below(backflow, -0.005);
-    assert_below(solver->diagnosis.fastest, 0.15);
+    assert_below(solver->diagnosis.fastest, 2.25 * scene->setup.profile[15]);
     assert_near(mean_pressure(solver, scene->setup.profile[15]), 0, 2);
     txf_solver_destroy(solver);
     txf_scene_destroy(scene);
@@ -110,7 +110,7 @@ static cell_state *flow_past_a_sphere(const char *domain_and_faces) {
     char yaml[512];
     snprintf(yaml, sizeof yaml,
              "{%s, geometry: [{sphere: {centre: [0, 0, 0], radius: 3}}], wind: {speed: 1, profile: uniform},"
-             " fluid: {viscosity: 0.2, collision: bgk}, time: {duration: 1}}",
+             " fluid: {viscosity: 0.2, collision: bgk, turbulence: none}, time: {duration: 1}}",
              domain_and_faces);
     txf_scene *scene = scene_from(yaml);
     txf_solver *solver = solver_for(&scene->setup, "cpu", TXF_POPULATIONS);

@@ -229,10 +229,25 @@ static void a_doubtful_table_is_refused(void **state) {
 static void a_measured_profile_is_interpolated_and_scaled(void **state) {
     txf_scene *scene = try_table("wind.profile", "z_m,U_m_s,k\n6,3,0\n2,2,0\n");
     MUST(scene);
-    const double expected[][2] = {{1, 2}, {2, 4}, {4, 5}, {50, 6}}; // doubled, to give 5 m/s at 4 m
+    const double expected[][2] = {
+        {1, 4 * log(3) / log(5)}, {2, 4}, {4, 5}, {50, 6}}; // doubled, to give 5 m/s at 4 m
     for (int i = 0; i < TXF_COUNT(expected); i++)
         assert_near(txf_wind_speed(&scene->c->wind, expected[i][0]), expected[i][1], 1e-12);
     txf_scene_destroy(scene);
+}
+
+static void a_measured_profile_has_its_own_roughness(void **state) {
+    // The first is a log law over 0.05 m. The obstacles of the second would stand above its lowest point.
+    static const char *const tables[] = {"z,U\n2,3.689\n5,4.605\n15,5.704\n80,9\n",
+                                         "z,U\n0.2,1.386\n0.5,2.303\n1.5,3.401\n"};
+    for (int i = 0; i < 2; i++) {
+        char setting[256];
+        snprintf(setting, sizeof setting, "wind={profile: %s}", scratch_file("profile.csv", tables[i]));
+        txf_scene *scene = town_with(SETTINGS(setting));
+        assert_near(scene->c->wind.roughness, 0.05, 1e-3);
+        assert_near(scene->c->ground_roughness, i ? 0 : 0.05, 1e-3);
+        txf_scene_destroy(scene);
+    }
 }
 
 int main(void) {
@@ -249,6 +264,7 @@ int main(void) {
         cmocka_unit_test(a_table_is_read_as_spreadsheets_save_it),
         cmocka_unit_test(a_doubtful_table_is_refused),
         cmocka_unit_test(a_measured_profile_is_interpolated_and_scaled),
+        cmocka_unit_test(a_measured_profile_has_its_own_roughness),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
