@@ -93,7 +93,7 @@ txf_faces *txf_faces_create(const txf_site *site, txf_field *states[2], txf_fiel
                          .ghosts = fluid_ghosts(site),
                          .parameters = txf_kinds_faces(site->setup)};
     faces->parameters.anchor = anchor_rate(site->setup);
-    faces->parameters.along_x = site->setup->heading[1] == 0;
+    faces->parameters.along_x = site->setup->heading[1] == 0 ? 1.0F : 0.0F;
     if (write_moving_walls(site, states, error) && txf_inflow_create(&faces->inflow, site, error) &&
         create_kernels(faces, states[0], error))
         return faces;

@@ -70,7 +70,7 @@ bool txf_records_expose(txf_records *records, int64_t from, int64_t to, txf_erro
     Exposure exposure = {.steps = (float)(to - from),
                          .time = (float)to,
                          .noise = txf_sum_noise(from / setup->plume_stride),
-                         .kept = from % window != 0,
+                         .kept = from % window ? 1.0F : 0.0F,
                          .share = (float)(to - from) / (float)window,
                          .threshold = (float)setup->threshold};
     for (txf_record record = TXF_PEAK; from < to && record < TXF_RECORDS; record++)

@@ -72,7 +72,7 @@ static inline txf_lattice_part txf_lattice_part_of(const txf_solver *solver, txf
                        : part == TXF_PART_MEANS       ? (solver->means ? solver->means->field : NULL)
                        : solver->records              ? solver->records->fields[part - TXF_PART_RECORDS]
                                                       : NULL;
-    bool unsampled = (part == TXF_PART_MEANS || part == TXF_PART_RECORDS + TXF_VARIANCE) && field &&
+    bool unsampled = (part == TXF_PART_MEANS || part == TXF_PART_RECORDS + TXF_VARIANCE) && solver->means &&
                      !solver->means->samples;
     return (txf_lattice_part){unsampled ? NULL : field, all.block, solver->site.block};
 }

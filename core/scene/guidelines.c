@@ -42,8 +42,9 @@ static void check_room(txf_case *c, const txf_survey *survey, int entry) {
 static void check_time(const txf_scene *scene, const txf_survey *survey, int entry) {
     txf_case *c = scene->c;
     const txf_frame *frame = &c->frame;
+    int axis = entry / 2;
     double crossing =
-        frame->cells[entry / 2] * frame->cell / txf_wind_speed(&c->wind, 0.5 * frame->cells[2] * frame->cell);
+        frame->cells[axis] * frame->cell / txf_wind_speed(&c->wind, 0.5 * frame->cells[2] * frame->cell);
     double width = survey->width * frame->cell;
     double passage = width > 0 ? width / txf_wind_speed(&c->wind, survey->bounds.hi[2] * frame->cell) : 0;
     double least = fmax(CROSSINGS * crossing, PASSAGES * passage),

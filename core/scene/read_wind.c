@@ -91,7 +91,7 @@ void txf_read_wind(txf_reader *r) {
     if (r->error->status) return;
 
     // A measured profile may be a model's, with no wind at 10 m and a roughness far under a city's.
-    double top = is_file ? wind->points[wind->point_count - 1].height : 0;
+    double top = wind->points ? wind->points[wind->point_count - 1].height : 0;
     char height[48], roughness[48];
     snprintf(height, sizeof height, "%.9g m", top > 0 ? fmin(top, 10) : 10);
     snprintf(roughness, sizeof roughness, "%.3g m", is_file ? fmax(txf_wind_fit_roughness(wind), 1e-6) : 0.1);
