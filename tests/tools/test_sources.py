@@ -11,7 +11,11 @@ STILL = {
     "time": {"duration": 1e5},
     "output": {"maps": "none", "checkpoint": "none"},
 }
-ALL = "output.fields=[speed, speed_rms, speed_ratio, k, concentration, concentration_rms, concentration_peak, dosage, arrival_time]"
+STATISTICS = [
+    *("speed", "speed_rms", "speed_ratio", "k"),
+    *("concentration", "concentration_rms", "concentration_peak", "dosage", "arrival_time"),
+]
+ALL = f"output.fields=[{', '.join(STATISTICS)}]"
 
 
 def cloud(texelflow, source, **more):
@@ -71,7 +75,7 @@ def test_statistics_are_written_as_they_are_asked_for(texelflow):
     assert float(wake["arrival_time_s"]) == pytest.approx(time[np.argmax(c > 1e-9)], abs=1)
     assert upwind["arrival_time_s"] == "" and float(upwind["dosage_kg_s_m3"]) < 1e-9
     assert {name for file, name in texelflow.fields("town") if file == "mean"} == {
-        *ALL[15:-1].split(", "),
+        *STATISTICS,
         "velocity",
         "pressure",
         "solid",
