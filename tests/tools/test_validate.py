@@ -29,7 +29,9 @@ def test_a_score_that_is_short_is_printed_and_fails_the_command(texelflow):
     result = texelflow(*VALIDATE, "taylor_green", "--resolution", 48, status=1, ranks=2)
     row = scores(texelflow)["peak dissipation"]
     assert row["result"] == "short" and 0.005 < float(row["value"]) < float(row["least"])
-    assert f"{float(row['value']):.4g}" in result.stdout and "1 of the scores fell short" in result.stderr
+    printed = result.stdout.split("peak dissipation")[1].split()[0]
+    assert float(printed) == pytest.approx(float(row["value"]), rel=1e-3)
+    assert "1 of the scores fell short" in result.stderr
     assert "--overwrite" in texelflow(*VALIDATE, "taylor_green", status=2).stderr
 
 
