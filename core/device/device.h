@@ -136,7 +136,8 @@ typedef struct txf_kernel_options {
     // The macros to define, in the order of the file's "Switches:" line. NULL entries are passed over.
     const char *switches[TXF_MAX_SWITCHES];
     bool tile;
-    bool apart; // its output is never one of its inputs, which lets a compiler move its loads
+    bool apart;   // its output is never one of its inputs, which lets a compiler move its loads
+    bool compact; // its cells share many loads, or take long branches together, so it runs in thick bricks
     // Along z, a kernel loads from no farther off than an input's ghosts are deep. One that roams may start
     // from any slice in place of its own, and its output is none of its inputs.
     bool roams;

@@ -14,7 +14,8 @@ txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *opti
     if (!kernel) return NULL;
     kernel->device = device;
     const txf_backend *backend = device->adapter.backend;
-    const int *shape = options->tile ? backend->tile : backend->brick;
+    static const int thick[] = {32, 4, 2};
+    const int *shape = options->tile ? backend->tile : options->compact ? thick : backend->brick;
     memcpy(kernel->shape, shape, sizeof kernel->shape);
     kernel->tile = options->tile;
     kernel->apart = options->apart;

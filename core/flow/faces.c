@@ -109,8 +109,11 @@ void txf_faces_destroy(txf_faces *faces) {
     free(faces);
 }
 
-// The share of the wind that blows at a step. It rises from 0 to 1 without a jerk.
+// The share of the wind that blows at a step. It rises from 0 to 1 without a jerk. A push costs as much as a
+// step, so a long rise is taken in stairs, which are too low to be heard.
 static double ramp(const txf_setup *setup, int64_t step) {
+    enum { STAIRS = 256 };
+    step -= step % txf_max(setup->ramp_steps / STAIRS, 1);
     return step >= setup->ramp_steps ? 1 : 0.5 - 0.5 * cos(M_PI * (double)step / setup->ramp_steps);
 }
 
@@ -137,5 +140,5 @@ bool txf_faces_apply(txf_faces *faces, txf_field *state, txf_field *earlier, con
                            &(Push){(float)(rise * setup->heading[0]), (float)(rise * setup->heading[1]),
                                    (float)txf_field_layout(faces->inflow.wind)->box.lo[0]},
                        .seed = ~(uint64_t)step};
-    return !faces->push || step >= setup->ramp_steps || txf_kernel_run(faces->push, &push, error);
+    return !faces->push || rise == 0 || txf_kernel_run(faces->push, &push, error);
 }

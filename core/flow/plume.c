@@ -21,6 +21,7 @@ struct txf_plume {
     txf_halo *concentration_halo, *carrier_halo;
     outlet outlets[6];
     int outlet_count;
+    float least;           // concentration
     int64_t time;          // in flow steps
     bool begun;            // until something is released there is nothing to compute
     double released, left; // the first is counted on rank 0, and the second on each block
@@ -78,6 +79,7 @@ static bool create_parts(txf_plume *plume, txf_error *error) {
                                  .output = plume->carrier,
                                  .parameter_bytes = sizeof(Carrier)};
     txf_kernel_options step = {.name = "plume",
+                               .compact = true,
                                .apart = true,
                                .inputs = {c, plume->carrier},
                                .output = c,
@@ -92,10 +94,20 @@ static bool create_parts(txf_plume *plume, txf_error *error) {
     return plume->carrier_halo && create_outlets(plume, error);
 }
 
+// Diffusion gives a plume ever thinner tails, which would soon make every cell worth computing. They are cut
+// where a million cells hold a millionth of what the weakest source gives in a step. A puff counts as if it
+// were spread over a long run. Under 1e-30, floats would lose their digits and slow a CPU a hundredfold.
+static float least_concentration(const txf_setup *setup) {
+    double least = setup->emitter_count ? 1e-6 * setup->threshold : 0;
+    for (const txf_emitter *e = setup->emitters; e < setup->emitters + setup->emitter_count; e++)
+        if (e->rate + e->puff > 0) least = fmin(least, 1e-12 * (e->rate + 1e-4 * e->puff));
+    return (float)fmax(least, 1e-30);
+}
+
 txf_plume *txf_plume_create(const txf_flow *flow, txf_error *error) {
     txf_plume *plume = txf_allocate(1, sizeof *plume, error);
     if (!plume) return NULL;
-    *plume = (txf_plume){.flow = flow, .time = flow->steps};
+    *plume = (txf_plume){.flow = flow, .least = least_concentration(flow->site->setup), .time = flow->steps};
     if (create_parts(plume, error)) return plume;
     txf_plume_destroy(plume);
     return NULL;
@@ -153,7 +165,7 @@ static bool transport(txf_plume *plume, float steps, txf_error *error) {
     txf_launch step = {.inputs = {before, plume->carrier},
                        .output = plume->concentration,
                        .region = txf_region_of(plume->flow->site->block),
-                       .parameters = &(Stride){steps}};
+                       .parameters = &(Stride){steps, plume->least}};
     return txf_kernel_run(plume->step, &step, error);
 }
 

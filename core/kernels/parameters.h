@@ -73,8 +73,10 @@ STRUCT(Carrier) {
     float inverse_schmidt;              // eddy diffusivity over eddy viscosity
 };
 
-// The flow steps that a step of the plume covers.
-STRUCT(Stride) { float steps; };
+STRUCT(Stride) {
+    float steps; // of the flow, that a step of the plume covers
+    float least; // a concentration under this is none
+};
 
 STRUCT(Tally) {
     float steps;      // as in Stride

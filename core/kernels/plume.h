@@ -15,6 +15,5 @@ FN float transported(Cell cell, float n) {
 FN void kernel(Cell cell, Stride stride) {
     float c = 0.0f;
     if (rarely(cell, near_tracer(cell))) c = transported(cell, stride.steps);
-    // This drops only rounding errors, and tails too thin for normal floats, which slow a CPU a hundredfold.
-    store(cell, 0, c < 1e-30f ? 0.0f : c);
+    store(cell, 0, c < stride.least ? 0.0f : c);
 }

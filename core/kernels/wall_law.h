@@ -25,6 +25,18 @@ FN float rubbing(Cell cell, float f, Vector u, int cx, int cy, int cz) {
     return (solid_at(cell, cx, cy, cz) ? f : 0.0f) - wall_area(cell, cx, cy, cz) * 0.75f * speed * speed;
 }
 
+// A wall that slides at a velocity s gives back its second moments times s. This is the most that they give
+// in any direction across a unit normal: the greater of their two eigenvalues in that plane.
+FN float firmest_grip(Moments w, Vector normal) {
+    Vector turned = vector(inner(normal, vector(w.xx, w.xy, w.xz)), inner(normal, vector(w.xy, w.yy, w.yz)),
+                           inner(normal, vector(w.xz, w.yz, w.zz)));
+    float across = inner(turned, normal), sum = w.xx + w.yy + w.zz - across;
+    float squares = w.xx * w.xx + w.yy * w.yy + w.zz * w.zz + across * across +
+                    2.0f * (w.xy * w.xy + w.xz * w.xz + w.yz * w.yz - inner(turned, turned));
+    float gap_squared = 2.0f * squares - sum * sum; // under 1e-4 it is a rounding error
+    return 0.5f * (sum + square_root(gap_squared > 1e-4f ? gap_squared : 0.0f));
+}
+
 // The velocity at which the walls slide beside a cell with those populations and moments.
 FN Vector slip_of(Populations own, Moments m, Cell cell, Fluid fluid) {
 #ifdef WALL_LAW
@@ -34,22 +46,21 @@ FN Vector slip_of(Populations own, Moments m, Cell cell, Fluid fluid) {
 #define SURVEY(i, opposite, cx, cy, cz) wall = add(wall, cx, cy, cz, wall_area(cell, cx, cy, cz))
 #define SEND(i, opposite, cx, cy, cz) sent = add(sent, cx, cy, cz, rubbing(cell, own.f[i], u, cx, cy, cz))
     EACH_LINK(SURVEY);
-    EACH_LINK(SEND);
     Vector normal = vector(wall.x, wall.y, wall.z);
+    // In a gap or a deep corner the walls have no one normal, and there the fluid sticks.
+    float openness = clamp(5.0f * inner(normal, normal) / max(wall.r * wall.r, 1e-3f) - 1.0f, 0.0f, 1.0f);
+    normal = scaled(normal, 1.0f / square_root(max(inner(normal, normal), 1e-3f)));
+    // This is exact on a flat wall and at 45 degrees, which grip alike in all directions. Elsewhere it falls
+    // short, since to overshoot in any direction would feed on itself.
+    float compliance = openness / max(firmest_grip(wall, normal), THIRD);
 
+    EACH_LINK(SEND);
     // The stress is never less than the laminar one, half a cell from the wall.
     float drag = wall.r * fluid.wall_drag + (cell.z == 0 ? fluid.ground_drag - fluid.wall_drag : 0.0f);
     float friction = max(drag * square_root(inner(u, u)), wall.r * 2.0f * THIRD * (fluid.tau - 0.5f));
     // What a still wall would take beyond that. Sliding across the normal would let fluid through.
-    Vector e = plus(scaled(vector(sent.x, sent.y, sent.z), 2.0f), -friction, u);
-    e = plus(e, -inner(e, normal) / max(inner(normal, normal), 1e-3f), normal);
-
-    // Sliding at a velocity s gives back the second moment times s. Along e, that is to cancel e.
-    float given_back = wall.xx * e.x * e.x + wall.yy * e.y * e.y + wall.zz * e.z * e.z +
-                       2.0f * (wall.xy * e.x * e.y + wall.xz * e.x * e.z + wall.yz * e.y * e.z);
-    // In a gap or a deep corner the walls have no one normal, and there the fluid sticks.
-    float openness = clamp(5.0f * inner(normal, normal) / max(wall.r * wall.r, 1e-3f) - 1.0f, 0.0f, 1.0f);
-    return scaled(e, openness * inner(e, e) / max(given_back, 0.5f * THIRD * inner(e, e) + 1e-30f));
+    Vector excess = plus(scaled(vector(sent.x, sent.y, sent.z), 2.0f), -friction, u);
+    return scaled(plus(excess, -inner(excess, normal), normal), compliance);
 #else
     return vector(0.0f, 0.0f, 0.0f);
 #endif

@@ -179,9 +179,10 @@ static bool set_up_time(txf_scene *scene, txf_error *error) {
     scene->checkpoint_stride = step_at(scene, c->checkpoint_every, 2 * most_steps);
     setup->mean_from = step_at(scene, c->average_from, 2 * most_steps);
     setup->probe_stride = (int64_t)fmin(fmax(round(c->probe_every / scene->dt / beat), 1), most_steps) * beat;
-    // A force takes a pass over the whole block, so it is sampled no more often than the means.
+    // A force takes a pass over the whole block, and a slow one with the law of the wall.
+    int between_forces = c->wall_law ? 4 * MEAN_STRIDE : MEAN_STRIDE;
     if (!txf_geometry_is_empty(&c->geometry))
-        setup->force_stride = setup->probe_stride * ((MEAN_STRIDE - 1) / setup->probe_stride + 1);
+        setup->force_stride = setup->probe_stride * ((between_forces - 1) / setup->probe_stride + 1);
     for (int i = 0; i < TXF_RECORDS; i++)
         setup->records[i] = c->source_count && c->statistics[TXF_CONCENTRATION_RMS + i];
     setup->peak_window = (int64_t)fmin(round(c->peak_window / scene->dt / beat), most_steps) * beat;

@@ -102,7 +102,7 @@ static void score_release(txf_exam *exam, const txf_evidence *evidence) {
 
 #define TOWN(name, side, bearing)                                                                     \
     {                                                                                                 \
-        name, "AIJ E: Niigata in a wind from the " side, true, 60, 60, {560, 500, 180}, "aij_e.yaml", \
+        name, "AIJ E: Niigata in a wind from the " side, true, 75, 60, {560, 500, 180}, "aij_e.yaml", \
             "wind.from=" #bearing, bearing, .lay_out = lay_out_town, .score = score_town              \
     }
 
@@ -110,7 +110,7 @@ const txf_study txf_tunnel_studies[] = {
     {"aij_a",
      "AIJ A: one building",
      true,
-     32,
+     40,
      0.08,
      {1.12, 0.8, 0.64},
      "aij_a.yaml",

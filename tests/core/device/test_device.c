@@ -96,7 +96,7 @@ static void loads_wrap_even_one_cell_across(void **state) {
     txf_kernel *kernel = txf_kernel_create(device_for(*state), &options, &problem);
     MUST(kernel && txf_field_write(carrier, domain.box, diffusion[0], &problem) &&
          txf_kernel_run(kernel,
-                        &(txf_launch){{from, carrier}, to, txf_region_of(domain.box), &(Stride){1}, 0},
+                        &(txf_launch){{from, carrier}, to, txf_region_of(domain.box), &(Stride){1, 0}, 0},
                         &problem));
     float *values = txf_field_fetch(to, domain.box, &problem), *next = values;
     MUST(values);

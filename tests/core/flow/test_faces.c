@@ -110,7 +110,7 @@ static cell_state *flow_past_a_sphere(const char *domain_and_faces) {
     char yaml[512];
     snprintf(yaml, sizeof yaml,
              "{%s, geometry: [{sphere: {centre: [0, 0, 0], radius: 3}}], wind: {speed: 1, profile: uniform},"
-             " fluid: {viscosity: 0.2, collision: bgk, turbulence: none}, time: {duration: 1}}",
+             " fluid: {viscosity: 0.2, collision: bgk}, time: {duration: 1}}",
              domain_and_faces);
     txf_scene *scene = scene_from(yaml);
     txf_solver *solver = solver_for(&scene->setup, "cpu", TXF_POPULATIONS);
