@@ -8,9 +8,9 @@ PYTHON ?= /usr/bin/python3
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libopengl0 libgl1 libgles2 \
 	libopenmpi-dev openmpi-bin libhdf5-openmpi-dev \
-	libyaml-dev libjansson-dev libpng-dev libfreetype-dev libcsv-dev libgdal-dev fonts-dejavu-core
+	libyaml-dev libjansson-dev libpng-dev libfreetype-dev libcsv-dev libgdal-dev libassimp-dev fonts-dejavu-core
 TEST_PACKAGES := iproute2 libcmocka-dev glslang-tools python3-pytest python3-numpy python3-yaml python3-pil python3-vtk9 \
-	python3-h5py
+	python3-h5py python3-gdal
 LINT_PACKAGES := clang-format clang-tidy libomp-dev shellcheck python3-venv
 
 .DEFAULT_GOAL := all
@@ -37,11 +37,15 @@ endif
 ifndef GDAL
 GDAL := $(call found,gdal)
 endif
+ifndef ASSIMP
+ASSIMP := $(call found,assimp)
+endif
 ifndef MPI
 MPI := $(call found,ompi-c hdf5-openmpi)
 endif
 HDF5 := $(if $(filter yes,$(MPI)),hdf5-openmpi ompi-c,$(if $(filter yes,$(call found,hdf5-serial)),hdf5-serial,hdf5))
-MODULES := $(HDF5) yaml-0.1 jansson libpng freetype2 $(if $(filter yes,$(EGL)),epoxy) $(if $(filter yes,$(GDAL)),gdal)
+MODULES := $(HDF5) yaml-0.1 jansson libpng freetype2 $(if $(filter yes,$(EGL)),epoxy) $(if $(filter yes,$(GDAL)),gdal) \
+	$(if $(filter yes,$(ASSIMP)),assimp)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wdouble-promotion -Wformat=2 -Wundef -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter -Wno-format-truncation
@@ -55,7 +59,9 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 
 SOURCES := $(wildcard core/*/*.c cuda/*.c) $(if $(filter yes,$(EGL)),$(wildcard glsl/*.c))
 SOURCES += $(if $(filter yes,$(MPI)),$(filter-out %/absent.c,$(wildcard cluster/*.c)),cluster/absent.c cluster/partition.c cluster/routes.c)
-SOURCES := $(filter-out core/cpu/variant.c $(if $(filter yes,$(GDAL)),%/gis_none.c,%_gdal.c),$(SOURCES))
+# A library's files end in its name, and the one named without_ it stands in for them.
+choose = $(if $(filter yes,$(1)),$(filter-out %/without_$(2).c,$(3)),$(filter-out %_$(2).c,$(3)) $(filter %/without_$(2).c,$(3)))
+SOURCES := $(call choose,$(GDAL),gdal,$(call choose,$(ASSIMP),assimp,$(filter-out core/cpu/variant.c,$(SOURCES))))
 EMBEDDED := $(wildcard core/kernels/*.h glsl/*.glsl cuda/*.cuh docs/examples/*.yaml tools/validation/*.yaml) cuda/call.h core/output/page.css
 VARIANTS := $(shell tools/build/variants.sh list $$(grep -l '^// Kernel:' core/kernels/*.h))
 
@@ -67,7 +73,7 @@ TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c)) $(BUI
 
 # ---- Building
 
-.PHONY: all demo test test-programs sanitize format lint install clean help FORCE
+.PHONY: all demo test test-programs sanitize fuzz format lint install clean help FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -79,7 +85,7 @@ $(BUILD)/settings: FORCE
 	@pkg-config --print-errors --exists $(MODULES) || { echo "A library is missing: run 'make deps'."; exit 1; }
 	@mkdir -p $(@D)
 	@echo '$(SETTINGS)' | cmp -s - $@ || { echo '$(SETTINGS)' >$@; \
-		echo "Building in $(BUILD) with EGL: $(EGL), GDAL: $(GDAL), MPI: $(MPI). CUDA is looked for at run time."; }
+		echo "Building in $(BUILD) with EGL: $(EGL), GDAL: $(GDAL), assimp: $(ASSIMP), MPI: $(MPI). CUDA is looked for at run time."; }
 
 $(BUILD)/%.o: %.c $(BUILD)/settings
 	@mkdir -p $(@D)
@@ -132,6 +138,20 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 sanitize:
 	+@SANITIZED=1 $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)' KERNEL_FLAGS= test
 
+# Each reader for FUZZ_SECONDS, from the samples in tests/fuzz. It needs clang and libclang-rt-dev.
+FUZZ_SECONDS ?= 600
+FUZZED := $(filter-out %/embedded.c,$(wildcard core/base/*.c core/scene/*.c core/solid/*.c)) \
+	$(wildcard core/gis/without_*.c) core/flow/emitter.c tests/support/readers.c
+FUZZ := clang $(filter-out -fopenmp,$(LANGUAGE)) -O1 -g1 $(SANITIZERS)
+fuzz: fuzz-case fuzz-units fuzz-table
+$(BUILD)/fuzz/%.o: %.c $(wildcard core/*/*.h)
+	@mkdir -p $(@D)
+	@$(FUZZ) -fsanitize=fuzzer-no-link -c $< -o $@
+fuzz-%: tests/fuzz/fuzz.c $(FUZZED:%.c=$(BUILD)/fuzz/%.o)
+	@mkdir -p $(BUILD)/fuzz/$*.corpus
+	@$(FUZZ) -fsanitize=fuzzer -DREADER=try_$* $^ -Wl,--as-needed $(LIBRARIES) -o $(BUILD)/fuzz/$*
+	$(BUILD)/fuzz/$* -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/$*.corpus tests/fuzz/$*
+
 C_FILES = $(shell find core glsl cuda cluster tools tests -name '*.[ch]' -o -name '*.cuh' -o -name '*.glsl')
 LINTERS := $(BUILD)/linters/bin
 
@@ -169,8 +189,9 @@ help:
 	@echo "make demo         run a generated city, and leave pictures in $(BUILD)/demo"
 	@echo "make test         run the tests on every back end that this machine has"
 	@echo "make sanitize     run them under AddressSanitizer and UndefinedBehaviorSanitizer"
+	@echo "make fuzz         run the readers of cases, units and tables under libFuzzer"
 	@echo "make format       format the code; 'make lint' checks it"
 	@echo "make install      copy the command to $(PREFIX)/bin"
-	@echo "Settings: BUILD, PREFIX, CC, CFLAGS, FONT (a TrueType file), and EGL=no, GDAL=no or MPI=no to leave one out"
+	@echo "Settings: BUILD, PREFIX, CC, CFLAGS, FONT (a TrueType file), and EGL=no, GDAL=no, ASSIMP=no or MPI=no to leave one out"
 
 endif

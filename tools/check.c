@@ -1,11 +1,12 @@
 #include <stdlib.h>
 
+#include "core/output/picture.h"
 #include "tools/plan.h"
 
 bool txf_check(const txf_invocation *invocation, txf_error *error) {
     static const txf_syntax syntax = {
         "CASE", "Read a case and show the plan: lattice, time step, geometry, memory and warnings.",
-        TXF_SET | TXF_JSON | TXF_DEVICE_OPTIONS};
+        TXF_SET | TXF_JSON | TXF_PICTURE | TXF_DEVICE_OPTIONS};
     txf_options options = txf_options_parse(invocation, &syntax);
     txf_plan plan = {0};
     txf_plan_make(&plan, invocation, &options, error);
@@ -15,6 +16,12 @@ bool txf_check(const txf_invocation *invocation, txf_error *error) {
         free(text);
     } else if (plan.summary.scene) {
         txf_plan_show(&plan);
+    }
+    // Also after a source or a probe was refused, which is when it helps most.
+    if (options.picture && invocation->world->rank == 0 && plan.scene && plan.scene->c->solids.built) {
+        txf_error own = {0};
+        if (!txf_layout_picture_write(plan.scene->c, options.picture, &own))
+            txf_error_set(error, own.status, "%s", own.message);
     }
     return txf_plan_end(&plan, error);
 }

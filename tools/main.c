@@ -14,6 +14,7 @@ static const struct {
     txf_command *run;
     bool on_all_ranks; // or else on the first alone
 } COMMANDS[] = {
+    {"init", "FILE", "print a first case for a file of buildings, terrain or a mesh", txf_init, false},
     {"run", "CASE", "simulate a case, and write its fields, probes and maps", txf_run, true},
     {"check", "CASE", "show the plan for a case, and run nothing", txf_check, true},
     {"prepare", "CASE --out DIR", "write a case that stands alone, to take to another machine", txf_prepare,

@@ -5,9 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/file.h"
 #include "core/base/spelling.h"
+#include "core/base/units.h"
 #include "core/flow/site.h"
-#include "core/scene/units.h"
 
 // Keys above the characters have no short form.
 #define KEY(option) (0x1000 + (option))
@@ -33,6 +34,11 @@ static const struct argp_option OPTIONS[] = {
     {"json", KEY(TXF_JSON), .doc = "Print JSON"},
     {"size", KEY(TXF_SIZE), "N",
      .doc = "The lattice is N cells each way; by default 256 on a GPU, and else 64"},
+    {"picture", KEY(TXF_PICTURE), "FILE",
+     .doc = "Draw the solid cells, sources, probes and wind in a PNG file"},
+    {"layer", KEY(TXF_LAYER), "NAME", .doc = "The layer with the buildings, in a file that has several"},
+    {"crs", KEY(TXF_CRS), "CODE",
+     .doc = "The coordinate system of a file that does not say, as in EPSG:32618"},
     {"data", KEY(TXF_DATA), "DIR", .doc = "The folder that holds the measurements"},
     {"resolution", KEY(TXF_RESOLUTION), "N",
      .doc = "Cells across the building, cavity or cylinder, in place of each case's own"},
@@ -122,6 +128,13 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
     case KEY(TXF_SCALING): options->scaling = true; break;
     case KEY(TXF_JSON): options->json = true; break;
     case KEY(TXF_SIZE): options->size = parse_count(state, "--size", text, TXF_LEAST_SIZE, 4096); break;
+    case KEY(TXF_PICTURE):
+        if (!txf_path_ends_in(text, (const char *[]){"png", NULL}))
+            argp_error(state, "--picture: the name must end in .png");
+        options->picture = text;
+        break;
+    case KEY(TXF_LAYER): options->layer = text; break;
+    case KEY(TXF_CRS): options->crs = text; break;
     case KEY(TXF_DATA): options->data = text; break;
     case KEY(TXF_RESOLUTION): options->resolution = parse_count(state, "--resolution", text, 4, 4096); break;
     case ARGP_KEY_ARG:

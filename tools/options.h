@@ -22,6 +22,9 @@ typedef enum txf_option {
     TXF_SCALING = 1 << 13,
     TXF_DATA = 1 << 14,
     TXF_RESOLUTION = 1 << 15,
+    TXF_PICTURE = 1 << 16,
+    TXF_LAYER = 1 << 17,
+    TXF_CRS = 1 << 18,
     TXF_DEVICE_OPTIONS = TXF_BACKEND | TXF_DEVICE | TXF_STORAGE | TXF_PRECISION | TXF_DECOMPOSITION,
 } txf_option;
 
@@ -35,7 +38,7 @@ enum { TXF_MAX_SETTINGS = 256, TXF_LEAST_SIZE = 16 };
 
 // What was not given is NULL, false or negative.
 typedef struct txf_options {
-    const char *argument, *out, *data;
+    const char *argument, *out, *data, *picture, *layer, *crs;
     const char
         *text; // no option: a command may give the case itself, and the argument is then where it would lie
     const char *settings[TXF_MAX_SETTINGS + 8]; // with room for a command's own, and the NULL

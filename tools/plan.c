@@ -9,7 +9,7 @@ static txf_scene *load_scene(const txf_plan *plan, const txf_options *options, t
                                                  options->settings, error)
                                 : txf_case_load(options->argument, options->settings, error);
     if (!c || !plan->checkpoint || txf_checkpoint_bequeath(plan->checkpoint, c, error))
-        return txf_scene_create(c, error);
+        return txf_scene_outline(c, error);
     txf_case_destroy(c);
     return NULL;
 }
@@ -25,7 +25,7 @@ static bool check_unanimous(const txf_plan *plan, const txf_communicator *world,
     int64_t rest[] = {scene->steps,           scene->checkpoint_stride,    setup->mean_from,
                       setup->mean_stride,     setup->probe_stride,         scene->c->map_count,
                       scene->c->write_fields, scene->c->write_checkpoints, options->steps,
-                      options->resume};
+                      options->resume,        scene->series_stride,        scene->c->series_stride};
     uint64_t own = text ? txf_hash_bytes(text, strlen(text)) : 0;
     for (int i = 0; i < TXF_COUNT(rest); i++) own = txf_mix(own ^ (uint64_t)rest[i]);
     for (int i = 0; i < TXF_STATISTICS; i++) own = txf_mix(own ^ scene->c->statistics[i]);
@@ -61,7 +61,7 @@ bool txf_plan_make(txf_plan *plan, const txf_invocation *invocation, const txf_o
                                   .command = invocation->line,
                                   .solid_volume = -1};
     txf_survey survey;
-    if (!txf_crew_check_fit(crew, scene->c->frame.cell, error) ||
+    if (!txf_crew_check_fit(crew, scene->c->frame.cell, error) || !txf_scene_furnish(scene, error) ||
         !txf_scene_survey(scene, ranks, &survey, error))
         return false;
     plan->summary.solid_volume = survey.volume * pow(scene->c->frame.cell, 3);
@@ -85,6 +85,10 @@ void txf_plan_show(txf_plan *plan) {
            n[0] * cell, n[1] * cell, n[2] * cell);
     printf("Time      %lld steps of %.4g s, to %g s; the relaxation time is %.7g\n", (long long)scene->steps,
            scene->dt, c->duration, 0.5 + 3 * scene->setup.viscosity);
+    for (int i = 0; i < c->finding_count; i++) printf("File      %s\n", c->findings[i]);
+    if (c->geometry.terrain.raster)
+        printf("Terrain   z = 0 is at an elevation of %.6g m, and the ground rises by %.4g m\n",
+               c->geometry.terrain.floor, c->geometry.terrain.relief);
     if (!txf_geometry_is_empty(&c->geometry) && plan->summary.solid_volume >= 0)
         printf("Geometry  buildings: %d; tallest solid: %.4g m; solid volume: %.*g m3\n",
                c->geometry.buildings, c->geometry.tallest, plan->summary.solid_volume < 1e4 ? 4 : 12,

@@ -69,6 +69,9 @@ static bool step_to_end(run *r, txf_error *error) {
     for (bool ends = *step >= r->last; ok && !ends;) {
         r->watch.bytes_to_write = txf_checkpoint_bytes(r->solver) + txf_output_field_bytes(scene, r->solver);
         ok = txf_solver_step(r->solver, error) && txf_watch_look(&r->watch, *step, error);
+        if (ok && scene->series_stride && *step % scene->series_stride == 0)
+            ok =
+                txf_solver_examine(r->solver, error) && txf_output_moment(scene, r->solver, r->folder, error);
         ends = *step == r->last || r->watch.stop;
         if (ok && !ends && (every ? *step % every == 0 : r->watch.save_is_due)) ok = save(r, error);
         progress.celsius = r->watch.hottest;
@@ -102,6 +105,7 @@ static bool write_results(txf_plan *plan, txf_solver *solver, const char *folder
                        (!solver->plume || txf_plume_budget(solver->plume, &summary->budget, error));
     return summary->settled && txf_output_probe_means(plan->scene, solver, folder, error) &&
            txf_output_series(plan->scene, solver, folder, error) &&
+           txf_output_index(plan->scene, solver, folder, error) &&
            txf_output_maps(plan->scene, solver, folder, error) &&
            txf_output_fields(plan->scene, solver, folder, error);
 }

@@ -5,7 +5,7 @@
 #include "core/base/embedded.h"
 #include "core/base/file.h"
 #include "core/base/spelling.h"
-#include "core/scene/units.h"
+#include "core/base/units.h"
 #include "tools/validation/verdict.h"
 
 enum { MOST_STUDIES = 32 };

@@ -37,6 +37,20 @@ static inline txf_box txf_box_intersect(txf_box a, txf_box b) {
     return a;
 }
 
+// The least box that holds both. An empty one counts for nothing.
+static inline txf_box txf_box_union(txf_box a, txf_box b) {
+    if (!txf_box_cells(a)) return b;
+    for (int axis = 0; axis < 3 && txf_box_cells(b); axis++) {
+        a.lo[axis] = txf_min(a.lo[axis], b.lo[axis]);
+        a.hi[axis] = txf_max(a.hi[axis], b.hi[axis]);
+    }
+    return a;
+}
+
+static inline txf_box txf_box_of_cell(const int cell[3]) {
+    return (txf_box){{cell[0], cell[1], cell[2]}, {cell[0] + 1, cell[1] + 1, cell[2] + 1}};
+}
+
 // The box as it lies in an array that starts at `corner`.
 static inline txf_box txf_box_from(txf_box box, const int corner[3]) {
     for (int axis = 0; axis < 3; axis++) {
@@ -52,6 +66,9 @@ static inline txf_box txf_box_slab(txf_box box, int axis, int lo, int hi) {
     box.hi[axis] = hi;
     return box;
 }
+
+// Its columns, as cells at z = 0.
+static inline txf_box txf_box_plan(txf_box box) { return txf_box_slab(box, 2, 0, 1); }
 
 // The layer of that depth which touches the box from outside, on its low (0) or high (1) side.
 static inline txf_box txf_box_beyond(txf_box box, int axis, int side, int depth) {

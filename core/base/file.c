@@ -11,6 +11,25 @@ txf_path txf_path_join(const char *folder, const char *name) {
     return path;
 }
 
+bool txf_path_ends_in(const char *path, const char *const *endings) {
+    const char *dot = strrchr(path, '.');
+    for (; dot && *endings; endings++)
+        if (strcasecmp(dot + 1, *endings) == 0) return true;
+    return false;
+}
+
+bool txf_path_resolve(const char *path, txf_path *absolute, txf_error *error) {
+    struct stat found;
+    if (!realpath(path, absolute->text) || stat(absolute->text, &found) != 0)
+        return txf_fail(error, TXF_BAD_INPUT, "cannot open %s: %s", path, strerror(errno));
+    errno = 0;
+    if (!S_ISREG(found.st_mode) && !S_ISDIR(found.st_mode))
+        return txf_fail(error, TXF_BAD_INPUT, "%s is not a regular file", path);
+    return found.st_size <= 1LL << 31 ||
+           txf_fail(error, TXF_BAD_INPUT,
+                    "%s is larger than the limit of 2 GiB; cut out the part that you need", path);
+}
+
 char *txf_file_read(const char *path, size_t *size, txf_error *error) {
     enum { LIMIT = 64 << 20 }; // far above any case or table, and it ends a read of /dev/zero
     FILE *file = fopen(path, "rb");

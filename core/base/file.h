@@ -11,6 +11,12 @@ typedef struct txf_path {
 
 txf_path txf_path_join(const char *folder, const char *name);
 
+// Whether it ends in a dot and one of these, in any letter case. The list ends with NULL.
+bool txf_path_ends_in(const char *path, const char *const *endings);
+
+// The absolute path of a user's file or folder. A pipe, a device or a file of over 2 GiB is TXF_BAD_INPUT.
+bool txf_path_resolve(const char *path, txf_path *absolute, txf_error *error);
+
 // A user's file, followed by a NUL. The caller frees it. Failure is TXF_BAD_INPUT.
 char *txf_file_read(const char *path, size_t *size, txf_error *error);
 

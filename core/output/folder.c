@@ -7,31 +7,50 @@
 #include <string.h>
 
 #include "core/base/file.h"
-#include "core/base/spelling.h"
 #include "core/output/checkpoint.h"
 
-static const char *const RUN_FILES[] = {"case.yaml",
-                                        "summary.json",
-                                        "probes.csv",
-                                        "forces.csv",
-                                        "probe_series.csv",
-                                        "final.vtkhdf",
-                                        "mean.vtkhdf",
-                                        "speed_[0-9]*m.png",
-                                        "concentration_[0-9]*m.png",
-                                        TXF_CHECKPOINT_NAME,
-                                        "final.vtkhdf.part",
-                                        "mean.vtkhdf.part",
-                                        (TXF_CHECKPOINT_NAME ".part")};
+typedef enum keeping { GOES, RESUMES, STAYS } keeping;
 
-// The next file in the folder that has the name of one of a run's, other than the checkpoint being resumed.
-static const char *next_run_file(DIR *folder, txf_earlier_run earlier) {
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (earlier == TXF_RESUME_RUN && strcmp(entry->d_name, TXF_CHECKPOINT_NAME) == 0) continue;
-        for (int i = 0; i < TXF_COUNT(RUN_FILES); i++)
-            if (fnmatch(RUN_FILES[i], entry->d_name, 0) == 0) return entry->d_name;
+// A resumed run keeps what it goes on from. Two files stay until they are replaced: the summary marks the
+// folder as a run's, and the case may be the one that is being run.
+static const struct {
+    const char *folder, *pattern;
+    keeping keeping;
+} RUN_FILES[] = {{"", "case.yaml", STAYS},
+                 {"", "summary.json", STAYS},
+                 {"", "probes.csv", GOES},
+                 {"", "forces.csv", GOES},
+                 {"", "probe_series.csv", GOES},
+                 {"", "@(final|mean).vtkhdf?(.part)", GOES},
+                 {"", "@(speed|concentration)_[0-9]*m.png", GOES},
+                 {"", "fields.vtkhdf.series", GOES},
+                 {"", TXF_CHECKPOINT_NAME, RESUMES},
+                 {"", TXF_CHECKPOINT_NAME ".part", GOES},
+                 {"maps/",
+                  "@(speed?(_rms|_ratio)|k|concentration?(_rms|_peak)|dosage|arrival_time)_+([0-9.e+-])m.tif?"
+                  "(.aux.xml|.part)",
+                  GOES},
+                 {"series/", "step_+([0-9]).vtkhdf?(.part)", RESUMES}};
+
+// Finds a file that has the name of one of a run's, or removes them all.
+static bool visit(const char *folder, txf_earlier_run earlier, bool removing, txf_path *found,
+                  txf_error *error) {
+    *found = (txf_path){""};
+    for (int i = 0; i < TXF_COUNT(RUN_FILES); i++) {
+        if ((RUN_FILES[i].keeping == STAYS && removing) ||
+            (RUN_FILES[i].keeping == RESUMES && earlier == TXF_RESUME_RUN))
+            continue;
+        txf_path within = txf_path_join(folder, RUN_FILES[i].folder);
+        DIR *listing = opendir(within.text);
+        for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+            if (fnmatch(RUN_FILES[i].pattern, entry->d_name, FNM_EXTMATCH) != 0) continue;
+            snprintf(found->text, sizeof found->text, "%s%s", within.text, entry->d_name);
+            if (removing && remove(found->text) != 0)
+                txf_error_set(error, TXF_FAILED, "cannot remove %s: %s", found->text, strerror(errno));
+        }
+        if (listing) closedir(listing);
     }
-    return NULL;
+    return found->text[0];
 }
 
 // A run writes its summary before anything else.
@@ -48,31 +67,23 @@ bool txf_run_folder_check(const char *folder, txf_earlier_run earlier, txf_error
         return errno == ENOENT || txf_fail(error, TXF_BAD_INPUT,
                                            "cannot use %s as the run's folder: %s; give another with --out",
                                            folder, strerror(errno));
-    const char *name = next_run_file(listing, earlier);
-    if (name && !holds_run(folder))
+    closedir(listing);
+    txf_path file;
+    if (!visit(folder, earlier, false, &file, error)) return error->status == TXF_OK;
+    if (!holds_run(folder))
         txf_error_set(
             error, TXF_BAD_INPUT,
-            "%s/%s is not from a run, and a run there would replace it; give another folder with --out",
-            folder, name);
-    else if (name && earlier == TXF_KEEP_RUN)
+            "%s is not from a run, and a run there would replace it; give another folder with --out",
+            file.text);
+    else if (earlier == TXF_KEEP_RUN)
         txf_error_set(error, TXF_BAD_INPUT,
                       "%s already holds a run; give another folder with --out, go on with --resume, or "
                       "replace it with --overwrite",
                       folder);
-    closedir(listing);
     return error->status == TXF_OK;
 }
 
 bool txf_run_folder_clear(const char *folder, txf_earlier_run earlier, txf_error *error) {
-    if (!txf_folder_create(folder, error)) return false;
-    DIR *listing = opendir(folder);
-    if (!listing) return txf_fail(error, TXF_FAILED, "cannot open %s: %s", folder, strerror(errno));
-    // These two stay until they are replaced: the first marks the folder as a run's, and the second may be
-    // the case.
-    static const char *const kept[] = {"summary.json", "case.yaml", NULL};
-    for (const char *name; (name = next_run_file(listing, earlier));)
-        if (txf_word_index(name, kept) < 0 && remove(txf_path_join(folder, name).text) != 0)
-            txf_error_set(error, TXF_FAILED, "cannot remove %s/%s: %s", folder, name, strerror(errno));
-    closedir(listing);
+    if (txf_folder_create(folder, error)) visit(folder, earlier, true, &(txf_path){""}, error);
     return error->status == TXF_OK;
 }

@@ -15,6 +15,8 @@ enum {
     LABEL = 15
 };
 
+enum { SOURCE_RED = 0xd62728, PROBE_BLUE = 0x0072b2 };
+
 static const txf_colour INK = {{34, 34, 34}}, GREY = {{105, 105, 105}}, WHITE = {{255, 255, 255}};
 
 typedef struct page {
@@ -34,48 +36,25 @@ static void lay_out(page *p) {
     p->height = txf_max((int)lround(north / p->metres), LEAST_HEIGHT);
 }
 
-// Bilinear among the fluid cells around a point that is in one.
-static double value_at(const txf_map *map, const double at[3]) {
-    const txf_frame *frame = &map->c->frame;
-    double upper[2], sum = 0, total = 0;
-    int x = txf_frame_bracket(frame, 0, at[0], &upper[0]), y = txf_frame_bracket(frame, 1, at[1], &upper[1]);
-    for (int corner = 0; corner < 4; corner++) {
-        double weight = (corner % 2 ? upper[0] : 1 - upper[0]) * (corner / 2 ? upper[1] : 1 - upper[1]);
-        size_t column = txf_box_index(txf_frame_box(frame), (int[]){x + corner % 2, y + corner / 2, 0});
-        if (weight == 0 || map->solid[column] > 0) continue;
-        sum += weight * map->values[column];
-        total += weight;
-    }
-    return sum / total;
-}
-
-typedef enum surface { OUTSIDE, BUILDING, AIR } surface;
-
-// What a point of the map shows, and where it is on the lattice.
-static surface surface_at(const page *p, double x, double y, double at[3]) {
-    const txf_frame *frame = &p->map->c->frame;
-    txf_frame_to_lattice(frame,
-                         (double[]){frame->centre[0] + (x - 0.5 * p->width) * p->metres,
-                                    frame->centre[1] - (y - 0.5 * p->height) * p->metres, 0},
-                         at);
-    if (at[0] < 0 || at[1] < 0 || at[0] >= frame->cells[0] || at[1] >= frame->cells[1]) return OUTSIDE;
-    return p->map->solid[txf_box_index(txf_frame_box(frame), (int[]){(int)at[0], (int)at[1], 0})] > 0
-               ? BUILDING
-               : AIR;
-}
-
 // From four samples, so that the edges of turned buildings are smooth. The air's colour is that at the first.
 static txf_colour pixel_at(const page *p, int x, int y) {
     const txf_map *map = p->map;
-    txf_colour colours[] = {[OUTSIDE] = WHITE, [BUILDING] = txf_colour_hex(map->building), [AIR] = WHITE},
+    const txf_frame *frame = &map->c->frame;
+    txf_colour colours[] =
+        {[TXF_OUTSIDE] = WHITE, [TXF_BUILDING] = txf_colour_hex(map->building), [TXF_AIR] = WHITE},
                mean = WHITE;
     bool knows_air = false;
     for (int i = 0; i < 4; i++) {
-        double at[3];
-        surface seen = surface_at(p, x + (i % 2 ? 0.75 : 0.25), y + (i / 2 ? 0.75 : 0.25), at);
-        if (seen == AIR && !knows_air)
-            colours[AIR] = txf_scale_colour(&map->scale, txf_scale_place(&map->scale, value_at(map, at)));
-        knows_air |= seen == AIR;
+        double at[3],
+            world[] = {frame->centre[0] + (x + (i % 2 ? 0.75 : 0.25) - 0.5 * p->width) * p->metres,
+                       frame->centre[1] - (y + (i / 2 ? 0.75 : 0.25) - 0.5 * p->height) * p->metres};
+        txf_surface seen = txf_cut_surface(map->cut, world, at);
+        if (seen == TXF_AIR && !knows_air) {
+            double value = map->is_layout ? (double)map->values[txf_frame_column(frame, at)]
+                                          : txf_cut_value(map->cut, map->values, at);
+            colours[TXF_AIR] = txf_scale_colour(&map->scale, txf_scale_place(&map->scale, value));
+        }
+        knows_air |= seen == TXF_AIR;
         mean = txf_colour_mix(mean, colours[seen], 1.0 / (i + 1));
     }
     return mean;
@@ -88,16 +67,19 @@ static void draw_field(const page *p) {
             txf_canvas_blend(p->canvas, LEFT + x, TOP + y, pixel_at(p, x, y), 1);
 }
 
-static void draw_marker(const page *p, const double at[2]) {
+static void draw_marker(const page *p, const double at[2], uint32_t colour) {
     txf_canvas_stroke(p->canvas, at, at, 13, INK);
     txf_canvas_stroke(p->canvas, at, at, 9, WHITE);
-    txf_canvas_stroke(p->canvas, at, at, 4, txf_colour_hex(0xd62728));
+    txf_canvas_stroke(p->canvas, at, at, 5, txf_colour_hex(colour));
 }
 
 static void find_pixel(const page *p, double x, double y, double pixel[2]) {
     const double *centre = p->map->c->frame.centre;
     pixel[0] = LEFT + 0.5 * p->width + (x - centre[0]) / p->metres;
     pixel[1] = TOP + 0.5 * p->height - (y - centre[1]) / p->metres;
+    // A point outside the domain goes to the margin, on its side.
+    pixel[0] = fmin(fmax(pixel[0], LEFT - 10), LEFT + p->width + 10);
+    pixel[1] = fmin(fmax(pixel[1], TOP - 10), TOP + p->height + 10);
 }
 
 // A point is a marker, a line is itself, and a box is its outline.
@@ -107,15 +89,21 @@ static void draw_source(const page *p, const txf_emission *source) {
     for (int i = 0; i < (box ? 5 : source->point_count); i++) {
         find_pixel(p, source->points[box ? (i + 1) / 2 % 2 : i].position[0],
                    source->points[box ? i / 2 % 2 : i].position[1], to);
-        if (i) txf_canvas_stroke(p->canvas, from, to, 3, txf_colour_hex(0xd62728));
-        if (source->spread == TXF_AT_POINT) draw_marker(p, to);
+        if (i) txf_canvas_stroke(p->canvas, from, to, 3, txf_colour_hex(SOURCE_RED));
+        if (source->spread == TXF_AT_POINT) draw_marker(p, to, SOURCE_RED);
         from[0] = to[0];
         from[1] = to[1];
     }
 }
 
-static void draw_sources(const page *p) {
-    for (int i = 0; i < p->map->c->source_count; i++) draw_source(p, &p->map->c->sources[i]);
+static void draw_points(const page *p) {
+    const txf_case *c = p->map->c;
+    for (int i = 0; p->map->is_layout && i < c->probe_count; i++) {
+        double at[2];
+        find_pixel(p, c->probes[i].position[0], c->probes[i].position[1], at);
+        draw_marker(p, at, PROBE_BLUE);
+    }
+    for (int i = 0; i < c->source_count; i++) draw_source(p, &c->sources[i]);
 }
 
 static void draw_colour_bar(const page *p) {
@@ -166,10 +154,14 @@ static void draw_key(const page *p) {
                         c->wind.from - 360 * floor(c->wind.from / 360));
     }
     if (c->source_count) {
-        draw_marker(p, (double[]){right - 278, y});
+        draw_marker(p, (double[]){right - 278, y}, SOURCE_RED);
         txf_canvas_text(p->canvas, right - 264, y, LABEL, TXF_LEFT, INK, "source");
     }
-    if (!txf_geometry_is_empty(&c->geometry)) {
+    if (p->map->is_layout && c->probe_count) {
+        draw_marker(p, (double[]){right - 389, y}, PROBE_BLUE);
+        txf_canvas_text(p->canvas, right - 375, y, LABEL, TXF_LEFT, INK, "probe");
+    }
+    if (!p->map->is_layout && !txf_geometry_is_empty(&c->geometry)) {
         txf_canvas_rectangle(p->canvas, right - 396, y - 7, 14, 14, txf_colour_hex(p->map->building));
         txf_canvas_text(p->canvas, right - 375, y, LABEL, TXF_LEFT, INK, "buildings");
     }
@@ -183,7 +175,7 @@ bool txf_picture_write(const txf_map *map, const char *path, txf_error *error) {
     txf_canvas_text(p.canvas, LEFT, 32, 24, TXF_LEFT, INK, "%s", map->title);
     txf_canvas_text(p.canvas, LEFT, 62, LABEL, TXF_LEFT, GREY, "%s", map->subtitle);
     draw_field(&p);
-    draw_sources(&p);
+    draw_points(&p);
     draw_colour_bar(&p);
     draw_key(&p);
     bool ok = txf_canvas_save(p.canvas, path, error);

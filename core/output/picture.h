@@ -2,15 +2,20 @@
 // and the wind.
 #pragma once
 
+#include "core/output/cut.h"
 #include "core/output/scale.h"
-#include "core/scene/case.h"
 
 typedef struct txf_map {
     const txf_case *c;
     const char *title, *subtitle;
-    const double *values, *solid; // for each column of cells, in array order
+    const txf_cut *cut;
+    const float *values; // for each of its columns
     txf_scale scale;
     uint32_t building; // a colour that the scale does not have
+    bool is_layout;    // of the solids themselves: it shows each cell as it is, and the probes
 } txf_map;
 
 bool txf_picture_write(const txf_map *map, const char *path, txf_error *error);
+
+// The solids from above, coloured by their height. They have been built.
+bool txf_layout_picture_write(const txf_case *c, const char *path, txf_error *error);

@@ -23,6 +23,12 @@ txf_scale txf_scale_for_speed(double greatest) {
         .palette = SPEED, .top = intervals * step, .intervals = intervals, .unit = "m/s", .per_unit = 1};
 }
 
+txf_scale txf_scale_for_height(double greatest) {
+    txf_scale scale = txf_scale_for_speed(greatest);
+    scale.unit = "m";
+    return scale;
+}
+
 txf_scale txf_scale_for_concentration(double greatest) {
     static const char *const units[] = {"kg/m\xb3", "g/m\xb3", "mg/m\xb3", "\xb5g/m\xb3", "ng/m\xb3"};
     int decade = greatest > 0 ? (int)ceil(log10(greatest)) : -3, unit = 0;

@@ -16,6 +16,7 @@ typedef struct txf_scale {
 
 // Scales that reach a little past the greatest value.
 txf_scale txf_scale_for_speed(double greatest);
+txf_scale txf_scale_for_height(double greatest);
 txf_scale txf_scale_for_concentration(double greatest);
 
 // Where a value lies on the scale, from 0 to 1.

@@ -17,10 +17,23 @@ static void write_numbers(FILE *file, int count, const double *numbers) {
         fprintf(file, isnan(numbers[i]) ? "," : ",%.8g", numbers[i] + 0.0); // the sum turns -0 into 0
 }
 
+static void write_lon_lat(FILE *file, txf_projection *projection, const double position[3],
+                          txf_error *error) {
+    double point[] = {position[0], position[1]};
+    if (projection && txf_projection_apply(projection, point, 1, 2, error))
+        fprintf(file, ",%.9f,%.9f", point[0], point[1]);
+    else
+        fputs(",,", file);
+}
+
 static bool write_means(const txf_case *c, const txf_reading *means, const char *path, txf_error *error) {
     FILE *file = txf_file_create(path, error);
     if (!file) return false;
+    txf_projection *projection = c->origin.known && txf_has_gdal
+                                     ? txf_projection_create(TXF_LON_LAT, &c->origin, TXF_OUT_OF_WORLD, error)
+                                     : NULL;
     fputs("name,x_m,y_m,z_m,u_m_s,v_m_s,w_m_s,speed_m_s,k_m2_s2,p_pa,c_kg_m3", file);
+    if (c->origin.known) fputs(",lon,lat", file);
     for (int i = 0; i < TXF_STATISTICS; i++)
         if (COLUMNS[i] && c->statistics[i]) fprintf(file, ",%s", COLUMNS[i]);
     fputc('\n', file);
@@ -32,11 +45,13 @@ static bool write_means(const txf_case *c, const txf_reading *means, const char 
         write_numbers(
             file, 4,
             (double[]){s[TXF_MEAN_SPEED], s[TXF_ENERGY], means->pressure, s[TXF_MEAN_CONCENTRATION]});
+        if (c->origin.known) write_lon_lat(file, projection, c->probes[probe].position, error);
         for (int i = 0; i < TXF_STATISTICS; i++)
             if (COLUMNS[i] && c->statistics[i]) write_numbers(file, 1, &s[i]);
         fputc('\n', file);
     }
-    return txf_file_close(file, path, error);
+    txf_projection_destroy(projection);
+    return txf_file_close(file, path, error) && !error->status;
 }
 
 bool txf_output_probe_means(const txf_scene *scene, const txf_solver *solver, const char *folder,

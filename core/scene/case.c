@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/base/file.h"
+#include "core/base/offline.h"
 #include "core/scene/reader.h"
 
 const char *const txf_statistic_names[] = {"speed",
@@ -62,79 +63,8 @@ static void read_tracer(txf_reader *r) {
                                        TXF_DIFFUSIVITY, TXF_NOT_NEGATIVE);
 }
 
-// A time whose default is a part of the duration.
-static double read_share(txf_reader *r, txf_node *map, const char *key, double parts, txf_sign sign) {
-    char fallback[48];
-    snprintf(fallback, sizeof fallback, "%.9g s", r->c->duration / parts);
-    return txf_read_quantity(r, txf_read_optional(r, map, key, fallback), TXF_TIME, sign);
-}
-
-static void read_time(txf_reader *r) {
-    txf_case *c = r->c;
-    txf_node *map =
-        txf_read_map(r, txf_read_required(r, c->tree, "time"), TXF_WORDS("duration", "average_from"));
-    c->duration = txf_read_quantity(r, txf_read_required(r, map, "duration"), TXF_TIME, TXF_POSITIVE);
-    c->default_average_from = !txf_node_find(map, "average_from");
-    c->average_from = read_share(r, map, "average_from", 2, TXF_NOT_NEGATIVE);
-    if (c->average_from > c->duration)
-        txf_case_warn(c, "%s: this is after the end at %g s, so there will be nothing to average",
-                      txf_node_place(txf_node_find(map, "average_from")).text, c->duration);
-}
-
-// Head height in a domain that a person could stand in. In a model or a box, as near to that as makes sense.
-static double street_level(const txf_case *c) {
-    double top = c->frame.cells[2] * c->frame.cell;
-    if (c->faces[2][0].kind != TXF_WALL || c->faces[2][1].kind == TXF_WALL) return top / 2;
-    return top >= 10 ? 1.5 : top / 20;
-}
-
-static void read_maps(txf_reader *r, txf_node *node) {
-    txf_case *c = r->c;
-    if (txf_node_is(node, "none")) return;
-    char fallback[48];
-    snprintf(fallback, sizeof fallback, "[%.4g m]", street_level(c));
-    txf_node *list = txf_read_optional(r, txf_read_map(r, node, TXF_WORDS("heights")), "heights", fallback),
-             *entry = txf_read_list(r, list);
-    if (entry)
-        c->map_heights =
-            txf_pool_allocate(r->pool, (size_t)txf_node_count(list), sizeof *c->map_heights, r->error);
-    for (double top = c->frame.cells[2] * c->frame.cell; c->map_heights && entry; entry = entry->next) {
-        double height = c->map_heights[c->map_count++] =
-            txf_read_quantity(r, entry, TXF_LENGTH, TXF_NOT_NEGATIVE);
-        if (height > top)
-            txf_node_fail(entry, r->error, "%g m is above the domain, which is %g m high", height, top);
-    }
-}
-
-static void read_checkpoint(txf_reader *r, txf_node *node) {
-    txf_case *c = r->c;
-    c->write_checkpoints = !txf_node_is(node, "none");
-    if (!c->write_checkpoints) return;
-    const txf_node *every = txf_read_optional(r, txf_read_map(r, node, TXF_WORDS("every")), "every", "auto");
-    if (txf_node_is(every, "none"))
-        c->checkpoint_every = INFINITY;
-    else if (!txf_node_is(every, "auto"))
-        c->checkpoint_every = txf_read_quantity(r, every, TXF_TIME, TXF_POSITIVE);
-}
-
-static void read_output(txf_reader *r) {
-    txf_case *c = r->c;
-    txf_node *map = section(r, "output", TXF_WORDS("maps", "fields", "probes", "checkpoint"));
-    read_maps(r, txf_read_optional(r, map, "maps", "{}"));
-    txf_node *fields = txf_read_optional(r, map, "fields", "[speed, k, concentration]");
-    c->write_fields = !txf_node_is(fields, "none");
-    for (const txf_node *entry = c->write_fields ? txf_read_list(r, fields) : NULL; entry;
-         entry = entry->next)
-        c->statistics[txf_read_word(r, entry, txf_statistic_names)] = true;
-    if (c->statistics[TXF_SPEED_RATIO] && !c->wind.blows)
-        txf_node_fail(fields, r->error, "speed_ratio needs a 'wind'");
-    txf_node *probes = txf_read_map(r, txf_read_optional(r, map, "probes", "{}"), TXF_WORDS("every"));
-    c->default_probe_every = !txf_node_find(probes, "every");
-    c->probe_every = read_share(r, probes, "every", 1000, TXF_POSITIVE);
-    read_checkpoint(r, txf_read_optional(r, map, "checkpoint", "{}"));
-}
-
-static void read_sections(txf_reader *r) {
+static void read_sections(void *reader) {
+    txf_reader *r = reader;
     txf_node *root = r->c->tree;
     if (txf_node_is_null(root))
         txf_node_fail(root, r->error, "the case is empty; 'texelflow example' lists some to start from");
@@ -157,10 +87,12 @@ static void read_sections(txf_reader *r) {
     txf_read_walls(r);
     txf_read_gusts(r);
     read_tracer(r);
-    read_time(r);
+    txf_read_time(r);
     txf_read_sources(r);
     txf_read_probes(r);
-    read_output(r);
+    txf_read_output(r);
+    txf_projection_destroy(r->from_lon_lat);
+    txf_projection_destroy(r->from_crs);
 }
 
 txf_case *txf_case_parse(const char *path, const char *text, size_t size, const char *const *settings,
@@ -173,9 +105,7 @@ txf_case *txf_case_parse(const char *path, const char *text, size_t size, const 
     for (; c->tree && settings && *settings; settings++) txf_tree_set(&c->pool, c->tree, *settings, error);
     if (c->tree && !error->status) {
         txf_reader reader = {.c = c, .pool = &c->pool, .error = error, .folder = dirname(folder)};
-        read_sections(&reader);
-        txf_projection_destroy(reader.from_lon_lat);
-        txf_projection_destroy(reader.from_crs);
+        txf_offline(read_sections, &reader, error);
     }
     if (!error->status) return c;
     txf_case_destroy(c);
@@ -211,9 +141,16 @@ int txf_case_entry(const txf_case *c) {
     return -1;
 }
 
+void txf_case_to_lattice(const txf_case *c, const double position[3], double lattice[3]) {
+    int ground = txf_solids_ground(&c->solids, position);
+    txf_frame_to_lattice(&c->frame, position, lattice);
+    lattice[2] += ground;
+}
+
 void txf_case_destroy(txf_case *c) {
     if (!c) return;
     txf_voxel_file_close(c->geometry.voxels, &(txf_error){0});
+    txf_solids_free(&c->solids);
     txf_pool_free(&c->pool);
     free(c);
 }

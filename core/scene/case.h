@@ -2,9 +2,10 @@
 #pragma once
 
 #include "core/flow/setup.h"
-#include "core/scene/geometry.h"
+#include "core/gis/gis.h"
 #include "core/scene/tree.h"
 #include "core/scene/wind.h"
+#include "core/solid/solids.h"
 
 // A probe, or where a source is.
 typedef struct txf_point {
@@ -42,14 +43,25 @@ typedef enum txf_statistic {
 
 extern const char *const txf_statistic_names[]; // by txf_statistic, then NULL
 
+static inline bool txf_is_of_tracer(int statistic) {
+    return statistic == TXF_MEAN_CONCENTRATION || statistic >= TXF_CONCENTRATION_RMS;
+}
+
+// The room around what a domain is fitted to, in heights of the tallest solid.
+enum { TXF_UPWIND = 5, TXF_DOWNWIND = 15, TXF_BESIDE = 5, TXF_ABOVE = 5 };
+
 typedef struct txf_case {
     txf_pool pool;
     txf_node *tree; // the file, with every --set and default written in
     const char **warnings;
     int warning_count;
+    const char **findings; // a line for each file of geometry: what was in it
+    int finding_count;
 
+    txf_origin origin;
     txf_frame frame;
     txf_geometry geometry;
+    txf_solids solids; // the scene builds them
     txf_wind wind;
     txf_face faces[3][2]; // with velocities along the lattice's axes
 
@@ -67,6 +79,10 @@ typedef struct txf_case {
     double probe_every;
     double *map_heights;
     int map_count;
+    const char *map_crs;              // NULL for the world's metres
+    double map_centre[2], map_radius; // what the GeoTIFFs cover
+    double series_every;              // 0 for no series of fields
+    int series_stride;                // in cells
     bool write_fields, statistics[TXF_STATISTICS];
     bool write_checkpoints;
     double checkpoint_every; // 0 to go by the clock on the wall; infinite for only the last
@@ -87,6 +103,9 @@ bool txf_case_inherit(txf_case *c, double average_from, double probe_every, txf_
 int txf_case_entry(const txf_case *c);
 
 void txf_case_destroy(txf_case *c);
+
+// A position, whose z is above the ground, in cells from the lattice's corner. The solids have been built.
+void txf_case_to_lattice(const txf_case *c, const double position[3], double lattice[3]);
 
 // Notes something that the user should know, for the log and the summary.
 void txf_case_warn(txf_case *c, const char *format, ...) TXF_PRINTF(2, 3);

@@ -16,28 +16,26 @@ static bool shape_point(txf_case *c, const txf_point *point, txf_emitter *emitte
 }
 
 // Its sides run east and north, at any angle to the lattice.
-static bool shape_box(const txf_frame *frame, const txf_point corners[2], txf_emitter *emitter,
-                      txf_error *error) {
+static bool shape_box(const txf_case *c, const txf_point corners[2], txf_emitter *emitter, txf_error *error) {
     for (int i = 0; i < 8; i++) {
         txf_point corner = corners[i & 1];
         double at[3];
         for (int axis = 0; axis < 3; axis++) corner.position[axis] = corners[i >> axis & 1].position[axis];
-        if (!txf_locate_point(frame, &corner, at, error)) return false;
+        if (!txf_locate_point(c, &corner, at, error)) return false;
         for (int axis = 0; axis < 3; axis++) emitter->centre[axis] += at[axis] / 8;
     }
     for (int axis = 0; axis < 3; axis++) {
-        txf_frame_turn_to_lattice(frame, emitter->axes[axis], emitter->axes[axis]);
+        txf_frame_turn_to_lattice(&c->frame, emitter->axes[axis], emitter->axes[axis]);
         emitter->half[axis] =
-            fmax(0.5 * (corners[1].position[axis] - corners[0].position[axis]) / frame->cell, 0.5);
+            fmax(0.5 * (corners[1].position[axis] - corners[0].position[axis]) / c->frame.cell, 0.5);
     }
     return true;
 }
 
 // A piece that is shorter than a cell is stretched to one, and its scale makes up for that.
-static bool shape_piece(const txf_frame *frame, const txf_point ends[2], txf_emitter *emitter,
-                        txf_error *error) {
+static bool shape_piece(const txf_case *c, const txf_point ends[2], txf_emitter *emitter, txf_error *error) {
     double from[3], to[3];
-    if (!txf_locate_point(frame, &ends[0], from, error) || !txf_locate_point(frame, &ends[1], to, error))
+    if (!txf_locate_point(c, &ends[0], from, error) || !txf_locate_point(c, &ends[1], to, error))
         return false;
     double run = hypot(to[0] - from[0], to[1] - from[1]), length = hypot(run, to[2] - from[2]);
     double bearing = atan2(to[1] - from[1], to[0] - from[0]), slope = atan2(to[2] - from[2], run);
@@ -58,7 +56,7 @@ static bool weigh(const txf_case *c, txf_emitter *emitter, double *whole, txf_er
     uint8_t *solid = txf_allocate(txf_box_cells(txf_box_slab(box, 2, 0, TXF_VOXEL_SLICES)), 1, error);
     for (int z = box.lo[2]; solid && z < box.hi[2]; z += TXF_VOXEL_SLICES) {
         txf_box slab = txf_box_slab(box, 2, z, txf_min(z + TXF_VOXEL_SLICES, box.hi[2]));
-        if (!txf_geometry_voxelize(&c->geometry, &c->frame, slab, solid, error)) break;
+        if (!txf_solids_read(&c->solids, slab, solid, error)) break;
         const uint8_t *next = solid;
         TXF_EACH_CELL(cell, slab) {
             double weight = emitter->scale * (double)weight_in(release, cell[0], cell[1], cell[2]);
@@ -87,9 +85,8 @@ static bool place_source(txf_scene *scene, const txf_emission *source, txf_emitt
         emitter->start = source->start / scene->dt;
         emitter->end = source->end / scene->dt;
         bool shaped = source->spread == TXF_AT_POINT ? shape_point(c, source->points, emitter, error)
-                      : source->spread == TXF_IN_BOX
-                          ? shape_box(&c->frame, source->points, emitter, error)
-                          : shape_piece(&c->frame, source->points + i, emitter, error);
+                      : source->spread == TXF_IN_BOX ? shape_box(c, source->points, emitter, error)
+                                                     : shape_piece(c, source->points + i, emitter, error);
         if (!shaped || !weigh(c, emitter, &whole, error)) return false;
         open += emitter->share;
     }

@@ -64,6 +64,9 @@ static void check_time(const txf_scene *scene, const txf_survey *survey, int ent
 void txf_scene_check_guidelines(const txf_scene *scene, const txf_survey *survey) {
     int entry = txf_case_entry(scene->c);
     if (entry < 0 || scene->c->smagorinsky == 0) return;
+    // They are written for buildings on flat ground.
+    static const txf_survey nothing;
+    if (scene->c->geometry.terrain.relief > 0) survey = &nothing;
     if (survey->volume > 0) check_room(scene->c, survey, entry);
     if (survey->volume > 0 || scene->c->wind.gusts) check_time(scene, survey, entry);
 }

@@ -46,10 +46,11 @@ static double move_to_nearest(txf_stencil *stencil, const double at[3], const ne
     return nearest;
 }
 
-bool txf_locate_point(const txf_frame *frame, const txf_point *point, double at[3], txf_error *error) {
+bool txf_locate_point(const txf_case *c, const txf_point *point, double at[3], txf_error *error) {
     static const char *const beyond[3][2] = {
         {"upwind of", "downwind of"}, {"to the right of", "to the left of"}, {"below", "above"}};
-    txf_frame_to_lattice(frame, point->position, at);
+    const txf_frame *frame = &c->frame;
+    txf_case_to_lattice(c, point->position, at);
     for (int axis = 0; axis < 3; axis++) {
         double outside = fmax(-at[axis], at[axis] - frame->cells[axis]);
         if (outside > TOLERANCE)
@@ -65,7 +66,7 @@ bool txf_place_point(txf_case *c, const txf_point *point, txf_stencil *stencil, 
     const txf_frame *frame = &c->frame;
     const double *position = point->position;
     double at[3], upper[3];
-    if (!txf_locate_point(frame, point, at, error)) return false;
+    if (!txf_locate_point(c, point, at, error)) return false;
     for (int axis = 0; axis < 3; axis++) {
         stencil->corner[axis] = txf_frame_bracket(frame, axis, at[axis], &upper[axis]);
         stencil->centre[axis] = stencil->corner[axis] + 0.5 + upper[axis];
@@ -73,8 +74,10 @@ bool txf_place_point(txf_case *c, const txf_point *point, txf_stencil *stencil, 
 
     neighbourhood around = {
         .box = txf_box_intersect(txf_box_grow(txf_stencil_box(stencil), REACH), txf_frame_box(frame))};
-    if (!txf_geometry_voxelize(&c->geometry, frame, around.box, around.solid, error)) return false;
-    bool enclosed = txf_geometry_encloses(&c->geometry, position, TOLERANCE * frame->cell);
+    if (!txf_solids_read(&c->solids, around.box, around.solid, error)) return false;
+    // Asking every shape is slow, and only a point with a solid cell beside it can be in one that matters.
+    bool enclosed = txf_spans_meet(&c->solids.cells, txf_stencil_box(stencil)) &&
+                    txf_geometry_encloses(&c->geometry, position, TOLERANCE * frame->cell);
     if (!enclosed && weigh(stencil, upper, &around)) return true;
 
     double distance = move_to_nearest(stencil, at, &around), open[3];
@@ -86,6 +89,7 @@ bool txf_place_point(txf_case *c, const txf_point *point, txf_stencil *stencil, 
     txf_frame_to_world(
         frame, (double[]){stencil->corner[0] + 0.5, stencil->corner[1] + 0.5, stencil->corner[2] + 0.5},
         open);
+    open[2] -= frame->cell * txf_solids_ground(&c->solids, open);
     if (enclosed)
         return txf_node_fail(point->node, error,
                              "'%s' is inside a building or other solid at (%g, %g, %g) m; the nearest open "

@@ -3,19 +3,20 @@
 #include <stdlib.h>
 
 #include "core/base/file.h"
-#include "core/scene/units.h"
+#include "core/base/units.h"
 
 static bool write_voxels(txf_case *c, const char *folder, txf_error *error) {
     txf_box domain = txf_frame_box(&c->frame);
-    txf_voxel_header header = {c->frame, c->geometry.buildings, c->geometry.tallest};
+    txf_voxel_header header = {c->frame, c->geometry.buildings, c->geometry.tallest,
+                               c->geometry.terrain.relief};
     uint8_t *solid = txf_allocate(txf_box_cells(txf_box_slab(domain, 2, 0, TXF_VOXEL_SLICES)), 1, error);
     txf_voxel_file *file =
         solid ? txf_voxel_file_create(txf_path_join(folder, "voxels.h5").text, &header, error) : NULL;
-    bool ok = file != NULL;
+    bool ok = file && (header.relief == 0 || txf_voxel_file_write_ground(file, c->solids.ground, error));
     for (int z = 0; ok && z < domain.hi[2]; z += TXF_VOXEL_SLICES) {
         txf_box slab = txf_box_slab(domain, 2, z, txf_min(z + TXF_VOXEL_SLICES, domain.hi[2]));
-        ok = txf_geometry_voxelize(&c->geometry, &c->frame, slab, solid, error) &&
-             txf_voxel_file_write(file, slab, solid, error);
+        ok =
+            txf_solids_read(&c->solids, slab, solid, error) && txf_voxel_file_write(file, slab, solid, error);
     }
     free(solid);
     return txf_voxel_file_close(file, error) && ok &&

@@ -4,9 +4,6 @@
 
 enum { MOST_CELLS = 1 << 20 }; // along an axis, so that the count of all cells fits in 64 bits
 
-// The room around what a domain is fitted to, in heights of the tallest solid.
-static const double UPWIND = 5, DOWNWIND = 15, BESIDE = 5, ABOVE = 5;
-
 static txf_node *domain_of(txf_reader *r) {
     return txf_read_map(r, txf_read_required(r, r->c->tree, "domain"),
                         TXF_WORDS("cell", "centre", "size", "cells", "focus"));
@@ -60,52 +57,71 @@ static void read_size(txf_reader *r, txf_node *node) {
     set_cells(r, node, cells);
 }
 
-// The bounds of the focus, or else of the geometry, along the lattice's axes.
-static void find_subject(txf_reader *r, double lo[3], double hi[3]) {
-    const txf_frame *frame = &r->c->frame;
-    txf_geometry_bounds(&r->c->geometry, frame, lo, hi);
-    if (!focus_of(r)) return;
+// The bounds of the focus, or else of the shapes, or else of the terrain, along a frame's axes.
+static txf_bounds find_subject(txf_reader *r, const txf_frame *frame) {
+    const txf_geometry *geometry = &r->c->geometry;
+    txf_bounds subject = txf_geometry_bounds(geometry, 0, frame);
+    if (!geometry->shape_count && geometry->terrain.raster)
+        txf_bounds_add_turned(&subject, &geometry->terrain.known, frame);
+    if (!focus_of(r)) return isinf(subject.lo[0]) ? (txf_bounds){0} : subject;
     double centre[3],
         radius = txf_read_quantity(r, txf_read_required(r, focus_of(r), "radius"), TXF_LENGTH, TXF_POSITIVE);
     txf_read_position(r, txf_read_required(r, focus_of(r), "centre"), false, centre);
     txf_frame_turn_to_lattice(frame, centre, centre);
-    for (int axis = 0; axis < 2; axis++) {
-        lo[axis] = centre[axis] - radius;
-        hi[axis] = centre[axis] + radius;
-    }
+    return (txf_bounds){{centre[0] - radius, centre[1] - radius}, {centre[0] + radius, centre[1] + radius}};
 }
 
-static void set_centre(txf_reader *r, txf_node *map, const double lo[3], const double hi[3]) {
+static void set_centre(txf_reader *r, txf_node *map, const txf_bounds *bounds) {
     txf_frame *frame = &r->c->frame;
-    double middle[] = {0.5 * (lo[0] + hi[0]), 0.5 * (lo[1] + hi[1]), 0};
+    double middle[] = {txf_bounds_middle(bounds, 0), txf_bounds_middle(bounds, 1), 0};
     txf_frame_turn_to_world(frame, middle, middle);
     for (int axis = 0; axis < 2; axis++) frame->centre[axis] = round(middle[axis] * 1e9) / 1e9;
     txf_node_put(r->pool, map, "centre", r->error, "[%s, %s]", txf_exact(frame->centre[0]).text,
                  txf_exact(frame->centre[1]).text);
 }
 
-static void fit(txf_reader *r, txf_node *map, double lo[3], double hi[3]) {
+static double relief_of(txf_case *c, const txf_frame *frame, const txf_bounds *area) {
+    if (c->geometry.terrain.raster) txf_terrain_measure(&c->geometry.terrain, frame, area);
+    return c->geometry.terrain.relief;
+}
+
+static void fit(txf_reader *r, txf_node *map, txf_bounds bounds, double height) {
     txf_frame *frame = &r->c->frame;
-    double height = r->c->geometry.tallest;
-    if (!r->c->geometry.shape_count || height <= 0 || txf_node_find(map, "centre")) {
+    if (r->c->geometry.voxels || height <= 0 || txf_node_find(map, "centre")) {
         txf_node_fail(
             map, r->error,
             "give 'size' or 'cells'. Only a domain with geometry above the floor and no 'centre' is fitted");
         return;
     }
-    const double before[] = {UPWIND * height, BESIDE * height},
-                 after[] = {DOWNWIND * height, BESIDE * height};
-    double cells[3] = {[2] = ceil((1 + ABOVE) * height / frame->cell)};
+    const double before[] = {TXF_UPWIND * height, TXF_BESIDE * height},
+                 after[] = {TXF_DOWNWIND * height, TXF_BESIDE * height};
+    double cells[3];
     for (int axis = 0; axis < 2; axis++) {
-        lo[axis] -= ceil(before[axis] / frame->cell) *
-                    frame->cell; // whole cells, so that a box's faces are cells' faces
-        cells[axis] = ceil((hi[axis] + after[axis] - lo[axis]) / frame->cell - 1e-9);
-        hi[axis] = lo[axis] + cells[axis] * frame->cell;
+        // Whole cells, so that a box's faces are cells' faces.
+        bounds.lo[axis] -= ceil(before[axis] / frame->cell) * frame->cell;
+        cells[axis] = ceil((txf_bounds_side(&bounds, axis) + after[axis]) / frame->cell - 1e-9);
+        bounds.hi[axis] = bounds.lo[axis] + cells[axis] * frame->cell;
     }
+    cells[2] = ceil(
+        (relief_of(r->c, frame, &bounds) + r->c->geometry.tallest + TXF_ABOVE * height) / frame->cell - 1e-9);
     set_cells(r, map, cells);
-    set_centre(r, map, lo, hi);
+    set_centre(r, map, &bounds);
     txf_node_put(r->pool, map, "cells", r->error, "[%d, %d, %d]", frame->cells[0], frame->cells[1],
                  frame->cells[2]);
+}
+
+// A circle that would hold the domain in any wind. `fitted_to` is a height, or 0.
+static void set_map_circle(txf_reader *r, const txf_bounds *subject, bool centred, double fitted_to) {
+    txf_case *c = r->c;
+    // A turned subject is bounded by the corners of its own bounds, so its middle moves a little.
+    double radius = 0.5 * hypot(txf_bounds_side(subject, 0), txf_bounds_side(subject, 1)),
+           cell = c->frame.cell;
+    for (int axis = 0; axis < 2; axis++)
+        c->map_centre[axis] = centred ? c->frame.centre[axis] : txf_bounds_middle(subject, axis);
+    c->map_radius =
+        fitted_to > 0
+            ? hypot(radius + TXF_DOWNWIND * fitted_to + cell, radius + TXF_BESIDE * fitted_to + cell)
+            : 0.5 * cell * hypot(c->frame.cells[0], c->frame.cells[1]) + (centred ? 0 : radius);
 }
 
 static void check_voxels(txf_reader *r, const txf_node *map) {
@@ -130,14 +146,23 @@ void txf_read_domain(txf_reader *r) {
     if (size && cells)
         txf_node_fail(cells, r->error,
                       "give 'size' or 'cells', not both. --set domain.size=null takes one away");
-    double lo[3], hi[3];
-    find_subject(r, lo, hi);
+    txf_bounds subject = find_subject(r, frame), unturned = find_subject(r, TXF_UNTURNED);
     if (r->error->status) return;
 
+    bool centred = txf_node_find(map, "centre");
+    double height =
+        size || cells ? 0 : fmax(r->c->geometry.tallest, relief_of(r->c, TXF_UNTURNED, &unturned));
     if (size) read_size(r, size);
     if (cells) read_cells(r, cells);
-    if (!size && !cells) fit(r, map, lo, hi);
-    if (!txf_node_find(map, "centre"))
-        set_centre(r, map, isinf(lo[0]) ? (double[3]){0} : lo, isinf(lo[0]) ? (double[3]){0} : hi);
+    if (!size && !cells) fit(r, map, subject, height);
+    if (!txf_node_find(map, "centre")) set_centre(r, map, &subject);
+    if (r->error->status) return;
+
+    set_map_circle(r, &unturned, centred, height);
+    txf_bounds floor = txf_frame_bounds(frame);
+    if (relief_of(r->c, frame, &floor) >= floor.hi[2])
+        txf_node_fail(map, r->error, "it is %g m high, and the terrain rises by %.4g m in it", floor.hi[2],
+                      r->c->geometry.terrain.relief);
     if (r->c->geometry.voxels) check_voxels(r, map);
+    txf_read_check_files(r);
 }

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "core/base/spelling.h"
-#include "core/scene/blocks.h"
 #include "core/scene/reader.h"
+#include "core/solid/blocks.h"
 
 static double read_length(txf_reader *r, const txf_node *node) {
     return txf_read_quantity(r, node, TXF_LENGTH, TXF_POSITIVE);
@@ -74,45 +74,6 @@ static void read_blocks(txf_reader *r, txf_node *entry) {
     txf_blocks_build(&blocks, &r->c->geometry, r->pool, r->error);
 }
 
-static double read_height_unit(txf_reader *r, txf_node *entry) {
-    const txf_node *unit = txf_read_optional(r, entry, "height_unit", "m");
-    double metres = 1;
-    txf_error cause = {0};
-    if (!txf_unit_parse(txf_read_text(r, unit), TXF_LENGTH, &metres, &cause)) txf_read_blame(r, unit, &cause);
-    return metres;
-}
-
-static void read_heights(txf_reader *r, txf_node *entry) {
-    txf_read_map(r, entry, TXF_WORDS("heights", "height_unit", "pixel"));
-    txf_node *node = txf_read_required(r, entry, "heights");
-    txf_raster_file file = {txf_read_path(r, node), read_height_unit(r, entry),
-                            read_length(r, txf_node_find(entry, "pixel"))};
-    if (r->error->status) return;
-    txf_error cause = {0};
-    const txf_raster *raster = txf_raster_read(&file, &r->origin, r->pool, &cause);
-    if (!raster || !txf_geometry_add_heights(&r->c->geometry, r->pool, raster, &cause))
-        txf_read_blame(r, node, &cause);
-}
-
-static void read_buildings(txf_reader *r, txf_node *entry) {
-    txf_read_map(r, entry, TXF_WORDS("buildings", "height", "height_unit", "default_height"));
-    txf_node *file = txf_read_required(r, entry, "buildings");
-    txf_footprints footprints = {.path = txf_read_path(r, file)};
-    footprints.height_field = txf_read_text(r, txf_read_optional(r, entry, "height", "height"));
-    footprints.default_height = read_length(r, txf_node_find(entry, "default_height"));
-    footprints.height_unit = read_height_unit(r, entry);
-    if (r->error->status) return;
-
-    txf_error cause = {0};
-    if (!txf_footprints_read(&footprints, &r->origin, &r->c->geometry, r->pool, &cause))
-        txf_read_blame(r, file, &cause);
-    if (footprints.without_height)
-        txf_case_warn(r->c, "%s: %d footprints have no height in the field '%s'; they %s",
-                      txf_node_place(file).text, footprints.without_height, footprints.height_field,
-                      footprints.default_height > 0 ? "take 'default_height'"
-                                                    : "are left out, unless you give 'default_height'");
-}
-
 static void read_voxels(txf_reader *r, txf_node *entry) {
     txf_geometry *geometry = &r->c->geometry;
     txf_node *file = txf_read_required(r, txf_read_map(r, entry, TXF_WORDS("voxels")), "voxels");
@@ -128,13 +89,15 @@ static void read_voxels(txf_reader *r, txf_node *entry) {
     const txf_voxel_header *header = txf_voxel_file_header(geometry->voxels);
     geometry->buildings += header->buildings;
     geometry->tallest = fmax(geometry->tallest, header->tallest);
+    geometry->terrain.relief = header->relief;
 }
 
 void txf_read_geometry(txf_reader *r) {
-    static const char *const kinds[] = {"buildings", "heights", "box",    "cylinder",
-                                        "sphere",    "blocks",  "voxels", NULL};
+    static const char *const kinds[] = {"buildings", "mesh",   "terrain", "heights", "box",
+                                        "cylinder",  "sphere", "blocks",  "voxels",  NULL};
     static void (*const readers[])(txf_reader *, txf_node *) = {
-        read_buildings, read_heights, read_box, read_cylinder, read_sphere, read_blocks, read_voxels};
+        txf_read_buildings, txf_read_mesh, txf_read_terrain, txf_read_heights, read_box,
+        read_cylinder,      read_sphere,   read_blocks,      read_voxels};
     for (txf_node *entry = txf_read_list(r, txf_node_find(r->c->tree, "geometry"));
          entry && !r->error->status; entry = entry->next) {
         int kind = -1;

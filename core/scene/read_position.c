@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "core/scene/reader.h"
 
@@ -15,8 +16,20 @@ static void project(txf_reader *r, const txf_node *node, txf_projection **projec
                     const txf_origin *origin, double point[2]) {
     if (r->error->status) return;
     txf_error cause = {0};
-    if (!*projection) *projection = txf_projection_create(crs, origin, &cause);
-    if (!*projection || !txf_projection_apply(*projection, point, &cause)) txf_read_blame(r, node, &cause);
+    if (!*projection) *projection = txf_projection_create(crs, origin, TXF_INTO_WORLD, &cause);
+    if (!*projection || !txf_projection_apply(*projection, point, 1, 2, &cause))
+        txf_read_blame(r, node, &cause);
+}
+
+// A build without GDAL cannot check it, and has no use for it.
+const char *txf_read_crs(txf_reader *r, const txf_node *node) {
+    const char *crs = txf_read_text(r, node);
+    if (!node || r->error->status) return NULL;
+    if (!crs[strspn(crs, "0123456789")]) crs = txf_pool_print(r->pool, r->error, "EPSG:%s", crs);
+    txf_error cause = {0};
+    if (txf_has_gdal && crs) txf_projection_destroy(txf_projection_create(crs, NULL, TXF_INTO_WORLD, &cause));
+    if (cause.status) txf_read_blame(r, node, &cause);
+    return crs;
 }
 
 static bool is_on_earth(const txf_node *map) {
@@ -34,9 +47,8 @@ static void read_lon_lat(txf_reader *r, txf_node *map, double point[2]) {
     txf_read_map(r, map, TXF_WORDS("easting", "northing", "z"));
     point[0] = txf_read_quantity(r, txf_read_required(r, map, "easting"), TXF_NUMBER, TXF_ANY_SIGN);
     point[1] = txf_read_quantity(r, txf_read_required(r, map, "northing"), TXF_NUMBER, TXF_ANY_SIGN);
-    const txf_node *crs = txf_node_find(r->c->tree, "crs");
-    if (!crs) txf_node_fail(map, r->error, "an easting needs the case's 'crs', as in crs: EPSG:32618");
-    project(r, map, &r->from_crs, txf_read_text(r, crs), NULL, point);
+    if (!r->crs) txf_node_fail(map, r->error, "an easting needs the case's 'crs', as in crs: EPSG:32618");
+    project(r, map, &r->from_crs, r->crs, NULL, point);
 }
 
 void txf_read_position(txf_reader *r, txf_node *node, bool needs_z, double position[3]) {
@@ -50,12 +62,13 @@ void txf_read_position(txf_reader *r, txf_node *node, bool needs_z, double posit
     txf_read_map(r, node, TXF_WORDS("lon", "lat", "z", "easting", "northing", "x", "y"));
     if (is_on_earth(node)) {
         read_lon_lat(r, node, position);
-        if (!r->origin.known && r->origin_is_open) r->origin = (txf_origin){true, position[0], position[1]};
-        if (!r->origin.known)
+        if (!r->c->origin.known && r->origin_is_open)
+            r->c->origin = (txf_origin){true, position[0], position[1]};
+        if (!r->c->origin.known)
             txf_node_fail(
                 node, r->error,
                 "nothing ties this case to the Earth; add origin: {lon: ..., lat: ...}, or give metres");
-        project(r, node, &r->from_lon_lat, TXF_LON_LAT, &r->origin, position);
+        project(r, node, &r->from_lon_lat, TXF_LON_LAT, &r->c->origin, position);
     } else {
         position[0] = txf_read_quantity(r, txf_read_required(r, node, "x"), TXF_LENGTH, TXF_ANY_SIGN);
         position[1] = txf_read_quantity(r, txf_read_required(r, node, "y"), TXF_LENGTH, TXF_ANY_SIGN);
@@ -65,18 +78,19 @@ void txf_read_position(txf_reader *r, txf_node *node, bool needs_z, double posit
 }
 
 void txf_read_origin(txf_reader *r) {
+    r->crs = txf_read_crs(r, txf_node_find(r->c->tree, "crs"));
     r->origin_is_open = true;
     txf_node *node =
         txf_read_map(r, txf_node_find(r->c->tree, "origin"), TXF_WORDS("lon", "lat", "easting", "northing"));
     if (!node) return;
     double point[2];
     read_lon_lat(r, node, point);
-    r->origin = (txf_origin){true, point[0], point[1]};
+    r->c->origin = (txf_origin){true, point[0], point[1]};
 }
 
 void txf_read_fix_origin(txf_reader *r) {
     r->origin_is_open = false;
-    if (r->origin.known) // in degrees however it was given, which takes no GDAL to read
+    if (r->c->origin.known) // in degrees however it was given, which takes no GDAL to read
         txf_node_put(r->pool, r->c->tree, "origin", r->error, "{lon: %s, lat: %s}",
-                     txf_exact(r->origin.lon).text, txf_exact(r->origin.lat).text);
+                     txf_exact(r->c->origin.lon).text, txf_exact(r->c->origin.lat).text);
 }

@@ -1,6 +1,8 @@
 #include "core/scene/reader.h"
 #include "core/scene/table.h"
 
+enum { MOST_PROBES = 100000 };
+
 static void read_probe(txf_reader *r, txf_node *entry, int index, txf_point *probe) {
     txf_read_map(r, entry, TXF_WORDS("name", "position"));
     probe->name = txf_read_name(r, entry, "probe", index);
@@ -40,8 +42,7 @@ void txf_read_probes(txf_reader *r) {
     if (!node || txf_node_is(node, "none")) return;
     bool is_file = node->kind == TXF_SCALAR;
     txf_node *list = is_file ? read_probe_table(r, node) : node, *entry = txf_read_list(r, list);
-    if (entry)
-        c->probes = txf_pool_allocate(r->pool, (size_t)txf_node_count(list), sizeof *c->probes, r->error);
+    c->probes = txf_read_room(r, list, sizeof *c->probes, MOST_PROBES);
     for (; entry && !r->error->status; entry = entry->next, c->probe_count++)
         (is_file ? read_probe_row : read_probe)(r, entry, c->probe_count, &c->probes[c->probe_count]);
     if (!is_file) txf_read_check_names(r, list);

@@ -5,6 +5,8 @@
 const char *const txf_spread_keys[] = {
     [TXF_AT_POINT] = "position", [TXF_IN_BOX] = "box", [TXF_ALONG_LINE] = "line", NULL};
 
+enum { MOST_SOURCES = 10000, MOST_VERTICES = 10000 };
+
 // The index of the only one of three keys that the entry has.
 static int read_choice(txf_reader *r, const txf_node *entry, const char *const *keys) {
     int found = 0, count = 0;
@@ -20,6 +22,8 @@ static int read_choice(txf_reader *r, const txf_node *entry, const char *const *
 }
 
 static void add_point(txf_reader *r, txf_emission *source, const char *name, txf_node *node) {
+    if (source->point_count == MOST_VERTICES)
+        txf_node_fail(source->node, r->error, "has more than the limit of %d positions", MOST_VERTICES);
     txf_point *points = txf_pool_grow(r->pool, source->points, source->point_count, sizeof *points, r->error);
     if (!points) return;
     source->points = points;
@@ -97,8 +101,7 @@ void txf_read_sources(txf_reader *r) {
     txf_node *list = txf_node_find(c->tree, "sources");
     if (!list || txf_node_is(list, "none")) return;
     txf_node *entry = txf_read_list(r, list);
-    if (entry)
-        c->sources = txf_pool_allocate(r->pool, (size_t)txf_node_count(list), sizeof *c->sources, r->error);
+    c->sources = txf_read_room(r, list, sizeof *c->sources, MOST_SOURCES);
     for (; entry && !r->error->status; entry = entry->next, c->source_count++)
         read_source(r, entry, c->source_count, &c->sources[c->source_count]);
     txf_read_check_names(r, list);

@@ -30,6 +30,7 @@ void txf_read_walls(txf_reader *r) {
     if (!c->wall_law) return;
     c->ground_roughness = read_roughness(r, "ground", usual_ground(r));
     // What makes ground rough, such as cars and hedges, is about a hundred times the size of a facade's
-    // joints.
-    c->wall_roughness = read_roughness(r, "walls", c->ground_roughness / 100);
+    // joints. But terrain is one of the walls.
+    c->wall_roughness =
+        read_roughness(r, "walls", c->ground_roughness / (c->geometry.terrain.relief > 0 ? 1 : 100));
 }

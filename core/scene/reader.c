@@ -42,6 +42,12 @@ txf_node *txf_read_list(txf_reader *r, txf_node *node) {
     return readable(r, node) ? node->first : NULL;
 }
 
+void *txf_read_room(txf_reader *r, txf_node *list, size_t size, int most) {
+    int count = txf_read_list(r, list) ? txf_node_count(list) : 0;
+    if (count > most) txf_node_fail(list, r->error, "%d entries are more than the limit of %d", count, most);
+    return count && count <= most ? txf_pool_allocate(r->pool, (size_t)count, size, r->error) : NULL;
+}
+
 bool txf_node_is(const txf_node *node, const char *word) {
     return node && node->kind == TXF_SCALAR && strcmp(node->text, word) == 0;
 }
@@ -99,13 +105,16 @@ const char *txf_read_path(txf_reader *r, txf_node *node) {
     if (!readable(r, node)) return NULL;
     txf_path joined = txf_path_join(r->folder, text);
     const char *path = text[0] == '/' ? text : joined.text;
-    char *absolute = realpath(path, NULL);
-    if (absolute)
-        node->text = txf_pool_print(r->pool, r->error, "%s", absolute);
+    txf_error cause = {0};
+    txf_path absolute;
+    if (strstr(text, "://") || strncmp(text, "/vsi", 4) == 0)
+        txf_node_fail(node, r->error, "a case reads only local files; download %s first", text);
+    else if (txf_path_resolve(path, &absolute, &cause))
+        node->text = txf_pool_print(r->pool, r->error, "%s", absolute.text);
     else
-        txf_node_fail(node, r->error, "cannot open %s: %s. Paths are relative to the case file%s", path,
-                      strerror(errno), strchr(text, '\\') ? ", and have / between folders" : "");
-    free(absolute);
+        txf_node_fail(node, r->error, "%s%s%s", cause.message,
+                      errno == ENOENT ? ". Paths are relative to the case file" : "",
+                      strchr(text, '\\') ? ", and have / between folders" : "");
     return readable(r, node) ? node->text : NULL;
 }
 

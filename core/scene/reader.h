@@ -4,19 +4,26 @@
 // is read straight through, and the error is looked at once.
 #pragma once
 
+#include "core/base/units.h"
+#include "core/gis/gis.h"
 #include "core/scene/case.h"
-#include "core/scene/gis.h"
-#include "core/scene/units.h"
+
+enum { TXF_MOST_FILES = 256 }; // of geometry
 
 typedef struct txf_reader {
     txf_case *c;
     txf_pool *pool;
     txf_error *error;
-    const char *folder; // of the case file
-    txf_origin origin;
+    const char *folder;                      // of the case file
     bool origin_is_open;                     // the next place on the Earth may become the origin
     bool roughness_is_fitted;                // the wind's, to its measured profile
     txf_projection *from_lon_lat, *from_crs; // made when first needed
+    const char *crs, *files_crs; // the case's, and that of the first file of geometry that has one
+    struct txf_file_place {
+        const txf_node *node;
+        txf_bounds bounds;
+    } files[TXF_MOST_FILES];
+    int file_count;
 } txf_reader;
 
 typedef enum txf_sign { TXF_ANY_SIGN, TXF_NOT_NEGATIVE, TXF_POSITIVE } txf_sign;
@@ -35,6 +42,9 @@ txf_node *txf_read_map(txf_reader *r, txf_node *node, const char *const *keys);
 
 // The first entry of a list.
 txf_node *txf_read_list(txf_reader *r, txf_node *node);
+
+// Zeroed memory for the entries of a list, which may have at most that many. NULL if it has none.
+void *txf_read_room(txf_reader *r, txf_node *list, size_t size, int most);
 
 bool txf_node_is(const txf_node *node, const char *word);
 
@@ -74,6 +84,19 @@ void txf_read_position(txf_reader *r, txf_node *node, bool needs_z, double posit
 void txf_read_origin(txf_reader *r);
 void txf_read_fix_origin(txf_reader *r);
 
+// A coordinate system, or NULL if the node is.
+const char *txf_read_crs(txf_reader *r, const txf_node *node);
+
+// ---- The entries of `geometry` that name a file (read_files.c)
+
+void txf_read_buildings(txf_reader *r, txf_node *entry);
+void txf_read_mesh(txf_reader *r, txf_node *entry);
+void txf_read_heights(txf_reader *r, txf_node *entry);
+void txf_read_terrain(txf_reader *r, txf_node *entry);
+
+// Once the domain is known: warns of a file that misses it.
+void txf_read_check_files(txf_reader *r);
+
 // ---- Sections, each in the file of its name
 
 void txf_read_wind(txf_reader *r);
@@ -85,3 +108,5 @@ void txf_read_walls(txf_reader *r);
 void txf_read_gusts(txf_reader *r); // in read_wind.c; after the faces and the fluid, which decide the default
 void txf_read_sources(txf_reader *r);
 void txf_read_probes(txf_reader *r);
+void txf_read_time(txf_reader *r); // in read_output.c
+void txf_read_output(txf_reader *r);

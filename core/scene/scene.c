@@ -17,8 +17,6 @@ static const double SPEED_UP = 1.25, SPEED_UP_AT_ROOFS = 1.6;
 // Flow steps between samples of the means, in which the wind at the top of the domain moves about a cell.
 enum { MEAN_STRIDE = 16, LONGEST_PLUME_STRIDE = 4 };
 
-static double norm(const double v[3]) { return hypot(hypot(v[0], v[1]), v[2]); }
-
 // What a body force alone would reach: the peak of Poiseuille's flow, or of free fall if nothing holds it
 // back in time.
 static double forced_speed(const txf_case *c) {
@@ -30,16 +28,19 @@ static double forced_speed(const txf_case *c) {
         longest = fmax(longest, length);
     }
     if (!txf_geometry_is_empty(&c->geometry)) gap = fmin(gap, 2 * longest);
-    return norm(c->acceleration) * fmin(gap * gap / (8 * c->viscosity), c->duration);
+    return txf_norm(c->acceleration) * fmin(gap * gap / (8 * c->viscosity), c->duration);
 }
 
 static double expected_speed(const txf_case *c) {
     double fastest = 0;
     for (int z = 0; c->wind.blows && z < c->frame.cells[2]; z++) {
-        double factor = z * c->frame.cell < c->geometry.tallest ? SPEED_UP_AT_ROOFS : SPEED_UP;
+        double factor = z * c->frame.cell < c->geometry.tallest + c->geometry.terrain.relief
+                            ? SPEED_UP_AT_ROOFS
+                            : SPEED_UP;
         fastest = fmax(fastest, factor * txf_wind_speed(&c->wind, (z + 0.5) * c->frame.cell));
     }
-    for (int face = 0; face < 6; face++) fastest = fmax(fastest, norm(c->faces[face / 2][face % 2].velocity));
+    for (int face = 0; face < 6; face++)
+        fastest = fmax(fastest, txf_norm(c->faces[face / 2][face % 2].velocity));
     return fastest + forced_speed(c);
 }
 
@@ -61,9 +62,8 @@ static double choose_time_step(const txf_case *c, double speed) {
     return dt >= 1 ? floor(dt) : 1 / ceil(1 / dt - 1e-9);
 }
 
-static bool voxelize(const void *geometry, txf_box box, uint8_t *solid, txf_error *error) {
-    const txf_case *c = geometry;
-    return txf_geometry_voxelize(&c->geometry, &c->frame, box, solid, error);
+static bool voxelize(const void *solids, txf_box box, uint8_t *solid, txf_error *error) {
+    return txf_solids_read(solids, box, solid, error);
 }
 
 static void set_up_fluid(txf_scene *scene) {
@@ -84,7 +84,7 @@ static void set_up_fluid(txf_scene *scene) {
         }
     }
     setup->voxelize = txf_geometry_is_empty(&c->geometry) ? NULL : voxelize;
-    setup->geometry = c;
+    setup->geometry = &c->solids;
 }
 
 // Even a smooth wall has the roughness of its viscous layer, 0.11 nu / u*. Only the logarithm counts, so it
@@ -177,6 +177,9 @@ static bool set_up_time(txf_scene *scene, txf_error *error) {
     bool wants_means = c->write_fields || c->map_count || c->probe_count;
     setup->mean_stride = wants_means ? MEAN_STRIDE / beat * beat : 0;
     scene->checkpoint_stride = step_at(scene, c->checkpoint_every, 2 * most_steps);
+    if (c->series_every > 0)
+        scene->series_stride =
+            (int64_t)fmin(fmax(round(c->series_every / scene->dt / beat), 1), most_steps) * beat;
     setup->mean_from = step_at(scene, c->average_from, 2 * most_steps);
     setup->probe_stride = (int64_t)fmin(fmax(round(c->probe_every / scene->dt / beat), 1), most_steps) * beat;
     // A force takes a pass over the whole block, and a slow one with the law of the wall.
@@ -190,16 +193,32 @@ static bool set_up_time(txf_scene *scene, txf_error *error) {
     return true;
 }
 
-txf_scene *txf_scene_create(txf_case *c, txf_error *error) {
+txf_scene *txf_scene_outline(txf_case *c, txf_error *error) {
     txf_scene *scene = c ? txf_pool_allocate(&c->pool, 1, sizeof *scene, error) : NULL;
     if (scene) scene->c = c;
-    if (scene && set_up_time(scene, error) && txf_scene_place_sources(scene, error) &&
-        set_up_probes(scene, error)) {
+    if (scene && set_up_time(scene, error)) {
         set_up_fluid(scene);
         set_up_walls(scene);
         if (set_up_wind(scene, error) && set_up_gusts(scene, error)) return scene;
     }
     txf_case_destroy(c);
+    return NULL;
+}
+
+bool txf_scene_furnish(txf_scene *scene, txf_error *error) {
+    txf_case *c = scene->c;
+    c->solids = (txf_solids){.geometry = &c->geometry,
+                             .frame = c->frame,
+                             .blends = c->faces[0][0].kind == TXF_INFLOW,
+                             .open_below = c->faces[2][0].kind != TXF_WALL};
+    return txf_solids_build(&c->solids, error) && txf_scene_place_sources(scene, error) &&
+           set_up_probes(scene, error);
+}
+
+txf_scene *txf_scene_create(txf_case *c, txf_error *error) {
+    txf_scene *scene = txf_scene_outline(c, error);
+    if (!scene || txf_scene_furnish(scene, error)) return scene;
+    txf_scene_destroy(scene);
     return NULL;
 }
 

@@ -7,6 +7,8 @@
 
 #include "core/base/file.h"
 
+enum { MOST_ROWS = 200000 };
+
 // One pass over the file, with one delimiter.
 typedef struct scan {
     txf_pool *pool;
@@ -14,6 +16,7 @@ typedef struct scan {
     const txf_column *columns;
     unsigned char delimiter;
     txf_node *rows, *row;
+    int row_count;
     int line, field;            // where the parser is
     int place[TXF_MAX_COLUMNS]; // each column's field, counted from 1; 0 if it has none
     const char *twice;          // a column that the header has two fields for
@@ -60,6 +63,9 @@ static void settle_decimals(scan *s, const txf_node *cell, char *text) {
 }
 
 static void take_cell(scan *s, const char *text) {
+    if (!s->row && ++s->row_count > MOST_ROWS)
+        txf_error_set(s->error, TXF_BAD_INPUT, "%s:%d: the table has more than the limit of %d rows",
+                      s->rows->file, s->line, MOST_ROWS);
     if (!s->row) s->row = txf_node_add(s->pool, s->rows, NULL, TXF_MAP, NULL, s->error);
     if (!s->row) return;
     s->row->line = s->line;
@@ -131,10 +137,9 @@ static void report_no_header(const char *path, const txf_column *columns, txf_er
     txf_error_set(error, TXF_BAD_INPUT, "%s:1: found no header row with the columns %s", path, wanted);
 }
 
-txf_node *txf_table_read(txf_pool *pool, const char *path, const txf_column *columns, txf_error *error) {
-    size_t size = 0;
-    char *text = txf_file_read(path, &size, error);
-    txf_node *rows = text ? txf_pool_allocate(pool, 1, sizeof *rows, error) : NULL;
+txf_node *txf_table_parse(txf_pool *pool, const char *path, const char *text, size_t size,
+                          const txf_column *columns, txf_error *error) {
+    txf_node *rows = txf_pool_allocate(pool, 1, sizeof *rows, error);
     if (rows) {
         *rows = (txf_node){.kind = TXF_LIST, .file = path, .line = 1};
         if (strlen(text) < size)
@@ -151,6 +156,13 @@ txf_node *txf_table_read(txf_pool *pool, const char *path, const txf_column *col
         if (!s.width) report_no_header(path, columns, error);
         if (!rows->first) txf_node_fail(rows, error, "the table has no rows");
     }
-    free(text);
     return error->status ? NULL : rows;
+}
+
+txf_node *txf_table_read(txf_pool *pool, const char *path, const txf_column *columns, txf_error *error) {
+    size_t size = 0;
+    char *text = txf_file_read(path, &size, error);
+    txf_node *rows = text ? txf_table_parse(pool, path, text, size, columns, error) : NULL;
+    free(text);
+    return rows;
 }

@@ -16,3 +16,7 @@ enum { TXF_MAX_COLUMNS = 8 };
 // A list with a map for each row, from the columns' keys to their cells. Empty cells are left out, and
 // decimal commas become points. `columns` ends with a NULL key.
 txf_node *txf_table_read(txf_pool *pool, const char *path, const txf_column *columns, txf_error *error);
+
+// The same from text, which is followed by a NUL.
+txf_node *txf_table_parse(txf_pool *pool, const char *path, const char *text, size_t size,
+                          const txf_column *columns, txf_error *error);

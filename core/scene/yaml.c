@@ -6,17 +6,25 @@
 #include "core/scene/tree.h"
 
 // Far above any real case. They end aliases that refer to themselves, or multiply.
-enum { DEEPEST = 32, MOST_NODES = 2000000, MOST_KEYS = 1000 };
+enum { DEEPEST = 32, MOST_NODES = 2000000, MOST_KEYS = 1000, MOST_ANCHORS = 1000, MOST_TEXT = 128 << 20 };
 
 typedef struct converter {
     txf_pool *pool;
+    const char *file;
     yaml_document_t document;
     int nodes;
+    size_t text; // bytes
     txf_error *error;
 } converter;
 
 static const char *copy_text(converter *c, const yaml_node_t *scalar) {
-    return txf_pool_print(c->pool, c->error, "%s", (const char *)scalar->data.scalar.value);
+    c->text += scalar->data.scalar.length;
+    if (c->text > MOST_TEXT)
+        txf_error_set(c->error, TXF_BAD_INPUT, "%s:%zu: the aliases make more than %d MiB of text", c->file,
+                      scalar->start_mark.line + 1, MOST_TEXT >> 20);
+    return c->error->status
+               ? NULL
+               : txf_pool_print(c->pool, c->error, "%s", (const char *)scalar->data.scalar.value);
 }
 
 static bool convert(converter *c, const yaml_node_t *from, txf_node *node, int depth);
@@ -78,13 +86,44 @@ static void report_syntax(const yaml_parser_t *parser, const char *file, const c
     }
 }
 
+// libyaml's loader takes time with the square of the depth and of the anchors, so it is not given a file that
+// has too many. Faults of syntax are left for it to find.
+static bool check_size(const char *file, const char *text, size_t size, txf_error *error) {
+    yaml_parser_t parser;
+    if (!yaml_parser_initialize(&parser)) return txf_fail(error, TXF_NO_DEVICE, "out of host memory");
+    yaml_parser_set_input_string(&parser, (const unsigned char *)text, size);
+    int depth = 0, anchors = 0, tokens = 0;
+    for (yaml_token_t token;
+         !error->status && yaml_parser_scan(&parser, &token) && token.type != YAML_NO_TOKEN;) {
+        yaml_token_type_t type = token.type;
+        size_t line = token.start_mark.line + 1;
+        yaml_token_delete(&token);
+        depth += type == YAML_FLOW_SEQUENCE_START_TOKEN || type == YAML_FLOW_MAPPING_START_TOKEN;
+        depth -= depth && (type == YAML_FLOW_SEQUENCE_END_TOKEN || type == YAML_FLOW_MAPPING_END_TOKEN);
+        anchors += type == YAML_ANCHOR_TOKEN || type == YAML_TAG_DIRECTIVE_TOKEN;
+        if (depth > DEEPEST + 1)
+            txf_error_set(error, TXF_BAD_INPUT, "%s:%zu: this is nested more than %d deep", file, line,
+                          DEEPEST);
+        if (anchors > MOST_ANCHORS)
+            txf_error_set(error, TXF_BAD_INPUT, "%s:%zu: the file has more than %d anchors", file, line,
+                          MOST_ANCHORS);
+        if (++tokens > 5 * MOST_NODES)
+            txf_error_set(error, TXF_BAD_INPUT, "%s:%zu: the file has more than %d values", file, line,
+                          MOST_NODES);
+    }
+    yaml_parser_delete(&parser);
+    return error->status == TXF_OK;
+}
+
 txf_node *txf_tree_parse(txf_pool *pool, const char *file, const char *text, size_t size, txf_error *error) {
-    txf_node *root = error->status ? NULL : txf_pool_allocate(pool, 1, sizeof *root, error);
+    txf_node *root = error->status || !check_size(file, text, size, error)
+                         ? NULL
+                         : txf_pool_allocate(pool, 1, sizeof *root, error);
     yaml_parser_t parser;
     if (!root || !yaml_parser_initialize(&parser)) return NULL;
     *root = (txf_node){.text = "", .file = file, .line = 1};
     yaml_parser_set_input_string(&parser, (const unsigned char *)text, size);
-    converter c = {.pool = pool, .error = error};
+    converter c = {.pool = pool, .file = file, .error = error};
     for (bool more = true; more && !error->status;) {
         if (!yaml_parser_load(&parser, &c.document)) {
             report_syntax(&parser, file, text, size, error);

@@ -108,6 +108,22 @@ class Shell:
         for name in ("probes.csv", "probe_series.csv"):
             assert self.read(f"{run}/{name}") == self.read(f"{reference}/{name}")
 
+    def plan(self, geometry, *settings, **case):
+        """What `check` says of a list of solids, by default in 40 x 40 x 20 cells of 1 m."""
+        domain = {"cells": [40, 40, 20], "cell": 1, "centre": [0, 0]}
+        self.write("plan.yaml", {"domain": domain, "geometry": geometry, "time": {"duration": 1}, **case})
+        arguments = (f"--set={setting}" for setting in settings)
+        return json.loads(self("check", "plan.yaml", "--json", "--backend=cpu", *arguments).stdout)
+
+    def volume(self, *arguments, **case):
+        return self.plan(*arguments, **case)["geometry"]["solid_volume_m3"]
+
+    def solid(self):
+        """The cells of the last plan, indexed z, y, x."""
+        self("prepare", "plan.yaml", "--out", "cells", "--overwrite")
+        with h5py.File(self.folder / "cells/voxels.h5") as file:
+            return file["solid"][...] > 0
+
     def summary(self, run):
         return json.loads((self.folder / run / "summary.json").read_text())
 

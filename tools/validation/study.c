@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/file.h"
-#include "core/scene/units.h"
+#include "core/base/units.h"
 
 const txf_node *txf_exam_table(txf_exam *exam, const char *name, const txf_column *columns) {
     const char *path = txf_pool_print(&exam->pool, exam->error, "%s", txf_path_join(exam->data, name).text);

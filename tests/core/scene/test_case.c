@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/hash.h"
-#include "core/scene/units.h"
+#include "core/base/units.h"
 #include "tests/support/support.h"
 
 #define SETTINGS(...) ((const char *const[]){__VA_ARGS__, NULL})

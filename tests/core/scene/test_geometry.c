@@ -35,6 +35,23 @@ static void shapes_keep_their_volume_in_any_wind(void **state) {
     }
 }
 
+static void a_lone_box_keeps_its_volume_on_the_diagonal_too(void **state) {
+    for (int point = 0; point < 16; point++) {
+        assert_near(volume_of("{box: {min: [-10, -10, 0], max: [10, 10, 10]}}", 22.5 * point) / 4000, 1,
+                    0.03);
+        assert_near(volume_of("{box: {min: [-5, -5, 0], max: [5, 5, 10]}}", 22.5 * point) / 1000, 1, 0.03);
+        assert_near(volume_of("{box: {min: [-10, -5, 0], max: [10, 5, 10]}}", 22.5 * point) / 2000, 1, 0.03);
+    }
+}
+
+static void a_sealed_pocket_is_filled_and_a_courtyard_is_not(void **state) {
+#define WALLS                                                                                               \
+    "{box: {min: [0, 0, 0], max: [9, 1, 5]}}, {box: {min: [0, 8, 0], max: [9, 9, 5]}}, {box: {min: [0, 0, " \
+    "0], max: [1, 9, 5]}}, {box: {min: [8, 0, 0], max: [9, 9, 5]}}"
+    assert_true(volume_of(WALLS, 270) == 32 * 5);
+    assert_true(volume_of(WALLS ", {box: {min: [0, 0, 5], max: [9, 9, 6]}}", 270) == 81 * 6);
+}
+
 static void faces_through_cell_centres_count_once(void **state) {
     for (int from = 0; from < 360; from += 90)
         assert_true(volume_of("{box: {min: [-2.5, 0.5, 0.5], max: [1.5, 3.5, 2.5]}}", from) == 24);
@@ -97,6 +114,8 @@ static void a_point_in_an_alley_too_narrow_for_the_lattice_is_moved(void **state
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_keep_their_volume_in_any_wind),
+        cmocka_unit_test(a_lone_box_keeps_its_volume_on_the_diagonal_too),
+        cmocka_unit_test(a_sealed_pocket_is_filled_and_a_courtyard_is_not),
         cmocka_unit_test(faces_through_cell_centres_count_once),
         cmocka_unit_test(a_generated_city_follows_its_seed),
         cmocka_unit_test(any_block_is_voxelized_as_in_the_whole),

@@ -1,0 +1,149 @@
+#include "core/base/units.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/spelling.h"
+
+// Within these, no later product overflows or vanishes.
+static const double LARGEST = 1e15, SMALLEST = 1e-30;
+
+typedef struct unit {
+    txf_dimension dimension;
+    double worth;
+    const char *spellings[7]; // the first is the one to suggest
+} unit;
+
+// clang-format off
+static const unit UNITS[] = {
+    {TXF_LENGTH, 1, {"m", "metre", "metres", "meter", "meters"}},
+    {TXF_LENGTH, 1e3, {"km"}}, {TXF_LENGTH, 1e-2, {"cm"}}, {TXF_LENGTH, 1e-3, {"mm"}},
+    {TXF_LENGTH, TXF_FOOT, {"ft", "foot", "feet", "'"}}, {TXF_LENGTH, TXF_FOOT / 12, {"in", "\""}},
+    {TXF_TIME, 1, {"s", "sec", "second", "seconds"}}, {TXF_TIME, 1e-3, {"ms"}},
+    {TXF_TIME, 60, {"min", "minute", "minutes"}}, {TXF_TIME, 3600, {"h", "hr", "hour", "hours"}},
+    {TXF_SPEED, 1, {"m/s"}}, {TXF_SPEED, 1e-2, {"cm/s"}}, {TXF_SPEED, 1e-3, {"mm/s"}},
+    {TXF_SPEED, 1 / 3.6, {"km/h", "kph"}}, {TXF_SPEED, 0.44704, {"mph"}}, {TXF_SPEED, TXF_FOOT, {"ft/s"}},
+    {TXF_SPEED, 1852 / 3600.0, {"kn", "kt", "knot", "knots"}},
+    {TXF_ACCELERATION, 1, {"m/s2", "m/s^2", "m/s²"}},
+    {TXF_ANGLE, 1, {"deg", "°", "degree", "degrees"}}, {TXF_ANGLE, 180 / M_PI, {"rad"}},
+    {TXF_DIFFUSIVITY, 1, {"m2/s", "m^2/s", "m²/s"}}, {TXF_DIFFUSIVITY, 1e-4, {"cm2/s", "cm^2/s", "cm²/s"}},
+    {TXF_DIFFUSIVITY, 1e-6, {"mm2/s", "mm^2/s", "mm²/s", "cSt"}},
+    {TXF_DENSITY, 1, {"kg/m3", "kg/m^3", "kg/m³"}}, {TXF_DENSITY, 1e3, {"g/cm3", "g/cm^3", "g/cm³"}},
+    {TXF_DENSITY, 1e-3, {"g/m3", "g/m^3", "g/m³"}}, {TXF_DENSITY, 1e-6, {"mg/m3", "mg/m^3", "mg/m³"}},
+    {TXF_DENSITY, 1e-9, {"ug/m3", "ug/m^3", "µg/m3", "µg/m³", "μg/m3", "μg/m³"}},
+    {TXF_MASS, 1, {"kg"}}, {TXF_MASS, 1e-3, {"g"}}, {TXF_MASS, 1e-6, {"mg"}}, {TXF_MASS, 1e3, {"t"}},
+    {TXF_MASS_RATE_PER_LENGTH, 1, {"kg/s/m", "kg/m/s"}}, {TXF_MASS_RATE_PER_LENGTH, 1e-3, {"g/s/m", "g/m/s"}},
+    {TXF_MASS_RATE_PER_LENGTH, 1e-6, {"mg/s/m", "mg/m/s"}}, {TXF_MASS_RATE_PER_LENGTH, 1e-6, {"g/s/km", "g/km/s"}},
+    {TXF_MASS_RATE_PER_LENGTH, 1e-6 / 3600, {"g/h/km", "g/km/h"}},
+    {TXF_MASS_RATE, 1, {"kg/s"}}, {TXF_MASS_RATE, 1e-3, {"g/s"}}, {TXF_MASS_RATE, 1e-6, {"mg/s"}},
+    {TXF_MASS_RATE, 1e-9, {"ug/s", "µg/s", "μg/s"}},
+    {TXF_MASS_RATE, 1 / 60.0, {"kg/min"}}, {TXF_MASS_RATE, 1e-3 / 60, {"g/min"}},
+    {TXF_MASS_RATE, 1 / 3600.0, {"kg/h"}}, {TXF_MASS_RATE, 1e-3 / 3600, {"g/h"}},
+};
+// clang-format on
+
+static const char *const DIMENSIONS[] = {
+    [TXF_NUMBER] = "a plain number",
+    [TXF_LENGTH] = "a length",
+    [TXF_TIME] = "a time",
+    [TXF_SPEED] = "a speed",
+    [TXF_ACCELERATION] = "an acceleration",
+    [TXF_ANGLE] = "an angle",
+    [TXF_DIFFUSIVITY] = "an area per time",
+    [TXF_DENSITY] = "a density",
+    [TXF_MASS_RATE] = "a mass per time",
+    [TXF_MASS] = "a mass",
+    [TXF_MASS_RATE_PER_LENGTH] = "a mass per time and length",
+};
+
+bool txf_unit_parse(const char *name, txf_dimension dimension, double *worth, txf_error *error) {
+    const char *valid[TXF_COUNT(UNITS) + 1] = {0};
+    const unit *found = NULL;
+    for (int i = 0, count = 0; i < TXF_COUNT(UNITS); i++) {
+        if (UNITS[i].dimension == dimension) valid[count++] = UNITS[i].spellings[0];
+        if (txf_word_index(name, UNITS[i].spellings) >= 0) found = &UNITS[i];
+    }
+    if (found && found->dimension == dimension) {
+        *worth = found->worth;
+        return true;
+    }
+    if (dimension == TXF_NUMBER)
+        return txf_fail(error, TXF_BAD_INPUT, "expected a plain number, without '%s'", name);
+    if (found)
+        return txf_fail(error, TXF_BAD_INPUT, "'%s' is the unit of %s, and this is %s; %s", name,
+                        DIMENSIONS[found->dimension], DIMENSIONS[dimension],
+                        txf_word_advice(name, valid).text);
+    return txf_fail(error, TXF_BAD_INPUT, "unknown unit '%s'; %s", name, txf_word_advice(name, valid).text);
+}
+
+// Past blanks, and the no-break spaces that word processors put between a number and its unit.
+static const char *skip_spaces(const char *text) {
+    static const char *const spaces[] = {" ", "\t", "\u00a0", "\u202f"};
+    for (int i = 0; i < TXF_COUNT(spaces); i++)
+        if (strncmp(text, spaces[i], strlen(spaces[i])) == 0) {
+            text += strlen(spaces[i]);
+            i = -1;
+        }
+    return text;
+}
+
+bool txf_quantity_parse(const char *text, txf_dimension dimension, double bare, double *value,
+                        txf_error *error) {
+    static const char MINUS[] = "\u2212";
+    const char *start = skip_spaces(text);
+    bool negated = strncmp(start, MINUS, strlen(MINUS)) == 0;
+    if (negated) start += strlen(MINUS);
+    char *end;
+    double number = strtod(start, &end), worth = bare;
+    // strtod also takes "nan", "inf" and hexadecimal.
+    if (end == start || strspn(start, "+-.0123456789eE") < (size_t)(end - start))
+        return txf_fail(error, TXF_BAD_INPUT, "expected %s, not '%s'", DIMENSIONS[dimension], text);
+    if (*end == ',')
+        return txf_fail(error, TXF_BAD_INPUT,
+                        "'%s' has a comma; write decimals with a point, and no thousands separator", text);
+
+    char name[64] = "";
+    size_t length = 0;
+    for (const char *rest = skip_spaces(end); *rest && length + 1 < sizeof name; rest = skip_spaces(rest + 1))
+        name[length++] = *rest;
+    if (length && !txf_unit_parse(name, dimension, &worth, error)) return false;
+    *value = (negated ? -number : number) * worth;
+    return (fabs(*value) <= LARGEST && (*value == 0 || fabs(*value) >= SMALLEST)) ||
+           txf_fail(error, TXF_BAD_INPUT, "'%s' is out of range", text);
+}
+
+static double length_or_zero(const char *text, double bare) {
+    double length = 0;
+    txf_error unreadable;
+    unreadable.status = TXF_OK;
+    return txf_quantity_parse(text, TXF_LENGTH, bare, &length, &unreadable) ? length : 0;
+}
+
+double txf_height_parse(const char *text, double bare) {
+    char copy[128], *rest = copy;
+    if (snprintf(copy, sizeof copy, "%s", text) >= (int)sizeof copy) return 0;
+    for (char *c = copy; *c; c++) // a comma before three digits may mark thousands, and stays unreadable
+        *c = *c == ',' && strspn(c + 1, "0123456789") != 3 ? '.' : (char)tolower((unsigned char)*c);
+    double greatest = 0;
+    for (char *part; (part = strsep(&rest, ";"));) {
+        char *foot = strchr(part, '\'');
+        double inches = foot ? length_or_zero(foot + 1, TXF_FOOT / 12) : 0;
+        if (inches > 0) foot[1] = '\0';
+        double height = length_or_zero(part, bare);
+        if (height > 0) greatest = fmax(greatest, height + fmax(inches, 0));
+    }
+    return greatest;
+}
+
+txf_digits txf_exact(double value) {
+    txf_digits digits;
+    if (fabs(value) < SMALLEST) value = 0;
+    for (int precision = 15; precision <= 17; precision++) {
+        snprintf(digits.text, sizeof digits.text, "%.*g", precision, value);
+        if (strtod(digits.text, NULL) == value) break;
+    }
+    return digits;
+}

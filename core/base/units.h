@@ -1,0 +1,39 @@
+// Numbers with units, as in "5 m/s", to SI. Angles are the exception: they go to degrees.
+#pragma once
+
+#include "core/base/error.h"
+
+typedef enum txf_dimension {
+    TXF_NUMBER,
+    TXF_LENGTH,
+    TXF_TIME,
+    TXF_SPEED,
+    TXF_ACCELERATION,
+    TXF_ANGLE,
+    TXF_DIFFUSIVITY, // and kinematic viscosity
+    TXF_DENSITY,     // and concentration
+    TXF_MASS,
+    TXF_MASS_RATE,
+    TXF_MASS_RATE_PER_LENGTH,
+} txf_dimension;
+
+// A bare number is multiplied by `bare`, which is 1 for SI. The error's message has no place: the caller adds
+// it.
+bool txf_quantity_parse(const char *text, txf_dimension dimension, double bare, double *value,
+                        txf_error *error);
+
+// What one of `unit` is worth.
+bool txf_unit_parse(const char *unit, txf_dimension dimension, double *worth, txf_error *error);
+
+#define TXF_FOOT 0.3048
+
+// A height as maps give it: "12", "12,5 M", 40' or 7'4". Of several with semicolons between, the greatest. 0
+// if it is none of these, or not positive.
+double txf_height_parse(const char *text, double bare);
+
+typedef struct txf_digits {
+    char text[32];
+} txf_digits;
+
+// A number in as few digits as read back to exactly the same value.
+txf_digits txf_exact(double value);

@@ -1,0 +1,65 @@
+// Vectors and bounds in doubles, for the host.
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+
+static inline double txf_dot(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+static inline double txf_norm(const double v[3]) { return sqrt(txf_dot(v, v)); }
+
+static inline void txf_subtract(const double a[3], const double b[3], double difference[3]) {
+    for (int i = 0; i < 3; i++) difference[i] = a[i] - b[i];
+}
+
+static inline void txf_cross(const double a[3], const double b[3], double product[3]) {
+    for (int i = 0; i < 3; i++)
+        product[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+}
+
+// Of a triangle, and as long as twice its area.
+static inline void txf_normal(const double a[3], const double b[3], const double c[3], double normal[3]) {
+    double ab[3], ac[3];
+    txf_subtract(b, a, ab);
+    txf_subtract(c, a, ac);
+    txf_cross(ab, ac, normal);
+}
+
+// Whether an edge crosses the line of that y, seen from above, and at which x. Of two edges that meet on the
+// line, exactly one does unless they turn back there.
+static inline bool txf_crosses(const double a[2], const double b[2], double y, double *x) {
+    if ((a[1] > y) == (b[1] > y)) return false;
+    *x = a[0] + (y - a[1]) * (b[0] - a[0]) / (b[1] - a[1]);
+    return true;
+}
+
+typedef struct txf_bounds {
+    double lo[3], hi[3];
+} txf_bounds;
+
+#define TXF_NO_BOUNDS ((txf_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+static inline void txf_bounds_add(txf_bounds *bounds, const double point[3]) {
+    for (int i = 0; i < 3; i++) {
+        if (point[i] < bounds->lo[i]) bounds->lo[i] = point[i];
+        if (point[i] > bounds->hi[i]) bounds->hi[i] = point[i];
+    }
+}
+
+static inline double txf_bounds_side(const txf_bounds *bounds, int axis) {
+    return bounds->hi[axis] - bounds->lo[axis];
+}
+static inline double txf_bounds_middle(const txf_bounds *bounds, int axis) {
+    return 0.5 * (bounds->lo[axis] + bounds->hi[axis]);
+}
+
+static inline double txf_bounds_diagonal(const txf_bounds *bounds) {
+    return hypot(hypot(txf_bounds_side(bounds, 0), txf_bounds_side(bounds, 1)), txf_bounds_side(bounds, 2));
+}
+
+// For qsort.
+static inline int txf_by_value(const void *a, const void *b) {
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}

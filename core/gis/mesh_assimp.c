@@ -1,0 +1,87 @@
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include "core/gis/mesh_file.h"
+
+enum { MOST_TRIANGLES = 20000000, MOST_VERTICES = 3 * MOST_TRIANGLES };
+
+// In doubles, so that a part which is moved far away keeps its shape.
+typedef struct placing {
+    double m[3][4];
+} placing;
+
+static placing compose(const placing *outer, const struct aiMatrix4x4 *t) {
+    const float inner[4][4] = {{t->a1, t->a2, t->a3, t->a4},
+                               {t->b1, t->b2, t->b3, t->b4},
+                               {t->c1, t->c2, t->c3, t->c4},
+                               {0, 0, 0, 1}};
+    placing both = {0};
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            for (int i = 0; i < 4; i++) both.m[row][column] += outer->m[row][i] * (double)inner[i][column];
+    return both;
+}
+
+static void add_part(txf_mesh *mesh, const struct aiMesh *part, const placing *place) {
+    for (const struct aiFace *face = part->mFaces; face < part->mFaces + part->mNumFaces; face++) {
+        if (face->mNumIndices != 3) continue;
+        for (int i = 0; mesh->triangles && i < 3; i++)
+            mesh->triangles[mesh->triangle_count][i] = (uint32_t)mesh->vertex_count + face->mIndices[i];
+        mesh->triangle_count++;
+    }
+    for (size_t i = 0; mesh->vertices && i < part->mNumVertices; i++) {
+        const struct aiVector3D *v = &part->mVertices[i];
+        for (int axis = 0; axis < 3; axis++)
+            mesh->vertices[mesh->vertex_count + i][axis] =
+                txf_dot(place->m[axis], (double[]){(double)v->x, (double)v->y, (double)v->z}) +
+                place->m[axis][3];
+    }
+    mesh->vertex_count += part->mNumVertices;
+}
+
+// It only counts while the mesh has no arrays. False if it is too large.
+static bool add_node(txf_mesh *mesh, const struct aiScene *scene, const struct aiNode *node,
+                     const placing *outer) {
+    placing place = compose(outer, &node->mTransformation);
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        add_part(mesh, scene->mMeshes[node->mMeshes[i]], &place);
+        if (mesh->triangle_count > MOST_TRIANGLES || mesh->vertex_count > MOST_VERTICES) return false;
+    }
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        if (!add_node(mesh, scene, node->mChildren[i], &place)) return false;
+    return true;
+}
+
+static bool copy_scene(txf_mesh *mesh, const struct aiScene *scene, txf_pool *pool, txf_error *error) {
+    static const placing in_place = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    txf_mesh counted = {0};
+    if (!add_node(&counted, scene, scene->mRootNode, &in_place))
+        return txf_fail(error, TXF_BAD_INPUT, "the mesh has more than the limit of %d triangles",
+                        MOST_TRIANGLES);
+    if (!counted.triangle_count)
+        return txf_fail(error, TXF_BAD_INPUT,
+                        "the file has no triangles; a cloud of points cannot be a solid");
+    mesh->vertices = txf_pool_allocate(pool, counted.vertex_count, sizeof *mesh->vertices, error);
+    mesh->triangles = txf_pool_allocate(pool, counted.triangle_count, sizeof *mesh->triangles, error);
+    if (!mesh->vertices || !mesh->triangles) return false;
+    add_node(mesh, scene, scene->mRootNode, &in_place);
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        if (!(txf_norm(mesh->vertices[i]) < 1e15))
+            return txf_fail(error, TXF_BAD_INPUT, "a vertex of the mesh is not a number, or is out of range");
+    return true;
+}
+
+txf_mesh *txf_mesh_read(const char *path, txf_pool *pool, txf_error *error) {
+    if (!txf_is_mesh_file(path)) {
+        txf_error_set(error, TXF_BAD_INPUT, "the name of a mesh ends in .stl, .obj, .ply, .gltf or .glb");
+        return NULL;
+    }
+    const struct aiScene *scene = aiImportFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate);
+    if (!scene)
+        txf_error_set(error, TXF_BAD_INPUT, "assimp cannot read the file as a mesh: %s", aiGetErrorString());
+    txf_mesh *mesh = scene ? txf_pool_allocate(pool, 1, sizeof *mesh, error) : NULL;
+    bool ok = mesh && copy_scene(mesh, scene, pool, error);
+    aiReleaseImport(scene);
+    return ok ? mesh : NULL;
+}

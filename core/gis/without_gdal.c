@@ -1,0 +1,53 @@
+// What a build without GDAL says to a case that needs it.
+#include "core/gis/gis.h"
+
+const bool txf_has_gdal = false;
+
+static void *needs_gdal(txf_error *error) {
+    txf_error_set(
+        error, TXF_BAD_INPUT,
+        "this needs GDAL, which this build lacks; run 'texelflow prepare' on the case where there is "
+        "a full build, and bring its folder here");
+    return NULL;
+}
+
+txf_projection *txf_projection_create(const char *crs, const txf_origin *origin, txf_way way,
+                                      txf_error *error) {
+    return needs_gdal(error);
+}
+
+void txf_projection_destroy(txf_projection *projection) {}
+
+bool txf_projection_apply(txf_projection *projection, double *points, size_t count, size_t stride,
+                          txf_error *error) {
+    return needs_gdal(error);
+}
+
+bool txf_bring_into_world(const char *crs, txf_origin *origin, double *points, size_t count, size_t stride,
+                          txf_error *error) {
+    return needs_gdal(error);
+}
+
+bool txf_footprints_read(txf_gis_file *file, txf_footprints *footprints, txf_geometry *geometry,
+                         txf_error *error) {
+    return needs_gdal(error);
+}
+
+bool txf_gis_examine(txf_gis_file *file, txf_gis_kind *kind, txf_footprints *footprints, txf_error *error) {
+    return needs_gdal(error);
+}
+
+txf_raster *txf_raster_read(txf_gis_file *file, double pixel, bool smooth, txf_error *error) {
+    return needs_gdal(error);
+}
+
+txf_geotiff *txf_geotiff_create(const char *path, const txf_raster *grid, const char *crs,
+                                const char *quantity, const char *unit, txf_error *error) {
+    return needs_gdal(error);
+}
+
+bool txf_geotiff_write_row(txf_geotiff *tiff, int row, float *values, txf_error *error) {
+    return needs_gdal(error);
+}
+
+bool txf_geotiff_close(txf_geotiff *tiff, txf_error *error) { return true; }

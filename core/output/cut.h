@@ -1,0 +1,23 @@
+// A cut through the statistics at a height above the ground, gathered from all blocks.
+#pragma once
+
+#include "core/output/reading.h"
+
+// Only rank 0 has the arrays. Each has a value for every column, in array order.
+typedef struct txf_cut {
+    const txf_frame *frame;
+    uint8_t *solid;
+    float *statistics[TXF_STATISTICS]; // NULL for those that were not wanted
+} txf_cut;
+
+bool txf_cut_gather(txf_cut *cut, const txf_scene *scene, const txf_solver *solver, double height,
+                    const bool wanted[TXF_STATISTICS], txf_error *error);
+void txf_cut_free(txf_cut *cut);
+
+typedef enum txf_surface { TXF_OUTSIDE, TXF_BUILDING, TXF_AIR } txf_surface;
+
+// What is at a place in the world, and where that is on the lattice.
+txf_surface txf_cut_surface(const txf_cut *cut, const double world[2], double at[3]);
+
+// Bilinear among the columns of air around a point that is in one. NaN if its own column has that.
+double txf_cut_value(const txf_cut *cut, const float *values, const double at[3]);

@@ -1,0 +1,257 @@
+// The entries of `geometry` that name a file, and the doubts that their sizes raise.
+#include <string.h>
+
+#include "core/gis/mesh_file.h"
+#include "core/scene/reader.h"
+
+static double read_length(txf_reader *r, const txf_node *node) {
+    return txf_read_quantity(r, node, TXF_LENGTH, TXF_POSITIVE);
+}
+
+// A unit, or a length.
+static double read_unit(txf_reader *r, const txf_node *node) {
+    const char *text = txf_read_text(r, node);
+    if (!node || strpbrk(text, "0123456789")) return read_length(r, node);
+    double metres = 1;
+    txf_error cause = {0};
+    if (!txf_unit_parse(text, TXF_LENGTH, &metres, &cause)) txf_read_blame(r, node, &cause);
+    return metres;
+}
+
+static const char *read_text_or_null(txf_reader *r, const txf_node *entry, const char *key) {
+    const txf_node *node = txf_node_find(entry, key);
+    return node ? txf_read_text(r, node) : NULL;
+}
+
+static txf_node *file_node(txf_reader *r, txf_node *entry, const char *const *keys) {
+    txf_node *node = txf_read_required(r, txf_read_map(r, entry, keys), keys[0]);
+    if (r->file_count == TXF_MOST_FILES)
+        txf_node_fail(node, r->error, "the case has more than the limit of %d files", TXF_MOST_FILES);
+    return node;
+}
+
+static txf_gis_file read_gis_file(txf_reader *r, txf_node *entry, txf_node *node) {
+    txf_gis_file file = {
+        .path = txf_read_path(r, node), .usual_crs = r->crs, .origin = &r->c->origin, .pool = r->pool};
+    file.crs = txf_read_crs(r, txf_node_find(entry, "crs"));
+    file.height_unit = read_unit(r, txf_read_optional(r, entry, "height_unit", "m"));
+    return file;
+}
+
+// Keeps what the plan shows of a file, and where it lies.
+static void note_file(txf_reader *r, const txf_node *node, const char *crs, txf_bounds bounds,
+                      const char *content) {
+    txf_case *c = r->c;
+    if (!r->files_crs) r->files_crs = crs;
+    r->files[r->file_count++] = (struct txf_file_place){node, bounds};
+    const char **findings =
+        txf_pool_grow(r->pool, (void *)c->findings, c->finding_count, sizeof *findings, r->error);
+    if (!findings) return;
+    c->findings = findings;
+    findings[c->finding_count++] =
+        txf_pool_print(r->pool, r->error, "%s: %s; %.5g x %.5g m, with z from %.5g to %.5g m",
+                       strrchr(node->text, '/') + 1, content, txf_bounds_side(&bounds, 0),
+                       txf_bounds_side(&bounds, 1), bounds.lo[2] + 0.0, bounds.hi[2] + 0.0);
+}
+
+static void doubt_height(txf_reader *r, const txf_node *node, double tallest) {
+    if (tallest > TXF_TALLEST_LIKELY || tallest < 2)
+        txf_case_warn(r->c,
+                      "%s: the tallest building is %.4g m high, which is unlikely; check 'height_unit'%s",
+                      txf_node_place(node).text, tallest,
+                      tallest > 2 ? ", which may be ft, and that these are no elevations" : "");
+}
+
+// ---- Footprints
+
+static void report_footprints(txf_reader *r, const txf_node *node, const txf_gis_file *file,
+                              const txf_footprints *f, txf_bounds bounds) {
+    txf_place place = txf_node_place(node);
+    char content[128];
+    int length = snprintf(content, sizeof content, "%d buildings on %.0f m2", f->buildings, f->area);
+    if (f->others)
+        snprintf(content + length, sizeof content - (size_t)length, ", and %d other features", f->others);
+    note_file(r, node, file->found_crs, bounds, content);
+    if (f->without_height)
+        txf_case_warn(r->c, "%s: %d footprints have no height in the field '%s'; they %s", place.text,
+                      f->without_height,
+                      f->height   ? f->height
+                      : f->levels ? f->levels
+                                  : "height",
+                      f->default_height > 0 ? "take 'default_height'"
+                                            : "are left out, unless you give 'default_height'");
+    if (f->broken)
+        txf_case_warn(
+            r->c, "%s: %d buildings are left out: they have no outline, or their base is not below their top",
+            place.text, f->broken);
+    if (!file->found_crs)
+        txf_case_warn(r->c,
+                      "%s: the file has no coordinate system, so its numbers are taken as metres from the "
+                      "origin; give its 'crs'",
+                      place.text);
+    doubt_height(r, node, bounds.hi[2]);
+    double typical = sqrt(f->area / f->buildings);
+    if (typical < 1 || typical > 2000)
+        txf_case_warn(r->c,
+                      "%s: a typical building is %.3g m wide, which is unlikely; check the file's 'crs'",
+                      place.text, typical);
+}
+
+void txf_read_buildings(txf_reader *r, txf_node *entry) {
+    txf_node *node = file_node(r, entry,
+                               TXF_WORDS("buildings", "height", "height_unit", "levels", "level_height",
+                                         "base_height", "default_height", "where", "layer", "crs"));
+    txf_gis_file file = read_gis_file(r, entry, node);
+    txf_footprints footprints = {.layer = read_text_or_null(r, entry, "layer"),
+                                 .where = read_text_or_null(r, entry, "where"),
+                                 .height = read_text_or_null(r, entry, "height"),
+                                 .levels = read_text_or_null(r, entry, "levels"),
+                                 .base = read_text_or_null(r, entry, "base_height")};
+    footprints.level_height = read_length(r, txf_read_optional(r, entry, "level_height", TXF_LEVEL_HEIGHT));
+    footprints.default_height = read_length(r, txf_node_find(entry, "default_height"));
+    if (r->error->status) return;
+    txf_geometry *geometry = &r->c->geometry;
+    txf_error cause = {0};
+    int first = geometry->shape_count;
+    if (txf_footprints_read(&file, &footprints, geometry, &cause))
+        report_footprints(r, node, &file, &footprints, txf_geometry_bounds(geometry, first, TXF_UNTURNED));
+    else
+        txf_read_blame(r, node, &cause);
+}
+
+// ---- Rasters
+
+static txf_raster *read_raster(txf_reader *r, txf_node *entry, const char *key, bool is_terrain) {
+    txf_node *node = file_node(r, entry, TXF_WORDS(key, "height_unit", "pixel", "crs"));
+    txf_gis_file file = read_gis_file(r, entry, node);
+    double pixel = read_length(r, txf_node_find(entry, "pixel"));
+    if (r->error->status) return NULL;
+    txf_error cause = {0};
+    txf_raster *raster = txf_raster_read(&file, pixel, is_terrain, &cause);
+    if (!raster) {
+        txf_read_blame(r, node, &cause);
+        return NULL;
+    }
+    char content[128];
+    snprintf(content, sizeof content, "%zu pixels of %.3g m with data", txf_raster_count(raster, -INFINITY),
+             fabs(raster->pixel[0]));
+    note_file(r, node, file.found_crs, txf_raster_bounds(raster, -INFINITY), content);
+    if (!file.found_crs && pixel == 0 && fabs(raster->pixel[0]) < 0.01 &&
+        txf_bounds_side(&r->files[r->file_count - 1].bounds, 2) > 1)
+        txf_case_warn(r->c, "%s: its pixels of %.3g m may be degrees; give its 'crs'",
+                      txf_node_place(node).text, raster->pixel[0]);
+    return raster;
+}
+
+void txf_read_heights(txf_reader *r, txf_node *entry) {
+    const txf_raster *raster = read_raster(r, entry, "heights", false);
+    if (!raster) return;
+    const struct txf_file_place *file = &r->files[r->file_count - 1];
+    txf_error cause = {0};
+    if (!txf_geometry_add_heights(&r->c->geometry, r->pool, raster, &cause))
+        txf_read_blame(r, file->node, &cause);
+    if (file->bounds.hi[2] > TXF_TALLEST_LIKELY) doubt_height(r, file->node, file->bounds.hi[2]);
+}
+
+void txf_read_terrain(txf_reader *r, txf_node *entry) {
+    txf_terrain *terrain = &r->c->geometry.terrain;
+    if (terrain->raster)
+        txf_node_fail(entry, r->error, "a case can have only one terrain; join the tiles with gdalbuildvrt");
+    txf_raster *raster = read_raster(r, entry, "terrain", true);
+    if (raster && txf_raster_fill_holes(raster, r->error))
+        *terrain = (txf_terrain){.raster = raster, .known = r->files[r->file_count - 1].bounds};
+}
+
+// ---- Meshes
+
+typedef struct pose {
+    double scale, rotation, offset[3];
+    int up;
+} pose;
+
+// Returns the step between the floats that assimp holds the farthest vertex in, in metres.
+static double strike_pose(txf_mesh *mesh, const pose *p) {
+    double farthest = 0, angle = p->rotation * M_PI / 180;
+    txf_frame turn = {.along = {cos(angle), sin(angle)}};
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        double *v = mesh->vertices[i];
+        farthest = fmax(farthest, fmax(fabs(v[0]), fmax(fabs(v[1]), fabs(v[2]))));
+        const double upright[3][3] = {{-v[2], v[1], v[0]}, {v[0], -v[2], v[1]}, {v[0], v[1], v[2]}};
+        txf_frame_turn_to_world(&turn, upright[p->up], v);
+        for (int axis = 0; axis < 3; axis++) v[axis] = p->scale * v[axis] + p->offset[axis];
+    }
+    return p->scale * exp2(floor(log2(farthest)) - 23);
+}
+
+static void doubt_mesh(txf_reader *r, const txf_node *node, const txf_bounds *b, bool in_elevations,
+                       double rounding) {
+    txf_place place = txf_node_place(node);
+    double size = txf_bounds_diagonal(b), height = txf_bounds_side(b, 2);
+    if (size < 0.02 || size > 1e5 || (height > TXF_TALLEST_LIKELY && height > 0.2 * size))
+        txf_case_warn(r->c,
+                      "%s: the mesh is %.3g m across and %.3g m high, which is unlikely; check 'scale', "
+                      "which may be mm",
+                      place.text, size, height);
+    if (txf_seems_to_lie_down(b))
+        txf_case_warn(r->c, "%s: the mesh is much higher than it is deep; if it lies on its side, check 'up'",
+                      place.text);
+    if (!in_elevations && (b->lo[2] > 0.25 * height || b->lo[2] < -0.25 * height) && height > 0)
+        txf_case_warn(r->c,
+                      "%s: the mesh %s %.4g m %s the ground; to stand it there, change z in 'offset' by %.6g",
+                      place.text, b->lo[2] > 0 ? "floats" : "reaches", fabs(b->lo[2]),
+                      b->lo[2] > 0 ? "above" : "under", -b->lo[2]);
+    if (rounding > 0.1)
+        txf_case_warn(r->c,
+                      "%s: its coordinates are so large that assimp rounds them to %.2g m; export it nearer "
+                      "to 0, and give an 'offset'",
+                      place.text, rounding);
+}
+
+void txf_read_mesh(txf_reader *r, txf_node *entry) {
+    txf_node *node = file_node(r, entry, TXF_WORDS("mesh", "scale", "up", "rotation", "offset", "crs"));
+    const char *path = txf_read_path(r, node), *crs = txf_read_crs(r, txf_node_find(entry, "crs"));
+    pose p = {.scale = read_unit(r, txf_read_optional(r, entry, "scale", "1"))};
+    p.up = txf_read_word(r, txf_read_optional(r, entry, "up", path && txf_mesh_has_y_up(path) ? "y" : "z"),
+                         TXF_WORDS("x", "y", "z"));
+    p.rotation =
+        txf_read_quantity(r, txf_read_optional(r, entry, "rotation", "0 deg"), TXF_ANGLE, TXF_ANY_SIGN);
+    txf_read_position(r, txf_read_optional(r, entry, "offset", "[0, 0, 0]"), false, p.offset);
+    if (r->error->status) return;
+
+    txf_error cause = {0};
+    txf_mesh *mesh = txf_mesh_read(path, r->pool, &cause);
+    double rounding = mesh ? strike_pose(mesh, &p) : 0;
+    char content[64];
+    snprintf(content, sizeof content, "%zu triangles", mesh ? mesh->triangle_count : 0);
+    if (mesh &&
+        (!crs ||
+         txf_bring_into_world(crs, &r->c->origin, mesh->vertices[0], mesh->vertex_count, 3, &cause)) &&
+        txf_mesh_mend(mesh, r->pool, &cause) &&
+        txf_geometry_add_mesh(&r->c->geometry, r->pool, mesh, crs != NULL, &cause)) {
+        txf_bounds bounds = txf_mesh_bounds(mesh);
+        note_file(r, node, crs, bounds, content);
+        doubt_mesh(r, node, &bounds, crs != NULL, rounding);
+    } else {
+        txf_read_blame(r, node, &cause);
+    }
+}
+
+// ---- With the domain
+
+void txf_read_check_files(txf_reader *r) {
+    txf_bounds floor = txf_frame_bounds(&r->c->frame);
+    for (const struct txf_file_place *file = r->files; file < r->files + r->file_count && !r->error->status;
+         file++) {
+        txf_bounds turned = TXF_NO_BOUNDS;
+        txf_bounds_add_turned(&turned, &file->bounds, &r->c->frame);
+        double gap[2];
+        for (int axis = 0; axis < 2; axis++)
+            gap[axis] = fmax(fmax(turned.lo[axis] - floor.hi[axis], floor.lo[axis] - turned.hi[axis]), 0);
+        if (gap[0] + gap[1] > 0)
+            txf_case_warn(r->c,
+                          "%s: all of it lies %.4g m outside the domain, around (%.0f, %.0f) m; check its "
+                          "'crs' and the domain's 'centre'",
+                          txf_node_place(file->node).text, hypot(gap[0], gap[1]),
+                          txf_bounds_middle(&file->bounds, 0), txf_bounds_middle(&file->bounds, 1));
+    }
+}

@@ -1,0 +1,72 @@
+// The solids of a case, in the world's coordinates.
+#pragma once
+
+#include <stdint.h>
+
+#include "core/base/pool.h"
+#include "core/solid/frame.h"
+#include "core/solid/mesh.h"
+#include "core/solid/terrain.h"
+#include "core/solid/voxel_file.h"
+
+// One side of an outline. An outline's edges may be in any order, and those of its holes among them.
+typedef struct txf_edge {
+    double from[2], to[2];
+} txf_edge;
+
+typedef enum txf_shape_kind { TXF_PRISM, TXF_CYLINDER, TXF_SPHERE, TXF_HEIGHTS, TXF_MESH } txf_shape_kind;
+
+typedef struct txf_shape {
+    txf_shape_kind kind;
+    txf_bounds bounds; // a prism reaches from their bottom to their top
+    const txf_edge *edges;
+    int edge_count;
+    double centre[3], radius; // of a sphere, or a cylinder's base
+    double axis[3], length;   // from that base; the axis is a unit vector
+    const txf_raster *raster;
+    const txf_mesh *mesh;
+    bool in_elevations; // its z is in the terrain's datum, and not counted from the ground under its middle
+} txf_shape;
+
+// Start from {0}. Shapes may overlap.
+typedef struct txf_geometry {
+    txf_shape *shapes;
+    int shape_count;
+    txf_voxel_file *voxels; // of a prepared case, or NULL
+    txf_terrain terrain;
+    int buildings;
+    double tallest;
+} txf_geometry;
+
+// The edges must live as long as the pool.
+bool txf_geometry_add_prism(txf_geometry *geometry, txf_pool *pool, const txf_edge *edges, int edge_count,
+                            double base, double top, txf_error *error);
+// A prism on four corners, in order around it.
+bool txf_geometry_add_block(txf_geometry *geometry, txf_pool *pool, const double corners[8], double base,
+                            double top, txf_error *error);
+// A cylinder or a sphere. Its bounds need not be set.
+bool txf_geometry_add_round(txf_geometry *geometry, txf_pool *pool, txf_shape shape, txf_error *error);
+
+// All that lies under a raster, which must live as long as the pool.
+bool txf_geometry_add_heights(txf_geometry *geometry, txf_pool *pool, const txf_raster *raster,
+                              txf_error *error);
+
+// The mesh has been mended, and must live as long as the pool.
+bool txf_geometry_add_mesh(txf_geometry *geometry, txf_pool *pool, const txf_mesh *mesh, bool in_elevations,
+                           txf_error *error);
+
+static inline bool txf_geometry_is_empty(const txf_geometry *geometry) {
+    return !geometry->shape_count && !geometry->voxels && !geometry->terrain.raster;
+}
+
+// For a cylinder or a sphere.
+bool txf_round_contains(const txf_shape *shape, const double point[3]);
+
+// Whether a point lies inside the shapes, deeper than `margin`. Meshes have no inside until they are cells.
+bool txf_geometry_encloses(const txf_geometry *geometry, const double point[3], double margin);
+
+// Widens bounds along the frame's axes, in metres from the world's origin, to take in bounds in the world.
+void txf_bounds_add_turned(txf_bounds *turned, const txf_bounds *world, const txf_frame *frame);
+
+// Those of all the shapes from number `first` on, along the frame's axes.
+txf_bounds txf_geometry_bounds(const txf_geometry *geometry, int first, const txf_frame *frame);

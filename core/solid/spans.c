@@ -1,0 +1,127 @@
+#include "core/solid/spans.h"
+
+#include <stdlib.h>
+
+enum { MOST = 1 << 29 }; // spans, and columns between them
+
+typedef struct txf_loose_span {
+    int x, y;
+    txf_span span;
+} loose_span;
+
+void txf_spans_add(txf_spans *set, int x, int y, int lo, int hi) {
+    if (lo >= hi || set->overflowed) return;
+    loose_span *last = set->loose_count ? &set->loose[set->loose_count - 1] : NULL;
+    if (last && last->x == x && last->y == y && last->span.hi == lo) {
+        last->span.hi = hi;
+        return;
+    }
+    if (set->loose_count == set->loose_room) {
+        set->loose_room = set->loose_room ? 2 * set->loose_room : 1024;
+        loose_span *larger =
+            set->loose_room <= MOST ? realloc(set->loose, set->loose_room * sizeof *larger) : NULL;
+        set->overflowed = !larger;
+        if (!larger) return;
+        set->loose = larger;
+    }
+    set->loose[set->loose_count++] = (loose_span){x, y, {lo, hi}};
+}
+
+void txf_spans_add_all(txf_spans *set, const txf_spans *others) {
+    txf_box plan = txf_box_plan(others->box);
+    TXF_EACH_CELL(foot, plan) {
+        for (txf_stack s = txf_spans_at(others, foot[0], foot[1]); s.first < s.end; s.first++)
+            txf_spans_add(set, foot[0], foot[1], s.first->lo, s.first->hi);
+    }
+}
+
+static size_t column_of(txf_box box, int x, int y) {
+    return txf_box_index(txf_box_plan(box), (int[]){x, y, 0});
+}
+
+static int by_lo(const void *a, const void *b) {
+    return ((const txf_span *)a)->lo - ((const txf_span *)b)->lo;
+}
+
+// A counting sort by column, and then each column's spans are merged.
+static void sort(const loose_span *loose, size_t count, txf_spans *set) {
+    size_t columns = txf_box_cells(txf_box_plan(set->box));
+    uint32_t *starts = set->starts, kept = 0;
+    txf_span *spans = set->spans;
+    for (size_t i = 0; i < count; i++) starts[column_of(set->box, loose[i].x, loose[i].y)]++;
+    for (size_t i = 0; i < columns; i++) starts[i + 1] += starts[i];
+    for (size_t i = 0; i < count; i++)
+        spans[--starts[column_of(set->box, loose[i].x, loose[i].y)]] = loose[i].span;
+    for (size_t column = 0; column < columns; column++) {
+        uint32_t first = starts[column], end = starts[column + 1];
+        if (end - first > 1) qsort(spans + first, end - first, sizeof *spans, by_lo);
+        starts[column] = kept;
+        for (uint32_t i = first; i < end; i++)
+            if (i > first && spans[i].lo <= spans[kept - 1].hi)
+                spans[kept - 1].hi = txf_max(spans[kept - 1].hi, spans[i].hi);
+            else
+                spans[kept++] = spans[i];
+    }
+    starts[columns] = kept;
+}
+
+bool txf_spans_settle(txf_spans *set, txf_error *error) {
+    if (!set->loose_count && !set->overflowed) return true;
+    txf_spans_add_all(set, set);
+    txf_spans settled = {0};
+    for (const loose_span *s = set->loose; s < set->loose + set->loose_count; s++)
+        settled.box =
+            txf_box_union(settled.box, (txf_box){{s->x, s->y, s->span.lo}, {s->x + 1, s->y + 1, s->span.hi}});
+    size_t columns = txf_box_cells(txf_box_plan(settled.box));
+    if (set->overflowed || columns > MOST)
+        return txf_fail(error, TXF_NO_DEVICE,
+                        "the solids cover too many cells for the host's memory; use a larger cell");
+    settled.starts = txf_allocate(columns + 1, sizeof *settled.starts, error);
+    settled.spans = txf_allocate(set->loose_count, sizeof *settled.spans, error);
+    bool ok = settled.starts && settled.spans;
+    if (ok) sort(set->loose, set->loose_count, &settled);
+    txf_spans_free(ok ? set : &settled);
+    if (ok) *set = settled;
+    return ok;
+}
+
+void txf_spans_free(txf_spans *set) {
+    free(set->starts);
+    free(set->spans);
+    free(set->loose);
+    *set = (txf_spans){0};
+}
+
+txf_stack txf_spans_at(const txf_spans *set, int x, int y) {
+    if (!txf_box_holds(txf_box_plan(set->box), (int[]){x, y, 0})) return (txf_stack){0};
+    const uint32_t *start = set->starts + column_of(set->box, x, y);
+    return (txf_stack){set->spans + start[0], set->spans + start[1]};
+}
+
+bool txf_spans_meet(const txf_spans *set, txf_box box) {
+    txf_box plan = txf_box_plan(box);
+    TXF_EACH_CELL(foot, plan) {
+        for (txf_stack s = txf_spans_at(set, foot[0], foot[1]); s.first < s.end; s.first++)
+            if (s.first->lo < box.hi[2] && s.first->hi > box.lo[2]) return true;
+    }
+    return false;
+}
+
+double txf_spans_cells(const txf_spans *set) {
+    double cells = 0;
+    for (size_t i = 0, count = set->starts ? set->starts[txf_box_cells(txf_box_plan(set->box))] : 0;
+         i < count; i++)
+        cells += set->spans[i].hi - set->spans[i].lo;
+    return cells;
+}
+
+void txf_spans_paint(const txf_spans *set, txf_box box, uint8_t *cells) {
+    txf_box plan = txf_box_plan(txf_box_intersect(box, set->box));
+    size_t slice = txf_box_cells(txf_box_plan(box));
+    TXF_EACH_CELL(foot, plan) {
+        uint8_t *column = cells + column_of(box, foot[0], foot[1]);
+        for (txf_stack s = txf_spans_at(set, foot[0], foot[1]); s.first < s.end; s.first++)
+            for (int z = txf_max(s.first->lo, box.lo[2]); z < txf_min(s.first->hi, box.hi[2]); z++)
+                column[(size_t)(z - box.lo[2]) * slice] = 1;
+    }
+}

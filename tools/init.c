@@ -1,0 +1,87 @@
+#include <stdlib.h>
+
+#include "core/output/scale.h"
+#include "core/scene/draft.h"
+#include "core/scene/scene.h"
+#include "tools/crew.h"
+
+// As many as take a few minutes.
+static const double CELLS_ON_A_GPU = 30e6, CELLS_IN_SOFTWARE = 1e6;
+
+static const double WIND = 5; // m/s
+
+// Rounds up to 1, 1.5, 2, 2.5, 3, 4, 5, 6 or 8 times a power of ten.
+static double tidy(double value) {
+    double power = pow(10, floor(log10(value))), lead = value / power;
+    return power * (lead <= 3 ? ceil(2 * lead) / 2 : lead <= 6 ? ceil(lead) : 2 * ceil(lead / 2));
+}
+
+static bool fits(const txf_crew *crew, const double size[3], double cell) {
+    txf_setup setup = {.plume_stride = 1, .mean_stride = 1}; // with room for a source
+    double cells = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        cells *= ceil(size[axis] / cell);
+        if (cells > (txf_device_adapter(crew->device)->is_gpu ? CELLS_ON_A_GPU : CELLS_IN_SOFTWARE))
+            return false;
+        setup.cells[axis] = (int)ceil(size[axis] / cell);
+        setup.faces[axis][0].kind = setup.faces[axis][1].kind = TXF_WALL;
+    }
+    txf_site site = txf_crew_site(crew, &setup, &txf_single_rank);
+    return txf_solver_bytes(&site) < 0.7 * txf_device_room(crew->device); // a turned domain is larger
+}
+
+static void write_rest(FILE *out, const txf_draft *draft, const txf_crew *crew) {
+    double height = draft->size[2], cell = tidy(height / 40);
+    const double size[] = {draft->size[0] + (TXF_UPWIND + TXF_DOWNWIND) * height,
+                           draft->size[1] + 2 * TXF_BESIDE * height, (1 + TXF_ABOVE) * height};
+    while (!fits(crew, size, cell) && cell < size[0]) cell = tidy(1.01 * cell);
+    fprintf(out,
+            "\n# The domain is fitted around all of it: about %.4g x %.4g x %.4g m. For finer cells around "
+            "one place, add\n"
+            "# focus: {centre: [0, 0], radius: 200 m}. A centre may also be {lon: ..., lat: ...}.\n"
+            "domain:\n  cell: %g m  # for a run of some minutes on this machine; half of it takes 16 times "
+            "as long\n",
+            size[0], size[1], size[2], cell);
+    bool model = height < 3;
+    fprintf(
+        out,
+        "\nwind:\n  speed: %g m/s\n  at: %g m\n  from: 270 deg  # a compass bearing: this is a west wind\n"
+        "  roughness: %g m  # of the land upwind; in full size 0.03 m for fields, 0.3 m for suburbs, 1 m for "
+        "a city\n",
+        WIND, model ? txf_round_number(height) : 10,
+        model               ? txf_round_number(height / 100)
+        : draft->is_terrain ? 0.03
+                            : 0.3);
+    double crossing = size[0] / WIND;
+    fprintf(out,
+            "\n# Positions are [east, north, above the ground] in metres, or {lon: ..., lat: ..., z: ...}.\n"
+            "# sources:\n#   - {name: stack, position: [0, 0, 2], rate: 1 g/s}\n"
+            "# probes:\n#   - {name: door, position: [50, 0, 2]}\n"
+            "\ntime:\n  duration: %g s  # the wind crosses the domain in about %.3g s\n  average_from: %g s\n"
+            "\noutput:\n  fields: [speed, speed_ratio, k, concentration]\n",
+            tidy(1.5 * crossing) + tidy(2.5 * crossing), crossing, tidy(1.5 * crossing));
+}
+
+bool txf_init(const txf_invocation *invocation, txf_error *error) {
+    static const txf_syntax syntax = {"FILE",
+                                      "Look at a file of footprints, a mesh or a raster, and print a case "
+                                      "that runs it, as in: texelflow init town.shp > town.yaml",
+                                      TXF_LAYER | TXF_CRS | TXF_BACKEND | TXF_DEVICE};
+    txf_options options = txf_options_parse(invocation, &syntax);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out) return txf_fail(error, TXF_NO_DEVICE, "out of host memory");
+    fputs(
+        "# Read the guesses below, and see them with: texelflow check CASE --picture layout.png\ngeometry:\n",
+        out);
+    txf_draft draft = {0};
+    txf_crew crew = {0};
+    if (txf_draft_geometry(out, options.argument, options.layer, options.crs, &draft, error) &&
+        txf_crew_gather(&crew, invocation->world, &options, false, error))
+        write_rest(out, &draft, &crew);
+    fclose(out);
+    if (!error->status) fputs(text, stdout);
+    free(text);
+    return txf_crew_dismiss(&crew, error) && !error->status;
+}
