@@ -147,7 +147,7 @@ def test_open_ground_at_large_coordinates_is_solid_below(texelflow):
     ("triangles", "words"),
     [
         (HOUSE * 1e-4, "'scale'"),
-        (HOUSE * 1000, "'scale'"),
+        (HOUSE * 1000 + [4010, 0, 0], "'scale'"),
         (HOUSE + [0, 0, 7], "floats"),
         (box(LO, (9, 0, 12)), "'up'"),
     ],
