@@ -8,9 +8,9 @@ PYTHON ?= /usr/bin/python3
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libopengl0 libgl1 libgles2 \
 	libopenmpi-dev openmpi-bin libhdf5-openmpi-dev \
-	libyaml-dev libjansson-dev libpng-dev libfreetype-dev libcsv-dev libgdal-dev libassimp-dev fonts-dejavu-core
+	libyaml-dev libjansson-dev libpng-dev libfreetype-dev libcsv-dev libgdal-dev libassimp-dev libmicrohttpd-dev fonts-dejavu-core
 TEST_PACKAGES := iproute2 libcmocka-dev glslang-tools python3-pytest python3-numpy python3-yaml python3-pil python3-vtk9 \
-	python3-h5py python3-gdal
+	python3-h5py python3-gdal python3-selenium chromium chromium-driver
 LINT_PACKAGES := clang-format clang-tidy libomp-dev shellcheck python3-venv
 
 .DEFAULT_GOAL := all
@@ -40,33 +40,37 @@ endif
 ifndef ASSIMP
 ASSIMP := $(call found,assimp)
 endif
+ifndef MICROHTTPD
+MICROHTTPD := $(call found,libmicrohttpd)
+endif
 ifndef MPI
 MPI := $(call found,ompi-c hdf5-openmpi)
 endif
 HDF5 := $(if $(filter yes,$(MPI)),hdf5-openmpi ompi-c,$(if $(filter yes,$(call found,hdf5-serial)),hdf5-serial,hdf5))
 MODULES := $(HDF5) yaml-0.1 jansson libpng freetype2 $(if $(filter yes,$(EGL)),epoxy) $(if $(filter yes,$(GDAL)),gdal) \
-	$(if $(filter yes,$(ASSIMP)),assimp)
+	$(if $(filter yes,$(ASSIMP)),assimp) $(if $(filter yes,$(MICROHTTPD)),libmicrohttpd)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wdouble-promotion -Wformat=2 -Wundef -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter -Wno-format-truncation
 LANGUAGE := -std=c11 -D_GNU_SOURCE -fopenmp -I. -Icore/include $(if $(filter yes,$(EGL)),-DTXF_WITH_EGL) \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES) 2>/dev/null))
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP
-LIBRARIES := $(shell pkg-config --libs $(MODULES) 2>/dev/null) -lcsv -ldl -lm
+LIBRARIES := $(shell pkg-config --libs $(MODULES) 2>/dev/null) -lcsv -lresolv -ldl -lm
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 
 # ---- Sources
 
-SOURCES := $(wildcard core/*/*.c cuda/*.c) $(if $(filter yes,$(EGL)),$(wildcard glsl/*.c))
+SOURCES := $(wildcard core/*/*.c cuda/*.c) $(if $(filter yes,$(EGL)),$(filter-out %/without_egl.c,$(wildcard glsl/*.c)),glsl/without_egl.c)
 SOURCES += $(if $(filter yes,$(MPI)),$(filter-out %/absent.c,$(wildcard cluster/*.c)),cluster/absent.c cluster/partition.c cluster/routes.c)
 # A library's files end in its name, and the one named without_ it stands in for them.
 choose = $(if $(filter yes,$(1)),$(filter-out %/without_$(2).c,$(3)),$(filter-out %_$(2).c,$(3)) $(filter %/without_$(2).c,$(3)))
 SOURCES := $(call choose,$(GDAL),gdal,$(call choose,$(ASSIMP),assimp,$(filter-out core/cpu/variant.c,$(SOURCES))))
-EMBEDDED := $(wildcard core/kernels/*.h glsl/*.glsl cuda/*.cuh docs/examples/*.yaml tools/validation/*.yaml) cuda/call.h core/output/page.css
+EMBEDDED := $(wildcard core/kernels/*.h glsl/*.glsl glsl/view/*.glsl cuda/*.cuh docs/examples/*.yaml tools/validation/*.yaml) \
+	cuda/call.h core/output/page.css $(addprefix tools/live/,page.html live.css live.js)
 VARIANTS := $(shell tools/build/variants.sh list $$(grep -l '^// Kernel:' core/kernels/*.h))
 
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(VARIANTS:%=$(BUILD)/variants/%.o) $(BUILD)/embedded.o $(BUILD)/variants.o
-TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tools/*.c tools/*/*.c))
+TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(call choose,$(MICROHTTPD),microhttpd,$(wildcard tools/*.c tools/*/*.c)))
 TEST_SOURCES := $(filter-out $(if $(filter no,$(EGL)),tests/glsl/%),$(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c)) $(BUILD)/tools/backends.o
@@ -85,7 +89,7 @@ $(BUILD)/settings: FORCE
 	@pkg-config --print-errors --exists $(MODULES) || { echo "A library is missing: run 'make deps'."; exit 1; }
 	@mkdir -p $(@D)
 	@echo '$(SETTINGS)' | cmp -s - $@ || { echo '$(SETTINGS)' >$@; \
-		echo "Building in $(BUILD) with EGL: $(EGL), GDAL: $(GDAL), assimp: $(ASSIMP), MPI: $(MPI). CUDA is looked for at run time."; }
+		echo "Building in $(BUILD) with EGL: $(EGL), GDAL: $(GDAL), assimp: $(ASSIMP), libmicrohttpd: $(MICROHTTPD), MPI: $(MPI). CUDA is looked for at run time."; }
 
 $(BUILD)/%.o: %.c $(BUILD)/settings
 	@mkdir -p $(@D)
@@ -141,7 +145,7 @@ sanitize:
 # Each reader for FUZZ_SECONDS, from the samples in tests/fuzz. It needs clang and libclang-rt-dev.
 FUZZ_SECONDS ?= 600
 FUZZED := $(filter-out %/embedded.c,$(wildcard core/base/*.c core/scene/*.c core/solid/*.c)) \
-	$(wildcard core/gis/without_*.c) core/flow/emitter.c tests/support/readers.c
+	$(wildcard core/gis/without_*.c) core/flow/emitter.c core/flow/breeze.c tests/support/readers.c
 FUZZ := clang $(filter-out -fopenmp,$(LANGUAGE)) -O1 -g1 $(SANITIZERS)
 fuzz: fuzz-case fuzz-units fuzz-table
 $(BUILD)/fuzz/%.o: %.c $(wildcard core/*/*.h)
@@ -192,6 +196,6 @@ help:
 	@echo "make fuzz         run the readers of cases, units and tables under libFuzzer"
 	@echo "make format       format the code; 'make lint' checks it"
 	@echo "make install      copy the command to $(PREFIX)/bin"
-	@echo "Settings: BUILD, PREFIX, CC, CFLAGS, FONT (a TrueType file), and EGL=no, GDAL=no, ASSIMP=no or MPI=no to leave one out"
+	@echo "Settings: BUILD, PREFIX, CC, CFLAGS, FONT (a TrueType file), and EGL=no, GDAL=no, ASSIMP=no, MICROHTTPD=no or MPI=no to leave one out"
 
 endif

@@ -51,6 +51,7 @@ txf_gl_capabilities txf_gl_capabilities_query(void) {
     txf_gl_capabilities can = (epoxy_is_desktop_gl() ? of_desktop : of_es)(epoxy_gl_version());
     if (!can.float_targets) return can;
     can.texture_size = txf_min(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_VIEWPORT_DIMS));
+    can.volume_size = integer(GL_MAX_3D_TEXTURE_SIZE);
     can.draw_buffers = txf_min(integer(GL_MAX_DRAW_BUFFERS), integer(GL_MAX_COLOR_ATTACHMENTS));
     can.texture_barrier = has("GL_ARB_texture_barrier")  ? standard_barrier
                           : has("GL_NV_texture_barrier") ? nvidia_barrier

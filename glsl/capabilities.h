@@ -8,6 +8,7 @@ typedef enum txf_glsl_dialect { TXF_GLSL_120, TXF_GLSL_ES_300, TXF_GLSL_330, TXF
 typedef struct txf_gl_capabilities {
     txf_glsl_dialect dialect;
     int texture_size; // the longest side that can be both stored and drawn to
+    int volume_size;  // of a 3D texture
     int draw_buffers;
     bool float_targets;            // float textures, and framebuffer objects to draw into them
     bool narrow_textures;          // R and RG, as well as RGBA, that can be read back as they are

@@ -1,54 +1,25 @@
 #include "glsl/program.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static void report_compile_error(GLuint shader, const txf_kernel *kernel, const txf_source *source,
-                                 txf_error *error) {
-    char log[2048] = "", legend[1024] = "";
-    glGetShaderInfoLog(shader, sizeof log, NULL, log);
-    for (int i = 0; i < source->file_count; i++) {
-        size_t used = strlen(legend);
-        snprintf(legend + used, sizeof legend - used, "\n  file %d is %s", i + 1, source->files[i]);
-    }
-    txf_error_set(error, TXF_FAILED, "kernel %s does not compile:\n%s%s", kernel->variant, log, legend);
-}
+#include "glsl/link.h"
 
 static bool attach(GLuint program, const txf_gl *gl, txf_gl_stage stage, int pass, const txf_kernel *kernel,
                    txf_error *error) {
-    static const GLenum types[] = {[TXF_VERTEX_STAGE] = GL_VERTEX_SHADER,
-                                   [TXF_FRAGMENT_STAGE] = GL_FRAGMENT_SHADER,
-                                   [TXF_COMPUTE_STAGE] = GL_COMPUTE_SHADER};
     txf_source source;
-    GLint compiled = GL_FALSE;
-    if (txf_gl_shader_source(&source, &gl->can, stage, pass, kernel, error)) {
-        GLuint shader = glCreateShader(types[stage]);
-        glShaderSource(shader, 1, (const GLchar *[]){source.text}, NULL);
-        glCompileShader(shader);
-        glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-        if (!compiled) report_compile_error(shader, kernel, &source, error);
-        glAttachShader(program, shader);
-        glDeleteShader(shader); // it lives as long as the program
-    }
+    bool ok = txf_gl_shader_source(&source, &gl->can, stage, pass, kernel, error) &&
+              txf_gl_attach(program, stage, &source, kernel->variant, error);
     free(source.text);
-    return compiled;
+    return ok;
 }
 
 static bool link_program(GLuint program, const txf_gl *gl, txf_gl_stage stage, int pass,
                          const txf_kernel *kernel, txf_error *error) {
-    if (!attach(program, gl, stage, pass, kernel, error)) return false;
-    if (stage == TXF_FRAGMENT_STAGE) {
-        if (!attach(program, gl, TXF_VERTEX_STAGE, 0, kernel, error)) return false;
-        glBindAttribLocation(program, TXF_GL_CORNER_ATTRIBUTE, "corner");
-        glBindAttribLocation(program, TXF_GL_POSITION_ATTRIBUTE, "position");
-    }
-    GLint linked = GL_FALSE;
-    glLinkProgram(program);
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (linked) return true;
-    char log[2048] = "";
-    glGetProgramInfoLog(program, sizeof log, NULL, log);
-    return txf_fail(error, TXF_FAILED, "kernel %s does not link:\n%s", kernel->variant, log);
+    static const char *const attributes[] = {
+        [TXF_GL_CORNER_ATTRIBUTE] = "corner", [TXF_GL_POSITION_ATTRIBUTE] = "position", NULL};
+    return attach(program, gl, stage, pass, kernel, error) &&
+           (stage != TXF_FRAGMENT_STAGE || attach(program, gl, TXF_VERTEX_STAGE, 0, kernel, error)) &&
+           txf_gl_link(program, attributes, kernel->variant, error);
 }
 
 static void find_uniforms(txf_gl_program *program, const txf_kernel *kernel) {

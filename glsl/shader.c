@@ -93,13 +93,26 @@ static bool write_kernel_shader(txf_source *source, const txf_gl_capabilities *c
     return txf_source_add_file(source, compute ? compute_main : "glsl/fragment.glsl", error);
 }
 
-bool txf_gl_shader_source(txf_source *source, const txf_gl_capabilities *can, txf_gl_stage stage, int pass,
-                          const txf_kernel *kernel, txf_error *error) {
+static bool begin(txf_source *source, const txf_gl_capabilities *can, txf_error *error) {
     *source = (txf_source){.numbers_files = true, .line_bias = can->dialect == TXF_GLSL_120 ? -1 : 0};
     if (!txf_source_begin(source, error)) return false;
     write_version(source->out, can->dialect);
-    bool ok = stage == TXF_VERTEX_STAGE
-                  ? txf_source_add_file(source, "glsl/rectangle.glsl", error)
-                  : write_kernel_shader(source, can, stage == TXF_COMPUTE_STAGE, pass, kernel, error);
-    return txf_source_end(source, error) && ok;
+    return true;
+}
+
+bool txf_gl_file_source(txf_source *source, const txf_gl_capabilities *can, txf_gl_stage stage,
+                        const char *path, txf_error *error) {
+    if (!begin(source, can, error)) return false;
+    if (stage == TXF_VERTEX_STAGE) fputs("#define VERTEX\n", source->out);
+    txf_source_add_file(source, path, error);
+    return txf_source_end(source, error);
+}
+
+bool txf_gl_shader_source(txf_source *source, const txf_gl_capabilities *can, txf_gl_stage stage, int pass,
+                          const txf_kernel *kernel, txf_error *error) {
+    if (stage == TXF_VERTEX_STAGE)
+        return txf_gl_file_source(source, can, stage, "glsl/rectangle.glsl", error);
+    if (!begin(source, can, error)) return false;
+    write_kernel_shader(source, can, stage == TXF_COMPUTE_STAGE, pass, kernel, error);
+    return txf_source_end(source, error);
 }

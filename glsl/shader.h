@@ -20,3 +20,7 @@ static inline int txf_gl_targets(const txf_gl_capabilities *can, const txf_packi
 // all inputs. The caller frees source->text.
 bool txf_gl_shader_source(txf_source *source, const txf_gl_capabilities *can, txf_gl_stage stage, int pass,
                           const txf_kernel *kernel, txf_error *error);
+
+// The same for a file that holds both stages of a program, and finds VERTEX defined in the first.
+bool txf_gl_file_source(txf_source *source, const txf_gl_capabilities *can, txf_gl_stage stage,
+                        const char *path, txf_error *error);

@@ -5,7 +5,9 @@
 
 bool txf_check(const txf_invocation *invocation, txf_error *error) {
     static const txf_syntax syntax = {
-        "CASE", "Read a case and show the plan: lattice, time step, geometry, memory and warnings.",
+        "CASE",
+        "Read a case and show the plan: lattice, time step, geometry, memory and warnings. --picture draws "
+        "the solid cells, sources, probes and wind.",
         TXF_SET | TXF_JSON | TXF_PICTURE | TXF_DEVICE_OPTIONS};
     txf_options options = txf_options_parse(invocation, &syntax);
     txf_plan plan = {0};

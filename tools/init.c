@@ -66,7 +66,7 @@ bool txf_init(const txf_invocation *invocation, txf_error *error) {
     static const txf_syntax syntax = {"FILE",
                                       "Look at a file of footprints, a mesh or a raster, and print a case "
                                       "that runs it, as in: texelflow init town.shp > town.yaml",
-                                      TXF_LAYER | TXF_CRS | TXF_BACKEND | TXF_DEVICE};
+                                      TXF_GIS_OPTIONS | TXF_BACKEND | TXF_DEVICE};
     txf_options options = txf_options_parse(invocation, &syntax);
     char *text = NULL;
     size_t size = 0;

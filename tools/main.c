@@ -17,6 +17,7 @@ static const struct {
     {"init", "FILE", "print a first case for a file of buildings, terrain or a mesh", txf_init, false},
     {"run", "CASE", "simulate a case, and write its fields, probes and maps", txf_run, true},
     {"check", "CASE", "show the plan for a case, and run nothing", txf_check, true},
+    {"render", "RUN", "draw a finished run in 3D: a still, or the frames of a film", txf_render, false},
     {"prepare", "CASE --out DIR", "write a case that stands alone, to take to another machine", txf_prepare,
      false},
     {"example", "[NAME]", "list the built-in cases, or print one", txf_example, false},

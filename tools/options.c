@@ -9,9 +9,17 @@
 #include "core/base/spelling.h"
 #include "core/base/units.h"
 #include "core/flow/site.h"
+#include "core/view/view.h"
 
-// Keys above the characters have no short form.
+// Keys above the characters have no short form. Options that come as a group are numbered within it.
 #define KEY(option) (0x1000 + (option))
+#define NTH(group, n) (KEY(group) + (n))
+
+static unsigned group_of(int key) {
+    return key < KEY(0x100) ? (unsigned)(key - KEY(0)) : (unsigned)(key - KEY(0)) & ~0xffU;
+}
+
+enum { QUANTITY, MEAN, RANGE, SLICE, STREAMLINES, AZIMUTH, ELEVATION, ZOOM, TARGET, PIXELS, FRAMES };
 
 static const struct argp_option OPTIONS[] = {
     {"out", KEY(TXF_OUT), "DIR", .doc = "The folder to write to"},
@@ -34,14 +42,36 @@ static const struct argp_option OPTIONS[] = {
     {"json", KEY(TXF_JSON), .doc = "Print JSON"},
     {"size", KEY(TXF_SIZE), "N",
      .doc = "The lattice is N cells each way; by default 256 on a GPU, and else 64"},
-    {"picture", KEY(TXF_PICTURE), "FILE",
-     .doc = "Draw the solid cells, sources, probes and wind in a PNG file"},
-    {"layer", KEY(TXF_LAYER), "NAME", .doc = "The layer with the buildings, in a file that has several"},
-    {"crs", KEY(TXF_CRS), "CODE",
+    {"picture", KEY(TXF_PICTURE), "FILE", .doc = "The PNG file to draw in"},
+    {"layer", NTH(TXF_GIS_OPTIONS, 0), "NAME",
+     .doc = "The layer with the buildings, in a file that has several"},
+    {"crs", NTH(TXF_GIS_OPTIONS, 1), "CODE",
      .doc = "The coordinate system of a file that does not say, as in EPSG:32618"},
-    {"data", KEY(TXF_DATA), "DIR", .doc = "The folder that holds the measurements"},
-    {"resolution", KEY(TXF_RESOLUTION), "N",
+    {"data", NTH(TXF_MEASUREMENTS, 0), "DIR", .doc = "The folder that holds the measurements"},
+    {"resolution", NTH(TXF_MEASUREMENTS, 1), "N",
      .doc = "Cells across the building, cavity or cylinder, in place of each case's own"},
+    {"serve", NTH(TXF_SERVE, 0), .doc = "Show the run on a live page, from which it can be steered"},
+    {"port", NTH(TXF_SERVE, 1), "N", .doc = "The page's port; by default any that is free"},
+    {"show-source", NTH(TXF_INSIGHT, 0), .doc = "Print the text that the back end compiles"},
+    {"trace", NTH(TXF_INSIGHT, 1),
+     .doc = "List what the device does in the first step, and draw its textures"},
+    {"quantity", NTH(TXF_VIEW_OPTIONS, QUANTITY), "NAME",
+     .doc = "concentration (the default), speed, pressure, or a statistic"},
+    {"mean", NTH(TXF_VIEW_OPTIONS, MEAN), .doc = "Its time mean, in place of the last moment"},
+    {"range", NTH(TXF_VIEW_OPTIONS, RANGE), "LO,HI", .doc = "The ends of the scale, as in '1 ug/m3,1 mg/m3'"},
+    {"slice", NTH(TXF_VIEW_OPTIONS, SLICE), "AXIS=M",
+     .doc = "A plane: z up, or x along the wind or y across it, from the centre"},
+    {"streamlines", NTH(TXF_VIEW_OPTIONS, STREAMLINES), "N", .doc = "How many to draw"},
+    {"azimuth", NTH(TXF_VIEW_OPTIONS, AZIMUTH), "DEG",
+     .doc = "The compass bearing that the camera looks from"},
+    {"elevation", NTH(TXF_VIEW_OPTIONS, ELEVATION), "DEG", .doc = "Its angle above the horizon"},
+    {"zoom", NTH(TXF_VIEW_OPTIONS, ZOOM), "FACTOR",
+     .doc = "How much nearer it is than would frame the plume"},
+    {"target", NTH(TXF_VIEW_OPTIONS, TARGET), "X,Y,Z",
+     .doc = "What it looks at: east, north and up, in metres"},
+    {"pixels", NTH(TXF_VIEW_OPTIONS, PIXELS), "WxH", .doc = "The picture's size; by default 1600x1000"},
+    {"frames", NTH(TXF_VIEW_OPTIONS, FRAMES), "N|series",
+     .doc = "A film: once around in N frames, or a frame for each file of the series"},
 };
 
 typedef struct parser {
@@ -68,12 +98,12 @@ static int64_t parse_count(struct argp_state *state, const char *option, const c
     return count;
 }
 
-// Three whole numbers, with one of the separators between each two.
-static bool read_three(const char *text, const char *separators, int numbers[3]) {
-    for (int i = 0; i < 3; i++) {
+// Whole numbers, with one of the separators between each two.
+static bool read_numbers(const char *text, const char *separators, int count, int *numbers) {
+    for (int i = 0; i < count; i++) {
         size_t digits = strspn(text, "0123456789");
         char after = text[digits];
-        if (digits < 1 || digits > 6 || (i < 2 ? !after || !strchr(separators, after) : after != 0))
+        if (digits < 1 || digits > 6 || (i + 1 < count ? !after || !strchr(separators, after) : after != 0))
             return false;
         numbers[i] = (int)strtol(text, NULL, 10);
         text += digits + 1;
@@ -85,7 +115,7 @@ static bool read_three(const char *text, const char *separators, int numbers[3])
 // minutes.
 static double parse_wall_time(struct argp_state *state, const char *text) {
     int clock[3];
-    if (read_three(text, ":", clock)) return 3600.0 * clock[0] + 60.0 * clock[1] + clock[2];
+    if (read_numbers(text, ":", 3, clock)) return 3600.0 * clock[0] + 60.0 * clock[1] + clock[2];
     double seconds = 0;
     txf_error error = {0};
     if (strchr(text, ':'))
@@ -95,6 +125,36 @@ static double parse_wall_time(struct argp_state *state, const char *text) {
         argp_error(state, "--wall-time: %s", error.message);
     if (seconds < 0) argp_error(state, "--wall-time: must be 0 or more, not %s", text);
     return seconds;
+}
+
+static error_t parse_view(int key, char *text, struct argp_state *state, txf_options *options) {
+    int *pixels = options->pixels;
+    switch (key - KEY(TXF_VIEW_OPTIONS)) {
+    case QUANTITY: options->quantity = text; break;
+    case MEAN: options->mean = true; break;
+    case RANGE: options->range = text; break;
+    case SLICE: options->slice = text; break;
+    case STREAMLINES:
+        options->streamlines = parse_count(state, "--streamlines", text, 0, TXF_MOST_STREAMLINES);
+        break;
+    case AZIMUTH: options->azimuth = text; break;
+    case ELEVATION: options->elevation = text; break;
+    case ZOOM: options->zoom = text; break;
+    case TARGET: options->target = text; break;
+    case PIXELS:
+        if (!read_numbers(text, "xX,", 2, pixels) || txf_min(pixels[0], pixels[1]) < 64 ||
+            txf_max(pixels[0], pixels[1]) > 16384)
+            argp_error(state,
+                       "--pixels: expected a width and a height from 64 to 16384, as in 1920x1080, not '%s'",
+                       text);
+        break;
+    case FRAMES:
+        options->frames =
+            strcmp(text, "series") == 0 ? TXF_SERIES_FRAMES : parse_count(state, "--frames", text, 1, 9999);
+        break;
+    default: return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
 }
 
 static error_t parse_one(int key, char *text, struct argp_state *state) {
@@ -121,7 +181,7 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
     case KEY(TXF_RESUME): options->resume = true; break;
     case KEY(TXF_WALL_TIME): options->wall_time = parse_wall_time(state, text); break;
     case KEY(TXF_DECOMPOSITION):
-        if (!read_three(text, "xX,", options->blocks))
+        if (!read_numbers(text, "xX,", 3, options->blocks))
             argp_error(state, "--decomposition: expected the blocks along x, y and z, as in 1x2x4, not '%s'",
                        text);
         break;
@@ -133,10 +193,16 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
             argp_error(state, "--picture: the name must end in .png");
         options->picture = text;
         break;
-    case KEY(TXF_LAYER): options->layer = text; break;
-    case KEY(TXF_CRS): options->crs = text; break;
-    case KEY(TXF_DATA): options->data = text; break;
-    case KEY(TXF_RESOLUTION): options->resolution = parse_count(state, "--resolution", text, 4, 4096); break;
+    case NTH(TXF_GIS_OPTIONS, 0): options->layer = text; break;
+    case NTH(TXF_GIS_OPTIONS, 1): options->crs = text; break;
+    case NTH(TXF_MEASUREMENTS, 0): options->data = text; break;
+    case NTH(TXF_MEASUREMENTS, 1):
+        options->resolution = parse_count(state, "--resolution", text, 4, 4096);
+        break;
+    case NTH(TXF_SERVE, 0): options->serve = true; break;
+    case NTH(TXF_SERVE, 1): options->port = parse_count(state, "--port", text, 0, 65535); break;
+    case NTH(TXF_INSIGHT, 0): options->show_source = true; break;
+    case NTH(TXF_INSIGHT, 1): options->trace = true; break;
     case ARGP_KEY_ARG:
         if (!argument || options->argument) argp_error(state, "unexpected argument '%s'", text);
         options->argument = text;
@@ -146,8 +212,9 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
             argp_error(state, "give --overwrite or --resume, not both");
         if (argument && argument[0] != '[' && !options->argument)
             argp_error(state, "%s is missing", argument);
+        if (options->port >= 0 && !options->serve) argp_error(state, "--port needs --serve");
         break;
-    default: return ARGP_ERR_UNKNOWN;
+    default: return parse_view(key, text, state, options);
     }
     return 0;
 }
@@ -155,7 +222,7 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
 txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax *syntax) {
     struct argp_option taken[TXF_COUNT(OPTIONS) + 1] = {0};
     for (int i = 0, count = 0; i < TXF_COUNT(OPTIONS); i++)
-        if (syntax->options & (unsigned)(OPTIONS[i].key - KEY(0))) taken[count++] = OPTIONS[i];
+        if (syntax->options & group_of(OPTIONS[i].key)) taken[count++] = OPTIONS[i];
     parser p = {.syntax = syntax,
                 .options = {.backend = "auto",
                             .storage = -1,
@@ -163,6 +230,10 @@ txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax
                             .steps = -1,
                             .size = -1,
                             .resolution = -1,
+                            .port = -1,
+                            .frames = -1,
+                            .streamlines = -1,
+                            .pixels = {1600, 1000},
                             .wall_time = -1,
                             .blocks = {-1}}};
     struct argp argp = {

@@ -20,11 +20,12 @@ typedef enum txf_option {
     TXF_WALL_TIME = 1 << 11,
     TXF_DECOMPOSITION = 1 << 12,
     TXF_SCALING = 1 << 13,
-    TXF_DATA = 1 << 14,
-    TXF_RESOLUTION = 1 << 15,
-    TXF_PICTURE = 1 << 16,
-    TXF_LAYER = 1 << 17,
-    TXF_CRS = 1 << 18,
+    TXF_MEASUREMENTS = 1 << 14, // --data and --resolution
+    TXF_PICTURE = 1 << 15,
+    TXF_GIS_OPTIONS = 1 << 16, // --layer and --crs
+    TXF_VIEW_OPTIONS = 1 << 17,
+    TXF_SERVE = 1 << 18,   // and --port
+    TXF_INSIGHT = 1 << 19, // --show-source and --trace
     TXF_DEVICE_OPTIONS = TXF_BACKEND | TXF_DEVICE | TXF_STORAGE | TXF_PRECISION | TXF_DECOMPOSITION,
 } txf_option;
 
@@ -34,7 +35,7 @@ typedef struct txf_syntax {
     unsigned options;
 } txf_syntax;
 
-enum { TXF_MAX_SETTINGS = 256, TXF_LEAST_SIZE = 16 };
+enum { TXF_MAX_SETTINGS = 256, TXF_LEAST_SIZE = 16, TXF_SERIES_FRAMES = 0 };
 
 // What was not given is NULL, false or negative.
 typedef struct txf_options {
@@ -44,10 +45,12 @@ typedef struct txf_options {
     const char *settings[TXF_MAX_SETTINGS + 8]; // with room for a command's own, and the NULL
     const char *backend, *device;               // the back end defaults to "auto"
     int storage, precision;
-    int64_t steps, size, resolution;
+    const char *quantity, *range, *slice, *azimuth, *elevation, *zoom, *target;
+    int64_t steps, size, resolution, port, frames, streamlines;
+    int pixels[2];    // it has a default
     double wall_time; // s
     int blocks[3];
-    bool overwrite, resume, json, scaling;
+    bool overwrite, resume, json, scaling, mean, serve, show_source, trace;
 } txf_options;
 
 // As argp does, it ends the program after --help or a mistake.

@@ -8,7 +8,8 @@ static txf_scene *load_scene(const txf_plan *plan, const txf_options *options, t
     txf_case *c = options->text ? txf_case_parse(options->argument, options->text, strlen(options->text),
                                                  options->settings, error)
                                 : txf_case_load(options->argument, options->settings, error);
-    if (!c || !plan->checkpoint || txf_checkpoint_bequeath(plan->checkpoint, c, error))
+    if (!c || (plan->checkpoint ? txf_checkpoint_bequeath(plan->checkpoint, c, error)
+                                : !options->serve || txf_case_add_tracer(c, error)))
         return txf_scene_outline(c, error);
     txf_case_destroy(c);
     return NULL;
@@ -25,7 +26,8 @@ static bool check_unanimous(const txf_plan *plan, const txf_communicator *world,
     int64_t rest[] = {scene->steps,           scene->checkpoint_stride,    setup->mean_from,
                       setup->mean_stride,     setup->probe_stride,         scene->c->map_count,
                       scene->c->write_fields, scene->c->write_checkpoints, options->steps,
-                      options->resume,        scene->series_stride,        scene->c->series_stride};
+                      options->resume,        scene->series_stride,        scene->c->series_stride,
+                      options->serve,         scene->c->write_report,      scene->c->order_count};
     uint64_t own = text ? txf_hash_bytes(text, strlen(text)) : 0;
     for (int i = 0; i < TXF_COUNT(rest); i++) own = txf_mix(own ^ (uint64_t)rest[i]);
     for (int i = 0; i < TXF_STATISTICS; i++) own = txf_mix(own ^ scene->c->statistics[i]);

@@ -9,7 +9,10 @@
 #include "core/output/output.h"
 #include "core/output/reading.h"
 #include "core/output/settling.h"
+#include "core/scene/steering.h"
+#include "tools/live/live.h"
 #include "tools/progress.h"
+#include "tools/showing.h"
 #include "tools/watch.h"
 
 typedef struct run {
@@ -18,20 +21,10 @@ typedef struct run {
     txf_watch watch;
     const char *folder;
     txf_earlier_run earlier;
-    int64_t last; // the step to stop at
+    txf_live *live; // or NULL
+    txf_helm helm;
+    txf_volume volume; // for the report
 } run;
-
-// The case file's name without its ending, in the current folder.
-static txf_path default_folder(const char *case_path) {
-    const char *slash = strrchr(case_path, '/'), *name = slash ? slash + 1 : case_path,
-               *dot = strrchr(name, '.');
-    txf_path folder;
-    if (dot && dot != name)
-        snprintf(folder.text, sizeof folder.text, "%.*s", (int)(dot - name), name);
-    else
-        snprintf(folder.text, sizeof folder.text, "%s.out", name);
-    return folder;
-}
 
 static void explain_divergence(const txf_scene *scene, const txf_solver *solver, txf_error *error) {
     const txf_case *c = scene->c;
@@ -55,7 +48,35 @@ static bool save(run *r, txf_error *error) {
     double began = txf_host_seconds();
     bool ok = txf_checkpoint_write(r->plan.scene, r->solver, r->folder, error);
     txf_watch_note_save(&r->watch, txf_checkpoint_bytes(r->solver), began);
+    r->helm.saved = r->solver->flow->steps;
+    r->helm.save = false;
     return ok;
+}
+
+static bool steer(run *r, txf_error *error) {
+    return txf_steering_obey(r->plan.scene, r->solver->flow->steps, error) &&
+           txf_solver_open_faces(r->solver, error);
+}
+
+// Returns when the page lets the run go on. The time of a pause counts for no speed.
+static bool heed_page(run *r, txf_progress *progress, txf_error *error) {
+    enum { NAP = 5000 }; // microseconds
+    txf_helm *helm = &r->helm;
+    int64_t step = r->solver->flow->steps;
+    if (r->watch.conferred_at != step && step < helm->hold_at) return true;
+    for (double began = txf_host_seconds();;) {
+        helm->celsius = r->watch.hottest;
+        if (!txf_live_confer(r->live, helm, error) || (helm->save && !save(r, error))) return false;
+        if (step < helm->hold_at || step == helm->last || r->watch.stop) break;
+        usleep(NAP);
+        double now = txf_host_seconds();
+        progress->began += now - began;
+        r->watch.started += now - began;
+        began = now;
+        if (!txf_watch_confer(&r->watch, step, error)) return false;
+    }
+    progress->last = helm->last;
+    return true;
 }
 
 static bool step_to_end(run *r, txf_error *error) {
@@ -63,16 +84,17 @@ static bool step_to_end(run *r, txf_error *error) {
     const int64_t *step = &r->solver->flow->steps, every = scene->checkpoint_stride;
     txf_summary *summary = &r->plan.summary;
     txf_progress progress =
-        txf_progress_begin(*step, r->last, (double)txf_box_cells(r->solver->site.domain.box), scene->dt);
+        txf_progress_begin(*step, r->helm.last, (double)txf_box_cells(r->solver->site.domain.box), scene->dt);
     txf_watch_start(&r->watch, *step);
-    bool ok = txf_site_agree(&r->solver->site, error);
-    for (bool ends = *step >= r->last; ok && !ends;) {
+    bool ok = steer(r, error) && txf_site_agree(&r->solver->site, error);
+    for (bool ends = *step >= r->helm.last; ok && !ends;) {
         r->watch.bytes_to_write = txf_checkpoint_bytes(r->solver) + txf_output_field_bytes(scene, r->solver);
-        ok = txf_solver_step(r->solver, error) && txf_watch_look(&r->watch, *step, error);
+        ok = txf_solver_step(r->solver, error) && steer(r, error) &&
+             txf_watch_look(&r->watch, *step, error) && (!r->live || heed_page(r, &progress, error));
         if (ok && scene->series_stride && *step % scene->series_stride == 0)
             ok =
                 txf_solver_examine(r->solver, error) && txf_output_moment(scene, r->solver, r->folder, error);
-        ends = *step == r->last || r->watch.stop;
+        ends = *step == r->helm.last || r->watch.stop;
         if (ok && !ends && (every ? *step % every == 0 : r->watch.save_is_due)) ok = save(r, error);
         progress.celsius = r->watch.hottest;
         txf_progress_update(&progress, *step);
@@ -138,7 +160,7 @@ static bool open_folder(run *r, txf_error *error) {
 static bool conclude(run *r, txf_error *error) {
     txf_plan *plan = &r->plan;
     txf_summary *summary = &plan->summary;
-    if (txf_crew_muster(&plan->crew, error) && summary->steps < r->last)
+    if (txf_crew_muster(&plan->crew, error) && summary->steps < r->helm.last)
         txf_error_set(error, TXF_INTERRUPTED, "stopped by %s at step %lld; the results so far are in %s%s",
                       r->watch.stop, (long long)summary->steps, r->folder,
                       plan->scene->c->write_checkpoints ? ", and --resume goes on" : "");
@@ -147,14 +169,17 @@ static bool conclude(run *r, txf_error *error) {
     txf_plan_show_warnings(plan);
     summary->status = status_of(plan, error);
     summary->message = error->status ? error->message : NULL;
-    if (!txf_summary_write(summary, r->folder, error) || error->status) return false;
+    if (!txf_summary_write(summary, r->folder, error)) return false;
+    if (plan->crew.site.ranks->rank == 0 && plan->scene->c->write_report)
+        txf_showing_write(plan, r->solver, &r->volume, r->folder);
+    if (error->status) return false;
     double taken = (double)(summary->steps - summary->first_step);
     printf("%.0f steps took %.1f s, %.4g ms each. The results are in %s\n", taken, summary->seconds,
            1e3 * summary->seconds / fmax(taken, 1), r->folder);
     return true;
 }
 
-static bool simulate(run *r, txf_error *error) {
+static bool simulate(run *r, const txf_options *options, txf_error *error) {
     txf_plan *plan = &r->plan;
     txf_plan_show(plan);
     r->solver = txf_solver_create(&plan->crew.site, error);
@@ -166,34 +191,45 @@ static bool simulate(run *r, txf_error *error) {
         printf("Resumed   at step %lld\n", (long long)r->solver->flow->steps);
     }
     txf_catch_signals();
-    if (!open_folder(r, error)) return false;
-    // The checkpoint comes first: after a signal there may be time for nothing else.
-    if (step_to_end(r, error) && save(r, error) && txf_solver_settle(r->solver, error))
-        write_results(plan, r->solver, r->folder, error);
+    if (options->serve)
+        r->live =
+            txf_live_start(plan->scene, r->solver, r->folder, (int)fmax((double)options->port, 0), error);
+    if (!txf_site_agree(&r->solver->site, error) || !open_folder(r, error)) return false;
+    bool ok = step_to_end(r, error);
+    txf_live_end(r->live);
+    r->live = NULL;
+    // The checkpoint comes first: after a signal there may be time for nothing else, and there is none to
+    // draw.
+    if (ok && save(r, error) && txf_solver_settle(r->solver, error) &&
+        write_results(plan, r->solver, r->folder, error) && plan->scene->c->write_report && !r->watch.stop)
+        r->volume = txf_showing_gather(plan, r->solver);
     return conclude(r, error);
 }
 
 bool txf_run_case(const txf_invocation *invocation, const txf_options *options, txf_sequel *sequel,
                   void *context, txf_error *error) {
-    txf_path named = default_folder(options->argument);
+    txf_path named = txf_run_folder_for(options->argument);
     run r = {.folder = options->out ? options->out : named.text,
              .earlier = options->resume      ? TXF_RESUME_RUN
                         : options->overwrite ? TXF_REPLACE_RUN
-                                             : TXF_KEEP_RUN};
+                                             : TXF_KEEP_RUN,
+             .helm = {.hold_at = INT64_MAX, .saved = -1}};
     txf_plan *plan = &r.plan;
     r.watch =
         (txf_watch){.site = &plan->crew.site, .began = invocation->began, .wall_time = options->wall_time};
 
     if (options->resume) plan->checkpoint = txf_checkpoint_open(r.folder, error);
     if (!error->status && txf_plan_make(plan, invocation, options, error)) {
-        r.last =
+        r.helm.last =
             options->steps >= 0 && options->steps < plan->scene->steps ? options->steps : plan->scene->steps;
         if (plan->crew.idle)
             txf_catch_signals();
         else if ((invocation->world->rank != 0 || txf_run_folder_check(r.folder, r.earlier, error)) &&
-                 txf_site_agree(&plan->crew.site, error) && simulate(&r, error) && sequel)
+                 txf_site_agree(&plan->crew.site, error) && simulate(&r, options, error) && sequel)
             sequel(context, plan, r.solver, error);
     }
+    free(r.volume.points);
+    txf_live_end(r.live);
     txf_solver_destroy(r.solver);
     return txf_plan_end(plan, error);
 }
@@ -201,7 +237,8 @@ bool txf_run_case(const txf_invocation *invocation, const txf_options *options, 
 bool txf_run(const txf_invocation *invocation, txf_error *error) {
     static const txf_syntax syntax = {
         "CASE", "Simulate a case. The results go to a folder, by default one named after the case.",
-        TXF_OUT | TXF_OVERWRITE | TXF_RESUME | TXF_SET | TXF_STEPS | TXF_WALL_TIME | TXF_DEVICE_OPTIONS};
+        TXF_OUT | TXF_OVERWRITE | TXF_RESUME | TXF_SET | TXF_STEPS | TXF_WALL_TIME | TXF_SERVE |
+            TXF_DEVICE_OPTIONS};
     txf_options options = txf_options_parse(invocation, &syntax);
     return txf_run_case(invocation, &options, NULL, NULL, error);
 }

@@ -35,7 +35,7 @@ static char *case_text(const txf_exam *exam) {
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     if (!out) return NULL;
-    fprintf(out, "%soutput: {fields: none, checkpoint: none}\nprobes: [\n",
+    fprintf(out, "%soutput: {fields: none, checkpoint: none, report: none}\nprobes: [\n",
             txf_embedded_find(txf_path_join("tools/validation", exam->study->file).text)->start);
     for (const txf_station *s = exam->stations; s < exam->stations + exam->station_count; s++)
         fprintf(out, "{position: [%.9g, %.9g, %.9g]},\n", s->position[0], s->position[1], s->position[2]);
@@ -136,7 +136,7 @@ bool txf_validate(const txf_invocation *invocation, txf_error *error) {
                                       "Run cases whose answers are known, and write their scores and plots. "
                                       "NAME is a study, or the start of "
                                       "several, such as cavity or aij_e; without it, all are run.",
-                                      TXF_OUT | TXF_OVERWRITE | TXF_SET | TXF_DATA | TXF_RESOLUTION |
+                                      TXF_OUT | TXF_OVERWRITE | TXF_SET | TXF_MEASUREMENTS |
                                           TXF_DEVICE_OPTIONS};
     txf_options options = txf_options_parse(invocation, &syntax);
     const txf_communicator *world = invocation->world;

@@ -44,7 +44,11 @@ static bool is_late(const txf_watch *watch, double now, double step_seconds) {
 }
 
 bool txf_watch_look(txf_watch *watch, int64_t step, txf_error *error) {
-    if (step < watch->next_step) return true;
+    return step < watch->next_step || txf_watch_confer(watch, step, error);
+}
+
+bool txf_watch_confer(txf_watch *watch, int64_t step, txf_error *error) {
+    watch->conferred_at = step;
     double now = txf_host_seconds(), steps = (double)(step - watch->first_step),
            step_seconds = (now - watch->started) / steps;
     if (now - watch->felt > FEEL_EVERY) {

@@ -12,7 +12,8 @@ typedef struct txf_watch {
 
     const char *stop; // the reason, or NULL
     bool save_is_due;
-    double hottest; // of the GPUs, or NaN
+    int64_t conferred_at; // the step
+    double hottest;       // of the GPUs, or NaN
 
     int64_t first_step, next_step;
     double started, saved, felt; // when it last did each
@@ -26,6 +27,9 @@ void txf_watch_start(txf_watch *watch, int64_t step);
 
 // Call it after every step. It is cheap at most of them.
 bool txf_watch_look(txf_watch *watch, int64_t step, txf_error *error);
+
+// The same, however recently the ranks have conferred.
+bool txf_watch_confer(txf_watch *watch, int64_t step, txf_error *error);
 
 // Tells it that a checkpoint has been written, which took from then until now.
 void txf_watch_note_save(txf_watch *watch, double bytes, double began);

@@ -11,6 +11,14 @@ txf_path txf_path_join(const char *folder, const char *name) {
     return path;
 }
 
+txf_path txf_path_stem(const char *path) {
+    const char *name = basename(path), *dot = strrchr(name, '.');
+    txf_path stem;
+    snprintf(stem.text, sizeof stem.text, "%.*s", dot && dot != name ? (int)(dot - name) : (int)strlen(name),
+             name);
+    return stem;
+}
+
 bool txf_path_ends_in(const char *path, const char *const *endings) {
     const char *dot = strrchr(path, '.');
     for (; dot && *endings; endings++)

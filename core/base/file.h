@@ -11,6 +11,9 @@ typedef struct txf_path {
 
 txf_path txf_path_join(const char *folder, const char *name);
 
+// Its last part, without the ending.
+txf_path txf_path_stem(const char *path);
+
 // Whether it ends in a dot and one of these, in any letter case. The list ends with NULL.
 bool txf_path_ends_in(const char *path, const char *const *endings);
 

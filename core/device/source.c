@@ -1,9 +1,12 @@
 #include "core/device/source.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/embedded.h"
 #include "core/device/bricks.h"
+
+enum { FILE_LINES = 100000 };
 
 bool txf_source_begin(txf_source *source, txf_error *error) {
     source->out = open_memstream(&source->text, &source->size);
@@ -12,7 +15,7 @@ bool txf_source_begin(txf_source *source, txf_error *error) {
 
 static void mark_line(txf_source *source, int file, int line) {
     if (source->numbers_files)
-        fprintf(source->out, "#line %d %d\n", line + source->line_bias, file + 1);
+        fprintf(source->out, "#line %d\n", (file + 1) * FILE_LINES + line + source->line_bias);
     else
         fprintf(source->out, "#line %d \"%s\"\n", line + source->line_bias, source->files[file]);
 }
@@ -68,4 +71,26 @@ bool txf_source_end(txf_source *source, txf_error *error) {
     source->out = NULL;
     if (!closed) txf_error_set(error, TXF_NO_DEVICE, "out of host memory");
     return error->status == TXF_OK;
+}
+
+// Mesa writes "0:LINE(COLUMN)", NVIDIA "0(LINE)", and others "ERROR: 0:LINE:".
+static void print_log_line(FILE *out, const txf_source *source, const char *line) {
+    const char *place = strncmp(line, "ERROR: ", 7) == 0 ? line + 7 : line;
+    char *rest = NULL;
+    long number = source->numbers_files && place[0] == '0' && place[1] ? strtol(place + 2, &rest, 10) : 0,
+         file = number / FILE_LINES - 1;
+    if (rest && file >= 0 && file < source->file_count) {
+        fprintf(out, "%s:%ld", source->files[file], number % FILE_LINES);
+        line = rest + strcspn(rest, ":\n");
+    }
+    fprintf(out, "%.*s\n", (int)strcspn(line, "\n"), line);
+}
+
+bool txf_source_fail(const txf_source *source, const char *name, const char *log, txf_error *error) {
+    char text[2048] = "";
+    FILE *out = fmemopen(text, sizeof text - 1, "w");
+    for (const char *line = log; out && *line; line += strcspn(line, "\n"), line += strspn(line, "\n"))
+        print_log_line(out, source, line);
+    if (out) fclose(out);
+    return txf_fail(error, TXF_FAILED, "%s does not compile:\n%s", name, text);
 }

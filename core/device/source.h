@@ -11,7 +11,8 @@ typedef struct txf_source {
     FILE *out; // generated lines may be printed here
     char *text;
     size_t size;
-    // GLSL's #line takes a number where C takes a name: file i has the number i + 1.
+    // GLSL's #line takes no name, and drivers lose its second number. So the lines of file i count from
+    // 100000 (i + 1).
     bool numbers_files;
     int line_bias; // added to each #line, for a language in which it names the line before
     int file_count;
@@ -33,3 +34,6 @@ bool txf_source_add_kernel(txf_source *source, const txf_kernel *kernel, txf_err
 
 // Completes `text`, which the caller frees whether or not this succeeds.
 bool txf_source_end(txf_source *source, txf_error *error);
+
+// Fails with a compiler's log, in which lines are given by their own files. Always false.
+bool txf_source_fail(const txf_source *source, const char *name, const char *log, txf_error *error);

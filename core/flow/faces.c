@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/flow/breeze.h"
 #include "core/flow/inflow.h"
 #include "core/flow/kinds.h"
 #include "core/flow/state.h"
@@ -12,7 +13,6 @@ struct txf_faces {
     txf_inflow inflow;
     txf_kernel *fill, *push; // NULL where there is nothing for them to do
     txf_region ghosts;
-    Faces parameters;
 };
 
 static bool write_wall(const txf_site *site, txf_field *states[2], txf_box ghosts, Vector velocity,
@@ -88,12 +88,7 @@ static float anchor_rate(const txf_setup *setup) {
 txf_faces *txf_faces_create(const txf_site *site, txf_field *states[2], txf_field *kinds, txf_error *error) {
     txf_faces *faces = txf_allocate(1, sizeof *faces, error);
     if (!faces) return NULL;
-    *faces = (txf_faces){.site = site,
-                         .kinds = kinds,
-                         .ghosts = fluid_ghosts(site),
-                         .parameters = txf_kinds_faces(site->setup)};
-    faces->parameters.anchor = anchor_rate(site->setup);
-    faces->parameters.along_x = site->setup->heading[1] == 0 ? 1.0F : 0.0F;
+    *faces = (txf_faces){.site = site, .kinds = kinds, .ghosts = fluid_ghosts(site)};
     if (write_moving_walls(site, states, error) && txf_inflow_create(&faces->inflow, site, error) &&
         create_kernels(faces, states[0], error))
         return faces;
@@ -109,36 +104,33 @@ void txf_faces_destroy(txf_faces *faces) {
     free(faces);
 }
 
-// The share of the wind that blows at a step. It rises from 0 to 1 without a jerk. A push costs as much as a
-// step, so a long rise is taken in stairs, which are too low to be heard.
-static double ramp(const txf_setup *setup, int64_t step) {
-    enum { STAIRS = 256 };
-    step -= step % txf_max(setup->ramp_steps / STAIRS, 1);
-    return step >= setup->ramp_steps ? 1 : 0.5 - 0.5 * cos(M_PI * (double)step / setup->ramp_steps);
-}
-
 bool txf_faces_apply(txf_faces *faces, txf_field *state, txf_field *earlier, const txf_region *part,
                      int64_t step, txf_error *error) {
     const txf_setup *setup = faces->site->setup;
-    double share = ramp(setup, step), rise = ramp(setup, step + 1) - share;
-    faces->parameters.wind_x = (float)(share * setup->heading[0]);
-    faces->parameters.wind_y = (float)(share * setup->heading[1]);
-    if (!txf_inflow_reach(&faces->inflow, step, &faces->parameters.blend, error)) return false;
+    double now[2], next[2];
+    txf_wind_at(setup, step, now);
+    txf_wind_at(setup, step + 1, next);
+    Faces parameters = txf_kinds_faces(setup);
+    parameters.anchor = anchor_rate(setup);
+    parameters.along_x = setup->heading[1] == 0 ? 1.0F : 0.0F;
+    parameters.wind_x = (float)now[0];
+    parameters.wind_y = (float)now[1];
+    if (!txf_inflow_reach(&faces->inflow, step, &parameters.blend, error)) return false;
     for (int i = 0; faces->fill && i < part->count; i++) {
         txf_launch fill = {.inputs = {state, faces->kinds, earlier, faces->inflow.wind},
                            .output = state,
                            .region = txf_region_within(faces->ghosts, part->boxes[i]),
-                           .parameters = &faces->parameters,
+                           .parameters = &parameters,
                            .seed = (uint64_t)step};
         if (!txf_kernel_run(faces->fill, &fill, error)) return false;
     }
 
+    Push rise = {(float)(next[0] - now[0]), (float)(next[1] - now[1]),
+                 (float)txf_field_layout(faces->inflow.wind)->box.lo[0]};
     txf_launch push = {.inputs = {state, faces->kinds, faces->inflow.wind},
                        .output = state,
                        .region = *part,
-                       .parameters =
-                           &(Push){(float)(rise * setup->heading[0]), (float)(rise * setup->heading[1]),
-                                   (float)txf_field_layout(faces->inflow.wind)->box.lo[0]},
+                       .parameters = &rise,
                        .seed = ~(uint64_t)step};
-    return !faces->push || rise == 0 || txf_kernel_run(faces->push, &push, error);
+    return !faces->push || (rise.x == 0 && rise.y == 0) || txf_kernel_run(faces->push, &push, error);
 }

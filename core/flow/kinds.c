@@ -5,7 +5,7 @@
 txf_layout txf_kinds_layout(const txf_site *site) {
     txf_layout layout = txf_site_layout(site, 1, 1);
     layout.format = TXF_UINT8;
-    // Kinds never change, so ghosts cost nothing, and they spare a cell by a wall the wrapping of 18
+    // Kinds are never exchanged, so ghosts cost nothing, and they spare a cell by a wall the wrapping of 18
     // addresses.
     for (int axis = 0; axis < 3; axis++) layout.wraps[axis] = false;
     return layout;
@@ -75,4 +75,16 @@ txf_field *txf_kinds_create(const txf_site *site, txf_error *error) {
     if (ok) return kinds;
     txf_field_destroy(kinds);
     return NULL;
+}
+
+bool txf_kinds_open(const txf_site *site, txf_field *kinds, int axis, int side, txf_error *error) {
+    if (!txf_site_face(site, axis, side)) return true;
+    txf_box layer = txf_box_beyond(site->block, axis, side, 1);
+    layer = txf_box_slab(txf_layout_extent(txf_field_layout(kinds)), axis, layer.lo[axis], layer.hi[axis]);
+    float *values = txf_field_fetch(kinds, layer, error);
+    for (size_t i = 0; values && i < txf_box_cells(layer); i++)
+        values[i] = values[i] == SOLID ? SOLID : INFLOW;
+    bool ok = values && txf_field_write(kinds, layer, values, error);
+    free(values);
+    return ok;
 }

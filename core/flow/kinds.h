@@ -11,3 +11,6 @@ txf_layout txf_kinds_layout(const txf_site *site);
 Faces txf_kinds_faces(const txf_setup *setup);
 
 txf_field *txf_kinds_create(const txf_site *site, txf_error *error);
+
+// Call it when a slip face has become an inflow.
+bool txf_kinds_open(const txf_site *site, txf_field *kinds, int axis, int side, txf_error *error);

@@ -41,26 +41,22 @@ double txf_plume_bytes(const txf_site *site) {
     return 2 * txf_layout_bytes(site->device, &concentration) + txf_layout_bytes(site->device, &carrier);
 }
 
-static bool create_outlets(txf_plume *plume, txf_error *error) {
+bool txf_plume_open(txf_plume *plume, int axis, int side, txf_error *error) {
     const txf_site *site = plume->flow->site;
-    for (int axis = 0; axis < 3; axis++)
-        for (int side = 0; side < 2; side++) {
-            const txf_face *face = txf_site_face(site, axis, side);
-            if (!face || (face->kind != TXF_INFLOW && face->kind != TXF_OUTFLOW)) continue;
-            outlet *out = &plume->outlets[plume->outlet_count++];
-            out->normal[axis] = side ? 1 : -1;
-            int layer = side ? site->block.hi[axis] - 1 : site->block.lo[axis];
-            out->left = txf_field_create_zeros(
-                site->device,
-                (txf_layout){.box = txf_box_slab(site->block, axis, layer, layer + 1), .channels = 1}, error);
-            txf_kernel_options tally = {.name = "tally",
-                                        .inputs = {plume->concentration, plume->carrier, out->left},
-                                        .output = out->left,
-                                        .parameter_bytes = sizeof(Tally)};
-            if (out->left) out->tally = txf_kernel_create(site->device, &tally, error);
-            if (!out->tally) return false;
-        }
-    return true;
+    const txf_face *face = txf_site_face(site, axis, side);
+    if (!face || (face->kind != TXF_INFLOW && face->kind != TXF_OUTFLOW)) return true;
+    outlet *out = &plume->outlets[plume->outlet_count++];
+    out->normal[axis] = side ? 1 : -1;
+    int layer = side ? site->block.hi[axis] - 1 : site->block.lo[axis];
+    out->left = txf_field_create_zeros(
+        site->device, (txf_layout){.box = txf_box_slab(site->block, axis, layer, layer + 1), .channels = 1},
+        error);
+    txf_kernel_options tally = {.name = "tally",
+                                .inputs = {plume->concentration, plume->carrier, out->left},
+                                .output = out->left,
+                                .parameter_bytes = sizeof(Tally)};
+    if (out->left) out->tally = txf_kernel_create(site->device, &tally, error);
+    return out->tally != NULL;
 }
 
 static bool create_parts(txf_plume *plume, txf_error *error) {
@@ -91,7 +87,8 @@ static bool create_parts(txf_plume *plume, txf_error *error) {
     if (plume->step) plume->release = txf_kernel_create(site->device, &release, error);
     if (plume->release) plume->concentration_halo = txf_site_halo(site, c, NULL, error);
     if (plume->concentration_halo) plume->carrier_halo = txf_site_halo(site, plume->carrier, NULL, error);
-    return plume->carrier_halo && create_outlets(plume, error);
+    for (int face = 0; face < 6 && !error->status; face++) txf_plume_open(plume, face / 2, face % 2, error);
+    return error->status == TXF_OK;
 }
 
 // Diffusion gives a plume ever thinner tails, which would soon make every cell worth computing. They are cut

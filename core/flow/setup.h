@@ -50,6 +50,18 @@ typedef struct txf_turbulence {
     double rms[3];
 } txf_turbulence;
 
+// How the wind differs from its profile and heading: by a share of its speed, and an angle to its left.
+typedef struct txf_veer {
+    double more, radians;
+} txf_veer;
+
+// The wind's latest change, which takes as many steps as its first rise.
+typedef struct txf_shift {
+    int64_t step;
+    txf_veer from, to;
+} txf_shift;
+
+// Between steps, steering may change the shift, the emitters and the side faces.
 typedef struct txf_setup {
     int cells[3];
     txf_face faces[3][2]; // by axis, low side first
@@ -65,9 +77,10 @@ typedef struct txf_setup {
     double acceleration[3];
     double wall_roughness, ground_roughness; // 0 for no law of the wall
 
-    const double *profile;       // the wind's speed in each layer of cells; NULL for no wind
-    double heading[2];           // the unit vector that it blows along
-    int ramp_steps;              // over which it rises from rest
+    const double *profile; // the wind's speed in each layer of cells; NULL for no wind
+    double heading[2];     // the unit vector that it blows along
+    int ramp_steps;        // over which it rises from rest
+    txf_shift shift;
     const txf_turbulence *gusts; // in each layer of cells; NULL for none
     double gust_depth;           // of the turbulent layer, which sets the size of the largest eddies
     uint64_t gust_seed;
@@ -75,7 +88,7 @@ typedef struct txf_setup {
     double diffusivity;
     int plume_stride; // flow steps to one of the plume; 0 for no plume
     int emitter_count;
-    const txf_emitter *emitters;
+    txf_emitter *emitters;
 
     int64_t mean_from; // the first step that the means may sample
     int mean_stride;   // 0 for no means

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/base/hash.h"
+#include "core/flow/kinds.h"
 
 double txf_solver_bytes(const txf_site *site) {
     return txf_flow_bytes(site) + (site->setup->plume_stride ? txf_plume_bytes(site) : 0) +
@@ -15,6 +16,7 @@ txf_solver *txf_solver_create(const txf_site *site, txf_error *error) {
     if (!solver) return NULL;
     const txf_setup *setup = site->setup;
     solver->site = *site;
+    for (int side = 0; side < 2; side++) solver->slips[side] = setup->faces[1][side].kind == TXF_SLIP;
     const txf_flow *flow = solver->flow = txf_flow_create(&solver->site, error);
     if (!error->status) solver->health = txf_health_create(flow, error);
     if (!error->status && setup->plume_stride) solver->plume = txf_plume_create(flow, error);
@@ -39,6 +41,17 @@ void txf_solver_destroy(txf_solver *solver) {
     txf_health_destroy(solver->health);
     txf_flow_destroy(solver->flow);
     free(solver);
+}
+
+bool txf_solver_open_faces(txf_solver *solver, txf_error *error) {
+    for (int side = 0; side < 2; side++) {
+        if (!solver->slips[side] || solver->site.setup->faces[1][side].kind == TXF_SLIP) continue;
+        solver->slips[side] = false;
+        if (!txf_kinds_open(&solver->site, solver->flow->kinds, 1, side, error) ||
+            (solver->plume && !txf_plume_open(solver->plume, 1, side, error)))
+            return false;
+    }
+    return true;
 }
 
 bool txf_solver_examine(txf_solver *solver, txf_error *error) {

@@ -17,6 +17,7 @@ typedef struct txf_solver {
     txf_forces *forces;
     txf_health *health;
     txf_diagnosis diagnosis; // the latest
+    bool slips[2];           // on each side along y
 } txf_solver;
 
 // The device memory that the block needs; infinite if it exceeds a limit of the driver.
@@ -28,6 +29,9 @@ void txf_solver_destroy(txf_solver *solver);
 // Fails with TXF_DIVERGED, and the place in solver->diagnosis, at the first examination after the flow
 // diverges.
 bool txf_solver_step(txf_solver *solver, txf_error *error);
+
+// Takes up the changes that steering has made to the setup's faces.
+bool txf_solver_open_faces(txf_solver *solver, txf_error *error);
 
 // Examines the flow now, and only then takes what waits on the device, so that no result ever holds a NaN.
 bool txf_solver_examine(txf_solver *solver, txf_error *error);

@@ -39,15 +39,16 @@ FN float wind_at(Cell cell, Faces faces, int channel, int sheet) {
 
 FN Vector gust_at(Cell cell, Faces faces, int sheet) {
     float along = wind_at(cell, faces, WIND_GUST, sheet), left = wind_at(cell, faces, WIND_GUST + 1, sheet);
+    float size = square_root(faces.wind_x * faces.wind_x + faces.wind_y * faces.wind_y);
     return vector(along * faces.wind_x - left * faces.wind_y, along * faces.wind_y + left * faces.wind_x,
-                  wind_at(cell, faces, WIND_GUST + 2, sheet) * absolute(faces.wind_x + faces.wind_y));
+                  wind_at(cell, faces, WIND_GUST + 2, sheet) * size);
 }
 
-// Gusts come in only through the face that the wind meets.
+// Gusts come in only through the face that the wind meets before it is steered.
 FN Wind wind_through(Cell cell, Faces faces, Vector normal) {
     Vector heading = vector(faces.wind_x, faces.wind_y, 0.0f), earlier = gust_at(cell, faces, 0);
     Vector difference = plus(gust_at(cell, faces, 1), -1.0f, earlier);
-    float gusty = FLOAT(inner(heading, normal) < 0.0f);
+    float gusty = FLOAT((faces.along_x > 0.0f ? heading.x * normal.x : heading.y * normal.y) < 0.0f);
     Wind wind;
     wind.velocity = plus(scaled(heading, wind_at(cell, faces, WIND_MEAN, 0)), gusty,
                          plus(earlier, faces.blend, difference));

@@ -3,7 +3,9 @@
 
 #include "core/kernels/state.h"
 
+#ifndef CONCENTRATION
 #define CONCENTRATION INPUT_3 // only if TRACER is defined
+#endif
 
 STRUCT(Seen) {
     float r, c;

@@ -97,6 +97,15 @@ STRUCT(Observer) {
     float noise;      // for long_sum
 };
 
+// Every so many cells along each axis, from a first one. Each becomes GLIMPSE_CHANNELS cells in a row: the
+// concentration, and then the velocity.
+#define GLIMPSE_CHANNELS 4
+STRUCT(Glimpse) {
+    float x, y, z, stride;
+    float ax, ay, az; // as in Fluid
+    float speed_unit;
+};
+
 // A step of the plume, as the statistics of the whole run take it.
 STRUCT(Exposure) {
     float steps, time; // its length in flow steps, and its end

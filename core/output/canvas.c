@@ -47,6 +47,8 @@ void txf_canvas_destroy(txf_canvas *canvas) {
     free(canvas);
 }
 
+uint8_t *txf_canvas_pixels(txf_canvas *canvas) { return canvas->pixels; }
+
 void txf_canvas_blend(txf_canvas *canvas, int x, int y, txf_colour colour, double opacity) {
     if (x < 0 || y < 0 || x >= canvas->width || y >= canvas->height) return;
     uint8_t *pixel = canvas->pixels + 3 * ((size_t)y * (size_t)canvas->width + (size_t)x);
@@ -71,12 +73,29 @@ void txf_canvas_stroke(txf_canvas *canvas, const double from[2], const double to
         }
 }
 
+void txf_canvas_arrow(txf_canvas *canvas, const double middle[2], const double half[2], double width,
+                      txf_colour colour) {
+    const double dx = half[0], dy = half[1], tip[] = {middle[0] + dx, middle[1] + dy};
+    txf_canvas_stroke(canvas, (double[]){middle[0] - dx, middle[1] - dy}, tip, width, colour);
+    for (int side = -1; side <= 1; side += 2)
+        txf_canvas_stroke(canvas, tip,
+                          (double[]){tip[0] - 0.6 * dx - side * dy / 3, tip[1] - 0.6 * dy + side * dx / 3},
+                          width, colour);
+}
+
+void txf_canvas_marker(txf_canvas *canvas, const double at[2], double size, uint32_t colour) {
+    txf_canvas_stroke(canvas, at, at, size, txf_colour_hex(0x222222));
+    txf_canvas_stroke(canvas, at, at, 0.7 * size, txf_colour_hex(0xffffff));
+    txf_canvas_stroke(canvas, at, at, 0.4 * size, txf_colour_hex(colour));
+}
+
 // Returns the pen's place after the text. With no opacity it only measures.
 static int draw_glyphs(txf_canvas *canvas, int pen, int baseline, const char *text, txf_colour colour,
                        double opacity) {
     for (; *text; text++) {
-        if (FT_Load_Char(canvas->font, (unsigned char)*text, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT) != 0)
-            continue;
+        FT_ULong code = (unsigned char)*text;
+        if (code >= 0xc0 && text[1]) code = (code & 31) << 6 | (*++text & 63);
+        if (FT_Load_Char(canvas->font, code, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT) != 0) continue;
         FT_GlyphSlot glyph = canvas->font->glyph;
         for (int row = 0; row < (int)glyph->bitmap.rows; row++)
             for (int column = 0; column < (int)glyph->bitmap.width; column++)
@@ -101,11 +120,26 @@ void txf_canvas_text(txf_canvas *canvas, double x, double y, int size, txf_ancho
                 1);
 }
 
-bool txf_canvas_save(const txf_canvas *canvas, const char *path, txf_error *error) {
-    png_image image = {.version = PNG_IMAGE_VERSION,
+static png_image image_of(const txf_canvas *canvas) {
+    return (png_image){.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)canvas->width,
                        .height = (png_uint_32)canvas->height,
                        .format = PNG_FORMAT_RGB};
+}
+
+bool txf_canvas_save(const txf_canvas *canvas, const char *path, txf_error *error) {
+    png_image image = image_of(canvas);
     return png_image_write_to_file(&image, path, 0, canvas->pixels, 0, NULL) ||
            txf_fail(error, TXF_FAILED, "cannot write %s: %s", path, image.message);
+}
+
+void *txf_canvas_encode(const txf_canvas *canvas, size_t *size, txf_error *error) {
+    png_image image = image_of(canvas);
+    image.flags = PNG_IMAGE_FLAG_FAST;
+    *size = 4 * (size_t)canvas->width * (size_t)canvas->height + 4096; // more than with no compression
+    void *bytes = txf_allocate(*size, 1, error);
+    if (bytes && png_image_write_to_memory(&image, bytes, size, 0, canvas->pixels, 0, NULL)) return bytes;
+    txf_error_set(error, TXF_FAILED, "cannot encode a picture: %s", image.message);
+    free(bytes);
+    return NULL;
 }

@@ -24,8 +24,8 @@ int txf_checkpoint_precision(const txf_checkpoint *checkpoint);
 // Gives the case the defaults that its run began with.
 bool txf_checkpoint_bequeath(const txf_checkpoint *checkpoint, txf_case *c, txf_error *error);
 
-// For a scene that has been surveyed.
-bool txf_checkpoint_match(const txf_checkpoint *checkpoint, const txf_scene *scene, txf_error *error);
+// For a scene that has been surveyed. It also gives it the orders that its run was steered by.
+bool txf_checkpoint_match(const txf_checkpoint *checkpoint, txf_scene *scene, txf_error *error);
 
 // Into a new solver, whose storage and precision may be others.
 bool txf_checkpoint_restore(const txf_checkpoint *checkpoint, txf_solver *solver, txf_error *error);

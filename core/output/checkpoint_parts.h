@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/output/checkpoint.h"
+#include "core/scene/steering.h"
 #include "core/scene/traits.h"
 
 enum { TXF_CHECKPOINT_FORMAT = 1 };
@@ -41,19 +42,20 @@ typedef struct txf_header {
     json_int_t moments[TXF_SERIES];
     int records; // a bit for each txf_record that is kept
     double probe_every;
-    json_t *traits;
+    int has_tracer;
+    json_t *traits, *steering;
 } txf_header;
 
 // The arguments of json_pack, with `at` as "header.", and of json_unpack, with "&header.".
 // clang-format off
 #define TXF_HEADER_MEMBERS(at) \
-    "{sI ss ss s{sI sb sf sf} s{sI sI sf} s{sI sf} s{sI} si so}", \
+    "{sI ss ss s{sI sb sf sf} s{sI sI sf} s{sI sf} s{sI} si sb so so}", \
     "steps", at steps, "storage", at storage, "precision", at precision, \
     "plume", "step", at plume_time, "begun", at plume_begun, "released", at released, "left", at left, \
     "means", "samples", at mean_samples, "from_step", at mean_from, "from_s", at average_from, \
     "probes", "moments", at moments[0], "every_s", at probe_every, \
     "forces", "moments", at moments[1], "records", at records, \
-    "traits", at traits
+    "tracer", at has_tracer, "traits", at traits, "steering", at steering
 // clang-format on
 
 typedef struct txf_lattice_part {

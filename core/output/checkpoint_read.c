@@ -104,14 +104,18 @@ int txf_checkpoint_precision(const txf_checkpoint *checkpoint) {
 }
 
 bool txf_checkpoint_bequeath(const txf_checkpoint *checkpoint, txf_case *c, txf_error *error) {
-    return txf_case_inherit(c, checkpoint->header.average_from, checkpoint->header.probe_every, error);
+    const txf_header *header = &checkpoint->header;
+    return txf_case_inherit(c, header->average_from, header->probe_every, error) &&
+           (!header->has_tracer || txf_case_add_tracer(c, error));
 }
 
-bool txf_checkpoint_match(const txf_checkpoint *checkpoint, const txf_scene *scene, txf_error *error) {
+bool txf_checkpoint_match(const txf_checkpoint *checkpoint, txf_scene *scene, txf_error *error) {
     const txf_header *header = &checkpoint->header;
     const txf_setup *setup = &scene->setup;
     double now = (double)header->steps * scene->dt;
-    if (!txf_scene_match(scene, header->traits, error)) return false;
+    if (!txf_scene_match(scene, header->traits, error) ||
+        !txf_steering_inherit(scene, header->steering, header->steps, error))
+        return false;
     if (header->steps > scene->steps)
         return txf_scene_refuse(scene, "time.duration", error, "the checkpoint is already at %g s", now);
     for (int i = 0; i < TXF_RECORDS; i++) {

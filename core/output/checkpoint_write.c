@@ -39,7 +39,9 @@ static char *header_text(const txf_scene *scene, txf_solver *solver, txf_error *
         .average_from = scene->c->average_from,
         .moments = {(json_int_t)series_of(solver, 0).count, (json_int_t)series_of(solver, 1).count},
         .probe_every = scene->c->probe_every,
-        .traits = txf_scene_traits(scene)};
+        .has_tracer = scene->c->has_tracer,
+        .traits = txf_scene_traits(scene),
+        .steering = txf_steering_log(scene)};
     for (int i = 0; i < TXF_RECORDS; i++) header.records |= scene->setup.records[i] << i;
     json_t *root = json_pack(TXF_HEADER_MEMBERS(header.));
     char *text = json_dumps(root, JSON_INDENT(1));

@@ -43,14 +43,6 @@ static image image_of(const txf_scene *scene, const txf_solver *solver, bool mea
     return out;
 }
 
-// The image's points in a box of cells.
-static txf_box points_in(const image *out, txf_box box) {
-    for (int axis = 0; axis < 3; axis++)
-        box = txf_box_slab(box, axis, txf_divide_up(box.lo[axis], out->stride),
-                           txf_divide_up(box.hi[axis], out->stride));
-    return box;
-}
-
 static bool describe_grid(hid_t group, const txf_frame *frame, const int n[3], double spacing) {
     const double *along = frame->along;
     double origin[3];
@@ -69,7 +61,7 @@ static bool describe_grid(hid_t group, const txf_frame *frame, const int n[3], d
 
 static bool create_datasets(image *out, hid_t file) {
     const txf_frame *frame = &out->scene->c->frame;
-    txf_box grid = points_in(out, txf_frame_box(frame));
+    txf_box grid = txf_box_thin(txf_frame_box(frame), out->stride);
     hid_t group = H5Gcreate2(file, "VTKHDF", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     hid_t points = H5Gcreate2(group, "PointData", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     for (array *a = out->arrays; a < out->arrays + out->count; a++)
@@ -84,7 +76,7 @@ static bool create_datasets(image *out, hid_t file) {
 
 // Keeps the values of the image's points, at the start of the array.
 static void thin_out(const image *out, txf_box slab, size_t channels, float *values) {
-    txf_box points = out->stride > 1 ? points_in(out, slab) : (txf_box){0};
+    txf_box points = out->stride > 1 ? txf_box_thin(slab, out->stride) : (txf_box){0};
     TXF_EACH_CELL(p, points) {
         size_t cell =
             txf_box_index(slab, (int[]){p[0] * out->stride, p[1] * out->stride, p[2] * out->stride});
@@ -95,7 +87,7 @@ static void thin_out(const image *out, txf_box slab, size_t channels, float *val
 
 // `seen` and `values` have room for MOST_FLOATS a cell. False with no error set is HDF5's failure.
 static bool write_slab(const image *out, txf_box slab, float *seen, float *values, txf_error *error) {
-    txf_box points = points_in(out, slab);
+    txf_box points = txf_box_thin(slab, out->stride);
     size_t cells = txf_box_cells(points), channels = out->mean ? SEEN_CHANNELS : MEAN_CHANNELS;
     if (!cells) return true;
     if (!(out->mean ? txf_solver_read_statistics(out->solver, slab, seen, error)
@@ -125,7 +117,7 @@ static bool write_slab(const image *out, txf_box slab, float *seen, float *value
 static double bytes_of(const image *out) {
     size_t floats = 0;
     for (int i = 0; i < out->count; i++) floats += out->arrays[i].components;
-    return (double)txf_box_cells(points_in(out, out->solver->site.domain.box)) *
+    return (double)txf_box_cells(txf_box_thin(out->solver->site.domain.box, out->stride)) *
            (double)(floats * sizeof(float) + 1);
 }
 

@@ -20,6 +20,7 @@ static const struct {
                  {"", "summary.json", STAYS},
                  {"", "probes.csv", GOES},
                  {"", "forces.csv", GOES},
+                 {"", "@(view.png|report.html)", GOES},
                  {"", "probe_series.csv", GOES},
                  {"", "@(final|mean).vtkhdf?(.part)", GOES},
                  {"", "@(speed|concentration)_[0-9]*m.png", GOES},
@@ -31,6 +32,13 @@ static const struct {
                   "(.aux.xml|.part)",
                   GOES},
                  {"series/", "step_+([0-9]).vtkhdf?(.part)", RESUMES}};
+
+txf_path txf_run_folder_for(const char *input) {
+    txf_path folder = txf_path_stem(input);
+    if (strcmp(folder.text, basename(input)) == 0)
+        snprintf(folder.text, sizeof folder.text, "%s.out", basename(input));
+    return folder;
+}
 
 // Finds a file that has the name of one of a run's, or removes them all.
 static bool visit(const char *folder, txf_earlier_run earlier, bool removing, txf_path *found,

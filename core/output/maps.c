@@ -33,6 +33,7 @@ static bool draw(const txf_scene *scene, const txf_solver *solver, const txf_cut
         snprintf(subtitle, sizeof subtitle, "A single instant, in a run of %g s on cells of %g m", now,
                  c->frame.cell);
     txf_map map = {.c = c,
+                   .orders = scene->orders,
                    .title = title,
                    .subtitle = subtitle,
                    .cut = cut,
@@ -48,7 +49,7 @@ bool txf_output_maps(const txf_scene *scene, const txf_solver *solver, const cha
     bool wanted[TXF_STATISTICS];
     for (int s = 0; s < TXF_STATISTICS; s++)
         wanted[s] = (c->statistics[s] || s == TXF_MEAN_SPEED || s == TXF_MEAN_CONCENTRATION) &&
-                    (c->source_count || !txf_is_of_tracer(s));
+                    (scene->vent_count || !txf_is_of_tracer(s));
     if (!txf_has_gdal && c->origin.known)
         txf_case_warn(c, "this build has no GDAL, so it writes no GeoTIFFs and no longitudes; a full build "
                          "adds them to this folder with --resume");
@@ -57,7 +58,8 @@ bool txf_output_maps(const txf_scene *scene, const txf_solver *solver, const cha
         double height = c->map_heights[i];
         if (txf_cut_gather(&cut, scene, solver, height, wanted, error) && cut.solid &&
             draw(scene, solver, &cut, TXF_MEAN_SPEED, height, folder, error) &&
-            (!c->source_count || draw(scene, solver, &cut, TXF_MEAN_CONCENTRATION, height, folder, error)) &&
+            (!scene->vent_count ||
+             draw(scene, solver, &cut, TXF_MEAN_CONCENTRATION, height, folder, error)) &&
             txf_has_gdal)
             txf_geotiffs_write(c, &cut, wanted, height, txf_path_join(folder, "maps").text, error);
         txf_cut_free(&cut);

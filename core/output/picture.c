@@ -15,8 +15,6 @@ enum {
     LABEL = 15
 };
 
-enum { SOURCE_RED = 0xd62728, PROBE_BLUE = 0x0072b2 };
-
 static const txf_colour INK = {{34, 34, 34}}, GREY = {{105, 105, 105}}, WHITE = {{255, 255, 255}};
 
 typedef struct page {
@@ -68,9 +66,7 @@ static void draw_field(const page *p) {
 }
 
 static void draw_marker(const page *p, const double at[2], uint32_t colour) {
-    txf_canvas_stroke(p->canvas, at, at, 13, INK);
-    txf_canvas_stroke(p->canvas, at, at, 9, WHITE);
-    txf_canvas_stroke(p->canvas, at, at, 5, txf_colour_hex(colour));
+    txf_canvas_marker(p->canvas, at, 13, colour);
 }
 
 static void find_pixel(const page *p, double x, double y, double pixel[2]) {
@@ -89,8 +85,8 @@ static void draw_source(const page *p, const txf_emission *source) {
     for (int i = 0; i < (box ? 5 : source->point_count); i++) {
         find_pixel(p, source->points[box ? (i + 1) / 2 % 2 : i].position[0],
                    source->points[box ? i / 2 % 2 : i].position[1], to);
-        if (i) txf_canvas_stroke(p->canvas, from, to, 3, txf_colour_hex(SOURCE_RED));
-        if (source->spread == TXF_AT_POINT) draw_marker(p, to, SOURCE_RED);
+        if (i) txf_canvas_stroke(p->canvas, from, to, 3, txf_colour_hex(TXF_SOURCE_RED));
+        if (source->spread == TXF_AT_POINT) draw_marker(p, to, TXF_SOURCE_RED);
         from[0] = to[0];
         from[1] = to[1];
     }
@@ -101,24 +97,12 @@ static void draw_points(const page *p) {
     for (int i = 0; p->map->is_layout && i < c->probe_count; i++) {
         double at[2];
         find_pixel(p, c->probes[i].position[0], c->probes[i].position[1], at);
-        draw_marker(p, at, PROBE_BLUE);
+        draw_marker(p, at, TXF_PROBE_BLUE);
     }
     for (int i = 0; i < c->source_count; i++) draw_source(p, &c->sources[i]);
-}
-
-static void draw_colour_bar(const page *p) {
-    const txf_scale *scale = &p->map->scale;
-    const int x = LEFT + p->width + 26, width = 20, top = TOP + 34, height = txf_min(p->height - 42, 460);
-    txf_canvas_text(p->canvas, x, TOP + 8, LABEL + 1, TXF_LEFT, INK, "%s", scale->unit);
-    txf_canvas_rectangle(p->canvas, x - 1, top - 1, width + 2, height + 2, GREY);
-    for (int row = 0; row < height; row++)
-        txf_canvas_rectangle(p->canvas, x, top + row, width, 1,
-                             txf_scale_colour(scale, 1 - (row + 0.5) / height));
-    for (int tick = 0; tick <= scale->intervals; tick++) {
-        int y = top + height - (height + 1) * tick / scale->intervals;
-        txf_canvas_rectangle(p->canvas, x + width, y, 6, 1, GREY);
-        txf_canvas_text(p->canvas, x + width + 10, y, LABEL, TXF_LEFT, INK, "%g",
-                        txf_scale_tick(scale, tick));
+    for (const txf_order *order = p->map->orders; order; order = order->next) {
+        txf_point point = order->source;
+        if (point.node) draw_source(p, &(txf_emission){.points = &point, .point_count = 1});
     }
 }
 
@@ -133,12 +117,7 @@ static void draw_scale_bar(const page *p, int y) {
 
 // Centred on (x, y), along a unit vector in the world.
 static void draw_arrow(const page *p, double x, double y, const double heading[2]) {
-    double dx = heading[0], dy = -heading[1], tip[] = {x + 18 * dx, y + 18 * dy};
-    txf_canvas_stroke(p->canvas, (double[]){x - 18 * dx, y - 18 * dy}, tip, 2.5, INK);
-    for (int side = -1; side <= 1; side += 2)
-        txf_canvas_stroke(p->canvas, tip,
-                          (double[]){tip[0] - 11 * dx - side * 6 * dy, tip[1] - 11 * dy + side * 6 * dx}, 2.5,
-                          INK);
+    txf_canvas_arrow(p->canvas, (double[]){x, y}, (double[]){18 * heading[0], -18 * heading[1]}, 2.5, INK);
 }
 
 // The row under the map.
@@ -150,15 +129,15 @@ static void draw_key(const page *p) {
     txf_canvas_text(p->canvas, right + 52, y, 20, TXF_LEFT, INK, "N");
     if (c->wind.blows) {
         draw_arrow(p, right - 160, y, c->frame.along);
-        txf_canvas_text(p->canvas, right - 132, y, LABEL, TXF_LEFT, INK, "wind from %.4g\xb0",
+        txf_canvas_text(p->canvas, right - 132, y, LABEL, TXF_LEFT, INK, "wind from %.4g°",
                         c->wind.from - 360 * floor(c->wind.from / 360));
     }
-    if (c->source_count) {
-        draw_marker(p, (double[]){right - 278, y}, SOURCE_RED);
+    if (c->has_tracer) {
+        draw_marker(p, (double[]){right - 278, y}, TXF_SOURCE_RED);
         txf_canvas_text(p->canvas, right - 264, y, LABEL, TXF_LEFT, INK, "source");
     }
     if (p->map->is_layout && c->probe_count) {
-        draw_marker(p, (double[]){right - 389, y}, PROBE_BLUE);
+        draw_marker(p, (double[]){right - 389, y}, TXF_PROBE_BLUE);
         txf_canvas_text(p->canvas, right - 375, y, LABEL, TXF_LEFT, INK, "probe");
     }
     if (!p->map->is_layout && !txf_geometry_is_empty(&c->geometry)) {
@@ -176,7 +155,7 @@ bool txf_picture_write(const txf_map *map, const char *path, txf_error *error) {
     txf_canvas_text(p.canvas, LEFT, 62, LABEL, TXF_LEFT, GREY, "%s", map->subtitle);
     draw_field(&p);
     draw_points(&p);
-    draw_colour_bar(&p);
+    txf_scale_draw(&map->scale, p.canvas, LEFT + p.width + 26, TOP, txf_min(p.height - 8, 494), LABEL, INK);
     draw_key(&p);
     bool ok = txf_canvas_save(p.canvas, path, error);
     txf_canvas_destroy(p.canvas);

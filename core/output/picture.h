@@ -7,6 +7,7 @@
 
 typedef struct txf_map {
     const txf_case *c;
+    const txf_order *orders; // whose sources are marked too; NULL for none
     const char *title, *subtitle;
     const txf_cut *cut;
     const float *values; // for each of its columns

@@ -6,6 +6,7 @@
 
 #include "core/base/file.h"
 #include "core/output/text.h"
+#include "core/scene/steering.h"
 #include "texelflow.h"
 
 static json_t *known(bool is_known, double value) { return is_known ? json_real(value) : json_null(); }
@@ -74,13 +75,16 @@ static json_t *plan_of(const txf_summary *summary, int64_t steps) {
     json_t *warnings = json_array();
     for (int i = 0; i < c->warning_count; i++)
         json_array_append_new(warnings, txf_text_to_json(c->warnings[i]));
+    double speed, from;
+    txf_steering_wind(summary->scene, &speed, &from);
     // clang-format off
-    return json_pack("{sI sf s[iii] sf sf so s{si sf so}}",
+    return json_pack("{sI sf s[iii] sf sf so so s{si sf so}}",
         "steps", (json_int_t)steps,
         "time_s", (double)steps * summary->scene->dt,
         "cells", cells[0], cells[1], cells[2],
         "cell_m", c->frame.cell,
         "dt_s", summary->scene->dt,
+        "wind", c->wind.blows ? json_pack("{sf sf}", "speed_m_s", speed, "from_deg", from) : json_null(),
         "warnings", warnings,
         "geometry", "buildings", c->geometry.buildings, "tallest_m", c->geometry.tallest,
                     "solid_volume_m3", known(summary->solid_volume >= 0, summary->solid_volume));

@@ -74,7 +74,8 @@ static void read_sections(void *reader) {
         txf_node_fail(format, r->error, "this texelflow reads format 1; use a newer one");
     if (!txf_read_map(r, root,
                       TXF_WORDS("domain", "geometry", "wind", "ground", "walls", "fluid", "faces", "tracer",
-                                "sources", "probes", "time", "output", "origin", "crs", "format")))
+                                "sources", "probes", "steering", "time", "output", "origin", "crs",
+                                "format")))
         return;
     txf_read_origin(r);
     txf_read_wind(r);
@@ -90,6 +91,7 @@ static void read_sections(void *reader) {
     txf_read_time(r);
     txf_read_sources(r);
     txf_read_probes(r);
+    txf_read_steering(r);
     txf_read_output(r);
     txf_projection_destroy(r->from_lon_lat);
     txf_projection_destroy(r->from_crs);
@@ -133,6 +135,11 @@ bool txf_case_inherit(txf_case *c, double average_from, double probe_every, txf_
     return (!c->default_average_from ||
             put_time(c, time, "average_from", &c->average_from, average_from, error)) &&
            (!c->default_probe_every || put_time(c, probes, "every", &c->probe_every, probe_every, error));
+}
+
+bool txf_case_add_tracer(txf_case *c, txf_error *error) {
+    if (!c->has_tracer) c->has_tracer = txf_node_put(&c->pool, c->tree, "sources", error, "[]");
+    return c->has_tracer;
 }
 
 int txf_case_entry(const txf_case *c) {

@@ -27,6 +27,22 @@ typedef struct txf_emission {
     double start, end;
 } txf_emission;
 
+// An entry of `steering`: a change to the wind or to a source, at some time. NaN leaves a number as it is.
+typedef struct txf_order {
+    txf_node *node;
+    double time, speed, from;
+    txf_point source; // with no name for the wind, and with no node if the source stays where it is
+    double rate;
+    int emits; // 1 or 0 to switch it on or off, and else -1
+
+    // Set by txf_steering_add:
+    int64_t step;
+    txf_emitter emitter; // at the new position
+    struct txf_order *next;
+} txf_order;
+
+enum { TXF_MOST_ORDERS = 10000 };
+
 // The last four are in the order of txf_record.
 typedef enum txf_statistic {
     TXF_MEAN_SPEED,
@@ -74,6 +90,9 @@ typedef struct txf_case {
     txf_emission *sources;
     txf_point *probes;
     int source_count, probe_count;
+    txf_order *orders;
+    int order_count;
+    bool has_tracer; // it may, and yet have no source until one is placed
 
     double duration, average_from;
     double probe_every;
@@ -84,7 +103,7 @@ typedef struct txf_case {
     double series_every;              // 0 for no series of fields
     int series_stride;                // in cells
     bool write_fields, statistics[TXF_STATISTICS];
-    bool write_checkpoints;
+    bool write_checkpoints, write_report;
     double checkpoint_every; // 0 to go by the clock on the wall; infinite for only the last
     bool default_average_from, default_probe_every; // whether those are shares of the duration
 } txf_case;
@@ -98,6 +117,9 @@ txf_case *txf_case_parse(const char *path, const char *text, size_t size, const 
 
 // Replaces the defaults that follow the duration with those of an earlier run, which may have been shorter.
 bool txf_case_inherit(txf_case *c, double average_from, double probe_every, txf_error *error);
+
+// Makes room for a tracer in a case that has no sources.
+bool txf_case_add_tracer(txf_case *c, txf_error *error);
 
 // The face that the wind enters by, as 2 * axis + side: the first side face that is an inflow, or else -1.
 int txf_case_entry(const txf_case *c);

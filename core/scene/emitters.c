@@ -72,8 +72,8 @@ static int pieces_of(const txf_emission *source) {
     return source->spread == TXF_ALONG_LINE ? source->point_count - 1 : 1;
 }
 
-static bool place_source(txf_scene *scene, const txf_emission *source, txf_emitter *emitters,
-                         txf_error *error) {
+bool txf_scene_place_source(txf_scene *scene, const txf_emission *source, txf_emitter *emitters,
+                            txf_error *error) {
     txf_case *c = scene->c;
     double open = 0, whole = 0, volume = pow(c->frame.cell, 3);
     for (int i = 0; i < pieces_of(source); i++) {
@@ -103,12 +103,26 @@ static bool place_source(txf_scene *scene, const txf_emission *source, txf_emitt
     return true;
 }
 
+txf_vent *txf_scene_add_vent(txf_scene *scene, txf_vent vent, txf_error *error) {
+    txf_vent *vents = txf_pool_grow(&scene->c->pool, scene->vents, scene->vent_count, sizeof vent, error);
+    if (!vents) return NULL;
+    scene->vents = vents;
+    vents[scene->vent_count] = vent;
+    return &vents[scene->vent_count++];
+}
+
 bool txf_scene_place_sources(txf_scene *scene, txf_error *error) {
     txf_case *c = scene->c;
     for (int i = 0; i < c->source_count; i++) scene->setup.emitter_count += pieces_of(&c->sources[i]);
     txf_emitter *next = txf_pool_allocate(&c->pool, (size_t)scene->setup.emitter_count, sizeof *next, error);
     scene->setup.emitters = next;
-    for (int i = 0; next && i < c->source_count; next += pieces_of(&c->sources[i++]))
-        if (!place_source(scene, &c->sources[i], next, error)) return false;
+    for (int i = 0; next && i < c->source_count; next += pieces_of(&c->sources[i++])) {
+        const txf_emission *source = &c->sources[i];
+        txf_vent vent = {source->points->name, .rate = source->rate, (int)(next - scene->setup.emitters),
+                         pieces_of(source)};
+        memcpy(vent.position, source->points->position, sizeof vent.position);
+        if (!txf_scene_place_source(scene, source, next, error) || !txf_scene_add_vent(scene, vent, error))
+            return false;
+    }
     return next != NULL;
 }

@@ -58,6 +58,9 @@ static bool put_source(txf_case *c, const txf_emission *source, txf_error *error
 static bool put_points(txf_case *c, txf_error *error) {
     for (int i = 0; i < c->source_count; i++)
         if (!put_source(c, &c->sources[i], error)) return false;
+    for (const txf_order *order = c->orders; order < c->orders + c->order_count; order++)
+        if (order->source.node && !put_position(c, order->node, "position", &order->source, error))
+            return false;
     txf_node *list =
         txf_node_add(&c->pool, c->tree, "probes", TXF_LIST, NULL, error); // they may have come from a table
     for (int i = 0; i < c->probe_count; i++) {

@@ -95,7 +95,7 @@ static void read_series(txf_reader *r, txf_node *node) {
 void txf_read_output(txf_reader *r) {
     txf_case *c = r->c;
     txf_node *map = txf_read_map(r, txf_read_optional(r, c->tree, "output", "{}"),
-                                 TXF_WORDS("maps", "fields", "series", "probes", "checkpoint"));
+                                 TXF_WORDS("maps", "fields", "series", "probes", "checkpoint", "report"));
     read_maps(r, txf_read_optional(r, map, "maps", "{}"));
     txf_node *fields = txf_read_optional(r, map, "fields", "[speed, k, concentration]");
     c->write_fields = !txf_node_is(fields, "none");
@@ -109,4 +109,6 @@ void txf_read_output(txf_reader *r) {
     c->probe_every = read_share(r, probes, "every", 1000, TXF_POSITIVE);
     read_series(r, txf_read_optional(r, map, "series", "none"));
     read_checkpoint(r, txf_read_optional(r, map, "checkpoint", "{}"));
+    c->write_report =
+        txf_read_word(r, txf_read_optional(r, map, "report", "html"), TXF_WORDS("html", "none")) == 0;
 }

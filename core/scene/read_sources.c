@@ -100,6 +100,7 @@ void txf_read_sources(txf_reader *r) {
     txf_case *c = r->c;
     txf_node *list = txf_node_find(c->tree, "sources");
     if (!list || txf_node_is(list, "none")) return;
+    c->has_tracer = true;
     txf_node *entry = txf_read_list(r, list);
     c->sources = txf_read_room(r, list, sizeof *c->sources, MOST_SOURCES);
     for (; entry && !r->error->status; entry = entry->next, c->source_count++)

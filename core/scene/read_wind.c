@@ -62,7 +62,7 @@ static void read_measured(txf_reader *r, txf_node *node, txf_wind *wind) {
                           wind->points[i].height);
 }
 
-static double read_bearing(txf_reader *r, const txf_node *node) {
+double txf_read_bearing(txf_reader *r, const txf_node *node) {
     static const char *const points[] = {"N",   "NNE", "NE",  "ENE", "E",   "ESE", "SE",  "SSE", "S",
                                          "SSW", "SW",  "WSW", "W",   "WNW", "NW",  "NNW", NULL};
     int point = txf_word_index(txf_read_text(r, node), points);
@@ -77,7 +77,7 @@ void txf_read_wind(txf_reader *r) {
         !txf_read_map(r, map, TXF_WORDS("speed", "at", "from", "roughness", "profile", "gusts")))
         return;
     wind->blows = true;
-    wind->from = read_bearing(r, txf_read_optional(r, map, "from", "270 deg"));
+    wind->from = txf_read_bearing(r, txf_read_optional(r, map, "from", "270 deg"));
 
     txf_node *profile = txf_read_optional(r, map, "profile", "log");
     bool is_file = strpbrk(txf_read_text(r, profile), "./") != NULL;

@@ -55,6 +55,9 @@ int txf_read_word(txf_reader *r, const txf_node *node, const char *const *words)
 double txf_read_quantity(txf_reader *r, const txf_node *node, txf_dimension dimension, txf_sign sign);
 int txf_read_integer(txf_reader *r, const txf_node *node, int least, int most);
 
+// In degrees, or as a point of the compass (read_wind.c).
+double txf_read_bearing(txf_reader *r, const txf_node *node);
+
 // A list of exactly that length: its first entry.
 txf_node *txf_read_tuple(txf_reader *r, txf_node *node, int count);
 void txf_read_quantities(txf_reader *r, txf_node *node, int count, txf_dimension dimension, txf_sign sign,
@@ -108,5 +111,7 @@ void txf_read_walls(txf_reader *r);
 void txf_read_gusts(txf_reader *r); // in read_wind.c; after the faces and the fluid, which decide the default
 void txf_read_sources(txf_reader *r);
 void txf_read_probes(txf_reader *r);
-void txf_read_time(txf_reader *r); // in read_output.c
+void txf_read_steering(txf_reader *r);
+void txf_read_order(txf_reader *r, txf_node *entry, txf_order *order); // one of its entries
+void txf_read_time(txf_reader *r);                                     // in read_output.c
 void txf_read_output(txf_reader *r);

@@ -5,6 +5,7 @@
 #include "core/kernels/host.h"
 #include "core/scene/emitters.h"
 #include "core/scene/placement.h"
+#include "core/scene/steering.h"
 
 // The fastest expected speed, in cells a step. The error of compressibility grows with its square. But the
 // lattice damps small eddies by as much in a short step as in a long one, so a turbulent wind takes longer
@@ -13,6 +14,8 @@ static const double FASTEST = 0.1, FASTEST_GUST = 0.15;
 
 // How much faster than the wind the flow may get: anywhere, and around the roofs.
 static const double SPEED_UP = 1.25, SPEED_UP_AT_ROOFS = 1.6;
+
+static const double MOST_STEPS = 1e12;
 
 // Flow steps between samples of the means, in which the wind at the top of the domain moves about a cell.
 enum { MEAN_STRIDE = 16, LONGEST_PLUME_STRIDE = 4 };
@@ -55,7 +58,7 @@ static double choose_time_step(const txf_case *c, double speed) {
     double dx = c->frame.cell;
     double fastest = c->wind.blows && c->wall_law ? FASTEST_GUST : FASTEST;
     double dt = fmin(fastest * dx / speed, dx * dx / (6 * c->viscosity)); // the second keeps tau at most 1
-    if (c->source_count) dt = fmin(dt, longest_plume_step(c, speed));
+    if (c->has_tracer) dt = fmin(dt, longest_plume_step(c, speed));
     if (speed == 0) dt = fmin(dt, c->duration / 100);
     // Whole seconds, or a whole number of steps in a second, so that times as people write them fall on
     // steps.
@@ -149,46 +152,44 @@ static bool set_up_probes(txf_scene *scene, txf_error *error) {
     return true;
 }
 
-// The first step at or after a time, and no later than `last`.
-static int64_t step_at(const txf_scene *scene, double time, double last) {
-    return (int64_t)fmin(ceil(time / scene->dt * (1 - 1e-12)), last);
+int64_t txf_scene_step_at(const txf_scene *scene, double time) {
+    return (int64_t)fmin(ceil(time / scene->dt * (1 - 1e-12)), 2 * MOST_STEPS);
 }
 
 static bool set_up_time(txf_scene *scene, txf_error *error) {
-    const double most_steps = 1e12;
     const txf_case *c = scene->c;
     txf_setup *setup = &scene->setup;
     double speed = expected_speed(c);
     scene->dt = choose_time_step(c, speed);
-    if (c->duration / scene->dt > most_steps)
+    if (c->duration / scene->dt > MOST_STEPS)
         return txf_node_fail(
             txf_node_find(txf_node_find(c->tree, "time"), "duration"), error,
             "this takes %.2g steps of %.2g s; check it, the cell, the speeds and the viscosity",
             c->duration / scene->dt, scene->dt);
-    scene->steps = step_at(scene, c->duration, most_steps);
+    scene->steps = txf_scene_step_at(scene, c->duration);
     scene->speed_unit = c->frame.cell / scene->dt;
     scene->pressure_unit = c->density * scene->speed_unit * scene->speed_unit / 3;
     scene->force_unit = 3 * scene->pressure_unit * c->frame.cell * c->frame.cell;
 
     int stride = (int)fmax(fmin(longest_plume_step(c, speed) / scene->dt, LONGEST_PLUME_STRIDE), 1);
-    setup->plume_stride = c->source_count ? stride : 0;
+    setup->plume_stride = c->has_tracer ? stride : 0;
     // Samples fall on the plume's steps, when it has caught up with the flow.
     int beat = txf_max(setup->plume_stride, 1);
     bool wants_means = c->write_fields || c->map_count || c->probe_count;
     setup->mean_stride = wants_means ? MEAN_STRIDE / beat * beat : 0;
-    scene->checkpoint_stride = step_at(scene, c->checkpoint_every, 2 * most_steps);
+    scene->checkpoint_stride = txf_scene_step_at(scene, c->checkpoint_every);
     if (c->series_every > 0)
         scene->series_stride =
-            (int64_t)fmin(fmax(round(c->series_every / scene->dt / beat), 1), most_steps) * beat;
-    setup->mean_from = step_at(scene, c->average_from, 2 * most_steps);
-    setup->probe_stride = (int64_t)fmin(fmax(round(c->probe_every / scene->dt / beat), 1), most_steps) * beat;
+            (int64_t)fmin(fmax(round(c->series_every / scene->dt / beat), 1), MOST_STEPS) * beat;
+    setup->mean_from = txf_scene_step_at(scene, c->average_from);
+    setup->probe_stride = (int64_t)fmin(fmax(round(c->probe_every / scene->dt / beat), 1), MOST_STEPS) * beat;
     // A force takes a pass over the whole block, and a slow one with the law of the wall.
     int between_forces = c->wall_law ? 4 * MEAN_STRIDE : MEAN_STRIDE;
     if (!txf_geometry_is_empty(&c->geometry))
         setup->force_stride = setup->probe_stride * ((between_forces - 1) / setup->probe_stride + 1);
     for (int i = 0; i < TXF_RECORDS; i++)
-        setup->records[i] = c->source_count && c->statistics[TXF_CONCENTRATION_RMS + i];
-    setup->peak_window = (int64_t)fmin(round(c->peak_window / scene->dt / beat), most_steps) * beat;
+        setup->records[i] = c->has_tracer && c->statistics[TXF_CONCENTRATION_RMS + i];
+    setup->peak_window = (int64_t)fmin(round(c->peak_window / scene->dt / beat), MOST_STEPS) * beat;
     setup->threshold = c->threshold;
     return true;
 }
@@ -211,8 +212,10 @@ bool txf_scene_furnish(txf_scene *scene, txf_error *error) {
                              .frame = c->frame,
                              .blends = c->faces[0][0].kind == TXF_INFLOW,
                              .open_below = c->faces[2][0].kind != TXF_WALL};
-    return txf_solids_build(&c->solids, error) && txf_scene_place_sources(scene, error) &&
-           set_up_probes(scene, error);
+    bool ok = txf_solids_build(&c->solids, error) && txf_scene_place_sources(scene, error) &&
+              set_up_probes(scene, error);
+    for (int i = 0; ok && i < c->order_count; i++) ok = txf_steering_add(scene, &c->orders[i], error);
+    return ok;
 }
 
 txf_scene *txf_scene_create(txf_case *c, txf_error *error) {

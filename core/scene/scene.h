@@ -3,6 +3,14 @@
 
 #include "core/scene/case.h"
 
+// A source as steering has left it.
+typedef struct txf_vent {
+    const char *name;
+    double position[3]; // its first point
+    double rate;        // kg/s
+    int first, count;   // its emitters
+} txf_vent;
+
 typedef struct txf_scene {
     txf_case *c;
     txf_setup setup; // its concentrations are in kg/m3
@@ -14,7 +22,15 @@ typedef struct txf_scene {
     double speed_unit, pressure_unit; // m/s in a cell a step, and Pa in a unit of density
     double force_unit;                // N
     double reference_speed;           // of the wind at its own height, in m/s
+
+    txf_vent *vents;
+    int vent_count;
+    txf_order *orders, *pending; // all, by step; and the first that has not been carried out
+    int order_count;
 } txf_scene;
+
+// The first step at or after a time.
+int64_t txf_scene_step_at(const txf_scene *scene, double time);
 
 // The scene takes over the case, even if it fails. A NULL case gives NULL.
 txf_scene *txf_scene_create(txf_case *c, txf_error *error);

@@ -76,6 +76,12 @@ txf_node *txf_node_put(txf_pool *pool, txf_node *parent, const char *key, txf_er
     return node;
 }
 
+txf_node *txf_node_append(txf_pool *pool, txf_node *list, const txf_node *root, txf_error *error) {
+    txf_node *node = txf_node_add(pool, list, NULL, TXF_SCALAR, "", error);
+    if (node) graft(node, root);
+    return node;
+}
+
 void txf_node_remove(txf_node *map, const char *key) {
     map->last = NULL;
     for (txf_node **link = &map->first; *link;) {

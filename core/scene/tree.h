@@ -43,6 +43,9 @@ txf_node *txf_node_add(txf_pool *pool, txf_node *parent, const char *key, txf_no
 txf_node *txf_node_put(txf_pool *pool, txf_node *parent, const char *key, txf_error *error,
                        const char *format, ...) TXF_PRINTF(5, 6);
 
+// Appends the root of another tree in the same pool to a list.
+txf_node *txf_node_append(txf_pool *pool, txf_node *list, const txf_node *root, txf_error *error);
+
 void txf_node_remove(txf_node *map, const char *key);
 
 typedef struct txf_place {

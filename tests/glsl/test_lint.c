@@ -16,13 +16,10 @@ static txf_packing pack(const txf_device *device, const txf_layout *layout) {
     return txf_atlas_pack(&driver, layout);
 }
 
-static void lint_stage(const txf_kernel *kernel, txf_gl_stage stage) {
+static void lint_source(txf_source source, txf_gl_stage stage, const char *name) {
     static const char *const names[] = {[TXF_VERTEX_STAGE] = "kernel.vert",
                                         [TXF_FRAGMENT_STAGE] = "kernel.frag",
                                         [TXF_COMPUTE_STAGE] = "kernel.comp"};
-    txf_source source;
-    int pass = txf_gl_passes(&driver, &kernel->output.packing) - 1;
-    MUST(txf_gl_shader_source(&source, &driver, stage, pass, kernel, &problem));
     char *command[] = {"glslangValidator", "--quiet", (char *)scratch_file(names[stage], source.text), NULL};
     free(source.text);
     pid_t child;
@@ -31,8 +28,24 @@ static void lint_stage(const txf_kernel *kernel, txf_gl_stage stage) {
         skip_without("glslang", "glslangValidator is not installed");
     waitpid(child, &status, 0);
     for (int i = 0; status != 0 && i < source.file_count; i++)
-        print_error("file %d is %s\n", i + 1, source.files[i]);
-    if (status != 0) fail_msg("glslangValidator refuses %s as %s", kernel->variant, names[stage]);
+        print_error("the lines from %d00000 are those of %s\n", i + 1, source.files[i]);
+    if (status != 0) fail_msg("glslangValidator refuses %s as %s", name, names[stage]);
+}
+
+static void lint_stage(const txf_kernel *kernel, txf_gl_stage stage) {
+    txf_source source;
+    MUST(txf_gl_shader_source(&source, &driver, stage, txf_gl_passes(&driver, &kernel->output.packing) - 1,
+                              kernel, &problem));
+    lint_source(source, stage, kernel->variant);
+}
+
+static void lint_renderer(void) {
+    for (int i = 0; i < 4; i++) {
+        const char *path = i / 2 ? "glsl/view/cloud.glsl" : "glsl/view/surface.glsl";
+        txf_source source;
+        MUST(txf_gl_file_source(&source, &driver, i % 2, path, &problem));
+        lint_source(source, i % 2, path);
+    }
 }
 
 static void lint(const txf_kernel *kernel) {
@@ -45,6 +58,7 @@ static void lint(const txf_kernel *kernel) {
 static void every_kernel_is_valid(void **state) {
     driver = (txf_gl_capabilities){
         .dialect = *(txf_glsl_dialect *)*state, .texture_size = 2048, .draw_buffers = 8};
+    lint_renderer();
     inspect_every_kernel(&(dry_run){pack, lint, TXF_FLOAT32});
     // Again with all that adds text: halves, pages, passes and shuffles.
     driver.texture_size = 128;

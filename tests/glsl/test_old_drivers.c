@@ -9,6 +9,7 @@
 #include "core/device/self_test.h"
 #include "tests/support/agreement.h"
 #include "tests/support/rounding.h"
+#include "tests/support/scenes.h"
 
 typedef struct driver {
     const char *name; // a part of what it then calls itself
@@ -37,9 +38,13 @@ static void the_channel_agrees(void **state) { assert_agreement(THIN_CHANNEL, "f
 static void halves_are_rounded_fairly(void **state) { assert_fair_rounding("fragment"); }
 
 static int run_on(const driver *d) {
-    struct CMUnitTest tests[] = {cmocka_unit_test(the_self_test_passes), cmocka_unit_test(the_town_agrees),
-                                 cmocka_unit_test(the_box_agrees), cmocka_unit_test(the_channel_agrees),
-                                 cmocka_unit_test(halves_are_rounded_fairly)};
+    struct CMUnitTest tests[] = {cmocka_unit_test(the_self_test_passes),
+                                 cmocka_unit_test(the_town_agrees),
+                                 cmocka_unit_test(the_box_agrees),
+                                 cmocka_unit_test(the_channel_agrees),
+                                 cmocka_unit_test(halves_are_rounded_fairly),
+                                 cmocka_unit_test(a_wall_hides_what_is_behind_it),
+                                 cmocka_unit_test(a_slice_has_the_colours_of_its_scale)};
     char names[TXF_COUNT(tests)][96];
     for (int i = 0; i < TXF_COUNT(tests); i++) {
         snprintf(names[i], sizeof names[i], "%s on %s", tests[i].name, d->name);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/cpu/cpu.h"
+#include "core/view/glimpse.h"
 #include "tests/support/support.h"
 
 static const dry_run *current;
@@ -68,6 +69,9 @@ static void create_solver(int features) {
     site.precision = current->precision;
     txf_solver *solver = txf_solver_create(&site, &problem);
     MUST(solver);
+    txf_glimpse glimpse = {.solver = solver, .grid = {.stride = 2}};
+    MUST(txf_glimpse_prepare(&glimpse, &problem));
+    txf_glimpse_free(&glimpse);
     const txf_field *state = solver->flow->state;
     txf_kernel_destroy(txf_kernel_create(
         device,

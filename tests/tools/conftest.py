@@ -23,6 +23,7 @@ sources:
 probes:
   - {name: wake, position: [38, -6, 3]}
 time: {duration: 12 s, average_from: 6 s}
+output: {report: none}
 """
 
 # A short run whose buildings, sources and probes lie across the cuts of most grids.
@@ -38,7 +39,7 @@ sources:
   - {name: edge, position: [12, 10.3, 3], rate: 1 g/s, end: 2.5}
 probes: [{position: [3.2, 0.4, 7.1]}, {position: [14, -10, 3]}]
 time: {duration: 4.5, average_from: 1}
-output: {maps: none}
+output: {maps: none, report: none}
 """
 
 

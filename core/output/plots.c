@@ -1,0 +1,71 @@
+#include "core/output/plots.h"
+
+#include <stdlib.h>
+
+#include "core/output/chart.h"
+#include "core/output/reading.h"
+#include "core/output/scale.h"
+
+enum { GROUP = 4 };
+
+typedef struct plotter {
+    const txf_scene *scene;
+    const txf_series *series;
+    int count;      // of the moments that are shown
+    double *values; // room for their times, and for each probe of a group
+} plotter;
+
+static size_t moment_of(const plotter *p, int i) {
+    return (size_t)i * (p->series->count - 1) / (size_t)txf_max(p->count - 1, 1);
+}
+
+static void write_chart(FILE *file, const plotter *p, int first, int probes, txf_statistic statistic) {
+    bool tracer = txf_is_of_tracer(statistic);
+    txf_chart chart = {.title = tracer ? "Concentration" : "Wind speed",
+                       .x_title = "Time, s",
+                       .unit = "m/s",
+                       .curve_count = probes};
+    double *next = p->values + p->count, greatest = 0;
+    for (int probe = 0; probe < probes; probe++) {
+        txf_curve *curve = &chart.curves[probe];
+        *curve = (txf_curve){.colour = probe,
+                             .marks = p->count > 1 ? TXF_LINE : TXF_DOTS,
+                             .count = p->count,
+                             .x = p->values,
+                             .y = next};
+        snprintf(curve->name, sizeof curve->name, "%s", p->scene->c->probes[first + probe].name);
+        for (int i = 0; i < p->count; i++) {
+            const double *sample = p->series->values + moment_of(p, i) * p->series->width +
+                                   (size_t)(first + probe) * SAMPLE_CHANNELS;
+            *next = txf_reading_of(p->scene, sample, SAMPLE_CHANNELS).statistics[statistic];
+            greatest = fmax(greatest, *next++);
+        }
+    }
+    txf_scale scale = txf_scale_for_concentration(greatest);
+    if (tracer) chart.unit = scale.unit;
+    for (double *value = p->values + p->count; tracer && value < next; value++) *value /= scale.per_unit;
+    txf_charts_write(file, &chart, 1, false);
+}
+
+bool txf_plots_write(FILE *file, const txf_scene *scene, const txf_solver *solver, int most_probes,
+                     int most_moments, txf_error *error) {
+    plotter p = {.scene = scene, .series = txf_probes_series(solver->probes)};
+    if (!p.series || !p.series->count) return true;
+    p.count = (int)fmin((double)p.series->count, most_moments);
+    p.values = txf_allocate((size_t)p.count, (1 + GROUP) * sizeof *p.values, error);
+    if (!p.values) return false;
+    for (int i = 0; i < p.count; i++) p.values[i] = (double)p.series->steps[moment_of(&p, i)] * scene->dt;
+    int probes = txf_min(scene->c->probe_count, most_probes);
+    fputs("<div class=\"figures\">\n", file);
+    for (int first = 0; first < probes; first += GROUP) {
+        write_chart(file, &p, first, txf_min(probes - first, GROUP), TXF_MEAN_SPEED);
+        if (scene->vent_count)
+            write_chart(file, &p, first, txf_min(probes - first, GROUP), TXF_MEAN_CONCENTRATION);
+    }
+    fputs("</div>\n", file);
+    if (probes < scene->c->probe_count)
+        fprintf(file, "<p>These are the first %d of %d probes. probe_series.csv has all.</p>\n", probes,
+                scene->c->probe_count);
+    free(p.values);
+    return true;
+}

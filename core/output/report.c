@@ -1,0 +1,134 @@
+#include "core/output/report.h"
+
+#include <inttypes.h>
+#include <resolv.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/output/output.h"
+#include "core/output/page.h"
+#include "core/output/plots.h"
+#include "core/output/text.h"
+#include "texelflow.h"
+
+enum { MOST_PROBES = 16, MOST_MOMENTS = 1000, MOST_HEIGHTS = 4 };
+
+static void add_picture(FILE *file, const char *folder, const char *name) {
+    FILE *picture = fopen(txf_path_join(folder, name).text, "rb");
+    if (!picture) return;
+    fprintf(file, "<img alt=\"%s\" src=\"data:image/png;base64,", name);
+    unsigned char bytes[3 * 1024];
+    char text[4 * 1024 + 1];
+    for (size_t count; (count = fread(bytes, 1, sizeof bytes, picture));)
+        fwrite(text, 1, (size_t)b64_ntop(bytes, count, text, sizeof text), file);
+    fputs("\">\n", file);
+    fclose(picture);
+}
+
+TXF_PRINTF(3, 4) static void add_row(FILE *file, const char *label, const char *format, ...) {
+    char text[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fputs("<tr>", file);
+    txf_page_add(file, "th", label);
+    txf_page_add(file, "td", text);
+    fputs("</tr>\n", file);
+}
+
+static void add_outcome(FILE *file, const txf_summary *summary) {
+    const txf_scene *scene = summary->scene;
+    const txf_case *c = scene->c;
+    fprintf(file, "<p>%g s of %g s, on %d × %d × %d cells of %g m.", (double)summary->steps * scene->dt,
+            (double)scene->steps * scene->dt, c->frame.cells[0], c->frame.cells[1], c->frame.cells[2],
+            c->frame.cell);
+    if (c->wind.blows)
+        fprintf(file, " The wind is %.3g m/s at %g m, from %g°.", scene->reference_speed, c->wind.at,
+                c->wind.from);
+    if (scene->orders) fputs(" The run was steered: see the case.", file);
+    fprintf(file, " Status: %s.</p>\n", summary->status);
+    if (!summary->message) return;
+    fputs("<div class=\"short\">", file);
+    txf_page_add(file, "p", summary->message);
+    fputs("</div>\n", file);
+}
+
+static void add_warnings(FILE *file, const txf_case *c) {
+    if (!c->warning_count) return;
+    fputs("<h2>Warnings</h2>\n<ul>\n", file);
+    for (int i = 0; i < c->warning_count; i++) txf_page_add(file, "li", c->warnings[i]);
+    fputs("</ul>\n", file);
+}
+
+static void add_maps(FILE *file, const txf_case *c, const char *folder) {
+    if (c->map_count) txf_page_add(file, "h2", "Maps");
+    for (int i = 0; i < txf_min(c->map_count, MOST_HEIGHTS); i++) {
+        add_picture(file, folder, txf_map_picture_name(TXF_MEAN_SPEED, c->map_heights[i]).text);
+        add_picture(file, folder, txf_map_picture_name(TXF_MEAN_CONCENTRATION, c->map_heights[i]).text);
+    }
+    if (c->map_count > MOST_HEIGHTS)
+        txf_page_add(file, "p", "The run's folder has the maps at the other heights.");
+}
+
+static void add_budget(FILE *file, const txf_summary *summary) {
+    const txf_budget *b = &summary->budget;
+    double kg = pow(summary->scene->c->frame.cell, 3);
+    if (!(b->released > 0)) return;
+    fputs("<h2>Mass budget</h2>\n<table>\n", file);
+    add_row(file, "Released", "%.6g kg", kg * b->released);
+    add_row(file, "In the domain", "%.6g kg (%.1f%%)", kg * b->in_domain, 100 * b->in_domain / b->released);
+    add_row(file, "Left through its faces", "%.6g kg (%.1f%%)", kg * b->left, 100 * b->left / b->released);
+    add_row(file, "Not accounted for", "%.1e of what was released",
+            fabs(1 - (b->in_domain + b->left) / b->released));
+    fputs("</table>\n", file);
+}
+
+static void add_hardware(FILE *file, const txf_summary *summary) {
+    const txf_site *site = summary->site;
+    fputs("<h2>Hardware</h2>\n<table>\n", file);
+    for (int first = 0, end; first < site->ranks->size; first = end) {
+        const txf_member *member = &summary->members[first];
+        for (end = first + 1; end < site->ranks->size && txf_members_alike(&summary->members[end], member);)
+            end++;
+        add_row(file, "Device", "%s, %s: %d rank%s on %s", member->adapter.name, member->adapter.driver,
+                end - first, end - first > 1 ? "s" : "", member->backend);
+    }
+    add_row(file, "Storage", "%s in %s, %.4g MB", txf_storage_names[site->storage],
+            txf_precision_names[site->precision], txf_shares_bytes(summary->shares, site->ranks->size) / 1e6);
+    add_row(file, "Speed", "%" PRId64 " steps in %.1f s: %.0f million cell updates a second",
+            summary->steps - summary->first_step, summary->seconds, txf_summary_mlups(summary));
+    add_row(file, "Command", "%s", summary->command);
+    add_row(file, "Version", "texelflow %s", txf_version());
+    if (summary->settled) add_row(file, "State hash", "%016" PRIx64, summary->hash);
+    fputs("</table>\n", file);
+}
+
+static void add_case(FILE *file, const char *folder) {
+    char *text = txf_file_read(txf_path_join(folder, "case.yaml").text, &(size_t){0}, &(txf_error){0});
+    txf_page_add(file, "h2", "Case");
+    txf_page_add(file, "pre", text ? text : "case.yaml cannot be read.");
+    free(text);
+}
+
+bool txf_report_write(const txf_summary *summary, const txf_solver *solver, const char *folder,
+                      txf_error *error) {
+    const txf_case *c = summary->scene->c;
+    txf_path path = txf_path_join(folder, "report.html");
+    FILE *file = txf_page_create(path.text, txf_path_stem(c->tree->file).text, error);
+    if (!file) return false;
+    add_outcome(file, summary);
+    add_picture(file, folder, TXF_VIEW_NAME);
+    add_warnings(file, c);
+    if (summary->settled) add_maps(file, c, folder);
+    if (solver->probes) txf_page_add(file, "h2", "Probes");
+    txf_plots_write(file, summary->scene, solver, MOST_PROBES, MOST_MOMENTS, error);
+    add_budget(file, summary);
+    add_hardware(file, summary);
+    add_case(file, folder);
+    txf_page_add(
+        file, "footer",
+        "The air is neutral and the tracer passive. This result is not certified for emergency decisions.");
+    return txf_page_close(file, path.text, error) && !error->status;
+}

@@ -1,0 +1,37 @@
+// Changing the wind and the sources between two steps. An order from the live page becomes an entry of the
+// case's `steering`, so it is checked as a case is, and the saved case repeats it.
+#pragma once
+
+#include <jansson.h>
+
+#include "core/scene/scene.h"
+
+// How much faster the wind may get, with the time step that was chosen for it; and how far it may turn.
+#define TXF_MOST_GAIN (4.0 / 3)
+#define TXF_MOST_TURN 45.0
+
+// Whether the faces let the wind turn.
+bool txf_steering_can_turn(const txf_case *c);
+
+// Checks an order, and puts it after all that are no later. None of those that are later has been carried
+// out.
+bool txf_steering_add(txf_scene *scene, txf_order *order, txf_error *error);
+
+// Reads an entry, adds it, and writes it into the case. A step that is not negative takes the place of its
+// 'at'.
+bool txf_steering_take(txf_scene *scene, const char *yaml, int64_t step, txf_error *error);
+
+// Carries out the orders up to a step, by changing the setup. Call txf_solver_open_faces after it.
+bool txf_steering_obey(txf_scene *scene, int64_t step, txf_error *error);
+
+// The speed and the bearing that the wind has, or is changing to.
+void txf_steering_wind(const txf_scene *scene, double *speed, double *from);
+
+// Whether a source releases anything at that step.
+bool txf_steering_emits(const txf_scene *scene, const txf_vent *vent, int64_t step);
+
+// The orders that have been carried out, for a checkpoint.
+json_t *txf_steering_log(const txf_scene *scene);
+
+// Takes the orders of such a log that the case lacks. It may have no others before that step.
+bool txf_steering_inherit(txf_scene *scene, const json_t *log, int64_t step, txf_error *error);

@@ -1,0 +1,69 @@
+#include "core/view/volume.h"
+
+txf_grid txf_grid_for(const txf_frame *frame, int unit, double most, int longest) {
+    for (txf_grid grid = {.stride = unit};; grid.stride += unit) {
+        int *n = grid.box.hi;
+        for (int axis = 0; axis < 3; axis++) n[axis] = txf_divide_up(frame->cells[axis], grid.stride);
+        if ((double)txf_box_cells(grid.box) <= most && txf_max(n[0], txf_max(n[1], n[2])) <= longest)
+            return grid;
+    }
+}
+
+txf_bounds txf_grid_bounds(const txf_grid *grid, txf_box box) {
+    txf_bounds bounds;
+    for (int axis = 0; axis < 3; axis++) {
+        bounds.lo[axis] = txf_grid_position(grid, box.lo[axis]) - 0.5 * grid->stride;
+        bounds.hi[axis] = txf_grid_position(grid, box.hi[axis]) - 0.5 * grid->stride;
+    }
+    return bounds;
+}
+
+bool txf_volume_create(txf_volume *volume, txf_grid grid, txf_error *error) {
+    *volume = (txf_volume){grid, txf_allocate(txf_box_cells(grid.box), sizeof *volume->points, error)};
+    return volume->points != NULL;
+}
+
+txf_point_values txf_volume_at(const txf_volume *volume, const double position[3]) {
+    txf_box box = volume->grid.box, around;
+    double at[3];
+    for (int axis = 0; axis < 3; axis++) {
+        at[axis] = fmin(fmax((position[axis] - 0.5) / volume->grid.stride, 0), box.hi[axis] - 1);
+        around.lo[axis] = (int)at[axis];
+        around.hi[axis] = (int)ceil(at[axis]) + 1;
+    }
+    txf_point_values sum = {0};
+    TXF_EACH_CELL(point, around) {
+        const txf_point_values *values = &volume->points[txf_box_index(box, point)];
+        float weight = (float)((1 - fabs(at[0] - point[0])) * (1 - fabs(at[1] - point[1])) *
+                               (1 - fabs(at[2] - point[2])));
+        sum.scalar += weight * values->scalar;
+        for (int axis = 0; axis < 3; axis++) sum.velocity[axis] += weight * values->velocity[axis];
+    }
+    return sum;
+}
+
+double txf_speed_of(txf_point_values values) {
+    const float *u = values.velocity;
+    return (double)sqrtf(u[0] * u[0] + u[1] * u[1] + u[2] * u[2]);
+}
+
+txf_extremes txf_volume_extremes(const txf_volume *volume) {
+    txf_extremes e = {0};
+    for (size_t i = 0, count = txf_box_cells(volume->grid.box); i < count; i++) {
+        double scalar = (double)volume->points[i].scalar, speed = txf_speed_of(volume->points[i]);
+        if (scalar < e.least && isfinite(scalar)) e.least = scalar;
+        if (scalar > e.greatest && isfinite(scalar)) e.greatest = scalar;
+        if (speed > e.fastest && isfinite(speed)) e.fastest = speed;
+    }
+    return e;
+}
+
+txf_box txf_volume_above(const txf_volume *volume, double limit) {
+    txf_box found = {0};
+    const txf_point_values *next = volume->points;
+    TXF_EACH_CELL(point, volume->grid.box) {
+        if ((double)next++->scalar > limit && !txf_box_holds(found, point))
+            found = txf_box_union(found, txf_box_of_cell(point));
+    }
+    return found;
+}

@@ -1,0 +1,27 @@
+// Drawing a city and its plume with OpenGL, on the fragment back end's floor. A renderer has a context of its
+// own, so it serves a run on any back end, and belongs to the thread that made it.
+#pragma once
+
+#include "core/view/view.h"
+
+typedef struct txf_renderer txf_renderer;
+
+// `device` is as --device takes it, or NULL for the best.
+txf_renderer *txf_renderer_create(const char *device, txf_error *error);
+void txf_renderer_destroy(txf_renderer *renderer); // accepts NULL
+
+// The most points along a side of a grid.
+int txf_renderer_longest_side(const txf_renderer *renderer);
+
+// The city has been built, and outlives its use.
+bool txf_renderer_set_city(txf_renderer *renderer, const txf_city *city, txf_error *error);
+
+// What the host has made ready for one picture.
+typedef struct txf_stage {
+    const txf_view *view;
+    const txf_cloud *cloud;
+    const txf_surfaces *surfaces; // besides the city's
+} txf_stage;
+
+// Writes red, green, blue and the cloud's opacity for each sample, in rows from the bottom.
+bool txf_renderer_draw(txf_renderer *renderer, const txf_stage *stage, uint8_t *samples, txf_error *error);

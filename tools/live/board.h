@@ -1,0 +1,91 @@
+// Where the live page's three kinds of thread leave things for each other: the solver's, the painter's, and
+// those of the server. Each holds the lock only to copy or swap, so none can keep another waiting.
+#pragma once
+
+#include <pthread.h>
+
+#include "core/scene/scene.h"
+#include "core/view/view.h"
+
+enum { TXF_MOST_REQUEST = 4096 }; // bytes
+
+typedef enum txf_action {
+    TXF_NO_ACTION,
+    TXF_PAUSE,
+    TXF_GO_ON,
+    TXF_STEP,
+    TXF_SAVE,
+    TXF_STOP,
+    TXF_STEER
+} txf_action;
+
+typedef struct txf_request {
+    txf_action action;
+    int64_t steps;
+    char order[TXF_MOST_REQUEST]; // an entry of `steering`
+} txf_request;
+
+typedef enum txf_sight { TXF_PLUME, TXF_SLICE_OF_TRACER, TXF_SLICE_OF_SPEED } txf_sight;
+
+// How the page wants to see it.
+typedef struct txf_wishes {
+    int width, height;
+    double azimuth, elevation, zoom;
+    txf_sight sight;
+    int axis;
+    double share; // of the way along it, where the slice is
+    int streamlines;
+    bool frames, aims; // once: at the plume, or at the target
+    double target[3];
+} txf_wishes;
+
+// Bytes that the board owns.
+typedef struct txf_notice {
+    void *bytes;
+    size_t size;
+} txf_notice;
+
+typedef struct txf_board {
+    const txf_case *c; // only its frame and its ground are read
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    bool closing;
+
+    // From the server:
+    double looked;              // when a page last asked for a picture, on the host's clock
+    enum { TXF_FREE, TXF_ASKED, TXF_ANSWERED } turn; // one request at a time, whose thread waits for the answer
+    txf_request request;
+    txf_error answer;
+    txf_wishes wishes;
+    bool wishes_are_new;
+
+    // From the solver:
+    txf_notice status, plots;
+    txf_city city; // the painter builds it
+    txf_volume volume;
+    txf_view notes; // its subtitle, wind and marks
+    long requests;  // that the volume is after
+    bool volume_is_new;
+
+    // From the painter:
+    txf_notice picture;
+    long pictures, pictured_requests;
+    txf_lens lens;
+    double drawing_seconds;
+    bool painting;
+    txf_error trouble;
+} txf_board;
+
+txf_board *txf_board_create(const txf_case *c, txf_error *error);
+void txf_board_destroy(txf_board *board);
+
+void txf_board_lock(txf_board *board);
+
+// Also wakes all that wait.
+void txf_board_unlock(txf_board *board);
+
+// With the lock held. False once the host's clock has passed the deadline, or the board is closing.
+bool txf_board_wait(txf_board *board, double deadline);
+
+// With the lock held. It takes the bytes over, and frees the earlier ones.
+void txf_board_post(txf_notice *notice, void *bytes, size_t size);

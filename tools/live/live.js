@@ -1,0 +1,216 @@
+// The live page. The server draws the picture and the plots; this sends it what the user does.
+const $ = id => document.getElementById(id);
+const sleep = milliseconds => new Promise(done => setTimeout(done, milliseconds));
+const picture = $("picture"), usualHint = $("hint").textContent;
+
+let status = null, view = null, ended = false;
+
+function say(text) {
+  $("message").textContent = text;
+  $("message").hidden = !text;
+}
+
+async function post(route, body) {
+  const headers = {"Content-Type": "application/json"};
+  const reply = await fetch(route, {method: "POST", headers, body: JSON.stringify(body)});
+  if (!reply.ok) throw new Error(await reply.text());
+  return reply.json();
+}
+
+async function ask(route, body) {
+  try {
+    showStatus(await post(route, body));
+    say("");
+  } catch (error) {
+    say(error.message);
+  }
+}
+
+// ---- The run
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children); // a string becomes text, never markup
+  return made;
+}
+
+function sourceRow(source) {
+  const order = change => ask("steer", {source, ...change});
+  const emits = element("input", {type: "checkbox", onchange: () => order({emits: emits.checked})});
+  const rate = element("input", {type: "number", min: 0, step: "any", ariaLabel: "Rate",
+                                 onchange: () => order({rate: `${rate.value} g/s`})});
+  const move = element("button", {onclick: () => pick(`Click where ${source} should be.`, position => order({position}))},
+                       "Move");
+  return element("div", {}, element("label", {}, emits, source), rate, "g/s", move);
+}
+
+function setUnlessHeld(input, value) {
+  if (document.activeElement !== input) input.value = value;
+}
+
+function showSources(sources) {
+  sources.forEach((source, i) => {
+    const row = $("sources").children[i] ?? $("sources").appendChild(sourceRow(source.name));
+    const [emits, rate] = row.querySelectorAll("input");
+    emits.checked = source.emits;
+    setUnlessHeld(rate, +(1000 * source.rate_kg_s).toPrecision(4));
+  });
+}
+
+function labelWind() {
+  $("speed-value").value = `${(+$("speed").value).toPrecision(3)} m/s`;
+  $("from-value").value = `${(+$("from").value % 360 + 360) % 360}°`;
+}
+
+function showWind(wind) {
+  $("wind").hidden = !wind;
+  if (!wind) return;
+  $("speed").max = wind.most_m_s;
+  [$("from").min, $("from").max] = wind.range_deg;
+  $("from").disabled = wind.range_deg[0] === wind.range_deg[1];
+  setUnlessHeld($("speed"), wind.speed_m_s);
+  setUnlessHeld($("from"), wind.from_deg);
+  labelWind();
+}
+
+function showStatus(now) {
+  if (status && now.requests < status.requests) return; // it was overtaken
+  status = now;
+  const seconds = steps => `${+(steps * now.dt_s).toPrecision(4)} s`;
+  document.title = $("name").textContent = now.name;
+  $("progress").value = now.step / now.steps;
+  $("figures").textContent = [
+    `${seconds(now.step)} of ${seconds(now.steps)}`,
+    `step ${now.step}`,
+    now.state === "running" ? `${Math.round(now.mlups).toLocaleString("en")} MLUPS` : now.state,
+    now.temperature_c !== null && `GPU at ${now.temperature_c} °C`,
+    now.checkpoint_step !== null && `saved at ${seconds(now.checkpoint_step)}`,
+  ].filter(Boolean).join(" · ");
+  $("pause").textContent = now.state === "paused" ? "Resume" : "Pause";
+  showWind(now.wind);
+  showSources(now.sources);
+}
+
+$("pause").onclick = () => ask("control", {action: status.state === "paused" ? "resume" : "pause"});
+$("step").onclick = () => ask("control", {action: "step"});
+$("second").onclick = () => ask("control", {action: "step", steps: Math.ceil(1 / status.dt_s - 1e-6)});
+$("checkpoint").onclick = () => ask("control", {action: "checkpoint"});
+$("stop").onclick = () => confirm("Stop the run, and write its results?") && ask("control", {action: "stop"});
+$("speed").oninput = $("from").oninput = labelWind;
+$("speed").onchange = () => ask("steer", {wind: {speed: Math.min(+(+$("speed").value).toPrecision(3), status.wind.most_m_s)}});
+$("from").onchange = () => ask("steer", {wind: {from: +$("from").value}});
+$("place").onclick = () => pick("Click where the new source should be.", position => {
+  let number = 1;
+  while (status.sources.some(source => source.name === `source_${number}`)) number++;
+  return ask("steer", {source: `source_${number}`, position, rate: status.sources[0]?.rate_kg_s || 0.001});
+});
+
+// ---- The view
+
+let picked = null, unsent = null, sending = false, drag = null;
+
+// The next click on the picture gives its position to `use`.
+function pick(hint, use) {
+  picked = use;
+  $("hint").textContent = hint;
+  picture.classList.toggle("picking", Boolean(use));
+}
+
+function positionAt(event) {
+  return post("pick", {x: event.offsetX / picture.clientWidth, y: event.offsetY / picture.clientHeight});
+}
+
+// One request at a time, with all the changes since the last.
+async function look(change) {
+  Object.assign(view, change);
+  unsent = {...unsent, ...change};
+  $("zoom").value = Math.log2(view.zoom);
+  while (unsent && !sending) {
+    const body = unsent;
+    [unsent, sending] = [null, true];
+    await post("view", body).catch(error => say(error.message));
+    sending = false;
+  }
+}
+
+function pixels() {
+  const width = 8 * Math.round(Math.min(Math.max(picture.clientWidth * devicePixelRatio, 480), 1200) / 8);
+  return {width, height: width * 5 / 8};
+}
+
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
+picture.onpointerdown = event => {
+  drag = {x: event.clientX, y: event.clientY, moved: false};
+  picture.setPointerCapture(event.pointerId);
+};
+picture.onpointermove = event => {
+  if (!drag) return;
+  const dx = event.clientX - drag.x, dy = event.clientY - drag.y;
+  if (!drag.moved && Math.hypot(dx, dy) < 4) return;
+  drag = {x: event.clientX, y: event.clientY, moved: true};
+  look({azimuth: (view.azimuth + dx / 3) % 360, elevation: clamp(view.elevation + dy / 3, 2, 90)});
+};
+picture.onpointercancel = () => drag = null;
+picture.onpointerup = event => {
+  const use = drag && !drag.moved && picked;
+  drag = null;
+  if (!use) return;
+  pick(usualHint, null);
+  positionAt(event).then(use, error => say(error.message));
+};
+picture.ondblclick = event => positionAt(event).then(target => look({target}), error => say(error.message));
+picture.onwheel = event => {
+  event.preventDefault();
+  look({zoom: clamp(view.zoom * (event.deltaY < 0 ? 1.1 : 1 / 1.1), 0.5, 16)});
+};
+onkeydown = event => event.key === "Escape" && pick(usualHint, null);
+onresize = () => look(pixels());
+$("show").onchange = () => look({show: $("show").value});
+$("axis").onchange = () => {
+  $("share").value = $("axis").value === "z" ? 0.03 : 0.5;
+  look({axis: $("axis").value, share: +$("share").value});
+};
+$("share").oninput = () => look({share: +$("share").value});
+$("zoom").oninput = () => look({zoom: 2 ** $("zoom").value});
+$("streamlines").onchange = () => look({streamlines: $("streamlines").checked ? 80 : 0});
+$("frame").onclick = () => look({frame: true, zoom: 1});
+
+// ---- Keeping up
+
+let shown = 0;
+
+// The server holds the request until it has a newer picture.
+async function fetchPicture() {
+  const reply = await fetch(`picture?after=${shown}`);
+  if (reply.status === 200) {
+    const last = picture.src;
+    picture.src = URL.createObjectURL(await reply.blob());
+    await picture.decode();
+    URL.revokeObjectURL(last);
+    shown = reply.headers.get("X-Picture");
+    picture.dataset.requests = reply.headers.get("X-Requests");
+  } else if (!reply.ok) {
+    say(await reply.text());
+    await sleep(2000);
+  }
+}
+
+// A page that is not seen asks for nothing, and so costs the run nothing.
+async function repeat(work, pause) {
+  for (let failures = 0; !ended; await sleep(document.hidden || failures ? 300 : pause)) {
+    if (!document.hidden) failures = await work().then(() => 0, () => failures + 1);
+    if (failures < 3) continue;
+    ended = true;
+    say("The run has ended, or cannot be reached. Its folder will have report.html.");
+    for (const fieldset of document.querySelectorAll("fieldset")) fieldset.disabled = true;
+  }
+}
+
+view = await post("view", pixels());
+for (const id of ["show", "axis", "share"]) $(id).value = view[id];
+$("zoom").value = Math.log2(view.zoom);
+$("streamlines").checked = view.streamlines > 0;
+repeat(fetchPicture, 0);
+repeat(async () => showStatus(await (await fetch("status")).json()), 250);
+repeat(async () => $("plots").innerHTML = await (await fetch("plots")).text(), 1000); // the server escapes names

@@ -1,0 +1,166 @@
+#include <arpa/inet.h>
+#include <errno.h>
+#include <microhttpd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "core/base/spelling.h"
+#include "tools/live/routes.h"
+#include "tools/live/server.h"
+
+enum { TOKEN = 32, MOST_CONNECTIONS = 32, IDLE_SECONDS = 10, CONNECTION_BYTES = 32 << 10 };
+
+struct txf_server {
+    txf_board *board;
+    struct MHD_Daemon *daemon;
+    char token[TOKEN + 1];
+    _Atomic int busy; // requests that have begun and are not yet answered
+};
+
+typedef struct upload {
+    size_t size;
+    char text[TXF_MOST_REQUEST];
+} upload;
+
+static const char *header(struct MHD_Connection *connection, const char *name) {
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
+// Another site can make its own name lead here, but cannot forge the name. A tunnel may change the port.
+static bool is_local(const char *host) {
+    char name[16];
+    const char *colon = strrchr(host, ':');
+    bool has_port = colon && !colon[1 + strspn(colon + 1, "0123456789")];
+    snprintf(name, sizeof name, "%.*s", has_port ? (int)(colon - host) : (int)strlen(host), host);
+    return txf_word_index(name, (const char *[]){"127.0.0.1", "localhost", "[::1]", NULL}) >= 0;
+}
+
+// It takes as long wherever a guess goes wrong.
+static bool has_token(const txf_server *server, const char *url) {
+    if (strlen(url) < TOKEN + 2 || url[0] != '/' || url[TOKEN + 1] != '/') return false;
+    int difference = 0;
+    for (int i = 0; i < TOKEN; i++) difference |= url[1 + i] ^ server->token[i];
+    return !difference;
+}
+
+// The code is 0 if it may come in.
+static txf_reply refusal(const txf_server *server, struct MHD_Connection *connection, const char *url,
+                         const char *method) {
+    const char *host = header(connection, "Host"), *origin = header(connection, "Origin"),
+               *type = header(connection, "Content-Type"), *length = header(connection, "Content-Length");
+    if (!host || !is_local(host))
+        return txf_reply_of_text(MHD_HTTP_FORBIDDEN,
+                                 "the host must be localhost; from afar, use an SSH tunnel");
+    if (origin && (strncmp(origin, "http://", 7) != 0 || strcmp(origin + 7, host) != 0))
+        return txf_reply_of_text(MHD_HTTP_FORBIDDEN, "requests from other pages are refused");
+    if (!has_token(server, url))
+        return txf_reply_of_text(MHD_HTTP_FORBIDDEN, "open the whole address that texelflow printed");
+    if (header(connection, "Transfer-Encoding"))
+        return txf_reply_of_text(MHD_HTTP_LENGTH_REQUIRED, "give the body's length");
+    if (length && strtoull(length, NULL, 10) > TXF_MOST_REQUEST)
+        return txf_reply_of_text(MHD_HTTP_CONTENT_TOO_LARGE, "the body is too long");
+    if (strcmp(method, "GET") == 0) return (txf_reply){0};
+    if (strcmp(method, "POST") != 0) return txf_reply_of_text(MHD_HTTP_METHOD_NOT_ALLOWED, "use GET or POST");
+    return type && strncmp(type, "application/json", 16) == 0
+               ? (txf_reply){0}
+               : txf_reply_of_text(MHD_HTTP_UNSUPPORTED_MEDIA_TYPE, "send application/json");
+}
+
+static void add_number(struct MHD_Response *response, const char *name, long number) {
+    char text[32];
+    snprintf(text, sizeof text, "%ld", number);
+    MHD_add_response_header(response, name, text);
+}
+
+static enum MHD_Result respond(struct MHD_Connection *connection, txf_reply reply) {
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(reply.body.size, reply.body.bytes, MHD_RESPMEM_MUST_FREE);
+    if (!response) return MHD_NO;
+    MHD_add_response_header(response, "Content-Type", reply.type);
+    MHD_add_response_header(response, "Content-Security-Policy",
+                            "default-src 'self'; img-src blob: data:; frame-ancestors 'none'");
+    MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    MHD_add_response_header(response, "Referrer-Policy", "same-origin");
+    MHD_add_response_header(response, "Cache-Control", "no-store");
+    if (reply.picture) {
+        add_number(response, "X-Picture", reply.picture);
+        add_number(response, "X-Requests", reply.requests);
+    }
+    enum MHD_Result result = MHD_queue_response(connection, reply.code, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+// Called once for the headers, then for each piece of the body, and then once more.
+static enum MHD_Result handle(void *context, struct MHD_Connection *connection, const char *url,
+                              const char *method, const char *version, const char *piece, size_t *size,
+                              void **state) {
+    txf_server *server = context;
+    upload *body = *state;
+    if (!body) {
+        txf_reply refused = refusal(server, connection, url, method);
+        if (refused.code) return respond(connection, refused);
+        *state = calloc(1, sizeof *body);
+        server->busy += *state != NULL;
+        return *state ? MHD_YES : MHD_NO;
+    }
+    if (*size > sizeof body->text - body->size) return MHD_NO;
+    if (*size) {
+        memcpy(body->text + body->size, piece, *size);
+        body->size += *size;
+        *size = 0;
+        return MHD_YES;
+    }
+    const char *after = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "after");
+    return respond(connection,
+                   txf_route(server->board, url + TOKEN + 2, strcmp(method, "POST") == 0 ? body->text : NULL,
+                             body->size, after ? labs((int)strtol(after, NULL, 10)) : 0));
+}
+
+static void forget(void *context, struct MHD_Connection *connection, void **state,
+                   enum MHD_RequestTerminationCode why) {
+    txf_server *server = context;
+    server->busy -= *state != NULL;
+    free(*state);
+}
+
+txf_server *txf_server_start(txf_board *board, int port, txf_error *error) {
+    txf_server *server = txf_allocate(1, sizeof *server, error);
+    if (!server) return NULL;
+    server->board = board;
+    unsigned char secret[TOKEN / 2];
+    struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons((uint16_t)port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    if (getentropy(secret, sizeof secret) == 0) {
+        for (size_t i = 0; i < sizeof secret; i++) sprintf(server->token + 2 * i, "%02x", secret[i]);
+        // clang-format off
+        server->daemon = MHD_start_daemon(
+            MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD, (uint16_t)port, NULL, NULL, handle, server,
+            MHD_OPTION_SOCK_ADDR, &address,
+            MHD_OPTION_NOTIFY_COMPLETED, forget, server,
+            MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
+            MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
+            MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
+            MHD_OPTION_END);
+        // clang-format on
+    }
+    if (server->daemon) {
+        printf("Live      http://127.0.0.1:%d/%s/\n",
+               MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port, server->token);
+        return server;
+    }
+    txf_error_set(error, TXF_BAD_INPUT, "--serve: cannot listen on port %d: %s; give another with --port",
+                  port, strerror(errno));
+    free(server);
+    return NULL;
+}
+
+// The page that asked for the end gets a moment to hear the answer.
+void txf_server_stop(txf_server *server) {
+    if (!server) return;
+    for (int waited = 0; server->busy && waited < 50; waited++) usleep(10000);
+    MHD_stop_daemon(server->daemon);
+    free(server);
+}
