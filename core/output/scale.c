@@ -89,7 +89,7 @@ void txf_scale_draw(const txf_scale *scale, txf_canvas *canvas, int x, int y, in
     for (int tick = 0; tick <= scale->intervals; tick++) {
         int row = top + (length - 1) * (scale->intervals - tick) / scale->intervals;
         txf_canvas_rectangle(canvas, x + width, row, size / 3, 1, ink);
-        txf_canvas_text(canvas, x + width + 0.6 * size, row, size, TXF_LEFT, ink, "%.4g",
+        txf_canvas_text(canvas, x + width + 0.6 * size, row, size, TXF_LEFT, ink, "%.5g",
                         tick_value(scale, tick));
     }
 }

@@ -52,8 +52,12 @@ typedef struct txf_board {
     bool closing;
 
     // From the server:
-    double looked;              // when a page last asked for a picture, on the host's clock
-    enum { TXF_FREE, TXF_ASKED, TXF_ANSWERED } turn; // one request at a time, whose thread waits for the answer
+    double looked; // when a page last asked for a picture, on the host's clock
+    enum {
+        TXF_FREE,
+        TXF_ASKED,
+        TXF_ANSWERED
+    } turn; // one request at a time, whose thread waits for the answer
     txf_request request;
     txf_error answer;
     txf_wishes wishes;

@@ -60,6 +60,11 @@ static void compose(painter *p) {
     view->camera.elevation = wishes->elevation;
     if (wishes->frames) {
         txf_view_frame(view, city, &p->volume);
+        if (p->distance == 0) { // a young plume is small, so the first picture takes in the buildings too
+            txf_bounds_add(&view->subject, city->bounds.lo);
+            txf_bounds_add(&view->subject, city->bounds.hi);
+            txf_camera_fit(&view->camera, &city->frame, &view->subject, (double)view->width / view->height);
+        }
         p->distance = view->camera.distance;
     }
     if (wishes->aims) memcpy(view->camera.target, wishes->target, sizeof wishes->target);

@@ -116,7 +116,8 @@ static txf_reply hand_over(txf_board *board, const txf_request *request) {
     while (board->turn == TXF_ASKED && txf_board_wait(board, INFINITY)) continue;
     if (board->turn == TXF_ASKED) return txf_reply_of_text(UNAVAILABLE, ENDED);
     board->turn = TXF_FREE;
-    return board->answer.status ? txf_reply_of_text(BAD_REQUEST, board->answer.message) : reply_of(OK, JSON, board->status.bytes, board->status.size);
+    return board->answer.status ? txf_reply_of_text(BAD_REQUEST, board->answer.message)
+                                : reply_of(OK, JSON, board->status.bytes, board->status.size);
 }
 
 static txf_reply post_control(txf_board *board, json_t *body) {
