@@ -2,15 +2,19 @@
 
 BUILD ?= build
 PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
 CFLAGS ?= -O2 -g
 FONT ?= /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 PYTHON ?= /usr/bin/python3
+
+VERSION := $(shell sed -n 's/.*TXF_VERSION "\(.*\)"/\1/p' core/include/texelflow.h)
+SONAME := libtexelflow.so.0
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libopengl0 libgl1 libgles2 \
 	libopenmpi-dev openmpi-bin libhdf5-openmpi-dev \
 	libyaml-dev libjansson-dev libpng-dev libfreetype-dev libcsv-dev libgdal-dev libassimp-dev libmicrohttpd-dev fonts-dejavu-core
 TEST_PACKAGES := iproute2 libcmocka-dev glslang-tools python3-pytest python3-numpy python3-yaml python3-pil python3-vtk9 \
-	python3-h5py python3-gdal python3-selenium chromium chromium-driver
+	python3-h5py python3-gdal python3-selenium chromium chromium-driver g++ dpkg-dev
 LINT_PACKAGES := clang-format clang-tidy libomp-dev shellcheck python3-venv
 
 .DEFAULT_GOAL := all
@@ -21,8 +25,8 @@ ifneq ($(filter deps,$(GOALS)),)
 LATER := $(filter-out deps,$(GOALS))
 .PHONY: deps $(LATER)
 deps:
-	@tools/build/packages.sh $(BUILD_PACKAGES) $(if $(filter-out demo all install,$(or $(LATER),test)),$(TEST_PACKAGES)) \
-		$(if $(filter lint format,$(LATER)),$(LINT_PACKAGES))
+	@tools/build/packages.sh $(BUILD_PACKAGES) $(if $(filter-out demo all install deb,$(or $(LATER),test)),$(TEST_PACKAGES)) \
+		$(if $(filter lint format,$(LATER)),$(LINT_PACKAGES)) $(if $(filter deb,$(LATER)),dpkg-dev)
 	$(if $(LATER),+@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) $(LATER))
 $(LATER): deps
 	@:
@@ -60,24 +64,25 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 
 # ---- Sources
 
-SOURCES := $(wildcard core/*/*.c cuda/*.c) $(if $(filter yes,$(EGL)),$(filter-out %/without_egl.c,$(wildcard glsl/*.c)),glsl/without_egl.c)
+SOURCES := $(wildcard core/*/*.c cuda/*.c tools/library/*.c) $(if $(filter yes,$(EGL)),$(filter-out %/without_egl.c,$(wildcard glsl/*.c)),glsl/without_egl.c)
 SOURCES += $(if $(filter yes,$(MPI)),$(filter-out %/absent.c,$(wildcard cluster/*.c)),cluster/absent.c cluster/partition.c cluster/routes.c)
 # A library's files end in its name, and the one named without_ it stands in for them.
 choose = $(if $(filter yes,$(1)),$(filter-out %/without_$(2).c,$(3)),$(filter-out %_$(2).c,$(3)) $(filter %/without_$(2).c,$(3)))
 SOURCES := $(call choose,$(GDAL),gdal,$(call choose,$(ASSIMP),assimp,$(filter-out core/cpu/variant.c,$(SOURCES))))
-EMBEDDED := $(wildcard core/kernels/*.h glsl/*.glsl glsl/view/*.glsl cuda/*.cuh docs/examples/*.yaml tools/validation/*.yaml) \
+EMBEDDED := $(wildcard core/kernels/*.h glsl/*.glsl glsl/view/*.glsl cuda/*.cuh tools/validation/*.yaml) \
+	$(sort $(wildcard docs/examples/*.yaml docs/examples/*.h)) $(addprefix core/cpu/,call.h functions.h language.h loop.h prelude.h) \
 	cuda/call.h core/output/page.css $(addprefix tools/live/,page.html live.css live.js)
 VARIANTS := $(shell tools/build/variants.sh list $$(grep -l '^// Kernel:' core/kernels/*.h))
 
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(VARIANTS:%=$(BUILD)/variants/%.o) $(BUILD)/embedded.o $(BUILD)/variants.o
-TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(call choose,$(MICROHTTPD),microhttpd,$(wildcard tools/*.c tools/*/*.c)))
+TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(call choose,$(MICROHTTPD),microhttpd,$(wildcard tools/*.c tools/live/*.c tools/validation/*.c)))
 TEST_SOURCES := $(filter-out $(if $(filter no,$(EGL)),tests/glsl/%),$(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
-TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c)) $(BUILD)/tools/backends.o
+TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
 # ---- Building
 
-.PHONY: all demo test test-programs sanitize fuzz format lint install clean help FORCE
+.PHONY: all demo test test-programs sanitize fuzz format lint install uninstall dist deb clean help FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -115,8 +120,11 @@ $(BUILD)/libtexelflow.a: $(OBJECTS)
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
-$(BUILD)/libtexelflow.so: $(OBJECTS)
-	@$(LINK) -shared $^ $(LIBRARIES) -o $@
+# It stays loaded, since it may have left MPI to be ended with the program.
+$(BUILD)/libtexelflow.so: $(OBJECTS) tools/package/exports.map
+	@$(LINK) -shared -Wl,-soname,$(SONAME),-z,nodelete,--as-needed,--version-script=tools/package/exports.map \
+		$(OBJECTS) $(LIBRARIES) -o $@
+	@ln -sf libtexelflow.so $(BUILD)/$(SONAME)
 
 $(BUILD)/texelflow: $(TOOL_OBJECTS) $(BUILD)/libtexelflow.a
 	@echo "LD $@"
@@ -156,7 +164,7 @@ fuzz-%: tests/fuzz/fuzz.c $(FUZZED:%.c=$(BUILD)/fuzz/%.o)
 	@$(FUZZ) -fsanitize=fuzzer -DREADER=try_$* $^ -Wl,--as-needed $(LIBRARIES) -o $(BUILD)/fuzz/$*
 	$(BUILD)/fuzz/$* -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/$*.corpus tests/fuzz/$*
 
-C_FILES = $(shell find core glsl cuda cluster tools tests -name '*.[ch]' -o -name '*.cuh' -o -name '*.glsl')
+C_FILES = $(shell find core glsl cuda cluster tools tests docs -name '*.[ch]' -o -name '*.cuh' -o -name '*.glsl')
 LINTERS := $(BUILD)/linters/bin
 
 $(LINTERS)/ruff:
@@ -172,7 +180,7 @@ lint: $(LINTERS)/ruff $(addprefix tidy/,$(TIDIED)) $(addprefix tidy-kernel/,$(VA
 	@clang-format --dry-run --Werror $(C_FILES)
 	@$(LINTERS)/ruff format -q --no-cache --diff tests
 	@$(LINTERS)/ruff check -q --no-cache tests
-	@shellcheck .ci/run tools/build/*.sh tests/run.sh
+	@shellcheck .ci/run tools/*/*.sh tools/package/completion.bash tests/run.sh
 	@echo "Lint is clean."
 
 TIDY := clang-tidy --quiet --extra-arg=-fno-caret-diagnostics
@@ -181,8 +189,42 @@ tidy/%: FORCE
 tidy-kernel/%: FORCE
 	@$(TIDY) core/cpu/variant.c -- $(LANGUAGE) $(call variant_flags,$*)
 
-install: $(BUILD)/texelflow
-	install -D $< $(DESTDIR)$(PREFIX)/bin/texelflow
+# ---- Installing and packaging
+
+$(BUILD)/texelflow.1: tools/package/manual.sh $(BUILD)/texelflow
+	@$^ >$@
+
+ROOT = "$(DESTDIR)$(PREFIX)"
+LIBRARY_ROOT = "$(DESTDIR)$(LIBDIR)"
+install: all $(BUILD)/texelflow.1
+	@{ printf '%s\n' 'version=$(VERSION)' 'includedir=$(PREFIX)/include' 'libdir=$(LIBDIR)'; \
+		cat tools/package/texelflow.pc.in; } | install -Dm 644 /dev/stdin $(LIBRARY_ROOT)/pkgconfig/texelflow.pc
+	install -Dm 755 $(BUILD)/texelflow $(ROOT)/bin/texelflow
+	install -Dm 644 $(BUILD)/libtexelflow.so $(LIBRARY_ROOT)/libtexelflow.so.$(VERSION)
+	ln -sf libtexelflow.so.$(VERSION) $(LIBRARY_ROOT)/$(SONAME)
+	ln -sf $(SONAME) $(LIBRARY_ROOT)/libtexelflow.so
+	install -Dm 644 core/include/texelflow.h $(ROOT)/include/texelflow.h
+	install -Dm 644 $(BUILD)/texelflow.1 $(ROOT)/share/man/man1/texelflow.1
+	install -Dm 644 tools/package/completion.bash $(ROOT)/share/bash-completion/completions/texelflow
+	@find README.md CONTRIBUTING.md CITATION.cff LICENSE docs -type f -name '*.*' -o -name LICENSE | \
+		while read -r file; do install -Dm 644 "$$file" $(ROOT)/share/doc/texelflow/"$$file" || exit; done
+	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ]; then ldconfig; fi
+
+uninstall:
+	rm -f $(addprefix $(ROOT)/,bin/texelflow include/texelflow.h share/man/man1/texelflow.1 \
+		share/bash-completion/completions/texelflow)
+	rm -f $(addprefix $(LIBRARY_ROOT)/,libtexelflow.so $(SONAME) libtexelflow.so.$(VERSION) pkgconfig/texelflow.pc)
+	rm -rf $(ROOT)/share/doc/texelflow
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=texelflow-$(VERSION)/ -o $(BUILD)/texelflow-$(VERSION).tar.gz HEAD
+
+deb: all
+	rm -rf $(BUILD)/package
+	+@$(MAKE) --no-print-directory -s install DESTDIR=$(BUILD)/package/debian/texelflow PREFIX=/usr \
+		LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH)
+	tools/package/deb.sh $(BUILD)/package $(VERSION) $(BUILD)
 
 clean:
 	rm -rf $(BUILD)
@@ -195,7 +237,9 @@ help:
 	@echo "make sanitize     run them under AddressSanitizer and UndefinedBehaviorSanitizer"
 	@echo "make fuzz         run the readers of cases, units and tables under libFuzzer"
 	@echo "make format       format the code; 'make lint' checks it"
-	@echo "make install      copy the command to $(PREFIX)/bin"
-	@echo "Settings: BUILD, PREFIX, CC, CFLAGS, FONT (a TrueType file), and EGL=no, GDAL=no, ASSIMP=no, MICROHTTPD=no or MPI=no to leave one out"
+	@echo "make install      copy the command, the library and the manual to $(PREFIX); 'make uninstall' removes them"
+	@echo "make dist         pack the last commit as a source archive in $(BUILD)"
+	@echo "make deb          make a Debian package in $(BUILD)"
+	@echo "Settings: BUILD, PREFIX, LIBDIR, DESTDIR, CC, CFLAGS, FONT (a TrueType file), and EGL=no, GDAL=no, ASSIMP=no, MICROHTTPD=no or MPI=no to leave one out"
 
 endif

@@ -18,6 +18,12 @@ const txf_communicator *txf_world_with_mpi(const txf_communicator *world, txf_er
 
 void txf_world_leave(const txf_communicator *world) {}
 
+const txf_communicator *txf_world_visit(txf_last_words *last_words, txf_error *error) {
+    return txf_world_join(last_words, error);
+}
+
+void txf_world_end_visit(const txf_communicator *world) {}
+
 const txf_communicator *txf_team_form(const txf_communicator *world, const txf_team_options *options,
                                       txf_error *error) {
     return refuse(error);

@@ -25,6 +25,10 @@ const txf_communicator *txf_world_with_mpi(const txf_communicator *world, txf_er
 // Call it when the ranks have agreed for the last time. It returns when all have called it.
 void txf_world_leave(const txf_communicator *world);
 
+// Joining and leaving, for a library. MPI cannot be started twice, so it goes on until the program ends.
+const txf_communicator *txf_world_visit(txf_last_words *last_words, txf_error *error);
+void txf_world_end_visit(const txf_communicator *world);
+
 // Seconds that a rank's host has spent in each part of its exchanges.
 typedef struct txf_meter {
     double gather, readback, network, upload;

@@ -40,7 +40,8 @@ static bool can_stay_on_device(const txf_routes *plan) {
 
 static bool create_stage(const txf_exchange *self, stage *part, const txf_field *like, txf_error *error) {
     bool outgoing = part == &self->out;
-    part->field = txf_field_create(self->device, &self->plan.stage, error);
+    part->field = txf_field_named(txf_field_create(self->device, &self->plan.stage, error),
+                                  outgoing ? "outbox" : "inbox");
     if (part->field)
         part->transfer = txf_transfer_create(part->field, can_stay_on_device(&self->plan), error);
     txf_kernel_options options = {.name = outgoing ? "pack" : "unpack",

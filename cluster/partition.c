@@ -104,3 +104,23 @@ txf_partition txf_partition_choose(const txf_domain *domain, int ranks, const do
             }
     return best;
 }
+
+bool txf_partition_agree(const txf_communicator *world, const int asked[3], const txf_domain *domain,
+                         int blocks[3], txf_error *error) {
+    double most[3] = {asked[0], asked[1], asked[2]};
+    if (!world->reduce(world, TXF_MAXIMUM, most, 3, error)) return false;
+    for (int axis = 0; axis < 3; axis++) blocks[axis] = (int)most[axis];
+    if (blocks[0] < 0) return true;
+    if (most[0] * most[1] * most[2] != world->size)
+        return txf_fail(error, TXF_BAD_INPUT,
+                        "--decomposition: %dx%dx%d is %.0f blocks, and the ranks are %d; start one for each "
+                        "block with mpirun -n",
+                        blocks[0], blocks[1], blocks[2], most[0] * most[1] * most[2], world->size);
+    for (int axis = 0; axis < 3; axis++)
+        if (blocks[axis] > txf_partition_most(domain, axis))
+            return txf_fail(
+                error, TXF_BAD_INPUT,
+                "--decomposition: the %d cells along %c make at most %d blocks, since each needs %d",
+                domain->box.hi[axis], "xyz"[axis], txf_partition_most(domain, axis), TXF_THINNEST_BLOCK);
+    return true;
+}

@@ -24,6 +24,11 @@ int txf_partition_most(const txf_domain *domain, int axis);
 // that many ranks, it has as many as possible.
 txf_partition txf_partition_choose(const txf_domain *domain, int ranks, const double *speeds);
 
+// Checks the grid that --decomposition asks for, which may have been given to only some of the ranks. Where
+// none has asked, the first number is negative.
+bool txf_partition_agree(const txf_communicator *world, const int asked[3], const txf_domain *domain,
+                         int blocks[3], txf_error *error);
+
 txf_box txf_partition_block(const txf_partition *partition, const txf_domain *domain, int rank);
 
 // The rank on one side of another. The grid wraps around.

@@ -22,11 +22,12 @@ static void share_cores(MPI_Comm machine) {
 static const txf_communicator *start(txf_last_words *last_words, txf_error *error) {
     txf_group *world = txf_allocate(1, sizeof *world, error);
     if (!world) return NULL;
-    int provided;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    int started, provided;
+    MPI_Initialized(&started);
+    if (!started) MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     txf_communicator *table = &world->table;
     *table = (txf_communicator){.agree = txf_group_agree, .reduce = txf_group_reduce};
-    world->comm = MPI_COMM_WORLD;
+    MPI_Comm_dup(MPI_COMM_WORLD, &world->comm);
     world->last_words = last_words;
     MPI_Comm_rank(world->comm, &table->rank);
     MPI_Comm_size(world->comm, &table->size);
@@ -54,5 +55,27 @@ void txf_world_leave(const txf_communicator *world) {
     MPI_Barrier(MPI_COMM_WORLD); // mpirun ends all ranks as soon as one exits with a failure
     // HDF5 would take this as its cue to close a file that could not be written, and hang.
     if (txf_group_of(world)->cause.status != TXF_FAILED) MPI_Finalize();
+    free(txf_group_of(world));
+}
+
+// After a failure the other ranks may never come, and mpirun ends them.
+static void end_with_program(int status, void *unused) {
+    int ended;
+    MPI_Finalized(&ended);
+    if (status == 0 && !ended) MPI_Finalize();
+}
+
+const txf_communicator *txf_world_visit(txf_last_words *last_words, txf_error *error) {
+    if (!txf_launched_among_others()) return &txf_single_rank;
+    int started;
+    MPI_Initialized(&started);
+    const txf_communicator *world = start(last_words, error);
+    if (world && !started) on_exit(end_with_program, NULL);
+    return world;
+}
+
+void txf_world_end_visit(const txf_communicator *world) {
+    if (!world || world == &txf_single_rank) return;
+    MPI_Comm_free(&txf_group_of(world)->comm);
     free(txf_group_of(world));
 }

@@ -15,6 +15,12 @@ typedef struct module {
     void *handle, *entry;
 } module;
 
+static bool kernel_print(const txf_kernel *kernel, FILE *out, txf_error *error) {
+    txf_source source;
+    txf_cuda_source(&source, kernel, error);
+    return txf_source_print(&source, out, error);
+}
+
 static bool kernel_create(txf_kernel *kernel, txf_error *error) {
     const txf_cuda *device = kernel->device->state;
     const txf_cu *cu = txf_cuda_enter(kernel->device);
@@ -23,7 +29,7 @@ static bool kernel_create(txf_kernel *kernel, txf_error *error) {
     txf_source source;
     char *code = NULL;
     if (txf_cuda_source(&source, kernel, error))
-        code = txf_nvrtc_compile(&device->nvrtc, kernel->variant, source.text, device->capability, error);
+        code = txf_nvrtc_compile(&device->nvrtc, kernel->variant, &source, device->capability, error);
     bool ok =
         code && txf_cu_check(cu, cu->ModuleLoadData(&self->handle, code), "load a kernel", error) &&
         txf_cu_check(cu, cu->ModuleGetFunction(&self->entry, self->handle, "entry"), "find a kernel", error);
@@ -56,9 +62,12 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
     const txf_cu *cu = txf_cuda_enter(kernel->device);
     const module *self = kernel->state;
     void *arguments[] = {&call, (void *)launch->parameters};
+    unsigned lanes = kernel->tile ? (unsigned)kernel->shape[0] : TXF_BRICK_THREADS,
+             rows = kernel->tile ? (unsigned)kernel->shape[1] : 1;
+    txf_trace(kernel->device, "  launch  %d x %d blocks of %u x %u threads\n", most_bricks,
+              launch->region.count, lanes, rows);
     int result = cu->LaunchKernel(self->entry, (unsigned)most_bricks, (unsigned)launch->region.count, 1,
-                                  kernel->tile ? (unsigned)kernel->shape[0] : TXF_BRICK_THREADS,
-                                  kernel->tile ? (unsigned)kernel->shape[1] : 1, 1, 0, NULL, arguments, NULL);
+                                  lanes, rows, 1, 0, NULL, arguments, NULL);
     return txf_cu_check(cu, result, "launch a kernel", error);
 }
 
@@ -67,6 +76,7 @@ const txf_backend txf_cuda_backend = {
     .stores_halves = true,
     .brick = {256, 1, 1},
     .tile = {32, 16, 22}, // a row is a warp
+    .light = {64, 4, 8},
     .list = txf_cuda_list,
     .open = txf_cuda_open,
     .close = txf_cuda_close,
@@ -82,6 +92,7 @@ const txf_backend txf_cuda_backend = {
     .transfer_read = txf_cuda_transfer_read,
     .transfer_arrived = txf_cuda_transfer_arrived,
     .transfer_write = txf_cuda_transfer_write,
+    .kernel_print = kernel_print,
     .kernel_create = kernel_create,
     .kernel_destroy = kernel_destroy,
     .kernel_run = kernel_run,

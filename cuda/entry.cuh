@@ -29,18 +29,29 @@ extern "C" __global__ __launch_bounds__(TILE_LANES *TILE_ROWS, 2) void entry(con
 
 #else
 
+// So many cells up from the first. All are computed before any is written, so that their loads are under way
+// together, and those that they share are made once.
+template <int CELLS> FN void march(Cell first, const PARAMETERS &parameters) {
+    float results[CELLS][CHANNELS];
+#pragma unroll
+    for (int i = 0; i < CELLS; i++)
+        kernel(Cell{first.x, first.y, first.z + i, first.call, results[i]}, parameters);
+#pragma unroll
+    for (int i = 0; i < CELLS; i++) commit((Cell{first.x, first.y, first.z + i, first.call, results[i]}));
+}
+
 extern "C" __global__ __launch_bounds__(BRICK_THREADS) void entry(const txf_cuda_call call,
                                                                   const PARAMETERS parameters) {
     const txf_cuda_bricks &box = call.boxes[blockIdx.y];
     int3 corner = brick_corner(box);
     // The sides are powers of two, so the bits of a thread's number are its place in the brick.
     int x_bits = __popc(box.size[0] - 1), y_bits = __popc(box.size[1] - 1), thread = threadIdx.x;
-    float result[CHANNELS];
     Cell cell = {corner.x + (thread & (box.size[0] - 1)), corner.y + (thread >> x_bits & (box.size[1] - 1)),
-                 corner.z + (thread >> (x_bits + y_bits)), &call, result};
+                 corner.z + MARCH * (thread >> (x_bits + y_bits)), &call};
     if (cell.x >= box.hi[0] || cell.y >= box.hi[1] || cell.z >= box.hi[2]) return;
-    kernel(cell, parameters);
-    commit(cell);
+    if (MARCH == 1 || cell.z + MARCH <= box.hi[2]) return march<MARCH>(cell, parameters);
+#pragma unroll 1
+    for (; cell.z < box.hi[2]; cell.z++) march<1>(cell, parameters);
 }
 
 #endif

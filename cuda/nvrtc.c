@@ -22,17 +22,18 @@ bool txf_nvrtc_load(txf_nvrtc *nvrtc, txf_error *error) {
                             "install NVRTC 11.2 or later, or give its path in TEXELFLOW_NVRTC", error);
 }
 
-static void report(const txf_nvrtc *nvrtc, void *program, const char *name, txf_error *error) {
+static void report(const txf_nvrtc *nvrtc, void *program, const char *name, const txf_source *source,
+                   txf_error *error) {
     size_t size = 0;
     nvrtc->GetProgramLogSize(program, &size);
     char *log = txf_allocate(size + 1, 1, error);
     if (!log) return;
     nvrtc->GetProgramLog(program, log);
-    txf_error_set(error, TXF_FAILED, "kernel %s does not compile:\n%s", name, log);
+    txf_source_fail(source, name, log, error);
     free(log);
 }
 
-char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const char *source, int capability,
+char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const txf_source *source, int capability,
                         txf_error *error) {
     char architecture[64];
     snprintf(architecture, sizeof architecture, "--gpu-architecture=sm_%d", capability);
@@ -40,7 +41,7 @@ char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const char *so
     const char *options[] = {architecture, "--std=c++17", "--prec-div=false", "--prec-sqrt=false",
                              "--ftz=true"};
     void *program = NULL;
-    int result = nvrtc->CreateProgram(&program, source, name, 0, NULL, NULL);
+    int result = nvrtc->CreateProgram(&program, source->text, name, 0, NULL, NULL);
     if (result == 0) result = nvrtc->CompileProgram(program, TXF_COUNT(options), options);
 
     char *code = NULL;
@@ -51,7 +52,7 @@ char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const char *so
                       "TEXELFLOW_NVRTC (CUDA 13 starts at 7.5)",
                       capability / 10, capability % 10);
     else if (result != 0 || nvrtc->GetCUBINSize(program, &size) != 0)
-        report(nvrtc, program, name, error);
+        report(nvrtc, program, name, source, error);
     else
         code = txf_allocate(size, 1, error);
     if (code) nvrtc->GetCUBIN(program, code);

@@ -1,7 +1,7 @@
 // NVIDIA's run-time compiler. It needs no GPU.
 #pragma once
 
-#include "core/base/error.h"
+#include "core/device/source.h"
 
 // Each function is the one of NVIDIA's reference with "nvrtc" before its name, and returns 0 on success.
 typedef struct txf_nvrtc {
@@ -19,5 +19,5 @@ typedef struct txf_nvrtc {
 bool txf_nvrtc_load(txf_nvrtc *nvrtc, txf_error *error);
 
 // Machine code for a compute capability such as 90. The caller frees it.
-char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const char *source, int capability,
+char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const txf_source *source, int capability,
                         txf_error *error);

@@ -8,6 +8,7 @@
 #define square_root sqrtf
 #define absolute fabsf
 #define round_down floorf
+#define NOT_A_NUMBER __int_as_float(0x7fc00000)
 #define rarely(cell, condition) (condition)
 
 FN float clamp(float value, float lo, float hi) { return fminf(fmaxf(value, lo), hi); }

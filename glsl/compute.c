@@ -11,6 +11,10 @@ static bool suits(const txf_gl_capabilities *can, const char *renderer, txf_erro
 
 static int list(txf_adapter *adapters, txf_error *error) { return txf_gl_list(suits, adapters, error); }
 
+static bool kernel_print(const txf_kernel *kernel, FILE *out, txf_error *error) {
+    return txf_gl_program_print(kernel, TXF_COMPUTE_STAGE, out, error);
+}
+
 static bool kernel_create(txf_kernel *kernel, txf_error *error) {
     return txf_gl_program_create(kernel, TXF_COMPUTE_STAGE, error);
 }
@@ -19,14 +23,19 @@ static bool dispatch(const txf_stretch *stretch, txf_error *error) {
     txf_gl *gl = txf_gl_enter(stretch->kernel->device);
     const txf_field *output = stretch->launch->output;
     const txf_gl_program *program = txf_gl_program_use(stretch, 0);
-    for (int plane = 0; plane < output->packing.planes; plane++)
-        glBindImageTexture((GLuint)plane, txf_gl_page_of(output, stretch->page)->textures[plane], 0, GL_FALSE,
-                           0, GL_WRITE_ONLY, txf_gl_internal_format(&output->packing, plane));
+    for (int plane = 0; plane < output->packing.planes; plane++) {
+        GLuint texture = txf_gl_page_of(output, stretch->page)->textures[plane];
+        txf_gl_trace_texture("image", output, plane, texture);
+        glBindImageTexture((GLuint)plane, texture, 0, GL_FALSE, 0, GL_WRITE_ONLY,
+                           txf_gl_internal_format(&output->packing, plane));
+    }
     for (int i = 0; i < stretch->region.count; i++) {
         txf_bricks bricks = txf_bricks_for(stretch->kernel, stretch->region.boxes[i]);
         glUniform3iv(program->box_lo, 1, bricks.box.lo);
         glUniform3iv(program->box_hi, 1, bricks.box.hi);
         glUniform3iv(program->brick_size, 1, bricks.size);
+        txf_trace(output->device, "  dispatch %d x %d x %d groups of %d x %d x %d cells\n", bricks.count[0],
+                  bricks.count[1], bricks.count[2], bricks.size[0], bricks.size[1], bricks.size[2]);
         glDispatchCompute((GLuint)bricks.count[0], (GLuint)bricks.count[1], (GLuint)bricks.count[2]);
     }
     // Unlike a draw, a store to an image is not ordered before what follows.
@@ -48,6 +57,7 @@ const txf_backend txf_compute_backend = {
     .brick = {8, 32, 1},
     .tile = {16, 18, 43},
     TXF_GL_SHARED_FUNCTIONS,
+    .kernel_print = kernel_print,
     .kernel_create = kernel_create,
     .kernel_run = kernel_run,
 };

@@ -12,7 +12,8 @@ static bool create_detour(txf_field *field, txf_error *error) {
     txf_layout layout = {.box = txf_box_of_size(atlas->slice[0], txf_min(rows, atlas->height), 1),
                          .channels = field->layout.channels,
                          .format = field->layout.format};
-    if (!self->detour) self->detour = txf_field_create(field->device, &layout, error);
+    if (!self->detour)
+        self->detour = txf_field_named(txf_field_create(field->device, &layout, error), "detour");
     txf_kernel_options copy = {
         .name = "copy", .inputs = {self->detour}, .output = field, .parameter_bytes = sizeof(Gain)};
     if (self->detour && !self->copy_back) self->copy_back = txf_kernel_create(field->device, &copy, error);

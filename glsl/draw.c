@@ -38,8 +38,13 @@ void txf_gl_draw(const txf_stretch *stretch, const txf_batch *batch, const txf_f
     point_attribute(TXF_GL_POSITION_ATTRIBUTE, 2, offsetof(vertex, position));
     glViewport(0, 0, atlas->width, atlas->height);
 
-    for (int pass = 0; pass < txf_gl_passes(&gl->can, &target->packing); pass++) {
+    for (int pass = 0, passes = txf_gl_passes(&gl->can, &target->packing); pass < passes; pass++) {
+        txf_trace(target->device, "  pass    %d of %d\n", pass + 1, passes);
         txf_gl_program_use(stretch, pass);
+        for (int i = 0, plane = pass * gl->can.draw_buffers;
+             i < txf_gl_targets(&gl->can, &target->packing, pass); i++, plane++)
+            txf_gl_trace_texture("target", target, plane, txf_gl_page_of(target, page)->textures[plane]);
+        txf_trace(target->device, "  draw    %d triangles\n", count / 3);
         glBindFramebuffer(GL_FRAMEBUFFER, txf_gl_page_of(target, page)->framebuffers[pass]);
         glDrawArrays(GL_TRIANGLES, 0, count);
         txf_gl_submitted(gl);

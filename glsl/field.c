@@ -145,16 +145,17 @@ bool txf_gl_plane_write(txf_field *field, int plane, txf_box box, const void *da
     return txf_gl_check(gl, "write to a field", error);
 }
 
+static void read_from(const txf_gl *gl, const txf_field *field, int page, int plane) {
+    glBindFramebuffer(GL_FRAMEBUFFER,
+                      txf_gl_page_of(field, page)->framebuffers[plane / gl->can.draw_buffers]);
+    glReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)(plane % gl->can.draw_buffers));
+}
+
 bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error) {
     txf_gl *gl = txf_gl_enter(field->device);
     for (int z = box.lo[2], bound = -1; z < box.hi[2];) {
         int page = txf_atlas_owner(txf_gl_atlas(field), z);
-        if (page != bound) {
-            glBindFramebuffer(GL_FRAMEBUFFER,
-                              txf_gl_page_of(field, page)->framebuffers[plane / gl->can.draw_buffers]);
-            glReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)(plane % gl->can.draw_buffers));
-            bound = page;
-        }
+        if (page != bound) read_from(gl, field, bound = page, plane);
         rectangle r = rectangle_from(field, page, plane, box, z);
         void *place =
             (void *)((uintptr_t)data + r.offset); // NOLINT(performance-no-int-to-ptr): it may be an offset
@@ -163,4 +164,31 @@ bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf
         z += r.slices;
     }
     return txf_gl_check(gl, "read a field", error);
+}
+
+bool txf_gl_texture_read(txf_field *field, int number, txf_raw_texture *texture, txf_error *error) {
+    txf_gl *gl = txf_gl_enter(field->device);
+    const txf_atlas *atlas = txf_gl_atlas(field);
+    int page = number / field->packing.planes, plane = number % field->packing.planes,
+        width = field->packing.width[plane];
+    if (page >= atlas->pages || field->packing.format == TXF_UINT8) return false;
+    *texture = (txf_raw_texture){.first_channel = 4 * plane,
+                                 .width = atlas->width,
+                                 .height = atlas->height,
+                                 .slice_height = atlas->slice[1],
+                                 .channels = txf_min(field->layout.channels - 4 * plane, width),
+                                 .stride = width,
+                                 .values = txf_allocate((size_t)atlas->width * (size_t)atlas->height,
+                                                        (size_t)width * sizeof(float), error)};
+    read_from(gl, field, page, plane);
+    if (texture->values)
+        glReadPixels(0, 0, atlas->width, atlas->height, pixel_format(width), GL_FLOAT, texture->values);
+    return txf_gl_check(gl, "read a texture", error) && texture->values;
+}
+
+void txf_gl_trace_texture(const char *use, const txf_field *field, int plane, GLuint texture) {
+    static const char *const sizes[] = {[TXF_FLOAT32] = "32F", [TXF_FLOAT16] = "16F", [TXF_UINT8] = "8"};
+    txf_trace(field->device, "  %-8stexture %u, %d x %d %.*s%s: %s from channel %d\n", use, texture,
+              txf_gl_atlas(field)->width, txf_gl_atlas(field)->height, field->packing.width[plane], "RGBA",
+              sizes[field->packing.format], field->name, 4 * plane);
 }

@@ -38,3 +38,8 @@ bool txf_gl_plane_write(txf_field *field, int plane, txf_box box, const void *da
 
 // With a pixel buffer bound, `data` is an offset into that, and the call does not wait.
 bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error);
+
+bool txf_gl_texture_read(txf_field *field, int number, txf_raw_texture *texture, txf_error *error);
+
+// A line of the trace, for a texture that is put to that use.
+void txf_gl_trace_texture(const char *use, const txf_field *field, int plane, GLuint texture);

@@ -6,6 +6,11 @@
 
 static int list(txf_adapter *adapters, txf_error *error) { return txf_gl_list(NULL, adapters, error); }
 
+static bool kernel_print(const txf_kernel *kernel, FILE *out, txf_error *error) {
+    return txf_gl_program_print(kernel, TXF_VERTEX_STAGE, out, error) &&
+           txf_gl_program_print(kernel, TXF_FRAGMENT_STAGE, out, error);
+}
+
 static bool kernel_create(txf_kernel *kernel, txf_error *error) {
     return txf_gl_program_create(kernel, TXF_FRAGMENT_STAGE, error);
 }
@@ -57,6 +62,7 @@ const txf_backend txf_fragment_backend = {
     .list = list,
     .open = txf_gl_open,
     TXF_GL_SHARED_FUNCTIONS,
+    .kernel_print = kernel_print,
     .kernel_create = kernel_create,
     .kernel_run = kernel_run,
 };

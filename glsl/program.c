@@ -39,12 +39,29 @@ static void find_uniforms(txf_gl_program *program, const txf_kernel *kernel) {
         }
 }
 
+static int passes_of(const txf_kernel *kernel, txf_gl_stage stage) {
+    const txf_gl *gl = kernel->device->state;
+    return stage == TXF_FRAGMENT_STAGE ? txf_gl_passes(&gl->can, &kernel->output.packing) : 1;
+}
+
+bool txf_gl_program_print(const txf_kernel *kernel, txf_gl_stage stage, FILE *out, txf_error *error) {
+    static const char *const names[] = {
+        [TXF_VERTEX_STAGE] = "vertex", [TXF_FRAGMENT_STAGE] = "fragment", [TXF_COMPUTE_STAGE] = "compute"};
+    const txf_gl *gl = kernel->device->state;
+    for (int pass = 0; pass < passes_of(kernel, stage); pass++) {
+        fprintf(out, "// -------- the %s shader of pass %d\n", names[stage], pass + 1);
+        txf_source source;
+        txf_gl_shader_source(&source, &gl->can, stage, pass, kernel, error);
+        if (!txf_source_print(&source, out, error)) return false;
+    }
+    return true;
+}
+
 bool txf_gl_program_create(txf_kernel *kernel, txf_gl_stage stage, txf_error *error) {
     txf_gl *gl = txf_gl_enter(kernel->device);
     txf_gl_program *programs = kernel->state = txf_allocate(TXF_GL_MAX_PLANES, sizeof *programs, error);
     if (!programs) return false;
-    int passes = stage == TXF_FRAGMENT_STAGE ? txf_gl_passes(&gl->can, &kernel->output.packing) : 1;
-    for (int pass = 0; pass < passes; pass++) {
+    for (int pass = 0; pass < passes_of(kernel, stage); pass++) {
         programs[pass].name = glCreateProgram();
         if (!link_program(programs[pass].name, gl, stage, pass, kernel, error)) return false;
         find_uniforms(&programs[pass], kernel);
@@ -70,8 +87,10 @@ const txf_gl_program *txf_gl_program_use(const txf_stretch *stretch, int pass) {
         const txf_field *input = launch->inputs[i];
         starts[i] = txf_atlas_first(txf_gl_atlas(input), stretch->input_pages[i]);
         for (int plane = 0; plane < input->packing.planes; plane++) {
+            GLuint texture = txf_gl_page_of(input, stretch->input_pages[i])->textures[plane];
+            txf_gl_trace_texture("sample", input, plane, texture);
             glActiveTexture(unit++);
-            glBindTexture(GL_TEXTURE_2D, txf_gl_page_of(input, stretch->input_pages[i])->textures[plane]);
+            glBindTexture(GL_TEXTURE_2D, texture);
         }
     }
     float dither[4];

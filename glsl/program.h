@@ -14,6 +14,8 @@ typedef struct txf_gl_program {
     GLint parameters, page_starts, dither, box_lo, box_hi, brick_size;
 } txf_gl_program;
 
+bool txf_gl_program_print(const txf_kernel *kernel, txf_gl_stage stage, FILE *out, txf_error *error);
+
 // A fragment stage gets its vertex stage too.
 bool txf_gl_program_create(txf_kernel *kernel, txf_gl_stage stage, txf_error *error);
 void txf_gl_program_destroy(txf_kernel *kernel);
@@ -22,10 +24,11 @@ void txf_gl_program_destroy(txf_kernel *kernel);
 const txf_gl_program *txf_gl_program_use(const txf_stretch *stretch, int pass);
 
 // The entries of txf_backend that are the same for both stages.
-#define TXF_GL_SHARED_FUNCTIONS                                                                          \
-    .stores_halves = true, .close = txf_gl_close, .finish = txf_gl_finish, .pack = txf_gl_pack,          \
-    .field_create = txf_gl_field_create, .field_destroy = txf_gl_field_destroy,                          \
-    .field_fill = txf_gl_field_fill, .plane_write = txf_gl_plane_write, .plane_read = txf_gl_plane_read, \
-    .transfer_create = txf_gl_transfer_create, .transfer_destroy = txf_gl_transfer_destroy,              \
-    .transfer_read = txf_gl_transfer_read, .transfer_arrived = txf_gl_transfer_arrived,                  \
+#define TXF_GL_SHARED_FUNCTIONS                                                                             \
+    .stores_halves = true, .asks_driver = true, .texture_read = txf_gl_texture_read, .close = txf_gl_close, \
+    .finish = txf_gl_finish, .pack = txf_gl_pack, .field_create = txf_gl_field_create,                      \
+    .field_destroy = txf_gl_field_destroy, .field_fill = txf_gl_field_fill,                                 \
+    .plane_write = txf_gl_plane_write, .plane_read = txf_gl_plane_read,                                     \
+    .transfer_create = txf_gl_transfer_create, .transfer_destroy = txf_gl_transfer_destroy,                 \
+    .transfer_read = txf_gl_transfer_read, .transfer_arrived = txf_gl_transfer_arrived,                     \
     .transfer_write = txf_gl_transfer_write, .kernel_destroy = txf_gl_program_destroy

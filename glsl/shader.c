@@ -84,6 +84,7 @@ static bool write_kernel_shader(txf_source *source, const txf_gl_capabilities *c
                  compute ? packing->planes : txf_gl_targets(can, packing, pass));
     if (may_miss(can, kernel)) fputs("#define MAY_MISS\n", out);
     if (!txf_source_add_file(source, "glsl/prelude.glsl", error)) return false;
+    if (kernel->text && !txf_source_add_file(source, "glsl/functions.glsl", error)) return false;
     write_inputs(out, can, kernel);
     if (compute) write_atlas(out, "output_atlas", TXF_MAX_INPUTS, can, &kernel->output.layout);
     if (compute && !txf_source_add_file(source, "glsl/compute.glsl", error)) return false;

@@ -1,7 +1,9 @@
-// The speed of the flow on a periodic cube, beside that of a plain copy of the same fields.
+// The speed of the flow on a periodic cube, or of a user's program, beside that of a plain copy of the same
+// fields.
 #include "texelflow.h"
+#include "tools/program_trial.h"
 #include "tools/scaling.h"
-#include "tools/trial.h"
+#include "tools/stand.h"
 
 static void show_rate(const char *name, txf_rate rate) {
     printf("%-10s%.1f MLUPS (%.1f to %.1f), %.1f GB/s at %.0f bytes an update\n", name, rate.median,
@@ -21,24 +23,58 @@ static json_t *json_of(txf_rate rate) {
                      rate.most, "bytes_per_update", (int)rate.bytes, "gb_s", rate.gigabytes);
 }
 
-static bool show_json(const txf_crew *crew, const txf_outcome *outcome, txf_error *error) {
-    const int *cells = crew->site.setup->cells;
-    json_t *root = txf_summary_of_devices(
-        &(txf_summary){.site = &crew->site, .members = crew->members, .shares = crew->shares});
+// Takes over the root, which says who computed what.
+static bool print_json(json_t *root, const char *key, const txf_outcome *outcome, txf_error *error) {
     // clang-format off
-    int failed = json_object_update_new(root, json_pack("{ss s[iii] si sI sf so so sf}",
-        "version", txf_version(),
-        "cells", cells[0], cells[1], cells[2],
+    int failed = json_object_update_new(root, json_pack("{si sI so so sf}",
         "timings", TXF_TIMINGS,
         "steps", (json_int_t)outcome->steps,
-        "wave_error", outcome->wrong,
-        "flow", json_of(outcome->flow),
+        key, json_of(outcome->flow),
         "copy", json_of(outcome->copy),
         "share_of_copy", outcome->share));
     // clang-format on
     failed = failed || json_dumpf(root, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) || putchar('\n') < 0;
     json_decref(root);
     return !failed || txf_fail(error, TXF_FAILED, "cannot write the result as JSON");
+}
+
+static bool show_json(const txf_crew *crew, const txf_outcome *outcome, txf_error *error) {
+    const int *cells = crew->site.setup->cells;
+    json_t *root = txf_summary_of_devices(
+        &(txf_summary){.site = &crew->site, .members = crew->members, .shares = crew->shares});
+    json_object_update_new(root, json_pack("{ss s[iii] sf}", "version", txf_version(), "cells", cells[0],
+                                           cells[1], cells[2], "wave_error", outcome->wrong));
+    return print_json(root, "flow", outcome, error);
+}
+
+static void time_program(const txf_program *program, txf_lattice *lattice, bool json, txf_error *error) {
+    if (!json) txf_lattice_show(lattice);
+    txf_outcome outcome = txf_trial_program(program, lattice, false, NULL, error);
+    if (!txf_lattice_sound(lattice, error)) return;
+    if (json) {
+        print_json(txf_lattice_describe(lattice), "program", &outcome, error);
+        return;
+    }
+    show_rate("Program", outcome.flow);
+    show_rate("Copy", outcome.copy);
+    printf("Share     %.1f%% of the copy's bandwidth, as the median of %d timings\n", 100 * outcome.share,
+           TXF_TIMINGS);
+}
+
+static bool bench_program(const txf_communicator *world, const txf_options *options, txf_error *error) {
+    if (options->scaling || options->storage >= 0 || options->precision >= 0)
+        return txf_fail(error, TXF_BAD_INPUT,
+                        "--scaling, --storage and --precision are for the flow, not for a program");
+    txf_program *program = txf_program_load(options->argument, options->settings, error);
+    if (!program) return false;
+    if (options->size > 0) txf_program_resize(program, (int)options->size);
+    txf_context context = {.world = world};
+    txf_lattice *lattice = txf_program_settle(program, &context, options, error);
+    if (lattice) time_program(program, lattice, options->json, error);
+    txf_lattice_destroy(lattice);
+    txf_device_close(context.device);
+    txf_program_destroy(program);
+    return error->status == TXF_OK;
 }
 
 static bool compare_with_copy(txf_crew *crew, const txf_options *options, int size, txf_error *error) {
@@ -63,10 +99,14 @@ static bool all_on_gpus(const txf_crew *crew) {
 }
 
 bool txf_bench(const txf_invocation *invocation, txf_error *error) {
-    static const txf_syntax syntax = {
-        NULL, "Measure the flow in million lattice updates a second (MLUPS), and a plain copy of its fields.",
-        TXF_SIZE | TXF_SCALING | TXF_JSON | TXF_DEVICE_OPTIONS};
+    static const txf_syntax syntax = {"[PROGRAM]",
+                                      "Measure the flow or a program in million lattice updates a second "
+                                      "(MLUPS), and a plain copy of its fields.",
+                                      TXF_SET | TXF_SIZE | TXF_SCALING | TXF_JSON | TXF_DEVICE_OPTIONS};
     txf_options options = txf_options_parse(invocation, &syntax);
+    if (options.argument) return bench_program(invocation->world, &options, error);
+    if (options.settings[0])
+        return txf_fail(error, TXF_BAD_INPUT, "--set changes a program, and none is given");
     if (options.scaling && options.blocks[0] >= 0)
         return txf_fail(error, TXF_BAD_INPUT,
                         "--scaling tries many rank counts, so it takes no --decomposition");

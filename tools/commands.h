@@ -14,4 +14,4 @@ typedef struct txf_invocation {
 typedef bool txf_command(const txf_invocation *invocation, txf_error *error);
 
 txf_command txf_init, txf_run, txf_check, txf_prepare, txf_example, txf_devices, txf_bench, txf_compare,
-    txf_validate, txf_render;
+    txf_validate, txf_render, txf_kernel_command;

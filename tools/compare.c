@@ -5,8 +5,9 @@
 #include "core/base/file.h"
 #include "core/device/self_test.h"
 #include "core/flow/solver.h"
-#include "tools/backends.h"
 #include "tools/ladder.h"
+#include "tools/library/backends.h"
+#include "tools/program_trial.h"
 
 typedef struct contest {
     txf_ladder ladder;
@@ -59,40 +60,54 @@ static bool enrol_all(txf_comparison *comparison, const txf_options *options, tx
 
 // ---- The trials
 
-static double difference(const float *seen, const float *baseline, size_t cells) {
+// Over the velocities of the flow's samples, or over all of a program's values.
+static double difference(const float *seen, const float *baseline, size_t count, bool of_flow) {
     double apart = 0, whole = 0;
-    for (size_t i = 0; i < 3 * cells; i++) {
-        size_t at = i / 3 * SAMPLE_CHANNELS + SEEN_VELOCITY + i % 3;
-        apart += pow((double)seen[at] - (double)baseline[at], 2);
-        whole += pow(baseline[at], 2);
+    for (size_t i = 0; i < count; i++) {
+        size_t channel = i % SAMPLE_CHANNELS;
+        if (of_flow && (channel < SEEN_VELOCITY || channel >= SEEN_VELOCITY + 3)) continue;
+        apart += pow((double)seen[i] - (double)baseline[i], 2);
+        whole += pow(baseline[i], 2);
     }
     return apart == 0 ? 0 : sqrt(apart / whole); // also for a fluid at rest
 }
 
+static txf_outcome time_program(txf_program *program, const txf_trial *trial, txf_entry *entry,
+                                txf_error *error) {
+    txf_lattice *lattice = txf_lattice_make(trial->site->device, &txf_single_rank, program->cells, error);
+    if (!lattice) return (txf_outcome){0};
+    txf_outcome outcome = txf_trial_program(program, lattice, trial->warm, trial->section, error);
+    entry->memory = lattice->bytes / (double)txf_box_cells(lattice->box);
+    txf_lattice_destroy(lattice);
+    return outcome;
+}
+
 static bool measure(contest *c, const txf_site *site, int size, bool warm, txf_entry *entry,
                     txf_error *error) {
-    size_t cells = txf_box_cells(txf_trial_section(site));
-    txf_trial trial = {.site = site,
-                       .warm = warm,
-                       .with_copy = true,
-                       .section = txf_allocate(cells * SAMPLE_CHANNELS, sizeof(float), error)};
+    txf_program *program = c->ladder.program;
+    if (program) memcpy(program->cells, site->setup->cells, sizeof program->cells);
+    size_t count = program ? txf_program_section_size(program)
+                           : txf_box_cells(txf_trial_section(site)) * SAMPLE_CHANNELS;
+    txf_trial trial = {
+        .site = site, .warm = warm, .with_copy = true, .section = txf_allocate(count, sizeof(float), error)};
     if (!trial.section) return false;
     double compiled = txf_device_compile_seconds(site->device);
-    txf_outcome outcome =
-        c->comparison.case_path ? txf_trial_case(&trial, error) : txf_trial_wave(&trial, error);
+    txf_outcome outcome = program                                ? time_program(program, &trial, entry, error)
+                          : c->comparison.subject == TXF_OF_CASE ? txf_trial_case(&trial, error)
+                                                                 : txf_trial_wave(&trial, error);
     bool on_baseline = txf_device_adapter(site->device)->backend ==
                        c->comparison.contenders[c->comparison.contender_count - 1].adapter.backend;
     if (!error->status) {
         entry->flow = outcome.flow;
         entry->copy = outcome.copy;
         entry->share = outcome.share;
+        if (program || !on_baseline) entry->compile = txf_device_compile_seconds(site->device) - compiled;
         if (on_baseline && !c->baselines[size]) c->baselines[size] = trial.section;
-        if (c->baselines[size]) entry->difference = difference(trial.section, c->baselines[size], cells);
+        if (c->baselines[size])
+            entry->difference = difference(trial.section, c->baselines[size], count, !program);
     }
     if (trial.section != c->baselines[size]) free(trial.section);
-    if (on_baseline || error->status) return error->status == TXF_OK;
-    entry->compile = txf_device_compile_seconds(site->device) - compiled;
-    if (site->storage == TXF_POPULATIONS && site->precision == TXF_FLOAT32)
+    if (!on_baseline && !error->status && site->storage == TXF_POPULATIONS && site->precision == TXF_FLOAT32)
         entry->trip = txf_trial_transfer(site, error);
     return error->status == TXF_OK;
 }
@@ -101,7 +116,8 @@ static bool measure(contest *c, const txf_site *site, int size, bool warm, txf_e
 static bool try_entry(contest *c, const txf_site *site, int size, bool warm, txf_entry *entry) {
     static const txf_rate UNKNOWN = {NAN, NAN, NAN, NAN, NAN};
     const int *n = site->setup->cells;
-    double bytes = txf_solver_bytes(site);
+    bool of_flow = !c->ladder.program;
+    double bytes = of_flow ? txf_solver_bytes(site) : (double)NAN;
     *entry = (txf_entry){.tried = true,
                          .flow = UNKNOWN,
                          .copy = UNKNOWN,
@@ -112,18 +128,20 @@ static bool try_entry(contest *c, const txf_site *site, int size, bool warm, txf
                          .difference = NAN};
     char name[96];
     snprintf(name, sizeof name, "%s, %s in %s, %d x %d x %d",
-             txf_backend_name(txf_device_adapter(site->device)->backend), txf_storage_names[site->storage],
-             txf_precision_names[site->precision], n[0], n[1], n[2]);
+             txf_backend_name(txf_device_adapter(site->device)->backend),
+             txf_comparison_storage(&c->comparison, site->storage), txf_precision_names[site->precision],
+             n[0], n[1], n[2]);
 
     txf_error error = {0};
     if (bytes > txf_device_room(site->device))
         txf_error_set(&error, TXF_NO_DEVICE, "it does not fit on the device");
-    if (!error.status && txf_site_validate(site, &error) &&
-        txf_self_test(site->device, site->precision, &error) && !measure(c, site, size, warm, entry, &error))
+    if (!error.status && (!of_flow || txf_site_validate(site, &error)) &&
+        txf_self_test(site->device, site->precision, &error) &&
+        !measure(c, site, size, warm, entry, &error) && (of_flow || error.status != TXF_NO_DEVICE))
         txf_error_set(&c->failure, error.status, "%s: %s", name, error.message);
     snprintf(entry->note, sizeof entry->note, "%s", error.message);
     if (error.status)
-        printf("%-52s%s\n", name, error.message);
+        printf("%-52s%.*s\n", name, (int)strcspn(error.message, "\n"), error.message);
     else
         printf("%-52s%9.1f MLUPS, %3.0f%% of the copy\n", name, entry->flow.median, 100 * entry->share);
     return error.status == TXF_OK;
@@ -139,9 +157,9 @@ static int try_contender(contest *c, txf_contender *contender) {
         return 0;
     }
     printf("%s on %s, %s\n", contender->backend, contender->adapter.name, contender->adapter.driver);
-    int ran = 0;
-    for (int storage = 0; storage < 2; storage++)
-        for (int precision = 0; precision < (txf_device_stores_halves(device) ? 2 : 1); precision++)
+    int ran = 0, kinds = c->ladder.program ? 1 : 2;
+    for (int storage = 0; storage < kinds; storage++)
+        for (int precision = 0; precision < (txf_device_stores_halves(device) ? kinds : 1); precision++)
             for (int size = 0; size < c->ladder.count; size++) {
                 txf_site site =
                     txf_site_make(&c->ladder.setups[size], &txf_single_rank, device, (txf_storage)storage);
@@ -160,7 +178,8 @@ static bool hold(contest *c, const txf_options *options, txf_error *error) {
     txf_comparison *comparison = &c->comparison;
     txf_adapter lead;
     if (!txf_may_write(csv.text, options, error) || !txf_may_write(page.text, options, error) ||
-        (options->argument && !txf_ladder_of_case(&c->ladder, options, error)) ||
+        (comparison->subject == TXF_OF_CASE && !txf_ladder_of_case(&c->ladder, options, error)) ||
+        (comparison->subject == TXF_OF_PROGRAM && !txf_ladder_of_program(&c->ladder, options, error)) ||
         !enrol_all(comparison, options, &lead, error) || !txf_folder_create(folder, error))
         return false;
     if (!options->argument) txf_ladder_of_cubes(&c->ladder, txf_options_size(options, lead.is_gpu));
@@ -181,20 +200,23 @@ static bool hold(contest *c, const txf_options *options, txf_error *error) {
 
 bool txf_compare(const txf_invocation *invocation, txf_error *error) {
     static const txf_syntax syntax = {
-        "[CASE]",
+        "[FILE]",
         "Run every back end, storage and precision over a range of sizes, and write a CSV and a page of "
-        "charts. Without a case, the flow is that of 'bench'.",
+        "charts. The file is a case or a program. Without one, the flow is that of 'bench'.",
         TXF_OUT | TXF_OVERWRITE | TXF_SET | TXF_SIZE | TXF_BACKEND | TXF_DEVICE};
     txf_options options = txf_options_parse(invocation, &syntax);
-    if (options.argument ? options.size > 0 : options.settings[0] != NULL)
-        return txf_fail(error, TXF_BAD_INPUT, "%s",
-                        options.argument
-                            ? "--size is for the periodic cube; change a case's with --set domain.cell=..."
-                            : "--set changes a case, and none is given");
+    txf_subject subject = !options.argument                       ? TXF_OF_WAVE
+                          : txf_file_is_program(options.argument) ? TXF_OF_PROGRAM
+                                                                  : TXF_OF_CASE;
+    if (subject == TXF_OF_CASE && options.size > 0)
+        return txf_fail(error, TXF_BAD_INPUT,
+                        "--size is for the periodic cube; change a case's with --set domain.cell=...");
+    if (subject == TXF_OF_WAVE && options.settings[0])
+        return txf_fail(error, TXF_BAD_INPUT, "--set changes a case, and none is given");
     contest *c = txf_allocate(1, sizeof *c, error);
     if (!c) return false;
     c->comparison.command = invocation->line;
-    c->comparison.case_path = options.argument;
+    c->comparison.subject = subject;
     bool ok = hold(c, &options, error);
     for (int size = 0; size < TXF_MAX_SIZES; size++) free(c->baselines[size]);
     txf_ladder_clear(&c->ladder);

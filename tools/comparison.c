@@ -19,7 +19,7 @@ void txf_comparison_visit(FILE *file, const txf_comparison *comparison, txf_entr
 static void write_row(FILE *file, const txf_comparison *comparison, txf_row at, const txf_entry *e) {
     const txf_contender *contender = &comparison->contenders[at.contender];
     const int *cells = comparison->cells[at.size];
-    fprintf(file, "%s,%s,%s,%d,%d,%d,", contender->backend, txf_storage_names[at.storage],
+    fprintf(file, "%s,%s,%s,%d,%d,%d,", contender->backend, txf_comparison_storage(comparison, at.storage),
             txf_precision_names[at.precision], cells[0], cells[1], cells[2]);
     const double numbers[] = {e->flow.median,    e->flow.least, e->flow.most,  e->flow.bytes,
                               e->copy.gigabytes, e->share,      e->trip.bytes, e->trip.readback,

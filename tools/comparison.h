@@ -27,13 +27,20 @@ typedef struct txf_contender {
     txf_entry entries[2][2][TXF_MAX_SIZES]; // by storage, precision and size
 } txf_contender;
 
+// A program has one storage and one precision: the first.
+typedef enum txf_subject { TXF_OF_WAVE, TXF_OF_CASE, TXF_OF_PROGRAM } txf_subject;
+
 typedef struct txf_comparison {
     const char *command;
-    const char *case_path; // NULL for the shear wave
+    txf_subject subject;
     int size_count, contender_count;
     int cells[TXF_MAX_SIZES][3];
     txf_contender contenders[TXF_MAX_BACKENDS]; // the last is the baseline
 } txf_comparison;
+
+static inline const char *txf_comparison_storage(const txf_comparison *comparison, int storage) {
+    return comparison->subject == TXF_OF_PROGRAM ? "fields" : txf_storage_names[storage];
+}
 
 typedef struct txf_row {
     int contender, storage, precision, size;

@@ -17,7 +17,7 @@ static const quantity QUANTITIES[] = {
     {"Speed", "MLUPS", "Million lattice updates a second: the median of several timings after a warm-up.",
      offsetof(txf_entry, flow.median), 1, true},
     {"Share of the copy", "%",
-     "The bytes that the flow must move in a second, against a plain copy. Near 100%, only fewer bytes can "
+     "The bytes that a step must move in a second, against a plain copy. Near 100%, only fewer bytes can "
      "make it faster. A small lattice fits in the cache, or waits for its launches.",
      offsetof(txf_entry, share), 100, false},
     {"Copy", "GB/s",
@@ -27,15 +27,13 @@ static const quantity QUANTITIES[] = {
      offsetof(txf_entry, copy.gigabytes), 1, true},
     {"Compile time", "s",
      "For all the kernels of a trial, with their first runs. Drivers keep what they have compiled, so a "
-     "second comparison "
-     "may show less. The cpu back end's kernels are part of the program.",
+     "second comparison may show less. The flow's kernels for the cpu back end were compiled with texelflow.",
      offsetof(txf_entry, compile), 1, false},
     {"Memory", "bytes a cell", "On the device, with ghost cells and padding.", offsetof(txf_entry, memory), 1,
      false},
     {"Difference", "rms",
-     "From the cpu back end's velocities with populations, as a share of them, on a slice through the "
-     "middle, early in the "
-     "run. A difference of zero is not drawn.",
+     "From the cpu back end's first result, as a share of it, on a slice through the middle, early in the "
+     "run. For the flow it is that of the velocities. A difference of zero is not drawn.",
      offsetof(txf_entry, difference), 1, true},
 };
 
@@ -49,7 +47,9 @@ static double value_of(const quantity *q, const txf_entry *entry) {
 }
 
 static void name_lattice(char text[32], const int cells[3]) {
-    if (cells[0] == cells[1] && cells[1] == cells[2])
+    if (cells[0] == cells[1] && cells[2] == 1)
+        snprintf(text, 32, "%d²", cells[0]);
+    else if (cells[0] == cells[1] && cells[1] == cells[2])
         snprintf(text, 32, "%d³", cells[0]);
     else
         snprintf(text, 32, "%d×%d×%d", cells[0], cells[1], cells[2]);
@@ -87,9 +87,11 @@ static void write_charts(FILE *file, const txf_comparison *c) {
     for (const quantity *q = QUANTITIES; q < QUANTITIES + TXF_COUNT(QUANTITIES); q++) {
         txf_page_add(file, "h2", q->title);
         txf_page_add(file, "p", q->meaning);
-        txf_chart charts[] = {chart_of(values[0], c, q, "Populations", TXF_POPULATIONS, 2),
-                              chart_of(values[1], c, q, "Moments", TXF_MOMENTS, 2)};
-        txf_charts_write(file, charts, 2, q->logarithmic);
+        int kinds = c->subject == TXF_OF_PROGRAM ? 1 : 2;
+        txf_chart charts[] = {
+            chart_of(values[0], c, q, kinds > 1 ? "Populations" : q->title, TXF_POPULATIONS, kinds),
+            chart_of(values[1], c, q, "Moments", TXF_MOMENTS, 2)};
+        txf_charts_write(file, charts, kinds, q->logarithmic);
     }
     txf_page_add(file, "h2", "Readback and upload");
     txf_page_add(file, "p",
@@ -118,7 +120,7 @@ static void write_row(FILE *file, const txf_comparison *c, txf_row at, const txf
     char lattice[32];
     name_lattice(lattice, c->cells[at.size]);
     fprintf(file, "<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td>", c->contenders[at.contender].backend,
-            txf_storage_names[at.storage], txf_precision_names[at.precision], lattice);
+            txf_comparison_storage(c, at.storage), txf_precision_names[at.precision], lattice);
     for (int i = 0; i < TXF_COUNT(QUANTITIES); i++) {
         double value = value_of(&QUANTITIES[i], entry);
         fputs("<td class=\"number\">", file);
@@ -143,10 +145,11 @@ bool txf_comparison_write_page(const txf_comparison *c, const char *path, txf_er
     FILE *file = txf_page_create(path, "One kernel source, side by side", error);
     if (!file) return false;
     txf_page_add(file, "pre", c->command);
-    fprintf(file, "<p>Measured by texelflow %s, on %s.</p>\n", txf_version(),
-            c->case_path
-                ? "the case with its faces, plume and means, at its own cell size and at coarser ones"
-                : "a shear wave in a periodic cube, checked against its exact decay");
+    static const char *const subjects[] = {
+        [TXF_OF_WAVE] = "a shear wave in a periodic cube, checked against its exact decay",
+        [TXF_OF_CASE] = "the case with its faces, plume and means, at its own cell size and at coarser ones",
+        [TXF_OF_PROGRAM] = "the program's kernels, on its lattice and on smaller ones"};
+    fprintf(file, "<p>Measured by texelflow %s, on %s.</p>\n", txf_version(), subjects[c->subject]);
     write_contenders(file, c);
     write_charts(file, c);
     write_table(file, c);

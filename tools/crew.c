@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/device/self_test.h"
-#include "tools/backends.h"
+#include "tools/library/backends.h"
 #include "tools/trial.h"
 
 // A ghost is a copy of a neighbour's cell, so all ranks store the same, in the same precision. Returns which
@@ -83,27 +83,6 @@ static double *measure_speeds(const txf_crew *crew, const txf_domain *domain, tx
     return txf_ranks_gather(crew->world, &speed, sizeof speed, error);
 }
 
-// It may have been given to only some of the ranks.
-static bool agree_on_blocks(const txf_crew *crew, const int asked[3], const txf_domain *domain, int blocks[3],
-                            txf_error *error) {
-    double most[3] = {asked[0], asked[1], asked[2]};
-    if (!crew->world->reduce(crew->world, TXF_MAXIMUM, most, 3, error)) return false;
-    for (int axis = 0; axis < 3; axis++) blocks[axis] = (int)most[axis];
-    if (blocks[0] < 0) return true;
-    if (most[0] * most[1] * most[2] != crew->world->size)
-        return txf_fail(error, TXF_BAD_INPUT,
-                        "--decomposition: %dx%dx%d is %.0f blocks, and the ranks are %d; start one for each "
-                        "block with mpirun -n",
-                        blocks[0], blocks[1], blocks[2], most[0] * most[1] * most[2], crew->world->size);
-    for (int axis = 0; axis < 3; axis++)
-        if (blocks[axis] > txf_partition_most(domain, axis))
-            return txf_fail(
-                error, TXF_BAD_INPUT,
-                "--decomposition: the %d cells along %c make at most %d blocks, since each needs %d",
-                domain->box.hi[axis], "xyz"[axis], txf_partition_most(domain, axis), TXF_THINNEST_BLOCK);
-    return true;
-}
-
 static bool settle_in(txf_crew *crew, const txf_setup *setup, const txf_communicator *ranks,
                       txf_error *error) {
     crew->site = txf_crew_site(crew, setup, ranks);
@@ -124,7 +103,8 @@ bool txf_crew_place_on(txf_crew *crew, const txf_setup *setup, const txf_team_op
 bool txf_crew_place(txf_crew *crew, const txf_setup *setup, const txf_options *options, txf_error *error) {
     txf_domain domain = txf_setup_domain(setup);
     txf_team_options team = {0};
-    if (!agree_on_blocks(crew, options->blocks, &domain, team.partition.blocks, error)) return false;
+    if (!txf_partition_agree(crew->world, options->blocks, &domain, team.partition.blocks, error))
+        return false;
     if (crew->world->size == 1) return settle_in(crew, setup, &txf_single_rank, error);
 
     double *speeds = are_equal(crew) ? NULL : measure_speeds(crew, &domain, error);

@@ -4,7 +4,7 @@
 #include "core/device/self_test.h"
 #include "core/device/sensors.h"
 #include "core/flow/flow.h"
-#include "tools/backends.h"
+#include "tools/library/backends.h"
 #include "tools/options.h"
 #include "tools/trial.h"
 

@@ -9,22 +9,25 @@
 enum { MOST_EXAMPLES = 32 };
 
 bool txf_example(const txf_invocation *invocation, txf_error *error) {
-    static const txf_syntax syntax = {
-        "[NAME]", "List the built-in cases, or print one, as in: texelflow example city > city.yaml", 0};
+    static const txf_syntax syntax = {"[NAME]",
+                                      "List the built-in cases, programs and kernels, or print one, as in: "
+                                      "texelflow example city > city.yaml",
+                                      0};
     const char *wanted = txf_options_parse(invocation, &syntax).argument;
     char stems[MOST_EXAMPLES][32];
-    const char *names[MOST_EXAMPLES + 1] = {0}, *texts[MOST_EXAMPLES];
+    const char *names[MOST_EXAMPLES + 1] = {0};
     int count = 0;
     for (const txf_embedded *file = txf_embedded_files; file->path && count < MOST_EXAMPLES; file++) {
-        if (sscanf(file->path, "docs/examples/%31[^.]", stems[count]) != 1) continue;
-        names[count] = stems[count];
-        texts[count++] = file->start;
+        char *name = stems[count];
+        if (sscanf(file->path, "docs/examples/%31s", name) != 1) continue;
+        bool by_file = wanted && strcmp(wanted, name) == 0;
+        char *ending = strstr(name, ".yaml");
+        if (ending) *ending = '\0';
+        names[count++] = name;
+        const char *purpose = file->start + strspn(file->start, "#/ ");
+        if (!wanted) printf("%-14s%.*s\n", name, (int)strcspn(purpose, "\n"), purpose);
+        if (wanted && (by_file || strcmp(wanted, name) == 0)) return fputs(file->start, stdout) != EOF;
     }
-    bool found = !wanted;
-    for (int i = 0; i < count; i++) {
-        if (!wanted) printf("%-10s%.*s\n", names[i], (int)strcspn(texts[i] + 2, "\n"), texts[i] + 2);
-        if (wanted && strcmp(wanted, names[i]) == 0) found = fputs(texts[i], stdout) != EOF;
-    }
-    return found || txf_fail(error, TXF_BAD_INPUT, "there is no example '%s'; %s", wanted,
-                             txf_word_advice(wanted, names).text);
+    return !wanted || txf_fail(error, TXF_BAD_INPUT, "there is no example '%s'; %s", wanted,
+                               txf_word_advice(wanted, names).text);
 }

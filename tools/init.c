@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "core/base/file.h"
 #include "core/output/scale.h"
 #include "core/scene/draft.h"
 #include "core/scene/scene.h"
@@ -70,8 +71,8 @@ bool txf_init(const txf_invocation *invocation, txf_error *error) {
     txf_options options = txf_options_parse(invocation, &syntax);
     char *text = NULL;
     size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) return txf_fail(error, TXF_NO_DEVICE, "out of host memory");
+    FILE *out = txf_text_open(&text, &size, error);
+    if (!out) return false;
     fputs(
         "# Read the guesses below, and see them with: texelflow check CASE --picture layout.png\ngeometry:\n",
         out);
@@ -80,8 +81,7 @@ bool txf_init(const txf_invocation *invocation, txf_error *error) {
     if (txf_draft_geometry(out, options.argument, options.layer, options.crs, &draft, error) &&
         txf_crew_gather(&crew, invocation->world, &options, false, error))
         write_rest(out, &draft, &crew);
-    fclose(out);
-    if (!error->status) fputs(text, stdout);
+    if (txf_text_close(out, error)) fputs(text, stdout);
     free(text);
     return txf_crew_dismiss(&crew, error) && !error->status;
 }

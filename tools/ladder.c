@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "tools/program_trial.h"
+
 void txf_ladder_of_cubes(txf_ladder *ladder, int side) {
     for (int halvings = TXF_MAX_SIZES - 1; halvings >= 0; halvings--) {
         int n = side >> halvings;
@@ -49,6 +51,21 @@ bool txf_ladder_of_case(txf_ladder *ladder, const txf_options *options, txf_erro
     return true;
 }
 
+bool txf_ladder_of_program(txf_ladder *ladder, const txf_options *options, txf_error *error) {
+    txf_program *program = ladder->program = txf_program_load(options->argument, options->settings, error);
+    if (!program) return false;
+    if (options->size > 0) txf_program_resize(program, (int)options->size);
+    for (int halvings = TXF_MAX_SIZES - 1; halvings >= 0; halvings--) {
+        int *cells = ladder->setups[ladder->count].cells;
+        for (int axis = 0; axis < 3; axis++)
+            cells[axis] =
+                txf_max(program->cells[axis] >> halvings, txf_min(program->cells[axis], TXF_MAX_GHOST));
+        ladder->count += !halvings || txf_max(txf_max(cells[0], cells[1]), cells[2]) >= TXF_LEAST_SIZE;
+    }
+    return true;
+}
+
 void txf_ladder_clear(txf_ladder *ladder) {
+    txf_program_destroy(ladder->program);
     for (int i = 0; i < ladder->count; i++) txf_scene_destroy(ladder->scenes[i]);
 }

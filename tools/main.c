@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cluster/cluster.h"
+#include "core/base/file.h"
 #include "core/base/host.h"
 #include "core/base/spelling.h"
 #include "texelflow.h"
@@ -20,16 +21,18 @@ static const struct {
     {"render", "RUN", "draw a finished run in 3D: a still, or the frames of a film", txf_render, false},
     {"prepare", "CASE --out DIR", "write a case that stands alone, to take to another machine", txf_prepare,
      false},
-    {"example", "[NAME]", "list the built-in cases, or print one", txf_example, false},
+    {"kernel", "PROGRAM", "run your own kernels on a lattice", txf_kernel_command, true},
+    {"example", "[NAME]", "list the built-in cases and programs, or print one", txf_example, false},
     {"devices", "", "list the processors, and the back ends that can use each", txf_devices, false},
-    {"bench", "", "measure the speed of the flow against a plain copy", txf_bench, true},
-    {"compare", "[CASE]", "measure all back ends side by side, and write a page of charts", txf_compare,
+    {"bench", "[PROGRAM]", "measure the speed of the flow, or a program, against a plain copy", txf_bench,
+     true},
+    {"compare", "[FILE]", "measure all back ends side by side, and write a page of charts", txf_compare,
      false},
     {"validate", "[NAME]", "score the model against exact solutions and wind tunnels", txf_validate, true},
 };
 
 static void print_usage(FILE *out) {
-    fputs("Wind and dispersion in cities, on shaders, CUDA or the CPU.\n\n", out);
+    fputs("Wind and dispersion in cities, and your own kernels, on shaders, CUDA or the CPU.\n\n", out);
     for (int i = 0; i < TXF_COUNT(COMMANDS); i++)
         fprintf(out, "  texelflow %-9s%-16s%s\n", COMMANDS[i].name, COMMANDS[i].arguments,
                 COMMANDS[i].purpose);
@@ -54,8 +57,8 @@ static bool dispatch(int command, txf_invocation whole, txf_error *error) {
     char **argv = whole.argv;
     char *line = NULL, name[32];
     size_t size = 0;
-    FILE *out = open_memstream(&line, &size);
-    if (!out) return txf_fail(error, TXF_NO_DEVICE, "out of host memory");
+    FILE *out = txf_text_open(&line, &size, error);
+    if (!out) return false;
     for (int i = 0; i < argc; i++) {
         if (i) fputc(' ', out);
         print_quoted(out, argv[i]);

@@ -6,8 +6,8 @@
 
 typedef struct txf_progress {
     int64_t first, last; // steps
-    double cells, dt;
-    double celsius; // of the hottest GPU, or NaN; the caller keeps it up to date
+    double cells, dt;    // the second is 0 where steps have no length
+    double celsius;      // of the hottest GPU, or NaN; the caller keeps it up to date
     bool on_terminal;
     double began, shown; // on the host's clock
 } txf_progress;

@@ -10,12 +10,14 @@
 #include "core/output/reading.h"
 #include "core/output/settling.h"
 #include "core/scene/steering.h"
+#include "tools/insight.h"
 #include "tools/live/live.h"
 #include "tools/progress.h"
 #include "tools/showing.h"
 #include "tools/watch.h"
 
 typedef struct run {
+    const txf_options *options;
     txf_plan plan;
     txf_solver *solver;
     txf_watch watch;
@@ -89,8 +91,11 @@ static bool step_to_end(run *r, txf_error *error) {
     bool ok = steer(r, error) && txf_site_agree(&r->solver->site, error);
     for (bool ends = *step >= r->helm.last; ok && !ends;) {
         r->watch.bytes_to_write = txf_checkpoint_bytes(r->solver) + txf_output_field_bytes(scene, r->solver);
-        ok = txf_solver_step(r->solver, error) && steer(r, error) &&
-             txf_watch_look(&r->watch, *step, error) && (!r->live || heed_page(r, &progress, error));
+        if (*step == progress.first) txf_trace_step(r->options, r->solver->site.device, 0);
+        ok = txf_solver_step(r->solver, error);
+        txf_trace_step(r->options, r->solver->site.device, *step - progress.first);
+        ok = ok && steer(r, error) && txf_watch_look(&r->watch, *step, error) &&
+             (!r->live || heed_page(r, &progress, error));
         if (ok && scene->series_stride && *step % scene->series_stride == 0)
             ok =
                 txf_solver_examine(r->solver, error) && txf_output_moment(scene, r->solver, r->folder, error);
@@ -179,7 +184,15 @@ static bool conclude(run *r, txf_error *error) {
     return true;
 }
 
-static bool simulate(run *r, const txf_options *options, txf_error *error) {
+static bool draw_textures(const run *r, txf_error *error) {
+    const txf_solver *solver = r->solver;
+    return txf_trace_textures(r->options, solver->site.ranks, solver->flow->state, r->folder, error) &&
+           txf_trace_textures(r->options, solver->site.ranks, txf_plume_concentration(solver->plume),
+                              r->folder, error);
+}
+
+static bool simulate(run *r, txf_error *error) {
+    const txf_options *options = r->options;
     txf_plan *plan = &r->plan;
     txf_plan_show(plan);
     r->solver = txf_solver_create(&plan->crew.site, error);
@@ -201,7 +214,8 @@ static bool simulate(run *r, const txf_options *options, txf_error *error) {
     // The checkpoint comes first: after a signal there may be time for nothing else, and there is none to
     // draw.
     if (ok && save(r, error) && txf_solver_settle(r->solver, error) &&
-        write_results(plan, r->solver, r->folder, error) && plan->scene->c->write_report && !r->watch.stop)
+        write_results(plan, r->solver, r->folder, error) && draw_textures(r, error) &&
+        plan->scene->c->write_report && !r->watch.stop)
         r->volume = txf_showing_gather(plan, r->solver);
     return conclude(r, error);
 }
@@ -209,7 +223,8 @@ static bool simulate(run *r, const txf_options *options, txf_error *error) {
 bool txf_run_case(const txf_invocation *invocation, const txf_options *options, txf_sequel *sequel,
                   void *context, txf_error *error) {
     txf_path named = txf_run_folder_for(options->argument);
-    run r = {.folder = options->out ? options->out : named.text,
+    run r = {.options = options,
+             .folder = options->out ? options->out : named.text,
              .earlier = options->resume      ? TXF_RESUME_RUN
                         : options->overwrite ? TXF_REPLACE_RUN
                                              : TXF_KEEP_RUN,
@@ -225,7 +240,7 @@ bool txf_run_case(const txf_invocation *invocation, const txf_options *options, 
         if (plan->crew.idle)
             txf_catch_signals();
         else if ((invocation->world->rank != 0 || txf_run_folder_check(r.folder, r.earlier, error)) &&
-                 txf_site_agree(&plan->crew.site, error) && simulate(&r, options, error) && sequel)
+                 txf_site_agree(&plan->crew.site, error) && simulate(&r, error) && sequel)
             sequel(context, plan, r.solver, error);
     }
     free(r.volume.points);
@@ -234,11 +249,25 @@ bool txf_run_case(const txf_invocation *invocation, const txf_options *options, 
     return txf_plan_end(plan, error);
 }
 
+static bool rehearse(const void *subject, txf_device *device, txf_error *error) {
+    const txf_options *options = subject;
+    txf_scene *scene = txf_scene_create(txf_case_load(options->argument, options->settings, error), error);
+    if (!scene) return false;
+    txf_storage usual = txf_device_runs_tiles(device) && !scene->setup.bgk ? TXF_MOMENTS : TXF_POPULATIONS;
+    txf_site site = txf_site_make(&scene->setup, &txf_single_rank, device,
+                                  options->storage >= 0 ? (txf_storage)options->storage : usual);
+    if (options->precision >= 0) site.precision = (txf_format)options->precision;
+    txf_solver_destroy(txf_solver_create(&site, error));
+    txf_scene_destroy(scene);
+    return error->status == TXF_OK;
+}
+
 bool txf_run(const txf_invocation *invocation, txf_error *error) {
     static const txf_syntax syntax = {
         "CASE", "Simulate a case. The results go to a folder, by default one named after the case.",
-        TXF_OUT | TXF_OVERWRITE | TXF_RESUME | TXF_SET | TXF_STEPS | TXF_WALL_TIME | TXF_SERVE |
+        TXF_OUT | TXF_OVERWRITE | TXF_RESUME | TXF_SET | TXF_STEPS | TXF_WALL_TIME | TXF_SERVE | TXF_INSIGHT |
             TXF_DEVICE_OPTIONS};
     txf_options options = txf_options_parse(invocation, &syntax);
+    if (options.show_source) return txf_show_source(&options, rehearse, &options, error);
     return txf_run_case(invocation, &options, NULL, NULL, error);
 }

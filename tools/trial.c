@@ -1,6 +1,5 @@
 #include "tools/trial.h"
 
-#include <omp.h>
 #include <stdlib.h>
 
 #include "core/flow/solver.h"
@@ -18,71 +17,6 @@ txf_box txf_trial_section(const txf_site *site) {
 
 // ---- A flow, and a copy of it
 
-typedef struct copier {
-    txf_kernel *kernel;
-    txf_launch launch;
-} copier;
-
-static bool copy_once(void *context, txf_error *error) {
-    copier *c = context;
-    bool ok = txf_kernel_run(c->kernel, &c->launch, error);
-    txf_field *written = c->launch.output;
-    c->launch.output = c->launch.inputs[0];
-    c->launch.inputs[0] = written;
-    return ok;
-}
-
-// There and back, so the flow ends as it was, unless the copy is wrong.
-static txf_timing time_copy(txf_job job, const txf_flow *flow, txf_error *error) {
-    txf_kernel_options options = {
-        .name = "copy", .inputs = {flow->state}, .output = flow->state, .parameter_bytes = sizeof(Gain)};
-    copier c = {txf_kernel_create(job.device, &options, error),
-                {.inputs = {flow->state},
-                 .output = flow->spare,
-                 .region = txf_region_of(flow->site->block),
-                 .parameters = &(Gain){1}}};
-    txf_timing timing =
-        txf_job_time(&(txf_job){copy_once, &c, job.device, job.together, .warm = true}, error);
-    txf_kernel_destroy(c.kernel);
-    return timing;
-}
-
-typedef struct host_copier {
-    char *from, *to;
-    size_t bytes;
-} host_copier;
-
-static bool copy_on_host(void *context, txf_error *error) {
-    const host_copier *c = context;
-#pragma omp parallel
-    {
-        size_t part = c->bytes / (size_t)omp_get_num_threads(), first = part * (size_t)omp_get_thread_num();
-        memcpy(c->to + first, c->from + first, part);
-    }
-    return true;
-}
-
-// No kernel on the host's processor copies as fast as memcpy, so that is the ceiling there. Beyond the
-// caches, a part of the bytes takes its part of the time.
-static txf_timing time_host_copy(txf_job job, double bytes, txf_error *error) {
-    host_copier c = {.bytes = (size_t)fmin(bytes, 1 << 30)};
-    c.from = txf_allocate(c.bytes, 1, error);
-    c.to = txf_allocate(c.bytes, 1, error);
-    // Pages that were never written are all one page of zeros.
-    if (c.from && c.to) copy_on_host(&(host_copier){c.to, c.from, c.bytes}, error);
-    txf_timing t = txf_job_time(&(txf_job){copy_on_host, &c, job.device, job.together, .warm = true}, error);
-    free(c.to);
-    free(c.from);
-    double scale = bytes / (double)c.bytes;
-    return (txf_timing){.median = scale * t.median, .least = scale * t.least, .most = scale * t.most};
-}
-
-static txf_rate rate_of(txf_timing timing, double updates, double bytes) {
-    double millions = updates / 1e6;
-    return (txf_rate){millions / timing.median, millions / timing.most, millions / timing.least, bytes,
-                      millions / timing.median * bytes / 1e3};
-}
-
 // A step of the job is `stride` steps of the flow.
 static txf_outcome time_flow(const txf_trial *trial, txf_job job, const txf_flow *flow, int stride,
                              txf_error *error) {
@@ -99,13 +33,9 @@ static txf_outcome time_flow(const txf_trial *trial, txf_job job, const txf_flow
     double bytes = 2.0 * (site->precision == TXF_FLOAT16 ? 2 : 4) * txf_state_channels(site->storage);
     txf_outcome outcome = {.timing = txf_job_time(&job, error)};
     outcome.steps = flow->steps;
-    outcome.flow = rate_of(outcome.timing, cells * stride, bytes + 1); // the cell's kind is a byte
+    outcome.flow = txf_rate_of(outcome.timing, cells * stride, bytes + 1); // the cell's kind is a byte
     if (trial->with_copy && !error->status) {
-        outcome.copy =
-            rate_of(txf_device_adapter(site->device)->is_gpu
-                        ? time_copy(job, flow, error)
-                        : time_host_copy(job, bytes / 2 * (double)txf_box_cells(site->block), error),
-                    cells, bytes);
+        outcome.copy = txf_copy_rate(job, &(txf_copy){flow->state, flow->spare, false}, cells, error);
         outcome.share = outcome.flow.gigabytes / outcome.copy.gigabytes;
     }
     return outcome;

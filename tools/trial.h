@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/flow/site.h"
-#include "tools/timing.h"
+#include "tools/ceiling.h"
 
 // The production collision on a periodic box.
 txf_setup txf_trial_setup(int x, int y, int z);
@@ -21,13 +21,6 @@ typedef struct txf_trial {
 
 // The upright slice through the middle of the block, along x.
 txf_box txf_trial_section(const txf_site *site);
-
-// In million lattice updates a second (MLUPS), of the whole domain.
-typedef struct txf_rate {
-    double median, least, most;
-    double bytes;     // that an update must read and write
-    double gigabytes; // of those, a second
-} txf_rate;
 
 typedef struct txf_outcome {
     txf_timing timing; // of the flow

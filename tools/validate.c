@@ -30,17 +30,17 @@ static bool score_run(void *context, const txf_plan *plan, const txf_solver *sol
 }
 
 // The study's file, with its stations as the probes. The caller frees it.
-static char *case_text(const txf_exam *exam) {
+static char *case_text(const txf_exam *exam, txf_error *error) {
     char *text = NULL;
     size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
+    FILE *out = txf_text_open(&text, &size, error);
     if (!out) return NULL;
     fprintf(out, "%soutput: {fields: none, checkpoint: none, report: none}\nprobes: [\n",
             txf_embedded_find(txf_path_join("tools/validation", exam->study->file).text)->start);
     for (const txf_station *s = exam->stations; s < exam->stations + exam->station_count; s++)
         fprintf(out, "{position: [%.9g, %.9g, %.9g]},\n", s->position[0], s->position[1], s->position[2]);
     fputs("]\n", out);
-    fclose(out);
+    txf_text_close(out, error);
     return text;
 }
 
@@ -70,8 +70,7 @@ static bool take(txf_exam *exam, const txf_invocation *invocation, const txf_opt
     if (study->lay_out) study->lay_out(exam);
     txf_path path = txf_path_join(study->needs_data ? exam->data : exam->folder, study->file),
              folder = txf_path_join(exam->folder, study->name);
-    char *text = case_text(exam);
-    if (!text) txf_error_set(error, TXF_NO_DEVICE, "out of host memory");
+    char *text = case_text(exam, error);
     txf_options options = *given;
     options.argument = path.text;
     options.text = text;

@@ -102,3 +102,15 @@ static inline size_t txf_box_index(txf_box box, const int cell[3]) {
     for (int cell[3] = {0, 0, (box).lo[2]}; (cell)[2] < (box).hi[2]; (cell)[2]++) \
         for ((cell)[1] = (box).lo[1]; (cell)[1] < (box).hi[1]; (cell)[1]++)       \
             for ((cell)[0] = (box).lo[0]; (cell)[0] < (box).hi[0]; (cell)[0]++)
+
+// The part of a box, from slice z up, that the host should hold at a time.
+static inline txf_box txf_slab_from(txf_box box, int z) {
+    enum { CELLS = 1 << 18 }; // enough to hide the cost of a transfer, and few enough to stay in the cache
+    size_t slice = txf_box_cells(txf_box_slab(box, 2, 0, 1));
+    int slices = slice ? txf_max((int)(CELLS / slice), 1) : 1;
+    return txf_box_slab(box, 2, z, txf_min(z + slices, box.hi[2]));
+}
+
+#define TXF_EACH_SLAB(slab, box)                                              \
+    for (txf_box slab = txf_slab_from(box, (box).lo[2]); txf_box_cells(slab); \
+         (slab) = txf_slab_from(box, (slab).hi[2]))

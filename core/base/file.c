@@ -83,6 +83,17 @@ bool txf_file_close(FILE *file, const char *path, txf_error *error) {
     return txf_file_publish(path, &own) || txf_fail(error, own.status, "%s", own.message);
 }
 
+FILE *txf_text_open(char **text, size_t *size, txf_error *error) {
+    FILE *file = open_memstream(text, size);
+    if (!file) txf_error_set(error, TXF_NO_DEVICE, "out of host memory");
+    return file;
+}
+
+bool txf_text_close(FILE *file, txf_error *error) {
+    if (file && fclose(file) != 0) txf_error_set(error, TXF_NO_DEVICE, "out of host memory");
+    return error->status == TXF_OK;
+}
+
 bool txf_folder_create(const char *path, txf_error *error) {
     txf_path whole = txf_path_join(path, "");
     for (char *slash = strchr(whole.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {

@@ -37,5 +37,9 @@ FILE *txf_file_create(const char *path, txf_error *error);
 // Publishes a file unless a write to it failed.
 bool txf_file_close(FILE *file, const char *path, txf_error *error);
 
+// A file in memory. Once it is closed `*text` is whole, and the caller frees it even after a failure.
+FILE *txf_text_open(char **text, size_t *size, txf_error *error);
+bool txf_text_close(FILE *file, txf_error *error);
+
 // Makes a folder and those above it.
 bool txf_folder_create(const char *path, txf_error *error);

@@ -1,10 +1,26 @@
+#include <assert.h>
+#include <dlfcn.h>
 #include <omp.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/host.h"
+#include "core/cpu/compiler.h"
 #include "core/cpu/field.h"
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+static_assert(TXF_COUNT((txf_cpu_call){0}.inputs) == TXF_MAX_INPUTS &&
+                  TXF_COUNT((txf_cpu_results){0}) == TXF_MAX_CHANNELS,
+              "call.h mirrors the neutral layer");
+
+typedef struct routine {
+    txf_cpu_run *run;
+    void *library; // of a user's kernel
+} routine;
 
 static int list(txf_adapter *adapters, txf_error *error) {
     snprintf(adapters->name, sizeof adapters->name, "host processor");
@@ -16,25 +32,46 @@ static int list(txf_adapter *adapters, txf_error *error) {
 // The host needs no opening, and its work is done when a call returns.
 static bool ready(txf_device *device, txf_error *error) { return true; }
 
-static bool kernel_create(txf_kernel *kernel, txf_error *error) {
-    const txf_cpu_variant *variant = txf_cpu_variants;
-    while (variant->name && strcmp(variant->name, kernel->variant) != 0) variant++;
-    if (!variant->name)
-        return txf_fail(error, TXF_FAILED, "kernel %s was not built for the cpu", kernel->variant);
-    kernel->state = txf_allocate(1, sizeof *variant, error);
-    if (kernel->state) memcpy(kernel->state, variant, sizeof *variant);
-    return kernel->state != NULL;
+static bool kernel_print(const txf_kernel *kernel, FILE *out, txf_error *error) {
+    txf_source source;
+    txf_cpu_source(&source, kernel, error);
+    return txf_source_print(&source, out, error);
 }
 
-static void kernel_destroy(txf_kernel *kernel) { free(kernel->state); }
+static bool kernel_create(txf_kernel *kernel, txf_error *error) {
+    routine *self = kernel->state = txf_allocate(1, sizeof *self, error);
+    if (!self) return false;
+    if (kernel->text) return (self->library = txf_cpu_compile(kernel, &self->run, error)) != NULL;
+    const txf_cpu_variant *variant = txf_cpu_variants;
+    while (variant->name && strcmp(variant->name, kernel->variant) != 0) variant++;
+    self->run = variant->run;
+    return self->run || txf_fail(error, TXF_FAILED, "kernel %s was not built for the cpu", kernel->variant);
+}
 
-static void run_row(const txf_cpu_variant *variant, const txf_cpu_call *call, txf_box box, int y, int z,
-                    bool streams) {
+static void kernel_destroy(txf_kernel *kernel) {
+    routine *self = kernel->state;
+    if (self->library) dlclose(self->library);
+    free(self);
+}
+
+// Numbers under 1e-38 take a processor a hundred times as long, and the tail of whatever diffuses is made of
+// them. A GPU takes them for zero. Returns the thread's earlier setting.
+static bool flush_tiny_numbers(bool flushes) {
+#ifdef __SSE__
+    bool flushed = _MM_GET_FLUSH_ZERO_MODE();
+    _MM_SET_FLUSH_ZERO_MODE(flushes ? _MM_FLUSH_ZERO_ON : _MM_FLUSH_ZERO_OFF);
+    return flushed;
+#else
+    return false;
+#endif
+}
+
+static void run_row(const routine *self, const txf_cpu_call *call, txf_box box, int y, int z, bool streams) {
     alignas(64) txf_cpu_results results;
     for (int x = box.lo[0]; x < box.hi[0]; x += TXF_CPU_RUN) {
         int count = txf_min(box.hi[0] - x, TXF_CPU_RUN);
         if (streams) txf_cpu_expect(&call->output, (int[]){x, y, z}, count);
-        variant->run(call, x, y, z, count, results);
+        self->run(call, x, y, z, count, results);
         for (int channel = 0; channel < call->output.channels; channel++)
             txf_cpu_put(&call->output, channel, (int[]){x, y, z}, count, results[channel], streams);
     }
@@ -50,12 +87,16 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
     }
     for (int i = 0; i < launch->region.count; i++) {
         txf_box box = launch->region.boxes[i];
+        txf_trace(kernel->device, "  loop    over %d x %d rows of %d cells\n", txf_box_size(box, 2),
+                  txf_box_size(box, 1), txf_box_size(box, 0));
 #pragma omp parallel if (txf_box_cells(box) >= WORTH_THREADS)
         {
+            bool flushed = flush_tiny_numbers(kernel->text != NULL);
 #pragma omp for collapse(2) schedule(static) nowait
             for (int z = box.lo[2]; z < box.hi[2]; z++)
                 for (int y = box.lo[1]; y < box.hi[1]; y++) run_row(kernel->state, &call, box, y, z, streams);
             txf_cpu_flush();
+            flush_tiny_numbers(flushed);
         }
     }
     return true;
@@ -72,6 +113,7 @@ const txf_backend txf_cpu_backend = {
     .field_fill = txf_cpu_field_fill,
     .plane_write = txf_cpu_plane_write,
     .plane_read = txf_cpu_plane_read,
+    .kernel_print = kernel_print,
     .kernel_create = kernel_create,
     .kernel_destroy = kernel_destroy,
     .kernel_run = kernel_run,

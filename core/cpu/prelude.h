@@ -1,7 +1,7 @@
 // Cells, loads and stores in C.
 #pragma once
 
-#include "core/cpu/cpu.h"
+#include "core/cpu/call.h"
 #include "core/cpu/language.h"
 
 #include "core/kernels/wrap.h"
@@ -26,7 +26,7 @@ typedef struct Cell {
 enum { INPUT_0, INPUT_1, INPUT_2, INPUT_3 };
 
 // Only the innermost loop is vectorized, so the one over the channels goes outside the kernel. The counter
-// tells variant.c that it is needed.
+// tells loop.h that it is needed.
 #define EACH_OUTPUT(DO) \
     (void)__COUNTER__;  \
     DO(cell.channel)

@@ -19,11 +19,13 @@ struct txf_device {
     txf_adapter adapter;
     char limits[160];
     double compile_seconds;
+    FILE *trace;
     void *state; // the back end's own, here and below
 };
 
 struct txf_field {
     txf_device *device;
+    const char *name;
     txf_layout layout;
     txf_packing packing;
     void *state;
@@ -45,7 +47,9 @@ typedef struct txf_operand {
 struct txf_kernel {
     txf_device *device;
     char variant[96]; // the name and the switches, as in "step_populations+BGK"
-    int shape[3];     // the back end's brick or tile
+    const char *text;
+    int shape[3]; // the back end's brick or tile
+    int march;    // the cells along z that a thread of a gather computes
     bool tile, apart, roams, has_run;
     int input_count, parameter_count;
     txf_operand inputs[TXF_MAX_INPUTS], output;
@@ -59,6 +63,8 @@ struct txf_backend {
     // Where threads run in groups: the cells that a gather's group would best have, and a tile's lanes,
     // its rows and the most slices that it marches through. Zeros elsewhere.
     int brick[3], tile[3];
+    int light[3];     // the same for a light kernel, whose threads march too; zeros to treat it as any other
+    bool asks_driver; // `pack` and `kernel_print` need an open device
 
     // Returns how many adapters it found, at most TXF_MAX_ADAPTERS. If none, the error says why.
     int (*list)(txf_adapter *adapters, txf_error *error);
@@ -75,6 +81,9 @@ struct txf_backend {
     bool (*plane_write)(txf_field *field, int plane, txf_box box, const void *data, txf_error *error);
     bool (*plane_read)(txf_field *field, int plane, txf_box box, void *data, txf_error *error);
 
+    // NULL where there are no textures.
+    bool (*texture_read)(txf_field *field, int number, txf_raw_texture *texture, txf_error *error);
+
     // All NULL if a field's state is its values, in the host's memory.
     bool (*transfer_create)(txf_transfer *transfer, txf_error *error);
     void (*transfer_destroy)(txf_transfer *transfer);
@@ -82,6 +91,7 @@ struct txf_backend {
     bool (*transfer_arrived)(txf_transfer *transfer, bool wait, txf_error *error);
     bool (*transfer_write)(txf_transfer *transfer, txf_error *error);
 
+    bool (*kernel_print)(const txf_kernel *kernel, FILE *out, txf_error *error); // the text that it compiles
     bool (*kernel_create)(txf_kernel *kernel, txf_error *error);
     void (*kernel_destroy)(txf_kernel *kernel);
     // No box of the region is empty.
@@ -93,6 +103,9 @@ struct txf_backend {
 static inline size_t txf_format_size(txf_format format) {
     return format == TXF_UINT8 ? 1 : format == TXF_FLOAT16 ? 2 : sizeof(float);
 }
+
+// Adds to the device's trace, if it keeps one.
+void txf_trace(const txf_device *device, const char *format, ...) TXF_PRINTF(2, 3);
 
 // The members of a Dither, for a launch.
 void txf_dither_draw(uint64_t seed, float dither[4]);

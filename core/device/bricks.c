@@ -9,7 +9,7 @@ static txf_bricks cut(txf_box box, const int size[3]) {
     return bricks;
 }
 
-static txf_bricks for_gather(txf_box box, const int preferred[3]) {
+static txf_bricks for_gather(txf_box box, const int preferred[3], int march) {
     int size[3] = {1, 1, 1}, threads = 1;
     for (int axis = 0; axis < 3; axis++)
         for (; size[axis] < txf_min(preferred[axis], txf_box_size(box, axis)); threads *= 2) size[axis] *= 2;
@@ -17,6 +17,7 @@ static txf_bricks for_gather(txf_box box, const int preferred[3]) {
         for (; threads < TXF_BRICK_THREADS && (size[axis] < txf_box_size(box, axis) || axis == 2);
              threads *= 2)
             size[axis] *= 2;
+    size[2] *= march;
     return cut(box, size);
 }
 
@@ -28,5 +29,5 @@ static txf_bricks for_tiles(txf_box box, const int tile[3]) {
 }
 
 txf_bricks txf_bricks_for(const txf_kernel *kernel, txf_box box) {
-    return kernel->tile ? for_tiles(box, kernel->shape) : for_gather(box, kernel->shape);
+    return kernel->tile ? for_tiles(box, kernel->shape) : for_gather(box, kernel->shape, kernel->march);
 }

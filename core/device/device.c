@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,6 +36,16 @@ double txf_device_room(const txf_device *device) { return fmin(0.97 * device->ad
 const char *txf_device_limits(const txf_device *device) { return device->limits; }
 
 double txf_device_compile_seconds(const txf_device *device) { return device->compile_seconds; }
+
+void txf_device_trace(txf_device *device, FILE *out) { device->trace = out; }
+
+void txf_trace(const txf_device *device, const char *format, ...) {
+    if (!device->trace) return;
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(device->trace, format, arguments);
+    va_end(arguments);
+}
 
 bool txf_same_processor(const txf_adapter *a, const txf_adapter *b) {
     if (a->uuid[0] && b->uuid[0]) return strcmp(a->uuid, b->uuid) == 0;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <stdio.h>
 
 #include "core/base/box.h"
 #include "core/base/error.h"
@@ -54,6 +55,9 @@ const char *txf_device_limits(const txf_device *device);
 // The time that it has spent in making kernels and in their first runs, where drivers finish the job.
 double txf_device_compile_seconds(const txf_device *device);
 
+// From now on it lists all that it does there, until it is given NULL.
+void txf_device_trace(txf_device *device, FILE *out);
+
 // ---- Fields
 
 typedef enum txf_format {
@@ -97,6 +101,10 @@ txf_field *txf_field_create_zeros(txf_device *device, txf_layout layout, txf_err
 void txf_field_destroy(txf_field *field);
 const txf_layout *txf_field_layout(const txf_field *field);
 
+// For traces. The name outlives the field. Accepts NULL, and returns the field.
+txf_field *txf_field_named(txf_field *field, const char *name);
+const char *txf_field_name(const txf_field *field);
+
 // Sets every channel of every cell, ghosts included.
 bool txf_field_fill(txf_field *field, float value, txf_error *error);
 
@@ -106,6 +114,17 @@ bool txf_field_read(txf_field *field, txf_box box, float *values, txf_error *err
 
 // txf_field_read into new memory, which the caller frees.
 float *txf_field_fetch(txf_field *field, txf_box box, txf_error *error);
+
+// One of a field's textures as it is, with ghosts and padding, in rows from the bottom.
+typedef struct txf_raw_texture {
+    int first_channel;
+    int width, height, slice_height;
+    int channels, stride; // of the floats that a texel has, those in use and all
+    float *values;        // the caller frees them
+} txf_raw_texture;
+
+// They are numbered from 0. False with no error after the last, for bytes, and on a back end that has none.
+bool txf_field_texture(txf_field *field, int number, txf_raw_texture *texture, txf_error *error);
 
 // ---- Transfers: a whole field to or from the host in one operation, while the device goes on working
 
@@ -133,11 +152,14 @@ bool txf_transfer_write(txf_transfer *transfer, txf_error *error);
 
 typedef struct txf_kernel_options {
     const char *name; // of a file in core/kernels, without ".h"
+    const char
+        *text; // NULL, or the source of a user's kernel, which outlives it; then the name is for messages
     // The macros to define, in the order of the file's "Switches:" line. NULL entries are passed over.
     const char *switches[TXF_MAX_SWITCHES];
     bool tile;
     bool apart;   // its output is never one of its inputs, which lets a compiler move its loads
     bool compact; // its cells share many loads, or take long branches together, so it runs in thick bricks
+    bool light;   // it is apart, and does so little for a cell that a thread had better take several
     // Along z, a kernel loads from no farther off than an input's ghosts are deep. One that roams may start
     // from any slice in place of its own, and its output is none of its inputs.
     bool roams;

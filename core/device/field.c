@@ -43,8 +43,10 @@ txf_field *txf_field_create(txf_device *device, const txf_layout *layout, txf_er
     txf_box box = layout->box;
     txf_field *field = validate(device, layout, error) ? txf_allocate(1, sizeof *field, error) : NULL;
     if (!field) return NULL;
-    *field = (txf_field){
-        .device = device, .layout = *layout, .packing = device->adapter.backend->pack(device, layout)};
+    *field = (txf_field){.device = device,
+                         .name = "a field",
+                         .layout = *layout,
+                         .packing = device->adapter.backend->pack(device, layout)};
     if (isinf(field->packing.bytes))
         txf_error_set(error, TXF_NO_DEVICE, "%s cannot hold a field of %d x %d x %d cells",
                       device->adapter.name, txf_box_size(box, 0), txf_box_size(box, 1), txf_box_size(box, 2));
@@ -61,6 +63,13 @@ void txf_field_destroy(txf_field *field) {
 }
 
 const txf_layout *txf_field_layout(const txf_field *field) { return &field->layout; }
+
+txf_field *txf_field_named(txf_field *field, const char *name) {
+    if (field) field->name = name;
+    return field;
+}
+
+const char *txf_field_name(const txf_field *field) { return field->name; }
 
 static float as_stored(const txf_field *field, float value) {
     return field->packing.format == TXF_FLOAT16 ? txf_half_value(txf_half_from(value)) : value;
@@ -89,6 +98,7 @@ static void *allocate_plane(const txf_field *field, txf_box box, txf_error *erro
 bool txf_field_write(txf_field *field, txf_box box, const float *values, txf_error *error) {
     const txf_packing *packing = &field->packing;
     size_t cells = txf_box_cells(box), channels = (size_t)field->layout.channels, first = 0;
+    txf_trace(field->device, "upload    %zu values to %s\n", cells * channels, field->name);
     void *data = allocate_plane(field, box, error);
     bool ok = data != NULL;
     for (int plane = 0; ok && cells && plane < packing->planes; plane++) {
@@ -112,6 +122,7 @@ bool txf_field_write(txf_field *field, txf_box box, const float *values, txf_err
 bool txf_field_read(txf_field *field, txf_box box, float *values, txf_error *error) {
     const txf_packing *packing = &field->packing;
     size_t cells = txf_box_cells(box), channels = (size_t)field->layout.channels, first = 0;
+    txf_trace(field->device, "readback  %zu values from %s, and wait\n", cells * channels, field->name);
     void *data = allocate_plane(field, box, error);
     bool ok = data != NULL;
     for (int plane = 0; ok && cells && plane < packing->planes; plane++) {
@@ -134,4 +145,9 @@ float *txf_field_fetch(txf_field *field, txf_box box, txf_error *error) {
     if (values && txf_field_read(field, box, values, error)) return values;
     free(values);
     return NULL;
+}
+
+bool txf_field_texture(txf_field *field, int number, txf_raw_texture *texture, txf_error *error) {
+    *texture = (txf_raw_texture){0};
+    return backend_of(field)->texture_read && backend_of(field)->texture_read(field, number, texture, error);
 }

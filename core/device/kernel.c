@@ -9,16 +9,27 @@
 
 static txf_operand operand_of(const txf_field *field) { return (txf_operand){field->layout, field->packing}; }
 
+// A thread that marches keeps all its results in registers, so the more channels, the fewer cells.
+static void choose_shape(txf_kernel *kernel, const txf_kernel_options *options) {
+    static const int thick[] = {32, 4, 2};
+    const txf_backend *backend = kernel->device->adapter.backend;
+    const txf_layout *layout = &options->output->layout;
+    const int *shape = options->tile ? backend->tile : options->compact ? thick : backend->brick;
+    memcpy(kernel->shape, shape, sizeof kernel->shape);
+    int march = txf_min(backend->light[2] / layout->channels, txf_box_size(layout->box, 2));
+    kernel->march = options->light ? txf_max(march, 1) : 1;
+    if (kernel->march > 1) memcpy(kernel->shape, backend->light, 2 * sizeof *kernel->shape);
+}
+
 txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *options, txf_error *error) {
     txf_kernel *kernel = txf_allocate(1, sizeof *kernel, error);
     if (!kernel) return NULL;
     kernel->device = device;
     const txf_backend *backend = device->adapter.backend;
-    static const int thick[] = {32, 4, 2};
-    const int *shape = options->tile ? backend->tile : options->compact ? thick : backend->brick;
-    memcpy(kernel->shape, shape, sizeof kernel->shape);
+    choose_shape(kernel, options);
+    kernel->text = options->text;
     kernel->tile = options->tile;
-    kernel->apart = options->apart;
+    kernel->apart = options->apart || options->light;
     kernel->roams = options->roams;
     kernel->parameter_count = (int)(options->parameter_bytes / sizeof(float));
     kernel->output = operand_of(options->output);
@@ -65,6 +76,16 @@ static bool run_first(txf_kernel *kernel, const txf_launch *launch, txf_error *e
     return ok;
 }
 
+static void trace(const txf_kernel *kernel, const txf_launch *launch) {
+    size_t cells = 0;
+    for (int i = 0; i < launch->region.count; i++) cells += txf_box_cells(launch->region.boxes[i]);
+    txf_trace(kernel->device, "kernel    %s computes %zu cells of %s", kernel->variant, cells,
+              launch->output->name);
+    for (int i = 0; i < kernel->input_count; i++)
+        txf_trace(kernel->device, "%s %s", i ? "," : " from", launch->inputs[i]->name);
+    txf_trace(kernel->device, "\n");
+}
+
 bool txf_kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
     bool matches = fits(kernel, &kernel->output, launch->output);
     for (int i = 0; i < kernel->input_count; i++)
@@ -83,6 +104,7 @@ bool txf_kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *err
         if (txf_box_cells(box)) checked.region.boxes[checked.region.count++] = box;
     }
     if (!checked.region.count) return true;
+    if (kernel->device->trace) trace(kernel, &checked);
     return kernel->has_run ? kernel->device->adapter.backend->kernel_run(kernel, &checked, error)
                            : run_first(kernel, &checked, error);
 }

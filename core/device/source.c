@@ -4,47 +4,62 @@
 #include <string.h>
 
 #include "core/base/embedded.h"
+#include "core/base/file.h"
 #include "core/device/bricks.h"
 
 enum { FILE_LINES = 100000 };
 
 bool txf_source_begin(txf_source *source, txf_error *error) {
-    source->out = open_memstream(&source->text, &source->size);
-    return source->out || txf_fail(error, TXF_NO_DEVICE, "out of host memory");
+    source->out = txf_text_open(&source->text, &source->size, error);
+    return source->out != NULL;
 }
 
 static void mark_line(txf_source *source, int file, int line) {
+    const struct txf_source_file *f = &source->files[file];
     if (source->numbers_files)
         fprintf(source->out, "#line %d\n", (file + 1) * FILE_LINES + line + source->line_bias);
     else
-        fprintf(source->out, "#line %d \"%s\"\n", line + source->line_bias, source->files[file]);
+        fprintf(source->out, "#line %d \"%.*s\"\n", line + source->line_bias, f->length, f->name);
 }
 
-bool txf_source_add_file(txf_source *source, const char *path, txf_error *error) {
-    const txf_embedded *embedded = txf_embedded_find(path);
-    if (!embedded) return txf_fail(error, TXF_FAILED, "there is no kernel file %s", path);
-    for (int i = 0; i < source->file_count; i++)
-        if (source->files[i] == embedded->path) return true;
-    if (source->file_count == TXF_MAX_SOURCE_FILES)
-        return txf_fail(error, TXF_FAILED, "a kernel includes more than %d files", TXF_MAX_SOURCE_FILES);
-    int file = source->file_count++;
-    source->files[file] = embedded->path;
+// Returns the number of the file, or -1.
+static int enter(txf_source *source, const char *name, size_t length, int line, txf_error *error) {
+    if (source->file_count == TXF_MAX_SOURCE_FILES) {
+        txf_error_set(error, TXF_FAILED, "a kernel includes more than %d files", TXF_MAX_SOURCE_FILES);
+        return -1;
+    }
+    source->files[source->file_count] = (struct txf_source_file){name, (int)length};
+    mark_line(source, source->file_count, line);
+    return source->file_count++;
+}
 
-    mark_line(source, file, 1);
-    int number = 1;
-    for (const char *line = embedded->start; line < embedded->end; number++) {
+static bool add_text(txf_source *source, const char *name, const char *text, txf_error *error) {
+    int file = enter(source, name, strlen(name), 1, error), number = 1;
+    for (const char *line = text; *line && file >= 0; number++) {
         int length = (int)strcspn(line, "\n");
-        char included[128];
-        if (sscanf(line, "#include \"%127[^\"]", included) == 1) {
+        char included[128], *rest = NULL;
+        long renumbered = strncmp(line, "#line ", 6) == 0 ? strtol(line + 6, &rest, 10) : 0;
+        if (renumbered) {
+            file = enter(source, rest + 2, strcspn(rest + 2, "\""), (int)renumbered, error);
+            number = (int)renumbered - 1;
+        } else if (line[0] == '#' && sscanf(line, "#include \"%127[^\"]", included) == 1) {
             if (!txf_source_add_file(source, included, error)) return false;
             mark_line(source, file, number + 1);
         } else {
             bool for_c_alone = strncmp(line, "#pragma once", strlen("#pragma once")) == 0;
             fprintf(source->out, "%.*s\n", for_c_alone ? 0 : length, line);
         }
-        line += length + 1;
+        line += length + (line[length] != '\0');
     }
-    return true;
+    return file >= 0;
+}
+
+bool txf_source_add_file(txf_source *source, const char *path, txf_error *error) {
+    const txf_embedded *embedded = txf_embedded_find(path);
+    if (!embedded) return txf_fail(error, TXF_FAILED, "there is no kernel file %s", path);
+    for (int i = 0; i < source->file_count; i++)
+        if (source->files[i].name == embedded->path) return true;
+    return add_text(source, embedded->path, embedded->start, error);
 }
 
 void txf_source_add_sizes(txf_source *source, const txf_kernel *kernel) {
@@ -55,10 +70,13 @@ void txf_source_add_sizes(txf_source *source, const txf_kernel *kernel) {
         fprintf(source->out, "#define TILE_LANES %d\n#define TILE_ROWS %d\n", kernel->shape[0],
                 kernel->shape[1]);
     else
-        fprintf(source->out, "#define BRICK_THREADS %d\n", TXF_BRICK_THREADS);
+        fprintf(source->out, "#define BRICK_THREADS %d\n#define MARCH %d\n", TXF_BRICK_THREADS,
+                kernel->march);
 }
 
 bool txf_source_add_kernel(txf_source *source, const txf_kernel *kernel, txf_error *error) {
+    source->is_users = kernel->text != NULL;
+    if (kernel->text) return add_text(source, "<generated>", kernel->text, error);
     for (const char *plus = strchr(kernel->variant, '+'); plus; plus = strchr(plus + 1, '+'))
         fprintf(source->out, "#define %.*s\n", (int)strcspn(plus + 1, "+"), plus + 1);
     char path[128];
@@ -67,10 +85,15 @@ bool txf_source_add_kernel(txf_source *source, const txf_kernel *kernel, txf_err
 }
 
 bool txf_source_end(txf_source *source, txf_error *error) {
-    bool closed = source->out && fclose(source->out) == 0;
+    bool ok = txf_text_close(source->out, error);
     source->out = NULL;
-    if (!closed) txf_error_set(error, TXF_NO_DEVICE, "out of host memory");
-    return error->status == TXF_OK;
+    return ok;
+}
+
+bool txf_source_print(txf_source *source, FILE *out, txf_error *error) {
+    if (!error->status) fputs(source->text, out);
+    free(source->text);
+    return !error->status;
 }
 
 // Mesa writes "0:LINE(COLUMN)", NVIDIA "0(LINE)", and others "ERROR: 0:LINE:".
@@ -80,7 +103,7 @@ static void print_log_line(FILE *out, const txf_source *source, const char *line
     long number = source->numbers_files && place[0] == '0' && place[1] ? strtol(place + 2, &rest, 10) : 0,
          file = number / FILE_LINES - 1;
     if (rest && file >= 0 && file < source->file_count) {
-        fprintf(out, "%s:%ld", source->files[file], number % FILE_LINES);
+        fprintf(out, "%.*s:%ld", source->files[file].length, source->files[file].name, number % FILE_LINES);
         line = rest + strcspn(rest, ":\n");
     }
     fprintf(out, "%.*s\n", (int)strcspn(line, "\n"), line);
@@ -92,5 +115,6 @@ bool txf_source_fail(const txf_source *source, const char *name, const char *log
     for (const char *line = log; out && *line; line += strcspn(line, "\n"), line += strspn(line, "\n"))
         print_log_line(out, source, line);
     if (out) fclose(out);
-    return txf_fail(error, TXF_FAILED, "%s does not compile:\n%s", name, text);
+    return txf_fail(error, source->is_users ? TXF_BAD_INPUT : TXF_FAILED, "%s does not compile:\n%s", name,
+                    text);
 }

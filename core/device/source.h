@@ -16,7 +16,11 @@ typedef struct txf_source {
     bool numbers_files;
     int line_bias; // added to each #line, for a language in which it names the line before
     int file_count;
-    const char *files[TXF_MAX_SOURCE_FILES];
+    struct txf_source_file {
+        const char *name; // in an embedded file or a kernel's text
+        int length;
+    } files[TXF_MAX_SOURCE_FILES];
+    bool is_users; // so a failure to compile is bad input
 } txf_source;
 
 // Call it on a source whose options are set and whose other members are zero.
@@ -26,14 +30,17 @@ bool txf_source_begin(txf_source *source, txf_error *error);
 // #line directives make a compiler's messages point into the files themselves.
 bool txf_source_add_file(txf_source *source, const char *path, txf_error *error);
 
-// Defines CHANNELS and DITHERED for the output, and BRICK_THREADS or else TILE_LANES and TILE_ROWS.
+// Defines CHANNELS and DITHERED for the output, and BRICK_THREADS and MARCH or else TILE_LANES and TILE_ROWS.
 void txf_source_add_sizes(txf_source *source, const txf_kernel *kernel);
 
-// Appends a kernel's switches and its file.
+// Appends a kernel's switches and its file, or its text. That names its own lines with #line N "FILE".
 bool txf_source_add_kernel(txf_source *source, const txf_kernel *kernel, txf_error *error);
 
 // Completes `text`, which the caller frees whether or not this succeeds.
 bool txf_source_end(txf_source *source, txf_error *error);
+
+// Prints and frees the text of a source that has ended.
+bool txf_source_print(txf_source *source, FILE *out, txf_error *error);
 
 // Fails with a compiler's log, in which lines are given by their own files. Always false.
 bool txf_source_fail(const txf_source *source, const char *name, const char *log, txf_error *error);

@@ -33,7 +33,14 @@ void txf_transfer_destroy(txf_transfer *transfer) {
 
 float *txf_transfer_values(const txf_transfer *transfer) { return transfer->values; }
 
+static void trace(const txf_transfer *transfer, const char *deed, const char *way) {
+    const txf_field *field = transfer->field;
+    txf_trace(field->device, "%-10s%zu values %s %s, without waiting\n", deed,
+              txf_box_cells(field->layout.box), way, field->name);
+}
+
 bool txf_transfer_read(txf_transfer *transfer, txf_error *error) {
+    trace(transfer, "readback", "from");
     return !transfer->state || backend_of(transfer)->transfer_read(transfer, error);
 }
 
@@ -42,5 +49,6 @@ bool txf_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error) {
 }
 
 bool txf_transfer_write(txf_transfer *transfer, txf_error *error) {
+    trace(transfer, "upload", "to");
     return !transfer->state || backend_of(transfer)->transfer_write(transfer, error);
 }

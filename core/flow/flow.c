@@ -44,8 +44,8 @@ static bool create_parts(txf_flow *flow, txf_error *error) {
     if (!txf_site_validate(site, error)) return false;
     txf_layout layout = txf_state_layout(site);
     flow->kinds = txf_kinds_create(site, error);
-    if (flow->kinds) flow->state = txf_field_create(site->device, &layout, error);
-    if (flow->state) flow->spare = txf_field_create(site->device, &layout, error);
+    if (flow->kinds) flow->state = txf_field_named(txf_field_create(site->device, &layout, error), "flow");
+    if (flow->state) flow->spare = txf_field_named(txf_field_create(site->device, &layout, error), "flow");
     if (!flow->spare || !txf_field_fill(flow->state, 0, error) || !txf_field_fill(flow->spare, 0, error))
         return false;
     flow->step = create_step(flow, error);

@@ -41,7 +41,7 @@ bool txf_inflow_create(txf_inflow *inflow, const txf_site *site, txf_error *erro
         .interleaved = true};
     *inflow =
         (txf_inflow){.setup = setup,
-                     .wind = txf_field_create(site->device, &layout, error),
+                     .wind = txf_field_named(txf_field_create(site->device, &layout, error), "wind"),
                      .sheet = txf_allocate(txf_box_cells(layout.box) * WIND_CHANNELS, sizeof(float), error),
                      .later = -1};
     if (setup->gusts && txf_site_face(site, axis, setup->heading[axis] < 0))

@@ -53,7 +53,7 @@ txf_field *txf_kinds_create(const txf_site *site, txf_error *error) {
     txf_layout layout = txf_kinds_layout(site),
                wider = txf_site_layout(site, 2, 1); // a ghost's kind depends on its neighbours
     wider.format = layout.format;
-    txf_field *kinds = txf_field_create(site->device, &layout, error);
+    txf_field *kinds = txf_field_named(txf_field_create(site->device, &layout, error), "kinds");
     txf_field *voxels = kinds ? txf_field_create(site->device, &wider, error) : NULL;
     txf_halo *halo = voxels ? txf_site_halo(site, voxels, NULL, error) : NULL;
     txf_kernel_options options = {

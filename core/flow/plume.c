@@ -62,10 +62,12 @@ bool txf_plume_open(txf_plume *plume, int axis, int side, txf_error *error) {
 static bool create_parts(txf_plume *plume, txf_error *error) {
     const txf_flow *flow = plume->flow;
     const txf_site *site = flow->site;
-    txf_field *c = plume->concentration =
-        txf_field_create_zeros(site->device, concentration_layout(site), error);
-    if (c) plume->spare = txf_field_create_zeros(site->device, concentration_layout(site), error);
-    if (plume->spare) plume->carrier = txf_field_create_zeros(site->device, carrier_layout(site), error);
+    txf_field *c = plume->concentration = txf_field_named(
+        txf_field_create_zeros(site->device, concentration_layout(site), error), "concentration");
+    if (c)
+        plume->spare = txf_field_named(
+            txf_field_create_zeros(site->device, concentration_layout(site), error), "concentration");
+    if (plume->spare) plume->carrier = txf_field_named(txf_field_create_zeros(site->device, carrier_layout(site), error), "carrier");
     if (!plume->carrier) return false;
 
     txf_kernel_options derive = {.name = "carrier",

@@ -41,7 +41,7 @@ static bool create_taps(txf_probes *probes, txf_error *error) {
         int count = txf_max(probes->tap_count, 1);
         probes->sheet = txf_box_of_size(txf_min(count, ROW), txf_divide_up(count, ROW), 1);
         probes->cells =
-            txf_field_create(site->device, &(txf_layout){.box = probes->sheet, .channels = 3}, error);
+            txf_field_named(txf_field_create(site->device, &(txf_layout){.box = probes->sheet, .channels = 3}, error), "probes");
     }
     bool ok = probes->cells && txf_field_write(probes->cells, probes->sheet, (const float *)cells, error);
     free(cells);
@@ -60,7 +60,7 @@ txf_probes *txf_probes_create(const txf_flow *flow, const txf_plume *plume, txf_
             .box = txf_box_slab(probes->sheet, 2, 0, txf_backlog_capacity(site->setup->probe_stride)),
             .channels = SAMPLE_CHANNELS,
             .interleaved = true};
-        probes->samples = txf_field_create(site->device, &layout, error);
+        probes->samples = txf_field_named(txf_field_create(site->device, &layout, error), "samples");
     }
     txf_kernel_options options = {
         .name = "sample",

@@ -70,10 +70,3 @@ txf_region txf_site_shell(const txf_site *site, txf_box grain, txf_box *interior
     *interior = rest;
     return shell;
 }
-
-txf_box txf_slab_from(txf_box box, int z) {
-    enum { CELLS = 1 << 18 }; // enough to hide the cost of a transfer, and few enough to stay in the cache
-    size_t slice = txf_box_cells(txf_box_slab(box, 2, 0, 1));
-    int slices = slice ? txf_max((int)(CELLS / slice), 1) : 1;
-    return txf_box_slab(box, 2, z, txf_min(z + slices, box.hi[2]));
-}

@@ -45,10 +45,3 @@ bool txf_site_agree(const txf_site *site, txf_error *error);
 // Splits the fluid extent into a shell along the cuts, as deep as the grain, and the interior, which may be
 // empty. A ghost lies in the same box as the cell that it is filled from.
 txf_region txf_site_shell(const txf_site *site, txf_box grain, txf_box *interior);
-
-// The part of a box, from slice z up, that the host should hold at a time.
-txf_box txf_slab_from(txf_box box, int z);
-
-#define TXF_EACH_SLAB(slab, box)                                              \
-    for (txf_box slab = txf_slab_from(box, (box).lo[2]); txf_box_cells(slab); \
-         (slab) = txf_slab_from(box, (slab).hi[2]))

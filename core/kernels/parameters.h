@@ -123,3 +123,17 @@ STRUCT(Balance) {
     float x_min, x_max, y_min, y_max, z_min, z_max; // solids outside these are the domain's own walls
     float tau, wall_drag, ground_drag;              // as in Fluid
 };
+
+// The faces of a user's field. Each `fixed` is 1 if that face holds the value beside it, and else 0.
+STRUCT(Border) {
+    float cells_x, cells_y, cells_z; // 0 along a periodic axis
+    float x_min_fixed, x_min, x_max_fixed, x_max;
+    float y_min_fixed, y_min, y_max_fixed, y_max;
+    float z_min_fixed, z_min, z_max_fixed, z_max;
+};
+
+#define FOLD_SPAN 256
+STRUCT(Fold) {
+    float channel;
+    float lo, hi; // the block along y
+};

@@ -1,13 +1,11 @@
 // Whole fields as VTKHDF 1.0 images, with a point at the centre of each cell.
-#include <dirent.h>
-#include <inttypes.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/output/output.h"
 #include "core/output/reading.h"
 #include "core/output/shared_file.h"
+#include "core/output/vtk.h"
 
 enum { MOST_ARRAYS = 2 + TXF_STATISTICS, MOST_FLOATS = sizeof(txf_reading) / sizeof(double) };
 
@@ -43,35 +41,17 @@ static image image_of(const txf_scene *scene, const txf_solver *solver, bool mea
     return out;
 }
 
-static bool describe_grid(hid_t group, const txf_frame *frame, const int n[3], double spacing) {
-    const double *along = frame->along;
-    double origin[3];
-    txf_frame_to_world(frame, (double[]){0.5, 0.5, 0.5}, origin);
-    // The columns of this matrix are the lattice's axes in the world.
-    const double direction[] = {along[0], 0 - along[1], 0, along[1], along[0], 0, 0, 0, 1};
-    return txf_hdf_write_attribute(group, "Version", H5T_NATIVE_INT, 2, (int[]){1, 0}) &&
-           txf_hdf_write_text(group, "Type", "ImageData") &&
-           txf_hdf_write_attribute(group, "WholeExtent", H5T_NATIVE_INT, 6,
-                                   (int[]){0, n[0] - 1, 0, n[1] - 1, 0, n[2] - 1}) &&
-           txf_hdf_write_attribute(group, "Origin", H5T_NATIVE_DOUBLE, 3, origin) &&
-           txf_hdf_write_attribute(group, "Spacing", H5T_NATIVE_DOUBLE, 3,
-                                   (double[]){spacing, spacing, spacing}) &&
-           txf_hdf_write_attribute(group, "Direction", H5T_NATIVE_DOUBLE, 9, direction);
-}
-
 static bool create_datasets(image *out, hid_t file) {
     const txf_frame *frame = &out->scene->c->frame;
-    txf_box grid = txf_box_thin(txf_frame_box(frame), out->stride);
-    hid_t group = H5Gcreate2(file, "VTKHDF", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
-    hid_t points = H5Gcreate2(group, "PointData", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    txf_vtk_grid grid = {.spacing = out->stride * frame->cell, .along = {frame->along[0], frame->along[1]}};
+    memcpy(grid.points, txf_box_thin(txf_frame_box(frame), out->stride).hi, sizeof grid.points);
+    txf_frame_to_world(frame, (double[]){0.5, 0.5, 0.5}, grid.origin);
+    hid_t points = txf_vtk_begin(file, &grid);
     for (array *a = out->arrays; a < out->arrays + out->count; a++)
-        a->dataset =
-            txf_hdf_create_dataset(points, a->name, H5T_IEEE_F32LE, grid.hi, (int)a->components, H5P_DEFAULT);
-    out->solid = txf_hdf_create_dataset(points, "solid", H5T_STD_U8LE, grid.hi, 1, H5P_DEFAULT);
-    bool ok = describe_grid(group, frame, grid.hi, out->stride * frame->cell);
-    H5Gclose(points);
-    H5Gclose(group);
-    return ok;
+        a->dataset = txf_hdf_create_dataset(points, a->name, H5T_IEEE_F32LE, grid.points, (int)a->components,
+                                            H5P_DEFAULT);
+    out->solid = txf_hdf_create_dataset(points, "solid", H5T_STD_U8LE, grid.points, 1, H5P_DEFAULT);
+    return out->solid >= 0;
 }
 
 // Keeps the values of the image's points, at the start of the array.
@@ -147,52 +127,17 @@ bool txf_output_fields(const txf_scene *scene, const txf_solver *solver, const c
                                        write_image(&last, txf_path_join(folder, "final.vtkhdf"), error));
 }
 
-// ---- The series
-
-static const char SERIES[] = "series";
-
-// The step in the name of one of its files, or -1.
-static int64_t step_in(const char *name) {
-    char *end = NULL;
-    int64_t step = strncmp(name, "step_", 5) == 0 ? strtoll(name + 5, &end, 10) : -1;
-    return end && strcmp(end, ".vtkhdf") == 0 ? step : -1;
-}
-
-// The folder is listed, since a resumed run may have had another interval before.
 bool txf_output_index(const txf_scene *scene, const txf_solver *solver, const char *folder,
                       txf_error *error) {
-    if (solver->site.ranks->rank != 0) return true;
-    struct dirent **entries = NULL;
-    int count = scandir(txf_path_join(folder, SERIES).text, &entries, NULL, versionsort);
-    json_t *files = json_array(), *index = json_pack("{ss so}", "file-series-version", "1.0", "files", files);
-    for (int i = 0; i < count; i++) {
-        int64_t step = step_in(entries[i]->d_name);
-        if (step >= 0 && step <= solver->flow->steps)
-            json_array_append_new(files,
-                                  json_pack("{ss sf}", "name", txf_path_join(SERIES, entries[i]->d_name).text,
-                                            "time", (double)step * scene->dt));
-        free(entries[i]);
-    }
-    free(entries);
-    txf_path path = txf_path_join(folder, "fields.vtkhdf.series");
-    FILE *file = json_array_size(files) ? txf_file_create(path.text, error) : NULL;
-    if (file) {
-        json_dumpf(index, file, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-        txf_file_close(file, path.text, error);
-    }
-    json_decref(index);
-    return error->status == TXF_OK;
+    return solver->site.ranks->rank != 0 || txf_vtk_index(folder, solver->flow->steps, scene->dt, error);
 }
 
 bool txf_output_moment(const txf_scene *scene, const txf_solver *solver, const char *folder,
                        txf_error *error) {
     image moment = image_of(scene, solver, false);
     moment.stride = scene->c->series_stride;
-    txf_path series = txf_path_join(folder, SERIES);
-    char name[64];
-    snprintf(name, sizeof name, "step_%09" PRId64 ".vtkhdf", solver->flow->steps);
-    if (solver->site.ranks->rank == 0) txf_folder_create(series.text, error);
+    if (solver->site.ranks->rank == 0) txf_folder_create(txf_vtk_series(folder).text, error);
     return txf_site_agree(&solver->site, error) &&
-           write_image(&moment, txf_path_join(series.text, name), error) &&
+           write_image(&moment, txf_vtk_moment(folder, solver->flow->steps), error) &&
            txf_output_index(scene, solver, folder, error);
 }

@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 #include <jansson.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/base/file.h"
 #include "core/output/checkpoint.h"
@@ -24,6 +25,7 @@ static const struct {
                  {"", "probe_series.csv", GOES},
                  {"", "@(final|mean).vtkhdf?(.part)", GOES},
                  {"", "@(speed|concentration)_[0-9]*m.png", GOES},
+                 {"", "@(field|texture)_[a-z]*([a-z0-9_]).png", GOES},
                  {"", "fields.vtkhdf.series", GOES},
                  {"", TXF_CHECKPOINT_NAME, RESUMES},
                  {"", TXF_CHECKPOINT_NAME ".part", GOES},
@@ -64,7 +66,7 @@ static bool visit(const char *folder, txf_earlier_run earlier, bool removing, tx
 // A run writes its summary before anything else.
 static bool holds_run(const char *folder) {
     json_t *summary = json_load_file(txf_path_join(folder, "summary.json").text, 0, NULL);
-    bool ours = json_object_get(summary, "backend") && json_object_get(summary, "dt_s");
+    bool ours = json_object_get(summary, "backend") && json_object_get(summary, "decomposition");
     json_decref(summary);
     return ours;
 }
@@ -84,10 +86,12 @@ bool txf_run_folder_check(const char *folder, txf_earlier_run earlier, txf_error
             "%s is not from a run, and a run there would replace it; give another folder with --out",
             file.text);
     else if (earlier == TXF_KEEP_RUN)
-        txf_error_set(error, TXF_BAD_INPUT,
-                      "%s already holds a run; give another folder with --out, go on with --resume, or "
-                      "replace it with --overwrite",
-                      folder);
+        txf_error_set(
+            error, TXF_BAD_INPUT,
+            "%s already holds a run; give another folder with --out, %sor replace it with --overwrite",
+            folder,
+            access(txf_path_join(folder, TXF_CHECKPOINT_NAME).text, F_OK) == 0 ? "go on with --resume, "
+                                                                               : "");
     return error->status == TXF_OK;
 }
 

@@ -53,23 +53,27 @@ txf_reading txf_blend_result(const txf_blend *blend) {
     return whole.sum;
 }
 
+bool txf_blend_stencil(txf_blend *blend, const txf_scene *scene, const txf_solver *solver,
+                       const txf_stencil *stencil, bool mean, txf_error *error) {
+    txf_box own = txf_box_intersect(txf_stencil_box(stencil), solver->site.block);
+    int channels = mean ? SEEN_CHANNELS : MEAN_CHANNELS;
+    float cells[8 * SEEN_CHANNELS];
+    if (!(mean ? txf_solver_read_statistics : txf_solver_read)(solver, own, cells, error)) return false;
+    TXF_EACH_CELL(cell, own) {
+        txf_reading reading =
+            txf_reading_of_cell(scene, cells + txf_box_index(own, cell) * (size_t)channels, channels);
+        txf_blend_add(blend, stencil->weight[txf_box_index(txf_stencil_box(stencil), cell)], &reading);
+    }
+    return true;
+}
+
 txf_reading *txf_read_at_probes(const txf_scene *scene, const txf_solver *solver, txf_error *error) {
     const txf_site *site = &solver->site;
     size_t count = (size_t)site->setup->probe_count;
     txf_blend *blends = txf_allocate(count, sizeof *blends, error);
     txf_reading *readings = txf_allocate(count, sizeof *readings, error);
-    for (size_t probe = 0; blends && probe < count; probe++) {
-        const txf_stencil *stencil = &site->setup->probes[probe];
-        txf_box own = txf_box_intersect(txf_stencil_box(stencil), site->block);
-        float cells[8 * SEEN_CHANNELS];
-        if (!txf_solver_read_statistics(solver, own, cells, error)) break;
-        TXF_EACH_CELL(cell, own) {
-            txf_reading reading =
-                txf_reading_of_cell(scene, cells + txf_box_index(own, cell) * SEEN_CHANNELS, SEEN_CHANNELS);
-            txf_blend_add(&blends[probe], stencil->weight[txf_box_index(txf_stencil_box(stencil), cell)],
-                          &reading);
-        }
-    }
+    for (size_t probe = 0; blends && probe < count && !error->status; probe++)
+        txf_blend_stencil(&blends[probe], scene, solver, &site->setup->probes[probe], true, error);
     bool ok = blends && readings && !error->status &&
               site->ranks->reduce(site->ranks, TXF_SUM, blends, count * TXF_BLEND_DOUBLES, error);
     for (size_t probe = 0; ok && probe < count; probe++) readings[probe] = txf_blend_result(&blends[probe]);

@@ -24,6 +24,10 @@ enum { TXF_BLEND_DOUBLES = sizeof(txf_blend) / sizeof(double) };
 
 void txf_blend_add(txf_blend *blend, double weight, const txf_reading *reading);
 
+// Adds this rank's cells of a point: their statistics, or their present state.
+bool txf_blend_stencil(txf_blend *blend, const txf_scene *scene, const txf_solver *solver,
+                       const txf_stencil *stencil, bool mean, txf_error *error);
+
 // The tracer has arrived if it has at half the weight. The blend must have some.
 txf_reading txf_blend_result(const txf_blend *blend);
 

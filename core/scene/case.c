@@ -68,6 +68,8 @@ static void read_sections(void *reader) {
     txf_node *root = r->c->tree;
     if (txf_node_is_null(root))
         txf_node_fail(root, r->error, "the case is empty; 'texelflow example' lists some to start from");
+    if (txf_node_find(root, "lattice"))
+        txf_node_fail(root, r->error, "this is a program, which 'texelflow kernel' takes");
     // A later format may have other keys, so it is the first thing to know.
     const txf_node *format = root->kind == TXF_MAP ? txf_read_optional(r, root, "format", "1") : NULL;
     if (txf_read_integer(r, format, 1, 1000) > 1)

@@ -19,7 +19,7 @@ static void load_nvrtc(void) {
 static void compile(const txf_kernel *kernel) {
     txf_source source;
     MUST(txf_cuda_source(&source, kernel, &problem));
-    char *code = txf_nvrtc_compile(&nvrtc, kernel->variant, source.text, 90, &problem);
+    char *code = txf_nvrtc_compile(&nvrtc, kernel->variant, &source, 90, &problem);
     MUST(code);
     assert_memory_equal(code, "\177ELF", 4);
     free(code);
@@ -35,10 +35,11 @@ static void every_kernel_compiles(void **state) {
 static void an_error_names_the_kernels_own_file_and_line(void **state) {
     load_nvrtc();
     txf_layout layout = {.box = txf_box_of_size(4, 4, 4), .channels = 1};
-    txf_kernel without_input = {.variant = "copy", .output = {layout, txf_cuda_pack(NULL, &layout)}};
+    txf_kernel without_input = {
+        .variant = "copy", .march = 1, .output = {layout, txf_cuda_pack(NULL, &layout)}};
     txf_source source;
     MUST(txf_cuda_source(&source, &without_input, &problem));
-    assert_null(txf_nvrtc_compile(&nvrtc, "copy", source.text, 90, &problem));
+    assert_null(txf_nvrtc_compile(&nvrtc, "copy", &source, 90, &problem));
     free(source.text);
     const char *text = txf_embedded_find("core/kernels/copy.h")->start;
     int line = 1;
@@ -50,7 +51,7 @@ static void an_error_names_the_kernels_own_file_and_line(void **state) {
 
 static void a_gpu_that_nvrtc_does_not_know_is_explained(void **state) {
     load_nvrtc();
-    assert_null(txf_nvrtc_compile(&nvrtc, "empty", "", 11, &problem));
+    assert_null(txf_nvrtc_compile(&nvrtc, "empty", &(txf_source){.text = ""}, 11, &problem));
     assert_problem(TXF_NO_DEVICE, "TEXELFLOW_NVRTC");
 }
 

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "core/base/embedded.h"
 #include "core/cpu/cpu.h"
+#include "core/lattice/lattice.h"
 #include "core/view/glimpse.h"
 #include "tests/support/support.h"
 
@@ -32,6 +34,36 @@ static bool plane_write(txf_field *field, int plane, txf_box box, const void *da
 }
 static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) { return true; }
 
+static bool plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error) {
+    return true;
+}
+
+// An example's kernel, and one with every word of the language.
+static void create_lattice(txf_device *device) {
+    static const char EVERY_WORD[] =
+        "STRUCT(Pair) { float a; int n; };\n"
+        "const float TWO = 2.;\n"
+        "#define AT(dx) load(cell, HEAT, 0, dx, 0, 0)\n"
+        "FN Pair pair(float a) { Pair made; made.a = a; made.n = INT(a); return made; }\n"
+        "FN void kernel(Cell cell, Parameters p) {\n"
+        "    float row[3], v = AT(1) * 1e-3;\n"
+        "    for (int i = 0; i < 3; i++) row[i] = AT(i - 1);\n"
+        "    bool first = p.step == 0.0 || !(cell.x + cell.y < CELLS_Z);\n"
+        "    v = abs(v) + floor(v) + sqrt(v) + sin(v) + cos(v) + exp(v) + log(v) + pow(v, TWO);\n"
+        "    store(cell, 0, first ? clamp(min(v, .5), max(row[0], 0.0), 1.0) : FLOAT(pair(v).n));\n"
+        "}\n";
+    txf_lattice *lattice = txf_lattice_make(device, &txf_single_rank, (int[]){37, 23, 30}, &problem);
+    const txf_border faces[6] = {{TXF_BORDER_NEAREST, 0}, {TXF_BORDER_VALUE, 1}};
+    txf_lattice_add_field(lattice, "heat", 1, 1, faces, &problem);
+    txf_lattice_set_parameter(lattice, "rate", 0, &problem);
+    txf_lattice_add_kernel(lattice, "heat.h", txf_embedded_find("docs/examples/heat.h")->start, "heat",
+                           &problem);
+    txf_lattice_add_kernel(lattice, "every_word.h", EVERY_WORD, "heat", &problem);
+    txf_lattice_exchange(lattice, "heat", &problem);
+    MUST(txf_lattice_reduce(lattice, "heat", 0, &(txf_totals){0}, &problem));
+    txf_lattice_destroy(lattice);
+}
+
 // Each bit of `features` turns one on.
 static void create_solver(int features) {
     bool tiles = features & 1, moments = features & 2, bgk = features & 4, force = features & 8,
@@ -40,12 +72,14 @@ static void create_solver(int features) {
     const txf_backend backend = {.name = "dry",
                                  .stores_halves = true,
                                  .tile = {tiles ? 32 : 0, 8, 8},
+                                 .light = {64, 4, 8},
                                  .open = on_device,
                                  .finish = on_device,
                                  .pack = current->pack,
                                  .field_create = field_create,
                                  .field_fill = field_fill,
                                  .plane_write = plane_write,
+                                 .plane_read = plane_read,
                                  .kernel_create = kernel_create,
                                  .kernel_run = kernel_run};
     const txf_setup setup = {
@@ -64,7 +98,8 @@ static void create_solver(int features) {
         .probe_count = 1,
         .probes = &(txf_stencil){.weight = {1}},
         .probe_stride = 1};
-    txf_device *device = txf_device_open(&(txf_adapter){.backend = &backend}, &problem);
+    txf_device *device = txf_device_open(&(txf_adapter){.backend = &backend, .memory = 1e12}, &problem);
+    if (!features) create_lattice(device);
     txf_site site = txf_site_make(&setup, &txf_single_rank, device, moments ? TXF_MOMENTS : TXF_POPULATIONS);
     site.precision = current->precision;
     txf_solver *solver = txf_solver_create(&site, &problem);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/base/file.h"
-#include "tools/backends.h"
+#include "tools/library/backends.h"
 
 static_assert(sizeof(cell_state) == MEAN_CHANNELS * sizeof(float), "the members are the SEEN_ channels");
 

@@ -1,6 +1,7 @@
 """The command is tested as a user runs it: in a folder, with files."""
 
 import csv
+import functools
 import json
 import os
 import subprocess
@@ -41,6 +42,17 @@ probes: [{position: [3.2, 0.4, 7.1]}, {position: [14, -10, 3]}]
 time: {duration: 4.5, average_from: 1}
 output: {maps: none, report: none}
 """
+
+
+@functools.cache
+def has_backend(name):
+    case = Path(__file__).parents[2] / "docs/examples/cavity.yaml"
+    return (
+        subprocess.run(
+            [PROGRAM, "check", case, "--backend", name], capture_output=True, check=False
+        ).returncode
+        != 3
+    )
 
 
 class Shell:
@@ -84,6 +96,13 @@ class Shell:
             pytest.skip("this build has no MPI")
         options = ["-n", str(ranks)] if isinstance(ranks, int) else ranks
         return ["mpirun", "--stdin", "none", "--timeout", "120", *options]
+
+    def backend(self, name):
+        """Skips the test if this machine lacks that back end."""
+        if not has_backend(name):
+            assert name not in os.environ.get("TEXELFLOW_TEST_NEEDS", "").split()
+            pytest.skip(f"there is no device for {name}")
+        return name
 
     def environment(self, ranks):
         # Open MPI does not free all that it takes.

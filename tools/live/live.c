@@ -139,10 +139,10 @@ static bool obey(txf_live *live, const txf_request *request, txf_helm *helm, txf
 static txf_notice plots_of(const txf_live *live, txf_error *error) {
     enum { MOST_PROBES = 8, MOST_MOMENTS = 300 };
     txf_notice plots = {0};
-    FILE *out = open_memstream((char **)&plots.bytes, &plots.size);
+    FILE *out = txf_text_open((char **)&plots.bytes, &plots.size, error);
     if (!out) return plots;
     txf_plots_write(out, live->scene, live->solver, MOST_PROBES, MOST_MOMENTS, error);
-    fclose(out);
+    txf_text_close(out, error);
     return plots;
 }
 

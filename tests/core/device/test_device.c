@@ -4,7 +4,7 @@
 #include "core/base/hash.h"
 #include "core/device/backend.h"
 #include "tests/support/support.h"
-#include "tools/backends.h"
+#include "tools/library/backends.h"
 
 // A value that tells where it belongs, and fits in 8 bits.
 static float label(const int cell[3], int channel) {

@@ -1,4 +1,4 @@
-#include "tools/backends.h"
+#include "tools/library/backends.h"
 
 #include "core/cpu/cpu.h"
 #include "cuda/cuda.h"

@@ -1,0 +1,11 @@
+// A user's kernel on the cpu back end: the system's C compiler makes a shared library of it.
+#pragma once
+
+#include "core/cpu/call.h"
+#include "core/device/source.h"
+
+// The caller frees source->text.
+bool txf_cpu_source(txf_source *source, const txf_kernel *kernel, txf_error *error);
+
+// Returns the library, for dlclose.
+void *txf_cpu_compile(const txf_kernel *kernel, txf_cpu_run **run, txf_error *error);

@@ -1,0 +1,48 @@
+// The loop around a kernel, which comes before it in the text. RUN_ROW is defined as its name.
+
+// One binary serves old and new processors: the loader picks the clone.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
+#define FOR_EACH_PROCESSOR __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define FOR_EACH_PROCESSOR
+#endif
+
+enum { BY_CHANNEL = __COUNTER__ > 0 };
+
+// Loads give zeros while a kernel prefetches, and a user's might divide by one or loop for ever.
+#ifdef USERS_KERNEL
+enum { PREFETCHES = false };
+#else
+enum { PREFETCHES = !BY_CHANNEL };
+#endif
+
+FN void sweep(Cell first, Purpose purpose, int count, int stride, PARAMETERS parameters) {
+#pragma GCC ivdep
+    for (int i = 0; i < count; i += stride) {
+        Cell cell = first;
+        cell.x += cell.place = i;
+        cell.y += purpose == PREFETCH;
+        cell.purpose = purpose;
+        kernel(cell, parameters);
+    }
+}
+
+txf_cpu_run RUN_ROW;
+
+FOR_EACH_PROCESSOR void RUN_ROW(const txf_cpu_call *call, int x, int y, int z, int count,
+                                txf_cpu_results results) {
+    // Local copies, which no store can change, let the compiler vectorize.
+    const txf_cpu_call local = *call;
+    const PARAMETERS parameters = *(const PARAMETERS *)call->parameters;
+    int rare = 0;
+    Cell first = {.x = x, .y = y, .z = z, .call = &local, .results = results, .rare = &rare};
+    for (; first.channel < (BY_CHANNEL ? local.output.channels : 1); first.channel++) {
+        // The processor cannot follow 19 short streams by itself, so the next row is asked for now.
+        if (PREFETCHES) sweep(first, PREFETCH, count, TXF_CPU_LINE, parameters);
+        sweep(first, SCOUT, count, 1, parameters);
+        if (rare)
+            sweep(first, ANY, count, 1, parameters);
+        else
+            sweep(first, COMMON, count, 1, parameters);
+    }
+}

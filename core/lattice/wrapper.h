@@ -1,0 +1,9 @@
+// What goes around a user's kernel to make it one like those in core/kernels. It names the fields and the
+// parameters, and guards the loads and stores: one that is out of bounds gives NaN, and harms nothing.
+#pragma once
+
+#include "core/lattice/lattice.h"
+
+// The result lives as long as the lattice.
+const char *txf_wrapper_write(txf_lattice *lattice, const txf_stage *stage, const char *text,
+                              txf_error *error);

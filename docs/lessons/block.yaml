@@ -1,0 +1,7 @@
+# Wind around a block, on a lattice so small that each texel shows. It is too small to trust.
+domain: {cell: 2 m, cells: [48, 30, 14]}
+geometry:
+  - box: {min: [-28, -8, 0], max: [-14, 8, 14]}
+wind: {speed: 4 m/s, at: 20 m, from: W, roughness: 0.1 m}
+time: {duration: 40 s}
+output: {report: none}
