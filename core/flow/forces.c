@@ -18,8 +18,9 @@ txf_forces *txf_forces_create(const txf_flow *flow, txf_error *error) {
                              txf_box_slab(site->block, 1, 0, txf_backlog_capacity(site->setup->force_stride)),
                          .channels = 3,
                          .interleaved = true};
-    *forces =
-        (txf_forces){.flow = flow, .rows = txf_field_named(txf_field_create(site->device, &layout, error), "forces"), .series.width = 3};
+    *forces = (txf_forces){.flow = flow,
+                           .rows = txf_field_named(txf_field_create(site->device, &layout, error), "forces"),
+                           .series.width = 3};
     txf_kernel_options options = {.name = "force",
                                   .switches = {txf_site_storage_switch(site), txf_site_wall_switch(site)},
                                   .apart = true,

@@ -36,7 +36,8 @@ bool txf_ground_create(txf_ground *ground, const txf_site *site, const txf_field
     txf_box column = txf_box_of_size(1, 1, MOST_LAYERS);
     float drags[MOST_LAYERS];
     for (int z = 0; z < MOST_LAYERS; z++) drags[z] = txf_ground_drag(site->setup, z);
-    ground->drags = txf_field_named(txf_field_create(site->device, &(txf_layout){.box = column, .channels = 1}, error), "drags");
+    ground->drags = txf_field_named(
+        txf_field_create(site->device, &(txf_layout){.box = column, .channels = 1}, error), "drags");
     txf_kernel_options options = {.name = "drag",
                                   .switches = {txf_site_storage_switch(site)},
                                   .inputs = {state, kinds, ground->drags},

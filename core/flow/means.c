@@ -16,8 +16,9 @@ txf_means *txf_means_create(const txf_flow *flow, const txf_plume *plume, txf_er
     if (!means) return NULL;
     const txf_site *site = flow->site;
     txf_layout layout = layout_of(site);
-    *means =
-        (txf_means){.flow = flow, .plume = plume, .field = txf_field_named(txf_field_create(site->device, &layout, error), "means")};
+    *means = (txf_means){.flow = flow,
+                         .plume = plume,
+                         .field = txf_field_named(txf_field_create(site->device, &layout, error), "means")};
     txf_kernel_options options = {
         .name = "means",
         .switches = {txf_site_storage_switch(site), plume ? "TRACER" : NULL},

@@ -67,7 +67,9 @@ static bool create_parts(txf_plume *plume, txf_error *error) {
     if (c)
         plume->spare = txf_field_named(
             txf_field_create_zeros(site->device, concentration_layout(site), error), "concentration");
-    if (plume->spare) plume->carrier = txf_field_named(txf_field_create_zeros(site->device, carrier_layout(site), error), "carrier");
+    if (plume->spare)
+        plume->carrier =
+            txf_field_named(txf_field_create_zeros(site->device, carrier_layout(site), error), "carrier");
     if (!plume->carrier) return false;
 
     txf_kernel_options derive = {.name = "carrier",

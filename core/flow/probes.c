@@ -40,8 +40,9 @@ static bool create_taps(txf_probes *probes, txf_error *error) {
         }
         int count = txf_max(probes->tap_count, 1);
         probes->sheet = txf_box_of_size(txf_min(count, ROW), txf_divide_up(count, ROW), 1);
-        probes->cells =
-            txf_field_named(txf_field_create(site->device, &(txf_layout){.box = probes->sheet, .channels = 3}, error), "probes");
+        probes->cells = txf_field_named(
+            txf_field_create(site->device, &(txf_layout){.box = probes->sheet, .channels = 3}, error),
+            "probes");
     }
     bool ok = probes->cells && txf_field_write(probes->cells, probes->sheet, (const float *)cells, error);
     free(cells);

@@ -25,8 +25,8 @@ txf_records *txf_records_create(const txf_site *site, const txf_plume *plume, co
     *records = (txf_records){.setup = site->setup, .plume = plume};
     for (txf_record record = 0; record < TXF_RECORDS && !error->status; record++) {
         if (!site->setup->records[record]) continue;
-        txf_field *field = records->fields[record] =
-            txf_field_named(txf_field_create_zeros(site->device, layout_of(site, record), error), txf_record_names[record]);
+        txf_field *field = records->fields[record] = txf_field_named(
+            txf_field_create_zeros(site->device, layout_of(site, record), error), txf_record_names[record]);
         bool variance = record == TXF_VARIANCE;
         txf_kernel_options options = {
             .name = txf_record_names[record],

@@ -10,10 +10,11 @@
 enum { WIDTH = 6, HEIGHT = 4 };
 
 // The loop's bounds: the corners (-1, -1), (3, -1) and (-1, 3) of a triangle that covers the viewport.
-static const char VERTEX[] = "#version 330\n"
-                             "void main() {\n"
-                             "    gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1);\n"
-                             "}\n";
+static const char VERTEX[] =
+    "#version 330\n"
+    "void main() {\n"
+    "    gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1);\n"
+    "}\n";
 
 // The loop's body, which runs once for each pixel that the triangle covers.
 static const char FRAGMENT[] = "#version 330\n"
