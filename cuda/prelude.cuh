@@ -8,7 +8,6 @@
 #define square_root sqrtf
 #define absolute fabsf
 #define round_down floorf
-#define NOT_A_NUMBER __int_as_float(0x7fc00000)
 #define rarely(cell, condition) (condition)
 
 FN float clamp(float value, float lo, float hi) { return fminf(fmaxf(value, lo), hi); }
@@ -24,6 +23,7 @@ struct Cell {
     int x, y, z;
     const txf_cuda_call *call;
     float *result; // stores collect here, in registers, and leave as whole elements
+    bool *strayed; // whether a user's kernel has gone out of bounds
 };
 
 #include "cuda/array.cuh"

@@ -24,6 +24,7 @@ static bool write_kernel(txf_source *source, const txf_kernel *kernel, txf_error
     txf_source_add_sizes(source, kernel);
     if (kernel->apart) fputs("#define APART\n", out);
     if (!txf_source_add_file(source, "cuda/prelude.cuh", error)) return false;
+    if (kernel->text && !txf_source_add_file(source, "cuda/functions.cuh", error)) return false;
     for (int i = 0; i < kernel->input_count; i++) {
         fprintf(out, "using INPUT_%d = Input<%d, ", i, i);
         write_array(out, &kernel->inputs[i]);

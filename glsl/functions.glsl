@@ -12,3 +12,22 @@ float power_of(float base, float exponent) {
     return exponent != floor(exponent) ? NOT_A_NUMBER : mod(exponent, 2.0) == 0.0 ? size : -size;
 }
 #define pow(base, exponent) power_of(base, exponent)
+
+// GLSL 1.20 has these only for floats.
+#if __VERSION__ < 130
+float txf_min(float a, float b) { return min(a, b); }
+float txf_max(float a, float b) { return max(a, b); }
+float txf_abs(float x) { return abs(x); }
+int txf_min(int a, int b) { return a < b ? a : b; }
+int txf_max(int a, int b) { return a > b ? a : b; }
+int txf_abs(int x) { return x < 0 ? -x : x; }
+#define min(a, b) txf_min(a, b)
+#define max(a, b) txf_max(a, b)
+#define abs(x) txf_abs(x)
+#define clamp(x, lo, hi) min(max(x, lo), hi)
+#endif
+
+// Each cell has its own copy of a global.
+bool txf_strayed;
+#define TXF_WATCH(cell) txf_strayed = false
+#define TXF_STRAYED(cell) txf_strayed

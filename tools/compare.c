@@ -143,7 +143,7 @@ static bool try_entry(contest *c, const txf_site *site, int size, bool warm, txf
     if (error.status)
         printf("%-52s%.*s\n", name, (int)strcspn(error.message, "\n"), error.message);
     else
-        printf("%-52s%9.1f MLUPS, %3.0f%% of the copy\n", name, entry->flow.median, 100 * entry->share);
+        printf("%-52s%9.1f MLUPS, %5.1f%% of the copy\n", name, entry->flow.median, 100 * entry->share);
     return error.status == TXF_OK;
 }
 

@@ -148,7 +148,7 @@ bool txf_comparison_write_page(const txf_comparison *c, const char *path, txf_er
     static const char *const subjects[] = {
         [TXF_OF_WAVE] = "a shear wave in a periodic cube, checked against its exact decay",
         [TXF_OF_CASE] = "the case with its faces, plume and means, at its own cell size and at coarser ones",
-        [TXF_OF_PROGRAM] = "the program's kernels, on its lattice and on smaller ones"};
+        [TXF_OF_PROGRAM] = "the program's kernels"};
     fprintf(file, "<p>Measured by texelflow %s, on %s.</p>\n", txf_version(), subjects[c->subject]);
     write_contenders(file, c);
     write_charts(file, c);

@@ -75,8 +75,7 @@ static bool write_moment(const job *j, txf_error *error) {
 static bool step_to_end(job *j, txf_error *error) {
     enum { EXAMINE_EVERY = 1000 };
     txf_device *device = j->lattice->device;
-    int64_t last = j->options->steps >= 0 && j->options->steps < j->program->steps ? j->options->steps
-                                                                                   : j->program->steps;
+    int64_t last = j->options->steps >= 0 ? j->options->steps : j->program->steps;
     bool ok = write_moment(j, error);
     txf_progress progress = txf_progress_begin(0, last, (double)txf_box_cells(j->lattice->box), 0);
     if (last) txf_trace_step(j->options, device, 0);

@@ -26,7 +26,8 @@ static const struct argp_option OPTIONS[] = {
     {"overwrite", KEY(TXF_OVERWRITE), .doc = "Replace what the same command left in that folder"},
     {"resume", KEY(TXF_RESUME), .doc = "Go on from the checkpoint in that folder"},
     {"set", KEY(TXF_SET), "KEY=YAML",
-     .doc = "Change a key of the file, as in --set 'wind.speed=3 m/s'; may be repeated"},
+     .doc = "Change a key of the file, as in --set 'wind.speed=3 m/s' or --set parameters.rate=0.1; may be "
+            "repeated"},
     {"steps", KEY(TXF_STEPS), "N", .doc = "Stop after N steps, and write all outputs"},
     {"wall-time", KEY(TXF_WALL_TIME), "T",
      .doc = "Stop in time to have written all outputs by then: '90 min' or 1:30:00"},

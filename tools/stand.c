@@ -1,5 +1,8 @@
 #include "tools/stand.h"
 
+#include <signal.h>
+#include <unistd.h>
+
 #include "core/base/hash.h"
 #include "core/output/text.h"
 
@@ -23,8 +26,17 @@ static bool check_unanimous(const txf_program *program, const txf_communicator *
                                                            "--backend and --device may differ between them"));
 }
 
+// On cpu a kernel runs in this process. A compiler that foresees the division puts a trap in its place.
+static void explain_trap(int number) {
+    static const char MESSAGE[] =
+        "texelflow: the processor stopped a kernel, as it does when an int is divided by zero\n";
+    _exit(write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1) > 0 ? TXF_DIVERGED : TXF_FAILED);
+}
+
 txf_lattice *txf_program_settle(const txf_program *program, txf_context *context, const txf_options *options,
                                 txf_error *error) {
+    signal(SIGFPE, explain_trap);
+    signal(SIGILL, explain_trap);
     return check_unanimous(program, context->world, options, error) &&
                    txf_context_choose(context, options->backend, options->device, error)
                ? txf_context_lattice(context, program->cells, options->blocks, error)

@@ -21,6 +21,7 @@ typedef struct Cell {
     float (*results)[TXF_CPU_RUN + TXF_CPU_LINE];
     int place, channel; // in the run, and for EACH_OUTPUT
     int *rare;          // the cells that SCOUT has found
+    bool *strayed;      // whether a user's kernel has gone out of bounds
 } Cell;
 
 enum { INPUT_0, INPUT_1, INPUT_2, INPUT_3 };

@@ -48,8 +48,11 @@ txf_field *txf_field_create(txf_device *device, const txf_layout *layout, txf_er
                          .layout = *layout,
                          .packing = device->adapter.backend->pack(device, layout)};
     if (isinf(field->packing.bytes))
-        txf_error_set(error, TXF_NO_DEVICE, "%s cannot hold a field of %d x %d x %d cells",
-                      device->adapter.name, txf_box_size(box, 0), txf_box_size(box, 1), txf_box_size(box, 2));
+        txf_error_set(error, TXF_NO_DEVICE,
+                      "%s cannot hold a field of %d x %d x %d cells, as a slice with its ghosts must fit in "
+                      "a texture. It has %s",
+                      device->adapter.name, txf_box_size(box, 0), txf_box_size(box, 1), txf_box_size(box, 2),
+                      device->limits);
     else if (backend_of(field)->field_create(field, error) &&
              txf_field_fill(field, layout->format == TXF_UINT8 ? UINT8_MAX : NAN, error))
         return field;

@@ -14,6 +14,7 @@
 //
 // A function that can fail takes a txf_error last, and then returns false, NULL or -1. If the error is set
 // already it does nothing and fails, so a row of calls needs one check. The others accept a NULL handle.
+// No other pointer may be NULL unless its function says so.
 //
 // A context and all that is made from it belong to the thread that opened it, and it is closed last. Contexts
 // share nothing. Strings and arrays are copied, or not used after the call.
@@ -83,6 +84,7 @@ TXF_API txf_lattice *txf_lattice_create(txf_context *context, int cells_x, int c
 TXF_API void txf_lattice_destroy(txf_lattice *lattice);
 
 // This rank's cells: the first, and how many there are along each axis. Returns how many there are in all.
+// Either array may be NULL.
 TXF_API size_t txf_lattice_block(const txf_lattice *lattice, int first[3], int cells[3]);
 
 // What a kernel finds beyond a face of the lattice. Where faces meet, the first value among them holds.
@@ -103,7 +105,8 @@ typedef struct txf_border {
 TXF_API bool txf_lattice_add_field(txf_lattice *lattice, const char *name, int channels, int ghost,
                                    const txf_border *faces, txf_error *error);
 
-// Changes a parameter or makes a new one, which the kernels that are added later can use.
+// Changes a parameter or makes a new one, which the kernels that are added later can use. There is always
+// one called "step", which stays 0 unless the caller counts in it.
 TXF_API bool txf_lattice_set_parameter(txf_lattice *lattice, const char *name, float value, txf_error *error);
 
 // Compiles a kernel that computes the field `writes`, and returns its number. With a NULL `text` it is read

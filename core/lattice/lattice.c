@@ -58,8 +58,8 @@ bool txf_lattice_sound(const txf_lattice *lattice, txf_error *error) {
 size_t txf_lattice_block(const txf_lattice *lattice, int first[3], int cells[3]) {
     txf_box block = lattice ? lattice->block : (txf_box){0};
     for (int axis = 0; axis < 3; axis++) {
-        first[axis] = block.lo[axis];
-        cells[axis] = txf_box_size(block, axis);
+        if (first) first[axis] = block.lo[axis];
+        if (cells) cells[axis] = txf_box_size(block, axis);
     }
     return txf_box_cells(block);
 }
@@ -109,7 +109,8 @@ static bool take_faces(const txf_lattice *lattice, txf_variable *variable, const
                                 "a face along %c is of no known kind, or has a value that no float holds",
                                 "xyz"[axis]);
         if (variable->domain.periodic[axis] != (pair[1].kind == TXF_BORDER_PERIODIC))
-            return txf_fail(error, TXF_BAD_INPUT, "one face along %c is periodic, and the other is not",
+            return txf_fail(error, TXF_BAD_INPUT,
+                            "one face along %c is periodic, as a face is by default, and the other is not",
                             "xyz"[axis]);
         if (lattice->box.hi[axis] > 1 && txf_box_size(lattice->block, axis) < ghost)
             return txf_fail(error, TXF_BAD_INPUT,
@@ -160,8 +161,9 @@ static txf_variable *find_with(txf_lattice *lattice, const char *name, const flo
     if (!variable) return NULL;
     size_t needed = txf_box_cells(lattice->block) * (size_t)txf_variable_layout(variable)->channels;
     if (values && count == needed) return variable;
+    if (!values) txf_error_set(error, TXF_BAD_INPUT, "the array for the field '%s' is NULL", name);
     txf_error_set(error, TXF_BAD_INPUT, "the field '%s' has %zu values on this rank, and the array %zu", name,
-                  needed, values ? count : 0);
+                  needed, count);
     return NULL;
 }
 

@@ -30,7 +30,6 @@ bool txf_program_build(const txf_program *program, txf_lattice *lattice, txf_err
     return true;
 }
 
-// A parameter may hide one of the arguments, so it is declared in a block of its own.
 static void write_expression(FILE *out, const txf_lattice *lattice, const txf_node *node, int channel,
                              txf_error *error) {
     txf_passage passage = {.lattice = lattice, .path = node->file, .line = txf_max(node->line, 1)};
@@ -38,12 +37,12 @@ static void write_expression(FILE *out, const txf_lattice *lattice, const txf_no
     if (!passed) return;
     fprintf(out,
             "FN float initial_%d(float x, float y, float z, float nx, float ny, float nz, float pi, "
-            "Parameters P) { {\n",
+            "Parameters P) {\n",
             channel);
     for (int i = 1; i < lattice->parameter_count; i++)
         fprintf(out, "    float %s = P.%s;\n", lattice->parameter_names[i], lattice->parameter_names[i]);
     int marker = (int)strcspn(passed, "\n") + 1;
-    fprintf(out, "%.*sreturn FLOAT((%.*s));\n} }\n", marker, passed, (int)strlen(passed + marker) - 1,
+    fprintf(out, "%.*sreturn FLOAT((%.*s));\n}\n", marker, passed, (int)strlen(passed + marker) - 1,
             passed + marker);
     free(passed);
 }
@@ -98,8 +97,8 @@ bool txf_program_examine(txf_lattice *lattice, int64_t steps, txf_totals (*total
                 return txf_fail(error, TXF_DIVERGED,
                                 "channel %d of the field '%s' is not finite after %lld steps. %s", channel,
                                 variable->name, (long long)steps,
-                                steps ? "The scheme may be unstable. A load from beyond a field's ghosts "
-                                        "gives NaN too, as does a channel that is not stored"
+                                steps ? "Its kernel loads from beyond a field's ghosts, leaves a channel "
+                                        "unstored, or is unstable"
                                       : "Its initial value has a division by zero, or a root or logarithm of "
                                         "a negative number");
             if (totals) totals[i][channel] = found;

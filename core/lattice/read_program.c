@@ -7,6 +7,7 @@
 #include "core/base/file.h"
 #include "core/base/spelling.h"
 #include "core/lattice/program.h"
+#include "core/lattice/words.h"
 #include "core/scene/reader.h"
 
 static float read_float(txf_reader *r, const txf_node *node) {
@@ -100,10 +101,10 @@ static void read_output(txf_reader *r, txf_program *program, txf_node *node) {
     const char *names[TXF_MAX_VARIABLES + 1] = {0};
     for (int i = 0; i < program->field_count; i++) {
         names[i] = program->fields[i].node->key;
-        program->fields[i].is_output = !list;
+        program->fields[i].is_output = !list || txf_node_is(list, "all");
     }
-    for (const txf_node *entry = txf_node_is(list, "none") ? NULL : txf_read_list(r, list); entry;
-         entry = entry->next)
+    bool listed = !txf_node_is(list, "all") && !txf_node_is(list, "none");
+    for (const txf_node *entry = listed ? txf_read_list(r, list) : NULL; entry; entry = entry->next)
         program->fields[txf_read_word(r, entry, names)].is_output = true;
     if (txf_node_find(map, "every"))
         program->every = txf_read_integer(r, txf_node_find(map, "every"), 1, INT_MAX);
@@ -126,6 +127,9 @@ static void read_sections(txf_reader *r, txf_program *program, txf_node *root) {
     for (const txf_node *entry = program->parameters; entry; entry = entry->next) {
         if (strcmp(entry->key, "step") == 0)
             txf_node_fail(entry, r->error, "p.step counts the steps; choose another name");
+        if (txf_word_index(entry->key, txf_place_names) >= 0)
+            txf_node_fail(entry, r->error, "expressions have a value %s of their own; choose another name",
+                          entry->key);
         *value++ = read_float(r, entry);
     }
     txf_node *fields = txf_read_required(r, root, "fields"),
@@ -155,6 +159,21 @@ bool txf_file_is_program(const char *path) {
     return is;
 }
 
+// A mistyped name would make a new parameter, and leave the one that was meant as it was.
+static void apply_settings(txf_pool *pool, txf_node *root, const char *const *settings, txf_error *error) {
+    txf_reader r = {.pool = pool, .error = error};
+    const char *names[TXF_MAX_PARAMETERS] = {0}, **name = names;
+    for (const txf_node *entry = read_names(&r, txf_node_find(root, "parameters"), TXF_MAX_PARAMETERS - 1);
+         entry; entry = entry->next)
+        *name++ = entry->key;
+    for (; *settings; settings++) txf_tree_set(pool, root, *settings, error);
+    for (const txf_node *entry = read_names(&r, txf_node_find(root, "parameters"), TXF_MAX_PARAMETERS - 1);
+         entry; entry = entry->next)
+        if (txf_word_index(entry->key, names) < 0)
+            txf_node_fail(entry, error, "the file has no such parameter; %s",
+                          names[0] ? txf_word_advice(entry->key, names).text : "add it there");
+}
+
 txf_program *txf_program_load(const char *path, const char *const *settings, txf_error *error) {
     txf_program *program = txf_allocate(1, sizeof *program, error);
     if (!program) return NULL;
@@ -164,7 +183,7 @@ txf_program *txf_program_load(const char *path, const char *const *settings, txf
             "%s looks like a kernel; give the YAML file that names it, like that of 'texelflow example heat'",
             path);
     txf_node *root = parse(&program->pool, path, error);
-    for (; root && *settings; settings++) txf_tree_set(&program->pool, root, *settings, error);
+    if (root) apply_settings(&program->pool, root, settings, error);
     char *folder = txf_pool_print(&program->pool, error, "%s", path);
     if (root && !error->status)
         read_sections(&(txf_reader){.pool = &program->pool, .error = error, .folder = dirname(folder)},

@@ -13,6 +13,14 @@
 
 // ---- The language
 
+// The second comparison of a < b < c, which C takes and gets wrong.
+static bool is_chained(const txf_token *t) {
+    if (!IS(t, "[<>]?(=)") || t->in_directive) return false;
+    const txf_token *before = t - 1;
+    while (txf_token_is_name(before) || txf_token_is_number(before) || IS(before, "[.+*/-]")) before--;
+    return IS(before, "[<>]?(=)") && !before->in_directive;
+}
+
 // `at_top` is for the first token of a declaration outside all braces.
 static const char *objection_to(const txf_token *t, bool at_top) {
     if (t->begins_line && IS(t, "#"))
@@ -21,18 +29,52 @@ static const char *objection_to(const txf_token *t, bool at_top) {
                    : "the directives are #define, #undef and those of #if; a kernel is one file, and "
                      "includes no other";
     if (!isascii(t->text[0]))
-        return "outside comments it has only ASCII; was this pasted from a page or a slide?";
+        return "that is no ASCII character, and may have been pasted from a page or a slide";
     if (IS(t - 2, "#") && IS(t - 1, "@(define|undef)") && txf_word_is_reserved(t->text))
         return "that name is taken; choose another";
     if (IS(t - 1, "[(]") && IS(t, "@(float|int)") && IS(t + 1, "[)]"))
         return "GLSL has no casts; write FLOAT(x) or INT(x)";
     if (IS(t, "@(float|int)") && IS(t + 1, "[(]")) return "C has no constructors; write FLOAT(x) or INT(x)";
     if (IS(t - 1, "@(float|int|bool|void|Cell)") && IS(t, "[*]")) return txf_word_objection("->");
+    if (is_chained(t)) return "comparisons do not chain; write a < b && b < c";
     if (IS(t - 1, "=") && IS(t, "{")) return "GLSL 1.20 has no lists of initial values; assign each member";
     if (at_top && txf_token_is_name(t) && txf_token_is_name(t + 1) && !IS(t, "@(FN|const)") &&
         !txf_word_objection(t->text))
         return "begin a function with FN; outside functions there are only constants and structs";
     return txf_word_objection(t->text);
+}
+
+// ---- Names
+
+// A macro, or in one: there it may be an argument.
+static bool is_macro(const txf_token *tokens, const txf_token *name) {
+    for (const txf_token *t = tokens; t->text[0]; t++)
+        if (strcmp(t->text, name->text) == 0 &&
+            (IS(t - 1, "define") || (name->in_directive && t->line == name->line && IS(t - 1, "[(,]") &&
+                                     IS(t + 1, "[),]") && t < name)))
+            return true;
+    return false;
+}
+
+// Each compiler has many more functions, and those of one name do not always agree.
+static bool check_call(const txf_token *tokens, const txf_token *name, txf_error *why) {
+    for (const txf_token *t = tokens; t <= name; t++)
+        if (strcmp(t->text, name->text) == 0 && IS(t - 2, "FN")) return true;
+    return txf_word_index(name->text, txf_functions) >= 0 || txf_word_is_reserved(name->text) ||
+           IS(name, "@(elif|defined)") || is_macro(tokens, name) ||
+           txf_fail(why, TXF_BAD_INPUT,
+                    "the portable subset has no function '%s', and none is defined above; %s", name->text,
+                    txf_word_advice(name->text, txf_functions).text);
+}
+
+static bool check_value(const txf_lattice *lattice, const txf_token *name, txf_error *why) {
+    const char *names[TXF_MAX_PARAMETERS + 8] = {0};
+    int count = 0;
+    for (; txf_place_names[count]; count++) names[count] = txf_place_names[count];
+    for (int i = 1; i < lattice->parameter_count; i++) names[count++] = lattice->parameter_names[i];
+    return txf_word_index(name->text, names) >= 0 || IS(name, "@(true|false)") ||
+           txf_fail(why, TXF_BAD_INPUT, "an expression knows no '%s'; %s", name->text,
+                    txf_word_advice(name->text, names).text);
 }
 
 // ---- Loads and stores, as far as their arguments are plain numbers
@@ -67,12 +109,6 @@ static bool check_channel(const txf_variable *variable, long channel, txf_error 
                     variable->name, channel, channels);
 }
 
-static bool is_macro(const txf_token *tokens, const txf_token *name) {
-    for (const txf_token *t = tokens; t->text[0]; t++)
-        if (IS(t - 1, "define") && strcmp(t->text, name->text) == 0) return true;
-    return name->in_directive;
-}
-
 static bool check_load(const txf_lattice *lattice, const txf_token *tokens, const call *c, txf_error *why) {
     if (c->count != 6)
         return txf_fail(why, TXF_BAD_INPUT, "a load is written load(cell, FIELD, channel, dx, dy, dz)");
@@ -99,29 +135,42 @@ static bool check_store(const txf_variable *writes, const call *c, txf_error *wh
                                     "that the kernel writes");
 }
 
+// ---- The whole
+
+static bool check_name(const txf_passage *p, const txf_token *tokens, const txf_token *t, txf_error *why) {
+    if (!IS(t + 1, "[(]")) return p->writes || check_value(p->lattice, t, why);
+    if (!p->writes || !IS(t, "@(load|store)")) return check_call(tokens, t, why);
+    call c = call_at(t);
+    return IS(t, "load") ? check_load(p->lattice, tokens, &c, why) : check_store(p->writes, &c, why);
+}
+
 static bool check(txf_passage *p, const txf_token *tokens, txf_error *error) {
-    bool has_kernel = !p->writes, at_top = p->writes != NULL;
-    int depth = 0;
-    for (const txf_token *t = tokens; t->text[0]; t++) {
+    bool has_kernel = !p->writes, at_top = p->writes != NULL, has_choices = false;
+    int depth = 0, line = p->line;
+    for (const txf_token *t = tokens; t->text[0]; line = t++->line) {
         const char *objection = objection_to(t, at_top && !t->in_directive);
         if (objection)
-            return txf_fail(error, TXF_BAD_INPUT, "%s:%d: '%s%s' is outside the portable subset: %s.\n%s",
+            return txf_fail(error, TXF_BAD_INPUT, "%s:%d: outside the portable subset, at '%s%s': %s.\n%s",
                             p->path, t->line, isascii(t->text[0]) ? t->text : "?",
                             IS(t, "#") ? t[1].text : "", objection, TXF_SUBSET_NOTE);
         txf_error why = {0};
-        if (p->writes && IS(t, "@(load|store)") && IS(t + 1, "[(]")) {
-            call c = call_at(t);
-            if (!(IS(t, "load") ? check_load(p->lattice, tokens, &c, &why)
-                                : check_store(p->writes, &c, &why)))
-                return txf_fail(error, TXF_BAD_INPUT, "%s:%d: %s", p->path, t->line, why.message);
-        }
+        if (txf_token_is_name(t) && !check_name(p, tokens, t, &why))
+            return txf_fail(error, TXF_BAD_INPUT, "%s:%d: %s", p->path, t->line, why.message);
         for (int i = 0; i < p->lattice->variable_count; i++)
             p->reads[i] |= strcmp(t->text, p->lattice->variables[i].macro) == 0;
         has_kernel |= IS(t - 1, "void") && IS(t, "kernel");
+        has_choices |= IS(t - 1, "#") && IS(t, "if*");
         if (t->in_directive) continue;
-        depth += IS(t, "{") - IS(t, "}");
-        at_top = depth == 0 && IS(t, "[;}]");
+        depth += IS(t, "[{(]") - IS(t, "[})]");
+        at_top = p->writes && depth == 0 && IS(t, "[;}]");
     }
+    // The compiler would blame the text that follows the user's.
+    if (depth && !has_choices)
+        return txf_fail(error, TXF_BAD_INPUT, "%s:%d: by here %s", p->path, line,
+                        !p->writes
+                            ? "a ( has no partner; within { } or [ ], put an expression with commas in quotes"
+                        : depth > 0 ? "a { or ( is still open"
+                                    : "a } or ) is too many");
     return has_kernel ||
            txf_fail(error, TXF_BAD_INPUT, "%s: it needs the function FN void kernel(Cell cell, Parameters p)",
                     p->path);

@@ -10,7 +10,7 @@ static bool in_word(char c) { return c == '_' || (isascii(c) && isalnum(c)); }
 static bool begins_number(const char *text) { return isdigit((unsigned char)text[text[0] == '.']); }
 
 static int length_of(const char *text) {
-    static const char *const pairs[] = {"&&", "||", "<<", ">>", "->", "##"};
+    static const char *const pairs[] = {"&&", "||", "<<", ">>", "->", "##", "**", "<=", ">="};
     int length = 0;
     bool number = begins_number(text);
     while (in_word(text[length]) ||

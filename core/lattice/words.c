@@ -8,7 +8,10 @@ static const struct {
 } OBJECTIONS[] = {
     {"@(&|[|]|^|~|<<|>>)",
      "GLSL 1.20 has no bit operations and no addresses; write pow(a, b) for a power, and && or || for logic"},
-    {"%", "GLSL 1.20 has no remainder; write a - a / b * b for ints that are not negative"},
+    {"%", "GLSL 1.20 has no remainder; write a - floor(a / b) * b for floats, and a - a / b * b for ints "
+          "that are not negative"},
+    {"@(and|or|not)", "write &&, || and !"},
+    {"[*][*]", "write pow(a, b) for a power"},
     {"->", "GLSL has no pointers; pass and return structs by value"},
     {"?(#)#", "GLSL 1.20 has no operators in macros"},
     {"\\\\", "GLSL 1.20 has no continued lines; keep a macro on one line"},
@@ -20,9 +23,7 @@ static const struct {
     {"@(struct|typedef|union|enum|class)", "declare a struct as STRUCT(Name) { float a, b; };"},
     {"@(static|inline|extern|__*__)", "begin a function with FN"},
     {"@(switch|case|default|goto)", "GLSL 1.20 has only if, for, while and do"},
-    {"@(@(sqrt|floor|sin|cos|exp|log|pow)f|f@(abs|min|max)?(f)|M_PI)",
-     "the functions are abs, floor, sqrt, sin, cos, exp, log, pow, min, max and clamp, and there are no "
-     "constants"},
+    {"M_PI", "there are no constants; write const float PI = 3.14159265;"},
     {"@(gl_*|threadIdx|blockIdx|blockDim|texture2D|texelFetch)",
      "the cell is at cell.x, cell.y and cell.z, and load reads a field"},
     {"@(in|out|inout|input|output|uniform|varying|attribute|centroid|invariant|flat|smooth|noperspective|"
@@ -31,8 +32,8 @@ static const struct {
      "highp|discard|"
      "common|partition|active|filter|fixed|packed|resource|external|interface|public|private|protected|"
      "superp|cast|sizeof|"
-     "namespace|using|template|this|new|delete|operator|virtual|friend|try|catch|throw|auto|register|asm|and|"
-     "or|not|xor)",
+     "namespace|using|template|this|new|delete|operator|virtual|friend|try|catch|throw|auto|register|asm|"
+     "xor)",
      "C, CUDA or GLSL reserves that word; choose another"},
 };
 
@@ -41,6 +42,11 @@ const char *txf_word_objection(const char *word) {
         if (fnmatch(OBJECTIONS[i].pattern, word, FNM_EXTMATCH) == 0) return OBJECTIONS[i].objection;
     return NULL;
 }
+
+const char *const txf_functions[] = {"abs", "floor", "sqrt", "sin",   "cos",   "exp", "log",
+                                     "pow", "min",   "max",  "clamp", "FLOAT", "INT", NULL};
+
+const char *const txf_place_names[] = {"x", "y", "z", "nx", "ny", "nz", "pi", NULL};
 
 bool txf_word_is_reserved(const char *word) {
     return fnmatch("@(float|int|bool|void|const|true|false|if|else|for|while|do|break|continue|return|kernel|"

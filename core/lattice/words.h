@@ -11,3 +11,6 @@ bool txf_word_is_reserved(const char *word);
 
 // Of a field or a parameter.
 bool txf_name_check(const char *name, txf_error *error);
+
+// Lists that end with NULL: the functions that all have, and what an expression knows of its place.
+extern const char *const txf_functions[], *const txf_place_names[];

@@ -14,7 +14,8 @@ static void write_names(FILE *out, const txf_lattice *lattice) {
     fputs("};\n", out);
 }
 
-// Offsets and channels are mostly constants, and then the compiler drops the guards.
+// Offsets and channels are mostly constants, and then the compiler drops the guards. A stray load cannot
+// just give NaN, which a comparison or max would swallow.
 static void write_guards(FILE *out, const txf_stage *stage) {
     fputs("FN bool txf_within(int value, int least, int most) { return value >= least && value <= most; }\n",
           out);
@@ -26,13 +27,15 @@ static void write_guards(FILE *out, const txf_stage *stage) {
                 "    if (txf_within(channel, 0, %d) && txf_within(dx, -g, g) && txf_within(dy, -g, g) && "
                 "txf_within(dz, -g, g))\n"
                 "        return load(cell, INPUT_%d, channel, dx, dy, dz);\n"
-                "    return NOT_A_NUMBER;\n"
+                "    TXF_STRAYED(cell) = true;\n"
+                "    return 0.0f;\n"
                 "}\n",
                 i, layout->ghost, layout->channels - 1, i);
     }
     fprintf(out,
             "FN void txf_store(Cell cell, int channel, float value) {\n"
             "    if (txf_within(channel, 0, %d)) store(cell, channel, value);\n"
+            "    else TXF_STRAYED(cell) = true;\n"
             "}\n",
             txf_variable_layout(stage->writes)->channels - 1);
 }
@@ -53,7 +56,11 @@ static void write_kernel(FILE *out, const txf_stage *stage, const char *text) {
     fputs("FN void kernel(Cell cell, Parameters p) {\n", out);
     for (int i = 0; i < txf_variable_layout(stage->writes)->channels; i++)
         fprintf(out, "    store(cell, %d, NOT_A_NUMBER);\n", i);
-    fputs("    users_kernel(cell, p);\n}\n", out);
+    fputs("    TXF_WATCH(cell);\n"
+          "    users_kernel(cell, p);\n"
+          "    if (TXF_STRAYED(cell)) store(cell, 0, NOT_A_NUMBER);\n"
+          "}\n",
+          out);
 }
 
 const char *txf_wrapper_write(txf_lattice *lattice, const txf_stage *stage, const char *text,

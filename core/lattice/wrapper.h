@@ -1,5 +1,6 @@
 // What goes around a user's kernel to make it one like those in core/kernels. It names the fields and the
-// parameters, and guards the loads and stores: one that is out of bounds gives NaN, and harms nothing.
+// parameters, and guards the loads and stores: one that is out of bounds harms nothing, and makes the cell
+// NaN.
 #pragma once
 
 #include "core/lattice/lattice.h"

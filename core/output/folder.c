@@ -10,10 +10,11 @@
 #include "core/base/file.h"
 #include "core/output/checkpoint.h"
 
-typedef enum keeping { GOES, RESUMES, STAYS } keeping;
+typedef enum keeping { GOES, RESUMES, STAYS, BY_NAME } keeping;
 
 // A resumed run keeps what it goes on from. Two files stay until they are replaced: the summary marks the
-// folder as a run's, and the case may be the one that is being run.
+// folder as a run's, and the case may be the one that is being run. A field's picture goes only if
+// the summary names the field, since a user may have a field_notes.png.
 static const struct {
     const char *folder, *pattern;
     keeping keeping;
@@ -25,7 +26,8 @@ static const struct {
                  {"", "probe_series.csv", GOES},
                  {"", "@(final|mean).vtkhdf?(.part)", GOES},
                  {"", "@(speed|concentration)_[0-9]*m.png", GOES},
-                 {"", "@(field|texture)_[a-z]*([a-z0-9_]).png", GOES},
+                 {"", "texture_[a-z]*([a-z0-9_])_+([0-9]).png", GOES},
+                 {"", "field_[a-z]*([a-z0-9_]).png", BY_NAME},
                  {"", "fields.vtkhdf.series", GOES},
                  {"", TXF_CHECKPOINT_NAME, RESUMES},
                  {"", TXF_CHECKPOINT_NAME ".part", GOES},
@@ -47,7 +49,7 @@ static bool visit(const char *folder, txf_earlier_run earlier, bool removing, tx
                   txf_error *error) {
     *found = (txf_path){""};
     for (int i = 0; i < TXF_COUNT(RUN_FILES); i++) {
-        if ((RUN_FILES[i].keeping == STAYS && removing) ||
+        if (((RUN_FILES[i].keeping == STAYS || RUN_FILES[i].keeping == BY_NAME) && removing) ||
             (RUN_FILES[i].keeping == RESUMES && earlier == TXF_RESUME_RUN))
             continue;
         txf_path within = txf_path_join(folder, RUN_FILES[i].folder);
@@ -59,13 +61,29 @@ static bool visit(const char *folder, txf_earlier_run earlier, bool removing, tx
                 txf_error_set(error, TXF_FAILED, "cannot remove %s: %s", found->text, strerror(errno));
         }
         if (listing) closedir(listing);
+        if (removing && RUN_FILES[i].folder[0]) rmdir(within.text); // if that has emptied it
     }
     return found->text[0];
 }
 
+static json_t *summary_of(const char *folder) {
+    return json_load_file(txf_path_join(folder, "summary.json").text, 0, NULL);
+}
+
+static void remove_pictures_of_fields(const char *folder) {
+    json_t *summary = summary_of(folder), *totals;
+    const char *name;
+    json_object_foreach(json_object_get(summary, "fields"), name, totals) {
+        char file[64];
+        snprintf(file, sizeof file, "field_%.32s.png", name);
+        if (!strchr(file, '/')) remove(txf_path_join(folder, file).text);
+    }
+    json_decref(summary);
+}
+
 // A run writes its summary before anything else.
 static bool holds_run(const char *folder) {
-    json_t *summary = json_load_file(txf_path_join(folder, "summary.json").text, 0, NULL);
+    json_t *summary = summary_of(folder);
     bool ours = json_object_get(summary, "backend") && json_object_get(summary, "decomposition");
     json_decref(summary);
     return ours;
@@ -96,6 +114,8 @@ bool txf_run_folder_check(const char *folder, txf_earlier_run earlier, txf_error
 }
 
 bool txf_run_folder_clear(const char *folder, txf_earlier_run earlier, txf_error *error) {
-    if (txf_folder_create(folder, error)) visit(folder, earlier, true, &(txf_path){""}, error);
+    if (!txf_folder_create(folder, error)) return false;
+    remove_pictures_of_fields(folder);
+    visit(folder, earlier, true, &(txf_path){""}, error);
     return error->status == TXF_OK;
 }

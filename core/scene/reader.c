@@ -113,7 +113,7 @@ const char *txf_read_path(txf_reader *r, txf_node *node) {
         node->text = txf_pool_print(r->pool, r->error, "%s", absolute.text);
     else
         txf_node_fail(node, r->error, "%s%s%s", cause.message,
-                      errno == ENOENT ? ". Paths are relative to the case file" : "",
+                      errno == ENOENT ? ". Paths are relative to the file that names them" : "",
                       strchr(text, '\\') ? ", and have / between folders" : "");
     return readable(r, node) ? node->text : NULL;
 }

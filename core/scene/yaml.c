@@ -82,12 +82,15 @@ static void report_syntax(const yaml_parser_t *parser, const char *file, const c
                       parser->problem, parser->context, parser->context_mark.line + 1,
                       memchr(text, '\t', size) ? "; indent with spaces, not tabs" : "");
     } else {
-        txf_error_set(error, TXF_BAD_INPUT, "%s:%zu: not valid YAML: %s", file, line, parser->problem);
+        txf_error_set(error, TXF_BAD_INPUT, "%s:%zu: not valid YAML: %s%s", file, line, parser->problem,
+                      strstr(parser->problem, "mapping values")
+                          ? "; check the indent, and put a value with a colon in quotes"
+                          : "");
     }
 }
 
 // libyaml's loader takes time with the square of the depth and of the anchors, so it is not given a file that
-// has too many. Faults of syntax are left for it to find.
+// has too many, or a tag that it would drop. Faults of syntax are left for it to find.
 static bool check_size(const char *file, const char *text, size_t size, txf_error *error) {
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser)) return txf_fail(error, TXF_NO_DEVICE, "out of host memory");
@@ -97,6 +100,10 @@ static bool check_size(const char *file, const char *text, size_t size, txf_erro
          !error->status && yaml_parser_scan(&parser, &token) && token.type != YAML_NO_TOKEN;) {
         yaml_token_type_t type = token.type;
         size_t line = token.start_mark.line + 1;
+        if (type == YAML_TAG_TOKEN && strcmp((const char *)token.data.tag.handle, "!!") != 0)
+            txf_error_set(error, TXF_BAD_INPUT,
+                          "%s:%zu: YAML would drop this ! and the word after it; put the value in quotes",
+                          file, line);
         yaml_token_delete(&token);
         depth += type == YAML_FLOW_SEQUENCE_START_TOKEN || type == YAML_FLOW_MAPPING_START_TOKEN;
         depth -= depth && (type == YAML_FLOW_SEQUENCE_END_TOKEN || type == YAML_FLOW_MAPPING_END_TOKEN);

@@ -19,7 +19,8 @@ bool txf_archive_open(txf_archive *archive, const char *folder, txf_error *error
     archive->index = json_load_file(txf_path_join(folder, "fields.vtkhdf.series").text, 0, NULL);
     return (ok && txf_box_cells(txf_frame_box(frame)) && frame->cell > 0) ||
            txf_fail(error, TXF_BAD_INPUT,
-                    "%s is not the folder of a run: it has no summary.json that can be read", folder);
+                    "%s is not the folder of a run: it has no summary.json that 'texelflow run' wrote",
+                    folder);
 }
 
 void txf_archive_close(txf_archive *archive) { json_decref(archive->index); }

@@ -50,6 +50,8 @@ static void create_lattice(txf_device *device) {
         "    for (int i = 0; i < 3; i++) row[i] = AT(i - 1);\n"
         "    bool first = p.step == 0.0 || !(cell.x + cell.y < CELLS_Z);\n"
         "    v = abs(v) + floor(v) + sqrt(v) + sin(v) + cos(v) + exp(v) + log(v) + pow(v, TWO);\n"
+        "    int n = clamp(abs(cell.x - 2), min(cell.y, 1), max(cell.z, 3));\n"
+        "    v += FLOAT(n / 2);\n"
         "    store(cell, 0, first ? clamp(min(v, .5), max(row[0], 0.0), 1.0) : FLOAT(pair(v).n));\n"
         "}\n";
     txf_lattice *lattice = txf_lattice_make(device, &txf_single_rank, (int[]){37, 23, 30}, &problem);

@@ -125,10 +125,15 @@ def test_expressions_and_functions_mean_the_same_everywhere(texelflow, backend):
         "clamp(floor(x / 2), 1, 2) + cos(pi * y)",
         1e-3,
     ]
-    write_program(texelflow, COPY, {"a": None, "b": {"initial": initial}}, parameters={"k": 2, "pi": 0})
+    write_program(texelflow, COPY, {"a": None, "b": {"initial": initial}}, parameters={"k": 2})
     run(texelflow, "mine.yaml", backend)
     z, y, x = np.indices((4, 5, 6))
-    expected = [0.5 + (x - 3) ** 3, 2 * y**0.5 + np.log(1 + z), np.clip(x // 2, 1, 2) + 1, 0 * x + 1e-3]
+    expected = [
+        0.5 + (x - 3) ** 3,
+        2 * y**0.5 + np.log(1 + z),
+        np.clip(x // 2, 1, 2) + (-1) ** y,
+        0 * x + 1e-3,
+    ]
     assert field(texelflow, "b") == pytest.approx(np.stack(expected, axis=-1), rel=1e-5, abs=1e-5)
 
 
@@ -152,7 +157,13 @@ def test_a_compilers_error_points_to_the_users_line(texelflow, backend):
 
 
 @pytest.mark.parametrize(
-    "body", ["store(cell, 0, load(cell, A, 0, 0, 1000000 * cell.x, 0));", "store(cell, 99 + cell.x, 1.0);"]
+    "body",
+    [
+        "store(cell, 0, load(cell, A, 0, 0, 1000000 * cell.x, 0));",
+        "store(cell, 0, 1.0); store(cell, 99 + cell.x, 1.0);",
+        "float m = 0.0; for (int i = -2; i < 3; i++) if (load(cell, A, 0, i, 0, 0) > 0.5) m += 1.0;"
+        "store(cell, 0, m);",
+    ],
 )
 def test_what_is_out_of_bounds_is_caught_and_harms_nothing(texelflow, backend, body):
     write_program(texelflow, f"FN void kernel(Cell cell, Parameters p) {{ {body} }}")
@@ -169,7 +180,9 @@ def test_what_is_out_of_bounds_is_caught_and_harms_nothing(texelflow, backend, b
         ("float f = float(cell.x);", "FLOAT(x)"),
         ("vec3 v;", "STRUCT(Vector)"),
         ("float *f;", "pointers"),
-        ("float f = sqrtf(2.0f);", "the functions are"),
+        ("float f = sqrtf(2.0f);", "did you mean 'sqrt'"),
+        ("#define SOFT(f) tanh(f)", "no function 'tanh'"),
+        ("bool b = 2 < cell.x <= 5;", "do not chain"),
         ("float input = 1.0;", "reserves"),
         ("float f = \u22121.0;", "ASCII"),
         ("#include <math.h>", "includes no other"),
@@ -197,8 +210,13 @@ def test_what_only_some_compilers_take_is_refused_by_all(texelflow, line, words)
         ("fields.a={channels: 2, initial: [1]}", "list of 2"),
         ("fields.a={initial: pow(x, 2)}", "in quotes"),
         ("fields.a={initial: x^2}", "pow(a, b)"),
+        ("fields.a={initial: x**2}", "pow(a, b)"),
+        ("fields.a={initial: X}", "knows no 'X'"),
+        ("fields.a={initial: x > 1 and y > 1}", "write &&"),
+        ("fields.a={initial: [pow(x, 2), 1]}", "in quotes"),
+        ("fields.a={initial: !x }", "in quotes"),
+        ("parameters.kk=2", "did you mean 'k'"),
         ("fields.B={}", "small letters"),
-        ("parameters={in: 1}", "another name"),
         ("parameters={k: 1e99}", "out of range"),
         ("kernels.0.writes=b", "no field 'b'"),
         ("kernels.0.file=lost.h", "lost.h"),
@@ -206,8 +224,48 @@ def test_what_only_some_compilers_take_is_refused_by_all(texelflow, line, words)
     ],
 )
 def test_a_bad_program_is_explained(texelflow, setting, words):
-    write_program(texelflow, COPY)
+    write_program(texelflow, COPY, parameters={"k": 1})
     assert words in run(texelflow, "mine.yaml", "cpu", "--set", setting, status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["in", "step", "x"])
+def test_a_parameter_hides_nothing(texelflow, name):
+    write_program(texelflow, COPY, parameters={name: 1})
+    assert "another name" in run(texelflow, "mine.yaml", "cpu", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "words"),
+    [
+        ("float s; s += 1.0; store(cell, 0, s);", 2, "uninitialized"),
+        ("int i = load(cell, A, 0, 0, 0, 0); store(cell, 0, FLOAT(i));", 2, "conversion"),
+        ("if (cell.x > 0) { store(cell, 0, 1.0);", 2, "mine.h:1: by here a { or ( is still open"),
+        ("store(cell, 0, FLOAT(8 / cell.x));", 4, "divided by zero"),
+    ],
+)
+def test_cpu_does_not_let_a_slip_pass(texelflow, body, status, words):
+    write_program(texelflow, f"FN void kernel(Cell cell, Parameters p) {{ {body} }}")
+    assert words in run(texelflow, "mine.yaml", "cpu", status=status).stderr
+
+
+def test_functions_of_ints_give_ints(texelflow, backend):
+    value = "min(cell.x, 3) / 2 + 10 * (clamp(cell.y, 1, 3) / 2) + 100 * (abs(max(cell.z, 1) - 4) / 2)"
+    write_program(texelflow, COPY.replace("load(cell, A, 0, 0, 0, 0)", f"FLOAT({value})"))
+    run(texelflow, "mine.yaml", backend)
+    z, y, x = np.indices((4, 5, 6))
+    assert (field(texelflow, "a") == np.minimum(x, 3) // 2 + 10 * (y > 1) + 100 * (z < 3)).all()
+
+
+def test_overwriting_removes_only_the_earlier_runs_pictures(texelflow):
+    write_program(texelflow, COPY, {"a": None, "b": None}, output={"fields": "all"})
+    run(texelflow, "mine.yaml", "cpu")
+    texelflow.write("out/field_notes.png", "mine")
+    run(texelflow, "mine.yaml", "cpu", "--set=output.fields=[a]", "--steps=3")
+    assert sorted(path.name for path in texelflow.folder.glob("out/*.png")) == [
+        "field_a.png",
+        "field_notes.png",
+    ]
+    assert texelflow.summary("out")["steps"] == 3
 
 
 def test_files_are_taken_as_editors_save_them_and_results_are_kept(texelflow):

@@ -73,12 +73,12 @@ def test_other_physics_is_refused_by_its_key(texelflow):
 
 
 def test_a_damaged_checkpoint_exits_2(texelflow):
-    texelflow(*RUN, "--steps", 60)
+    texelflow(*RUN, "--steps", 70)
     path = texelflow.folder / "crossroads/checkpoint.h5"
     whole = path.read_bytes()
     with h5py.File(path) as file:
         places = [data.id.get_offset() + data.id.get_storage_size() // 2 for data in file.values()]
-        assert len(places) == 9 and json.loads(file["header"][...].tobytes())["steps"] == 60
+        assert len(places) == 9 and json.loads(file["header"][...].tobytes())["steps"] == 70
     flipped = [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in [20, 100, *places]]
     for damaged in [b"", whole[:5000], whole[:-1], *flipped]:
         path.write_bytes(damaged)

@@ -20,7 +20,7 @@ FILES = {
     "checkpoint.h5",
 }
 CASES = {"town.yaml", "crossroads.yaml"}
-MAPS = {"speed_1.5m.png", "concentration_1.5m.png"}
+MAPS = {"maps", "speed_1.5m.png", "concentration_1.5m.png"}
 
 
 def names(folder):
@@ -164,7 +164,11 @@ def test_a_wrong_command_is_explained(texelflow, arguments, status, words):
 
 
 def test_every_example_is_valid(texelflow):
-    examples = [line.split()[0] for line in texelflow("example").stdout.splitlines()]
+    examples = [
+        line.split()[0]
+        for line in texelflow("example").stdout.splitlines()
+        if "A program" not in line and "kernel" not in line
+    ]
     assert "city" in examples
     for name in examples:
         texelflow.write("example.yaml", texelflow("example", name).stdout)
