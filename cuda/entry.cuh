@@ -40,14 +40,8 @@ template <int CELLS> FN void march(Cell first, const PARAMETERS &parameters) {
     for (int i = 0; i < CELLS; i++) commit((Cell{first.x, first.y, first.z + i, first.call, results[i]}));
 }
 
-// Unless it is told that few blocks will do, the compiler saves registers by waiting for loads early.
-#if MARCH > 1
-#define TXF_BOUNDS __launch_bounds__(BRICK_THREADS, 2)
-#else
-#define TXF_BOUNDS __launch_bounds__(BRICK_THREADS)
-#endif
-
-extern "C" __global__ TXF_BOUNDS void entry(const txf_cuda_call call, const PARAMETERS parameters) {
+extern "C" __global__ __launch_bounds__(BRICK_THREADS) void entry(const txf_cuda_call call,
+                                                                  const PARAMETERS parameters) {
     const txf_cuda_bricks &box = call.boxes[blockIdx.y];
     int3 corner = brick_corner(box);
     // The sides are powers of two, so the bits of a thread's number are its place in the brick.

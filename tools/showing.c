@@ -31,7 +31,7 @@ static void draw(const txf_plan *plan, const txf_volume *volume, const char *pat
     txf_city city = {0};
     txf_canvas *canvas = NULL;
     txf_renderer *renderer = txf_renderer_create(NULL, error);
-    if (renderer && txf_studio_read_city(&city, plan->scene, error) && txf_city_build(&city, error) &&
+    if (renderer && txf_studio_read_city(&city, plan->scene->c, error) && txf_city_build(&city, error) &&
         txf_renderer_set_city(renderer, &city, error)) {
         txf_view view = {.width = 1200, .height = 750, .samples = 2};
         txf_view_choose(&view, &city, volume);

@@ -19,7 +19,9 @@ static bool check_unanimous(const txf_program *program, const txf_communicator *
                        program->kernel_count,
                        options->steps,
                        options->trace};
-    uint64_t own = txf_hash_bytes(shape, sizeof shape), sum = own;
+    uint64_t own = 0;
+    for (int i = 0; i < TXF_COUNT(shape); i++) own = txf_mix(own ^ (uint64_t)shape[i]);
+    uint64_t sum = own;
     return world->reduce(world, TXF_INTEGER_SUM, &sum, 1, error) &&
            (sum == own * (uint64_t)world->size || txf_fail(error, TXF_BAD_INPUT,
                                                            "the ranks were given different programs; only "

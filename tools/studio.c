@@ -11,8 +11,8 @@ static bool read_slice(const void *context, int z, uint8_t *solid, txf_error *er
            txf_solids_read(&c->solids, txf_box_slab(txf_frame_box(&c->frame), 2, z, z + 1), solid, error);
 }
 
-bool txf_studio_read_city(txf_city *city, const txf_scene *scene, txf_error *error) {
-    return txf_city_read(city, &scene->c->frame, 1, TXF_USUAL_SIDE, read_slice, scene->c, error);
+bool txf_studio_read_city(txf_city *city, const txf_case *c, txf_error *error) {
+    return txf_city_read(city, &c->frame, 1, TXF_USUAL_SIDE, read_slice, c, error);
 }
 
 static void mark(txf_view *view, const txf_case *c, const double position[3], uint32_t colour) {

@@ -4,8 +4,8 @@
 #include "core/scene/scene.h"
 #include "glsl/renderer.h"
 
-// The city of a scene, read but not built.
-bool txf_studio_read_city(txf_city *city, const txf_scene *scene, txf_error *error);
+// The city of a case, read but not built.
+bool txf_studio_read_city(txf_city *city, const txf_case *c, txf_error *error);
 
 // Gives a view the scene's wind, sources and probes as they are now, and the time as its subtitle.
 void txf_studio_annotate(txf_view *view, const txf_scene *scene, int64_t step);

@@ -126,12 +126,12 @@ double txf_height_parse(const char *text, double bare) {
     char copy[128], *rest = copy;
     if (snprintf(copy, sizeof copy, "%s", text) >= (int)sizeof copy) return 0;
     for (char *c = copy; *c; c++) // a comma before three digits may mark thousands, and stays unreadable
-        *c = *c == ',' && strspn(c + 1, "0123456789") != 3 ? '.' : (char)tolower((unsigned char)*c);
+        *c = (char)(*c == ',' && strspn(c + 1, "0123456789") != 3 ? '.' : tolower((unsigned char)*c));
     double greatest = 0;
     for (char *part; (part = strsep(&rest, ";"));) {
         char *foot = strchr(part, '\'');
         double inches = foot ? length_or_zero(foot + 1, TXF_FOOT / 12) : 0;
-        if (inches > 0) foot[1] = '\0';
+        if (foot && inches > 0) foot[1] = '\0';
         double height = length_or_zero(part, bare);
         if (height > 0) greatest = fmax(greatest, height + fmax(inches, 0));
     }

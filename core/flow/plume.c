@@ -12,6 +12,7 @@ typedef struct outlet {
     txf_field *left;
     txf_kernel *tally;
     float normal[3];
+    bool is_open;
 } outlet;
 
 struct txf_plume {
@@ -19,8 +20,7 @@ struct txf_plume {
     txf_field *concentration, *spare, *carrier;
     txf_kernel *derive, *step, *release;
     txf_halo *concentration_halo, *carrier_halo;
-    outlet outlets[6];
-    int outlet_count;
+    outlet outlets[6];     // by axis, and then side
     float least;           // concentration
     int64_t time;          // in flow steps
     bool begun;            // until something is released there is nothing to compute
@@ -41,22 +41,28 @@ double txf_plume_bytes(const txf_site *site) {
     return 2 * txf_layout_bytes(site->device, &concentration) + txf_layout_bytes(site->device, &carrier);
 }
 
-bool txf_plume_open(txf_plume *plume, int axis, int side, txf_error *error) {
+bool txf_plume_prepare_outlet(txf_plume *plume, int axis, int side, txf_error *error) {
     const txf_site *site = plume->flow->site;
-    const txf_face *face = txf_site_face(site, axis, side);
-    if (!face || (face->kind != TXF_INFLOW && face->kind != TXF_OUTFLOW)) return true;
-    outlet *out = &plume->outlets[plume->outlet_count++];
+    outlet *out = &plume->outlets[2 * axis + side];
+    if (out->tally || !txf_site_face(site, axis, side)) return true;
     out->normal[axis] = side ? 1 : -1;
     int layer = side ? site->block.hi[axis] - 1 : site->block.lo[axis];
-    out->left = txf_field_create_zeros(
-        site->device, (txf_layout){.box = txf_box_slab(site->block, axis, layer, layer + 1), .channels = 1},
-        error);
+    if (!out->left)
+        out->left = txf_field_create_zeros(
+            site->device,
+            (txf_layout){.box = txf_box_slab(site->block, axis, layer, layer + 1), .channels = 1}, error);
     txf_kernel_options tally = {.name = "tally",
                                 .inputs = {plume->concentration, plume->carrier, out->left},
                                 .output = out->left,
                                 .parameter_bytes = sizeof(Tally)};
     if (out->left) out->tally = txf_kernel_create(site->device, &tally, error);
     return out->tally != NULL;
+}
+
+bool txf_plume_open(txf_plume *plume, int axis, int side, txf_error *error) {
+    const txf_face *face = txf_site_face(plume->flow->site, axis, side);
+    if (!face || (face->kind != TXF_INFLOW && face->kind != TXF_OUTFLOW)) return true;
+    return plume->outlets[2 * axis + side].is_open = txf_plume_prepare_outlet(plume, axis, side, error);
 }
 
 static bool create_parts(txf_plume *plume, txf_error *error) {
@@ -116,7 +122,7 @@ txf_plume *txf_plume_create(const txf_flow *flow, txf_error *error) {
 
 void txf_plume_destroy(txf_plume *plume) {
     if (!plume) return;
-    for (int i = 0; i < plume->outlet_count; i++) {
+    for (int i = 0; i < TXF_COUNT(plume->outlets); i++) {
         txf_kernel_destroy(plume->outlets[i].tally);
         txf_field_destroy(plume->outlets[i].left);
     }
@@ -153,8 +159,9 @@ static bool derive_carrier(txf_plume *plume, txf_error *error) {
 
 static bool transport(txf_plume *plume, float steps, txf_error *error) {
     txf_field *before = plume->concentration;
-    for (int i = 0; i < plume->outlet_count; i++) {
+    for (int i = 0; i < TXF_COUNT(plume->outlets); i++) {
         const outlet *out = &plume->outlets[i];
+        if (!out->is_open) continue;
         txf_launch tally = {.inputs = {before, plume->carrier, out->left},
                             .output = out->left,
                             .region = txf_region_of(txf_field_layout(out->left)->box),
@@ -212,9 +219,9 @@ static bool add_up(txf_field *field, double *sum, txf_error *error) {
 }
 
 bool txf_plume_drain(txf_plume *plume, txf_error *error) {
-    for (int i = 0; plume->begun && i < plume->outlet_count; i++)
-        if (!add_up(plume->outlets[i].left, &plume->left, error) ||
-            !txf_field_fill(plume->outlets[i].left, 0, error))
+    for (int i = 0; plume->begun && i < TXF_COUNT(plume->outlets); i++)
+        if (plume->outlets[i].is_open && (!add_up(plume->outlets[i].left, &plume->left, error) ||
+                                          !txf_field_fill(plume->outlets[i].left, 0, error)))
             return false;
     return true;
 }

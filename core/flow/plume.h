@@ -18,6 +18,9 @@ void txf_plume_destroy(txf_plume *plume);
 // Call it when a slip face has become open, so that what leaves there is counted.
 bool txf_plume_open(txf_plume *plume, int axis, int side, txf_error *error);
 
+// Compiles now what that would, so that it takes no time then.
+bool txf_plume_prepare_outlet(txf_plume *plume, int axis, int side, txf_error *error);
+
 // One step, from the plume's time up to the flow's, which is at most setup->plume_stride steps ahead.
 bool txf_plume_catch_up(txf_plume *plume, txf_error *error);
 

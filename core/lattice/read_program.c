@@ -97,6 +97,7 @@ static void read_kernels(txf_reader *r, txf_program *program, txf_node *list) {
 }
 
 static void read_output(txf_reader *r, txf_program *program, txf_node *node) {
+    if (!program->fields) return;
     txf_node *map = txf_read_map(r, node, TXF_WORDS("fields", "every")), *list = txf_node_find(map, "fields");
     const char *names[TXF_MAX_VARIABLES + 1] = {0};
     for (int i = 0; i < program->field_count; i++) {

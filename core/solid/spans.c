@@ -16,7 +16,7 @@ void txf_spans_add(txf_spans *set, int x, int y, int lo, int hi) {
         last->span.hi = hi;
         return;
     }
-    if (set->loose_count == set->loose_room) {
+    if (!set->loose || set->loose_count == set->loose_room) {
         set->loose_room = set->loose_room ? 2 * set->loose_room : 1024;
         loose_span *larger =
             set->loose_room <= MOST ? realloc(set->loose, set->loose_room * sizeof *larger) : NULL;

@@ -101,6 +101,10 @@ def main():
     print(f"plain: {plain['mlups']:.0f} MLUPS; with no page: {unseen['mlups'] / plain['mlups']:.1%} of that")
     run = start("seen", "--serve")
     page = Page(run)
+    began = time.monotonic()
+    while not page.pictures and run.poll() is None:
+        time.sleep(0.01)
+    print(f"the first picture came after {time.monotonic() - began:.1f} s, by step {page.status()['step']}")
     seen = finish("seen", run)
     print(f"with a page: {seen['mlups'] / plain['mlups']:.1%}, for {page.pictures} pictures")
     print("the three agree:", plain["state_hash"] == unseen["state_hash"] == seen["state_hash"])

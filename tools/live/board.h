@@ -46,10 +46,9 @@ typedef struct txf_notice {
 } txf_notice;
 
 typedef struct txf_board {
-    const txf_case *c; // only its frame and its ground are read
+    const txf_case *c; // only its frame and its geometry are read
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    bool closing;
 
     // From the server:
     double looked; // when a page last asked for a picture, on the host's clock
@@ -65,19 +64,21 @@ typedef struct txf_board {
 
     // From the solver:
     txf_notice status, plots;
-    txf_city city; // the painter builds it
     txf_volume volume;
     txf_view notes; // its subtitle, wind and marks
     long requests;  // that the volume is after
     bool volume_is_new;
 
     // From the painter:
+    txf_city city; // whole once there is a picture
     txf_notice picture;
     long pictures, pictured_requests;
     txf_lens lens;
     double drawing_seconds;
-    bool painting;
     txf_error trouble;
+    bool painting;
+
+    bool closing; // for all
 } txf_board;
 
 txf_board *txf_board_create(const txf_case *c, txf_error *error);

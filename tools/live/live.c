@@ -1,5 +1,6 @@
 #include "tools/live/live.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,6 +55,9 @@ txf_live *txf_live_start(txf_scene *scene, txf_solver *solver, const char *folde
                        .glimpse = {.solver = solver,
                                    .grid = txf_grid_for(&scene->c->frame, 1, MOST_POINTS, TXF_USUAL_SIDE),
                                    .speed_unit = scene->speed_unit}};
+    // What fails here is tried again when it is needed, and reported then.
+    for (int side = 0; side < 2 && solver->plume && txf_steering_can_turn(scene->c); side++)
+        txf_plume_prepare_outlet(solver->plume, 1, side, &(txf_error){0});
     if (solver->site.ranks->rank != 0) return live;
     live->board = txf_board_create(scene->c, error);
     if (live->board) live->server = txf_server_start(live->board, port, error);
@@ -146,6 +150,13 @@ static txf_notice plots_of(const txf_live *live, txf_error *error) {
     return plots;
 }
 
+// The host's loops feed the GPU, and their threads spin between them. Were one to share a processor with the
+// painter, the server or a browser, every loop would wait for its next turn there.
+static void spare_processors(void) {
+    enum { SPARED = 3 };
+    omp_set_num_threads(txf_min(omp_get_max_threads(), txf_max(omp_get_num_procs() - SPARED, 1)));
+}
+
 // Only the flow's divergence is the run's failure. Any other ends the pictures.
 static bool show(txf_live *live, const txf_helm *helm, txf_error *error) {
     txf_solver *solver = live->solver;
@@ -156,12 +167,12 @@ static bool show(txf_live *live, const txf_helm *helm, txf_error *error) {
         return false;
     bool first = live->shown_step < 0;
     double began = txf_host_seconds();
-    bool ok = txf_glimpse_take(&live->glimpse, &live->volume, &trouble);
+    txf_glimpse_take(&live->glimpse, &live->volume, &trouble);
     live->shown_step = solver->flow->steps;
     live->shown_requests = live->requests;
     if (!board) return true;
 
-    if (ok && first) txf_studio_read_city(&board->city, live->scene, &trouble); // no other thread has it yet
+    if (first && txf_device_adapter(solver->site.device)->is_gpu) spare_processors();
     txf_notice plots = plots_of(live, &trouble);
     txf_board_lock(board);
     txf_board_post(&board->plots, plots.bytes, plots.size);

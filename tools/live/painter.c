@@ -75,8 +75,8 @@ static bool paint(painter *p, txf_error *error) {
     txf_board *board = p->board;
     if (!p->renderer) {
         p->renderer = txf_renderer_create(NULL, error);
-        if (!p->renderer || !txf_city_build(&board->city, error) ||
-            !txf_renderer_set_city(p->renderer, &board->city, error))
+        if (!p->renderer || !txf_studio_read_city(&board->city, board->c, error) ||
+            !txf_city_build(&board->city, error) || !txf_renderer_set_city(p->renderer, &board->city, error))
             return false;
     }
     compose(p);
