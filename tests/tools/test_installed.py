@@ -112,7 +112,8 @@ def test_the_man_page_and_completion_know_the_commands(prefix, shell):
     def complete(*words):
         return shell(f"""source {prefix}/share/bash-completion/completions/texelflow
             COMP_WORDS=(texelflow {" ".join(words)}) COMP_CWORD={len(words)}
-            _texelflow texelflow "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"; echo "${{COMPREPLY[@]}}" """).split()
+            _texelflow texelflow "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"
+            echo "${{COMPREPLY[@]}}" """).split()
 
     assert complete("ke") == ["kernel"] and complete("kernel", "--tr") == ["--trace"]
     assert complete("run", "--backend", "=", "f") == ["fragment"] and complete("example", "he") == [

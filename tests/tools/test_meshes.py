@@ -79,7 +79,7 @@ SHAPES = {
     "inside out": (HOUSE[:, ::-1], 960),
     "half inside out": (np.concatenate([HOUSE[::2], HOUSE[1::2, ::-1]]), 960),
     "doubled": (np.concatenate([HOUSE, HOUSE[:, ::-1], HOUSE]), 960),
-    "overlapping": (np.concatenate([HOUSE, HOUSE + [5, 0, 0]]), 1440),
+    "overlapping": (np.concatenate([HOUSE, np.add(HOUSE, [5, 0, 0])]), 1440),
     "floorless": (box(LO, HI, [4]), 960),
     "roofless": (box(LO, HI, [5]), 960),
     "without a wall and a floor": (box(LO, HI, [0, 4]), 960),
@@ -137,7 +137,7 @@ def test_no_link_passes_through_a_slanted_sheet(texelflow):
 
 def test_open_ground_at_large_coordinates_is_solid_below(texelflow):
     corners = [(0, 0, 3), (20, 0, 5), (20, 20, 3), (0, 20, 5)]
-    hill = np.array([[corners[i - 1], corners[i], (10, 10, 10)] for i in range(4)]) + [85000, 447000, 0]
+    hill = np.add([[corners[i - 1], corners[i], (10, 10, 10)] for i in range(4)], [85000, 447000, 0])
     far = entry(texelflow, hill, obj, "hill.obj")
     assert texelflow.volume(far, "domain.centre=null") == pytest.approx(400 * 6, rel=0.02)
     assert any("outside the domain" in warning for warning in texelflow.plan(far)["warnings"])
@@ -148,7 +148,7 @@ def test_open_ground_at_large_coordinates_is_solid_below(texelflow):
     [
         (HOUSE * 1e-4, "'scale'"),
         (HOUSE * 1000 + [4010, 0, 0], "'scale'"),
-        (HOUSE + [0, 0, 7], "floats"),
+        (np.add(HOUSE, [0, 0, 7]), "floats"),
         (box(LO, (9, 0, 12)), "'up'"),
     ],
 )

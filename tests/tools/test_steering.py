@@ -13,7 +13,8 @@ FIELD = {
     "output": {"maps": "none", "report": "none"},
 }
 
-ORDERS = """--set=steering=[{at: 1, wind: {from: 250, speed: 2.5}}, {at: 1.5, source: stack, position: [-9, -5, 2]},
+ORDERS = """--set=steering=[{at: 1, wind: {from: 250, speed: 2.5}},
+    {at: 1.5, source: stack, position: [-9, -5, 2]},
     {at: 2, source: new, position: [5, -6, 4], rate: 3 g/s}, {at: 3, wind: {from: 290}}]"""
 
 
