@@ -18,7 +18,11 @@ export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_m
 
 start() {
     case $1 in
-    *.py) TEXELFLOW=$build/texelflow "$PYTHON" -B -m pytest -p no:cacheprovider -v -rs -m "$MARKS" "$1" ;;
+    *.py)
+        # Status 5 says that no test was chosen, and the marks may leave out a whole file.
+        TEXELFLOW=$build/texelflow "$PYTHON" -B -m pytest -p no:cacheprovider -v -rs -m "$MARKS" "$1" ||
+            [[ $? = 5 && -n $MARKS ]]
+        ;;
     */test_ranks)
         # Open MPI does not free all that it takes.
         if [ "$MPI" = yes ]; then LSAN_OPTIONS=detect_leaks=0 mpirun --timeout 600 -n 8 "$1" </dev/null; else "$1"; fi
