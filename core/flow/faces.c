@@ -115,7 +115,7 @@ bool txf_faces_apply(txf_faces *faces, txf_field *state, txf_field *earlier, con
     parameters.along_x = setup->heading[1] == 0 ? 1.0F : 0.0F;
     parameters.wind_x = (float)now[0];
     parameters.wind_y = (float)now[1];
-    if (!txf_inflow_reach(&faces->inflow, step, &parameters.blend, error)) return false;
+    if (!txf_inflow_reach(&faces->inflow, step, &parameters, error)) return false;
     for (int i = 0; faces->fill && i < part->count; i++) {
         txf_launch fill = {.inputs = {state, faces->kinds, earlier, faces->inflow.wind},
                            .output = state,

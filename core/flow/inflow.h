@@ -3,6 +3,7 @@
 
 #include "core/flow/eddies.h"
 #include "core/flow/site.h"
+#include "core/kernels/host.h"
 
 // Start from {0}.
 typedef struct txf_inflow {
@@ -16,5 +17,5 @@ typedef struct txf_inflow {
 bool txf_inflow_create(txf_inflow *inflow, const txf_site *site, txf_error *error);
 void txf_inflow_destroy(txf_inflow *inflow);
 
-// Makes the field's two times lie around a step, and says how far it is from the first to the second.
-bool txf_inflow_reach(txf_inflow *inflow, int64_t step, float *blend, txf_error *error);
+// Makes the field's two times lie around a step, and sets the `earlier` and `blend` of the faces.
+bool txf_inflow_reach(txf_inflow *inflow, int64_t step, Faces *faces, txf_error *error);

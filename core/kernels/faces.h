@@ -46,8 +46,9 @@ FN Vector gust_at(Cell cell, Faces faces, int sheet) {
 
 // Gusts come in only through the face that the wind meets before it is steered.
 FN Wind wind_through(Cell cell, Faces faces, Vector normal) {
-    Vector heading = vector(faces.wind_x, faces.wind_y, 0.0f), earlier = gust_at(cell, faces, 0);
-    Vector difference = plus(gust_at(cell, faces, 1), -1.0f, earlier);
+    Vector heading = vector(faces.wind_x, faces.wind_y, 0.0f),
+           earlier = gust_at(cell, faces, INT(faces.earlier));
+    Vector difference = plus(gust_at(cell, faces, 1 - INT(faces.earlier)), -1.0f, earlier);
     float gusty = FLOAT((faces.along_x > 0.0f ? heading.x * normal.x : heading.y * normal.y) < 0.0f);
     Wind wind;
     wind.velocity = plus(scaled(heading, wind_at(cell, faces, WIND_MEAN, 0)), gusty,

@@ -48,8 +48,8 @@ STRUCT(Fluid) {
     float wall_drag, ground_drag;
 };
 
-// The wind has a sheet for each of two times, GUST_STEPS apart, at y = 0 and 1. A sheet's x runs across the
-// wind.
+// The wind has a sheet for each of two times, GUST_STEPS apart, at y = 0 and 1. A new one takes the earlier
+// one's place. A sheet's x runs across the wind.
 #define GUST_STEPS 20
 #define WIND_MEAN 0
 #define WIND_GUST 1 // along the wind, to its left, and up
@@ -60,8 +60,9 @@ STRUCT(Faces) {
     float x_min, x_max, y_min, y_max, z_min, z_max; // the kind of the ghosts there; FLUID if periodic
     float wind_x, wind_y;                           // the inflow's velocity, as a multiple of its profile
     float along_x;                                  // 1 if the wind blows along x, and 0 if along y
-    float blend;  // how far the time is from the earlier sheet of gusts to the later
-    float anchor; // the rate at which open faces follow the flow inside
+    float earlier;                                  // the y of the earlier sheet of gusts
+    float blend;                                    // how far the time is from that to the later
+    float anchor;                                   // the rate at which open faces follow the flow inside
 };
 
 // The velocity to add, as a multiple of the wind's profile, and any x at which its sheets have that.
