@@ -83,6 +83,7 @@ def steer(page):
     for i in (1, 2, 3):
         for name, route, body in [
             ("source", "steer", {"source": source["name"], "position": [x, y, z + 4 * i]}),
+            ("switch", "steer", {"source": source["name"], "emits": i == 2}),
             ("speed", "steer", {"wind": {"speed": wind["speed_m_s"] * (1 - 0.1 * i)}}),
             ("direction", "steer", {"wind": {"from": wind["from_deg"] + 10 * i}}),
             ("pause", "control", {"action": "pause"}),
