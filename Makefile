@@ -206,7 +206,7 @@ install: all $(BUILD)/texelflow.1
 	install -Dm 644 core/include/texelflow.h $(ROOT)/include/texelflow.h
 	install -Dm 644 $(BUILD)/texelflow.1 $(ROOT)/share/man/man1/texelflow.1
 	install -Dm 644 tools/package/completion.bash $(ROOT)/share/bash-completion/completions/texelflow
-	@find README.md CONTRIBUTING.md CITATION.cff LICENSE docs -type f -name '*.*' -o -name LICENSE | \
+	@find README.md CHANGELOG.md CONTRIBUTING.md CITATION.cff LICENSE docs -type f -name '*.*' -o -name LICENSE | \
 		while read -r file; do install -Dm 644 "$$file" $(ROOT)/share/doc/texelflow/"$$file" || exit; done
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ]; then ldconfig; fi
 

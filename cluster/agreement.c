@@ -6,7 +6,7 @@
 #include "core/base/host.h"
 
 // How long a rank that has failed waits for the others, in seconds. They may be waiting for it instead, in
-// an exchange or inside HDF5.
+// an exchange.
 static const double PATIENCE = 6;
 
 // Of the ranks that give up, only the lowest should speak. So halfway there, each tells those above it.

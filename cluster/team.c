@@ -1,15 +1,9 @@
 // The ranks that share a domain.
-#include <hdf5.h>
-
 #include "cluster/exchange.h"
 #include "cluster/group.h"
 
 static txf_box block(const txf_communicator *self, const txf_domain *domain) {
     return txf_partition_block(&txf_group_of(self)->options.partition, domain, self->rank);
-}
-
-static void share_file(const txf_communicator *self, int64_t properties) {
-    H5Pset_fapl_mpio(properties, txf_group_of(self)->comm, MPI_INFO_NULL);
 }
 
 static void fill_table(txf_group *team) {
@@ -19,7 +13,7 @@ static void fill_table(txf_group *team) {
     table->size = txf_partition_size(&options->partition);
     table->overlaps = !options->in_turn;
     table->block = block;
-    if (table->size > 1) table->share_file = share_file;
+
     for (int axis = 0; axis < 3; axis++) {
         table->blocks[axis] = options->partition.blocks[axis];
         table->cut[axis] = table->blocks[axis] > 1 || options->loops_back[axis];

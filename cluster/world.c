@@ -53,8 +53,7 @@ const txf_communicator *txf_world_with_mpi(const txf_communicator *world, txf_er
 void txf_world_leave(const txf_communicator *world) {
     if (!world || world == &txf_single_rank) return;
     MPI_Barrier(MPI_COMM_WORLD); // mpirun ends all ranks as soon as one exits with a failure
-    // HDF5 would take this as its cue to close a file that could not be written, and hang.
-    if (txf_group_of(world)->cause.status != TXF_FAILED) MPI_Finalize();
+    MPI_Finalize();
     free(txf_group_of(world));
 }
 

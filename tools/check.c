@@ -1,6 +1,7 @@
-#include <stdlib.h>
+
 
 #include "core/output/picture.h"
+#include "core/output/text.h"
 #include "tools/plan.h"
 
 bool txf_check(const txf_invocation *invocation, txf_error *error) {
@@ -13,16 +14,17 @@ bool txf_check(const txf_invocation *invocation, txf_error *error) {
     txf_plan plan = {0};
     txf_plan_make(&plan, invocation, &options, error);
     if (plan.summary.scene && options.json) {
-        char *text = txf_summary_text(&plan.summary, error);
-        if (text) puts(text);
-        free(text);
+        json_t *summary = txf_summary_json(&plan.summary);
+        txf_json_print(stdout, summary);
+        json_decref(summary);
     } else if (plan.summary.scene) {
         txf_plan_show(&plan);
     }
     // Also after a source or a probe was refused, which is when it helps most.
     if (options.picture && invocation->world->rank == 0 && plan.scene && plan.scene->c->solids.built) {
         txf_error own = {0};
-        if (!txf_layout_picture_write(plan.scene->c, options.picture, &own))
+        if (!txf_inputs_protect(&plan.scene->c->inputs, options.picture, "name with --picture", &own) ||
+            !txf_layout_picture_write(plan.scene->c, options.picture, &own))
             txf_error_set(error, own.status, "%s", own.message);
     }
     return txf_plan_end(&plan, error);

@@ -172,6 +172,11 @@ static int try_contender(contest *c, txf_contender *contender) {
 
 // ---- The command
 
+static bool protect_inputs(const txf_ladder *ladder, const char *path, txf_error *error) {
+    return !ladder->scenes[0] ||
+           txf_inputs_protect(&ladder->scenes[0]->c->inputs, path, "folder with --out", error);
+}
+
 static bool hold(contest *c, const txf_options *options, txf_error *error) {
     const char *folder = options->out ? options->out : "compare";
     txf_path csv = txf_path_join(folder, "compare.csv"), page = txf_path_join(folder, "compare.html");
@@ -180,7 +185,8 @@ static bool hold(contest *c, const txf_options *options, txf_error *error) {
     if (!txf_may_write(csv.text, options, error) || !txf_may_write(page.text, options, error) ||
         (comparison->subject == TXF_OF_CASE && !txf_ladder_of_case(&c->ladder, options, error)) ||
         (comparison->subject == TXF_OF_PROGRAM && !txf_ladder_of_program(&c->ladder, options, error)) ||
-        !enrol_all(comparison, options, &lead, error) || !txf_folder_create(folder, error))
+        !protect_inputs(&c->ladder, csv.text, error) || !enrol_all(comparison, options, &lead, error) ||
+        !txf_folder_create(folder, error))
         return false;
     if (!options->argument) txf_ladder_of_cubes(&c->ladder, txf_options_size(options, lead.is_gpu));
     comparison->size_count = c->ladder.count;

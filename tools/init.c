@@ -2,6 +2,7 @@
 
 #include "core/base/file.h"
 #include "core/output/scale.h"
+#include "core/scene/domain_fit.h"
 #include "core/scene/draft.h"
 #include "core/scene/scene.h"
 #include "tools/crew.h"
@@ -17,32 +18,50 @@ static double tidy(double value) {
     return power * (lead <= 3 ? ceil(2 * lead) / 2 : lead <= 6 ? ceil(lead) : 2 * ceil(lead / 2));
 }
 
-static bool fits(const txf_crew *crew, const double size[3], double cell) {
+static bool fits(const txf_crew *crew, const txf_bounds *domain, double cell) {
     txf_setup setup = {.plume_stride = 1, .mean_stride = 1}; // with room for a source
     double cells = 1;
     for (int axis = 0; axis < 3; axis++) {
-        cells *= ceil(size[axis] / cell);
+        double count = ceil(txf_bounds_side(domain, axis) / cell - 1e-6);
+        cells *= count;
         if (cells > (txf_device_adapter(crew->device)->is_gpu ? CELLS_ON_A_GPU : CELLS_IN_SOFTWARE))
             return false;
-        setup.cells[axis] = (int)ceil(size[axis] / cell);
+        setup.cells[axis] = (int)count;
         setup.faces[axis][0].kind = setup.faces[axis][1].kind = TXF_WALL;
     }
     txf_site site = txf_crew_site(crew, &setup, &txf_single_rank);
     return txf_solver_bytes(&site) < 0.7 * txf_device_room(crew->device); // a turned domain is larger
 }
 
-static void write_rest(FILE *out, const txf_draft *draft, const txf_crew *crew) {
-    double height = draft->size[2], cell = tidy(height / 40);
-    const double size[] = {draft->size[0] + (TXF_UPWIND + TXF_DOWNWIND) * height,
-                           draft->size[1] + 2 * TXF_BESIDE * height, (1 + TXF_ABOVE) * height};
-    while (!fits(crew, size, cell) && cell < size[0]) cell = tidy(1.01 * cell);
+// The least tidy cell, from a fortieth of the height up, at which the fitted domain suits the machine.
+static double choose_cell(const char *geometry, const txf_draft *draft, const txf_crew *crew,
+                          txf_bounds *domain, txf_error *error) {
+    double cell = tidy(draft->size[2] / 40), longest = fmax(draft->size[0], draft->size[1]);
+    char setting[64];
+    snprintf(setting, sizeof setting, "domain.cell=%g", fmax(cell, longest / 1000));
+    txf_case *c =
+        txf_case_open("the draft", geometry, (const char *[]){setting, "time.duration=1", NULL}, NULL, error);
+    txf_contents contents;
+    while (c && txf_contents_find(&contents, c, &(txf_circle){0}, &(txf_frame){.cell = cell, .along = {1, 0}},
+                                  error)) {
+        *domain = txf_domain_fit(&contents, c->geometry.terrain.relief, cell);
+        domain->hi[2] += c->geometry.terrain.relief;
+        if (fits(crew, domain, cell) || cell > longest + draft->size[2]) break;
+        cell = tidy(1.01 * cell);
+    }
+    txf_case_destroy(c);
+    return cell;
+}
+
+static void write_rest(FILE *out, const txf_draft *draft, const txf_bounds *domain, double cell) {
+    double height = draft->size[2];
     fprintf(out,
             "\n# The domain is fitted around all of it: about %.4g x %.4g x %.4g m. For finer cells around "
             "one place, add\n"
             "# focus: {centre: [0, 0], radius: 200 m}. A centre may also be {lon: ..., lat: ...}.\n"
             "domain:\n  cell: %g m  # for a run of some minutes on this machine; half of it takes 16 times "
             "as long\n",
-            size[0], size[1], size[2], cell);
+            txf_bounds_side(domain, 0), txf_bounds_side(domain, 1), txf_bounds_side(domain, 2), cell);
     bool model = height < 3;
     fprintf(
         out,
@@ -53,14 +72,12 @@ static void write_rest(FILE *out, const txf_draft *draft, const txf_crew *crew) 
         model               ? txf_round_number(height / 100)
         : draft->is_terrain ? 0.03
                             : 0.3);
-    double crossing = size[0] / WIND;
-    fprintf(out,
-            "\n# Positions are [east, north, above the ground] in metres, or {lon: ..., lat: ..., z: ...}.\n"
-            "# sources:\n#   - {name: stack, position: [0, 0, 2], rate: 1 g/s}\n"
-            "# probes:\n#   - {name: door, position: [50, 0, 2]}\n"
-            "\ntime:\n  duration: %g s  # the wind crosses the domain in about %.3g s\n  average_from: %g s\n"
-            "\noutput:\n  fields: [speed, speed_ratio, k, concentration]\n",
-            tidy(1.5 * crossing) + tidy(2.5 * crossing), crossing, tidy(1.5 * crossing));
+    fputs("\n# Positions are [east, north, above the ground] in metres, or {lon: ..., lat: ..., z: ...}.\n"
+          "# sources:\n#   - {name: stack, position: [0, 0, 2], rate: 1 g/s}\n"
+          "# probes:\n#   - {name: door, position: [50, 0, 2]}\n"
+          "\ntime:\n  duration: auto  # long enough for settled means, and for a puff to leave; 'check' "
+          "shows it\n",
+          out);
 }
 
 bool txf_init(const txf_invocation *invocation, txf_error *error) {
@@ -79,8 +96,11 @@ bool txf_init(const txf_invocation *invocation, txf_error *error) {
     txf_draft draft = {0};
     txf_crew crew = {0};
     if (txf_draft_geometry(out, options.argument, options.layer, options.crs, &draft, error) &&
-        txf_crew_gather(&crew, invocation->world, &options, false, error))
-        write_rest(out, &draft, &crew);
+        txf_crew_gather(&crew, invocation->world, &options, false, error) && fflush(out) == 0) {
+        txf_bounds domain = {0};
+        double cell = choose_cell(text, &draft, &crew, &domain, error);
+        write_rest(out, &draft, &domain, cell);
+    }
     if (txf_text_close(out, error)) fputs(text, stdout);
     free(text);
     return txf_crew_dismiss(&crew, error) && !error->status;

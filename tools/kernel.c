@@ -14,7 +14,9 @@ typedef struct job {
     const txf_options *options;
     const txf_program *program;
     txf_lattice *lattice;
-    const char *folder, *command;
+    const char *out, *command;
+    txf_path staging;      // where the ranks write
+    txf_run_folder folder; // only on rank 0
     int64_t steps;
     double seconds;
     uint64_t hash;
@@ -34,8 +36,7 @@ static json_t *totals_of(const job *j) {
 }
 
 // The results are in it only if `ended` and there is no error.
-static bool write_summary(const job *j, bool ended, txf_error *error) {
-    if (j->lattice->ranks->rank != 0) return error->status == TXF_OK;
+static json_t *summary_of(const job *j, bool ended, const txf_error *error) {
     const char *status = !ended                          ? "running"
                          : error->status == TXF_DIVERGED ? "diverged"
                          : error->status                 ? "failed"
@@ -50,26 +51,18 @@ static bool write_summary(const job *j, bool ended, txf_error *error) {
     if (ended && !error->status)
         json_object_update_new(root, json_pack("{sf so so}", "mlups", mlups, "state_hash",
                                                json_sprintf("%016" PRIx64, j->hash), "fields", totals_of(j)));
-    txf_error own = {0}; // it is written whatever has happened
-    txf_path path = txf_path_join(j->folder, "summary.json");
-    FILE *file = txf_file_create(path.text, &own);
-    if (file) {
-        json_dumpf(root, file, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-        fputc('\n', file);
-        txf_file_close(file, path.text, &own);
-    }
-    json_decref(root);
-    if (own.status) txf_error_set(error, own.status, "%s", own.message);
-    return error->status == TXF_OK;
+    return root;
 }
 
-static bool write_moment(const job *j, txf_error *error) {
+static bool write_moment(job *j, txf_error *error) {
     if (!j->program->every || j->steps % j->program->every) return true;
-    bool first_rank = j->lattice->ranks->rank == 0;
-    if (first_rank) txf_folder_create(txf_vtk_series(j->folder).text, error);
-    return txf_program_examine(j->lattice, j->steps, NULL, error) &&
-           txf_program_write_fields(j->program, j->lattice, txf_vtk_moment(j->folder, j->steps), error) &&
-           (!first_rank || txf_vtk_index(j->folder, j->steps, 1, error));
+    const txf_communicator *ranks = j->lattice->ranks;
+    if (ranks->rank == 0) txf_folder_create(txf_vtk_series(j->staging.text).text, error);
+    if (txf_program_examine(j->lattice, j->steps, NULL, error) &&
+        txf_program_write_fields(j->program, j->lattice, txf_vtk_moment(j->staging.text, j->steps), error) &&
+        ranks->rank == 0)
+        txf_run_folder_publish_series(&j->folder, 0, 1, error);
+    return ranks->agree(ranks, error);
 }
 
 static bool step_to_end(job *j, txf_error *error) {
@@ -93,14 +86,15 @@ static bool step_to_end(job *j, txf_error *error) {
 
 static bool write_results(job *j, txf_error *error) {
     txf_lattice *lattice = j->lattice;
-    bool ok = txf_program_examine(lattice, j->steps, j->totals, error) &&
-              txf_lattice_hash(lattice, &j->hash, error) &&
-              txf_program_write_pictures(j->program, lattice, j->steps, j->folder, error) &&
-              txf_program_write_fields(j->program, lattice, txf_path_join(j->folder, "final.vtkhdf"), error);
+    bool ok =
+        txf_program_examine(lattice, j->steps, j->totals, error) &&
+        txf_lattice_hash(lattice, &j->hash, error) &&
+        txf_program_write_pictures(j->program, lattice, j->steps, j->staging.text, error) &&
+        txf_program_write_fields(j->program, lattice, txf_path_join(j->staging.text, "final.vtkhdf"), error);
     for (txf_variable *v = lattice->variables;
          ok && j->options->trace && v < lattice->variables + lattice->variable_count; v++)
         ok = txf_variable_refresh(lattice, v, error) &&
-             txf_trace_textures(j->options, lattice->ranks, v->now, j->folder, error);
+             txf_trace_textures(j->options, lattice->ranks, v->now, j->staging.text, error);
     return ok;
 }
 
@@ -111,24 +105,34 @@ static void show_results(const job *j) {
             printf("Field     %s[%d] is from %.6g to %.6g, and its sum is %.7g\n",
                    j->lattice->variables[i].name, channel, t->least, t->greatest, t->sum);
         }
-    printf("%" PRId64 " steps took %.3g s. The results are in %s\n", j->steps, j->seconds, j->folder);
+    printf("%" PRId64 " steps took %.3g s. The results are in %s\n", j->steps, j->seconds, j->out);
+}
+
+static bool open_folder(job *j, txf_error *error) {
+    json_t *names = json_pack("[s]", "final.vtkhdf");
+    for (const txf_program_field *field = j->program->fields;
+         field < j->program->fields + j->program->field_count; field++)
+        if (field->is_output) json_array_append_new(names, json_sprintf("field_%s.png", field->node->key));
+    return txf_run_folder_open(&j->folder, j->out, j->options->overwrite ? TXF_REPLACE_RUN : TXF_KEEP_RUN,
+                               &j->program->inputs, names, error);
 }
 
 // Nothing in the folder changes until the kernels have compiled.
 static bool run(job *j, txf_error *error) {
-    txf_earlier_run earlier = j->options->overwrite ? TXF_REPLACE_RUN : TXF_KEEP_RUN;
     const txf_communicator *ranks = j->lattice->ranks;
-    if (ranks->rank == 0) txf_run_folder_check(j->folder, earlier, error);
+    if (ranks->rank == 0) open_folder(j, error);
     if (!ranks->agree(ranks, error)) return false;
     txf_lattice_show(j->lattice);
     if (!txf_program_build(j->program, j->lattice, error) ||
         !txf_program_start(j->program, j->lattice, error) || !txf_program_examine(j->lattice, 0, NULL, error))
         return false;
-    if (ranks->rank == 0 && txf_run_folder_clear(j->folder, earlier, error)) write_summary(j, false, error);
+    if (ranks->rank == 0) txf_run_folder_begin(&j->folder, summary_of(j, false, error), -1, error);
     if (!ranks->agree(ranks, error)) return false;
     if (step_to_end(j, error)) write_results(j, error);
     ranks->agree(ranks, error);
-    if (write_summary(j, true, error)) show_results(j);
+    if (ranks->rank == 0 &&
+        txf_run_folder_end(&j->folder, summary_of(j, true, error), !error->status, error) && !error->status)
+        show_results(j);
     return error->status == TXF_OK;
 }
 
@@ -152,13 +156,15 @@ bool txf_kernel_command(const txf_invocation *invocation, txf_error *error) {
     txf_context context = {.world = invocation->world};
     job j = {.options = &options,
              .program = program,
-             .folder = options.out ? options.out : named.text,
+             .out = options.out ? options.out : named.text,
              .command = invocation->line};
+    j.staging = txf_staging_path(j.out);
     if (program && options.show_source)
         txf_show_source(&options, rehearse, program, error);
     else if (program)
         j.lattice = txf_program_settle(program, &context, &options, error);
     if (j.lattice && !run(&j, error)) txf_lattice_sound(j.lattice, error);
+    txf_run_folder_close(&j.folder);
     txf_lattice_destroy(j.lattice);
     txf_device_close(context.device);
     txf_program_destroy(program);

@@ -1,5 +1,6 @@
 // The texelflow command: picks the subcommand, and turns its error into a message and an exit status.
 #include <argp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,21 +15,23 @@ static const struct {
     const char *name, *arguments, *purpose;
     txf_command *run;
     bool on_all_ranks; // or else on the first alone
+    bool only_logs;    // its results are files, and it goes on if nobody reads its standard output
 } COMMANDS[] = {
-    {"init", "FILE", "print a first case for a file of buildings, terrain or a mesh", txf_init, false},
-    {"run", "CASE", "simulate a case, and write its fields, probes and maps", txf_run, true},
-    {"check", "CASE", "show the plan for a case, and run nothing", txf_check, true},
-    {"render", "RUN", "draw a finished run in 3D: a still, or the frames of a film", txf_render, false},
+    {"init", "FILE", "print a first case for a file of buildings, terrain or a mesh", txf_init, false, false},
+    {"run", "CASE", "simulate a case, and write its fields, probes and maps", txf_run, true, true},
+    {"check", "CASE", "show the plan for a case, and run nothing", txf_check, true, false},
+    {"render", "RUN", "draw a finished run in 3D: a still, or the frames of a film", txf_render, false, true},
     {"prepare", "CASE --out DIR", "write a case that stands alone, to take to another machine", txf_prepare,
-     false},
-    {"kernel", "PROGRAM", "run your own kernels on a lattice", txf_kernel_command, true},
-    {"example", "[NAME]", "list the built-in cases and programs, or print one", txf_example, false},
-    {"devices", "", "list the processors, and the back ends that can use each", txf_devices, false},
+     false, true},
+    {"kernel", "PROGRAM", "run your own kernels on a lattice", txf_kernel_command, true, true},
+    {"example", "[NAME]", "list the built-in cases and programs, or print one", txf_example, false, false},
+    {"devices", "", "list the processors, and the back ends that can use each", txf_devices, false, false},
     {"bench", "[PROGRAM]", "measure the speed of the flow, or a program, against a plain copy", txf_bench,
-     true},
+     true, false},
     {"compare", "[FILE]", "measure all back ends side by side, and write a page of charts", txf_compare,
-     false},
-    {"validate", "[NAME]", "score the model against exact solutions and wind tunnels", txf_validate, true},
+     false, true},
+    {"validate", "[NAME]", "score the model against exact solutions and wind tunnels", txf_validate, true,
+     true},
 };
 
 static void print_usage(FILE *out) {
@@ -80,6 +83,8 @@ static void obey(txf_invocation whole, txf_error *error) {
     const char *names[TXF_COUNT(COMMANDS) + 1] = {0}, *word = whole.argv[1];
     for (int i = 0; i < TXF_COUNT(COMMANDS); i++) names[i] = COMMANDS[i].name;
     int command = txf_word_index(word, names);
+    bool only_logs = command >= 0 && COMMANDS[command].only_logs;
+    if (only_logs) signal(SIGPIPE, SIG_IGN);
     if (command >= 0)
         dispatch(command, whole, error);
     else if (txf_word_index(word, (const char *[]){"--help", "-h", "help", NULL}) >= 0)
@@ -89,7 +94,7 @@ static void obey(txf_invocation whole, txf_error *error) {
     else
         txf_error_set(error, TXF_BAD_INPUT, "unknown command '%s'; %s", word,
                       txf_word_advice(word, names).text);
-    if (fflush(stdout) != 0 || ferror(stdout))
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !only_logs)
         txf_error_set(error, TXF_FAILED, "cannot write to standard output");
 }
 
@@ -98,6 +103,7 @@ static void report(const txf_error *error) { fprintf(stderr, "texelflow: %s\n", 
 int main(int argc, char **argv) {
     double began = txf_host_seconds();
     argp_err_exit_status = TXF_BAD_INPUT;
+    signal(SIGXFSZ, SIG_IGN);         // so that a file which grows too large is an error like a full disk
     setvbuf(stdout, NULL, _IOLBF, 0); // so that a log is up to date
     if (argc < 2) {
         print_usage(stderr);

@@ -1,15 +1,16 @@
 #include "tools/plan.h"
 
 #include "core/base/hash.h"
+#include "core/base/host.h"
 #include "core/scene/guidelines.h"
 #include "core/scene/traits.h"
 
 static txf_scene *load_scene(const txf_plan *plan, const txf_options *options, txf_error *error) {
-    txf_case *c = options->text ? txf_case_parse(options->argument, options->text, strlen(options->text),
-                                                 options->settings, error)
-                                : txf_case_load(options->argument, options->settings, error);
-    if (!c || (plan->checkpoint ? txf_checkpoint_bequeath(plan->checkpoint, c, error)
-                                : !options->serve || txf_case_add_tracer(c, error)))
+    txf_earlier_case earlier =
+        plan->checkpoint ? txf_checkpoint_case(plan->checkpoint) : (txf_earlier_case){0};
+    txf_case *c = txf_case_open(options->argument, options->text, options->settings,
+                                plan->checkpoint ? &earlier : NULL, error);
+    if (!c || plan->checkpoint || !options->serve || txf_case_add_tracer(c, error))
         return txf_scene_outline(c, error);
     txf_case_destroy(c);
     return NULL;
@@ -41,6 +42,15 @@ static bool check_unanimous(const txf_plan *plan, const txf_communicator *world,
                      "between them"));
 }
 
+static bool check_series_fits(const txf_scene *scene, txf_error *error) {
+    double needed = txf_scene_series_bytes(scene), room = txf_host_memory() / 2; // it is copied as it grows
+    return needed <= room || txf_fail(error, TXF_NO_DEVICE,
+                                      "the series of %d probes needs %.3g GB of host memory, and there is "
+                                      "room for %.3g GB. An output.probes.every of %.2g s would fit",
+                                      scene->c->probe_count, needed / 1e9, room / 1e9,
+                                      1.2 * (double)scene->setup.probe_stride * scene->dt * needed / room);
+}
+
 bool txf_plan_make(txf_plan *plan, const txf_invocation *invocation, const txf_options *options,
                    txf_error *error) {
     txf_crew *crew = &plan->crew;
@@ -63,8 +73,8 @@ bool txf_plan_make(txf_plan *plan, const txf_invocation *invocation, const txf_o
                                   .command = invocation->line,
                                   .solid_volume = -1};
     txf_survey survey;
-    if (!txf_crew_check_fit(crew, scene->c->frame.cell, error) || !txf_scene_furnish(scene, error) ||
-        !txf_scene_survey(scene, ranks, &survey, error))
+    if (!txf_crew_check_fit(crew, scene->c->frame.cell, error) || !check_series_fits(scene, error) ||
+        !txf_scene_furnish(scene, error) || !txf_scene_survey(scene, ranks, &survey, error))
         return false;
     plan->summary.solid_volume = survey.volume * pow(scene->c->frame.cell, 3);
     txf_scene_check_guidelines(scene, &survey);
@@ -73,6 +83,7 @@ bool txf_plan_make(txf_plan *plan, const txf_invocation *invocation, const txf_o
 
 bool txf_plan_end(txf_plan *plan, txf_error *error) {
     bool ok = txf_crew_dismiss(&plan->crew, error);
+    free(plan->summary.probes);
     txf_scene_destroy(plan->scene);
     txf_checkpoint_close(plan->checkpoint);
     return ok;
@@ -87,7 +98,16 @@ void txf_plan_show(txf_plan *plan) {
            n[0] * cell, n[1] * cell, n[2] * cell);
     printf("Time      %lld steps of %.4g s, to %g s; the relaxation time is %.7g\n", (long long)scene->steps,
            scene->dt, c->duration, 0.5 + 3 * scene->setup.viscosity);
+    if (c->spin_up > 0)
+        printf("Spin-up   %g s before t = 0, in %lld of those steps\n", c->spin_up,
+               (long long)scene->setup.spin_up_steps);
+    if (scene->setup.mean_stride) printf("Means     from %g s\n", c->average_from);
     for (int i = 0; i < c->finding_count; i++) printf("File      %s\n", c->findings[i]);
+    const txf_circle *kept = &c->geometry.surroundings;
+    if (kept->radius > 0)
+        printf(
+            "Focus     solids are kept within %.4g m of (%.6g, %.6g) m, and beyond that the land is open\n",
+            kept->radius, kept->centre[0], kept->centre[1]);
     if (c->geometry.terrain.raster)
         printf("Terrain   z = 0 is at an elevation of %.6g m, and the ground rises by %.4g m\n",
                c->geometry.terrain.floor, c->geometry.terrain.relief);
@@ -100,11 +120,13 @@ void txf_plan_show(txf_plan *plan) {
     if (isfinite(bytes))
         printf("Memory    %.4g %s on the device%s\n", bytes / (bytes < 1e9 ? 1e6 : 1e9),
                bytes < 1e9 ? "MB" : "GB", plan->crew.site.ranks->size > 1 ? "s together" : "");
+    if (txf_scene_series_bytes(scene) >= 1e6)
+        printf("          %.4g MB on the host for the probes' series\n", txf_scene_series_bytes(scene) / 1e6);
     txf_plan_show_warnings(plan);
 }
 
 void txf_plan_show_warnings(txf_plan *plan) {
     const txf_case *c = plan->scene->c;
-    for (; plan->crew.world->rank == 0 && plan->warnings_shown < c->warning_count; plan->warnings_shown++)
-        fprintf(stderr, "Warning: %s\n", c->warnings[plan->warnings_shown]);
+    for (; plan->crew.world->rank == 0 && plan->warnings_shown < c->warnings.count; plan->warnings_shown++)
+        fprintf(stderr, "Warning: %s\n", c->warnings.lines[plan->warnings_shown]);
 }

@@ -1,26 +1,26 @@
-#include <sys/stat.h>
-
-#include "core/base/file.h"
 #include "core/scene/prepare.h"
+#include "core/output/staging.h"
 #include "core/scene/scene.h"
 #include "tools/options.h"
 
-static bool check_folder(const txf_options *options, txf_error *error) {
-    static const char *const written[] = {"case.yaml", "voxels.h5", "profile.csv"};
-    struct stat input, output;
-    for (int i = 0; i < TXF_COUNT(written); i++) {
-        txf_path path = txf_path_join(options->out, written[i]);
-        if (stat(path.text, &output) != 0) continue;
-        if (stat(options->argument, &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
-            return txf_fail(error, TXF_BAD_INPUT,
-                            "%s is the case being prepared; give another folder with --out", path.text);
-        if (!options->overwrite)
-            return txf_fail(error, TXF_BAD_INPUT,
-                            "%s exists; give another folder with --out, or replace it with --overwrite",
-                            path.text);
+// Nothing is replaced until all the files are whole, and none of them may be an input.
+static bool write_folder(txf_case *c, const txf_options *options, txf_error *error) {
+    txf_staging staging = {0};
+    bool ok =
+        txf_staging_open(&staging, options->out, error) && txf_case_prepare(c, staging.path.text, error);
+    json_t *names = ok ? txf_folder_list(staging.path.text) : NULL;
+    for (size_t i = 0; ok && i < json_array_size(names); i++) {
+        txf_path path = txf_path_join(options->out, json_string_value(json_array_get(names, i)));
+        ok = txf_inputs_protect(&c->inputs, path.text, "folder with --out", error) &&
+             txf_may_write(path.text, options, error);
     }
-    return txf_folder_create(options->out, error);
+    for (size_t i = 0; ok && i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        ok = txf_staging_move(&staging, name, name, error);
+    }
+    json_decref(names);
+    txf_staging_close(&staging);
+    return ok;
 }
 
 bool txf_prepare(const txf_invocation *invocation, txf_error *error) {
@@ -31,9 +31,9 @@ bool txf_prepare(const txf_invocation *invocation, txf_error *error) {
     txf_options options = txf_options_parse(invocation, &syntax);
     if (!options.out) return txf_fail(error, TXF_BAD_INPUT, "prepare needs a folder to write to: --out DIR");
     txf_scene *scene = txf_scene_create(txf_case_load(options.argument, options.settings, error), error);
-    bool ok = scene && check_folder(&options, error) && txf_case_prepare(scene->c, options.out, error);
-    for (int i = 0; ok && i < scene->c->warning_count; i++)
-        fprintf(stderr, "Warning: %s\n", scene->c->warnings[i]);
+    bool ok = scene && write_folder(scene->c, &options, error);
+    for (int i = 0; ok && i < scene->c->warnings.count; i++)
+        fprintf(stderr, "Warning: %s\n", scene->c->warnings.lines[i]);
     if (ok) printf("The prepared case is %s/case.yaml. Copy the whole folder.\n", options.out);
     txf_scene_destroy(scene);
     return ok;

@@ -44,7 +44,8 @@ static void show(const txf_progress *progress, int64_t step, double elapsed) {
     long left = taken > 0 ? lround(elapsed * (double)(progress->last - step) / taken) : 0;
     char text[160];
     char time[32] = "";
-    if (progress->dt > 0) snprintf(time, sizeof time, "  %.4g s", (double)step * progress->dt);
+    if (progress->dt > 0)
+        snprintf(time, sizeof time, "  %.4g s", (double)(step - progress->zero) * progress->dt);
     int length = snprintf(text, sizeof text, "%3.0f%%  step %lld%s  %.*f MLUPS  %ld:%02ld:%02ld left",
                           floor(100 * done), (long long)step, time, mlups < 100, mlups, left / 3600,
                           left / 60 % 60, left % 60);

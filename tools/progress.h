@@ -5,9 +5,10 @@
 #include <stdint.h>
 
 typedef struct txf_progress {
-    int64_t first, last; // steps
-    double cells, dt;    // the second is 0 where steps have no length
-    double celsius;      // of the hottest GPU, or NaN; the caller keeps it up to date
+    int64_t first, last;
+    int64_t zero;     // the step at t = 0 // steps
+    double cells, dt; // the second is 0 where steps have no length
+    double celsius;   // of the hottest GPU, or NaN; the caller keeps it up to date
     bool on_terminal;
     double began, shown; // on the host's clock
 } txf_progress;

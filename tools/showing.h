@@ -1,6 +1,7 @@
 // The end of a run: its picture in 3D, and its report. Whatever goes wrong here is only a warning.
 #pragma once
 
+#include "core/output/folder.h"
 #include "core/view/volume.h"
 #include "tools/plan.h"
 
@@ -8,6 +9,6 @@
 // failed.
 txf_volume txf_showing_gather(const txf_plan *plan, const txf_solver *solver);
 
-// Rank 0 calls it, once the summary is written. The volume may have no points.
+// Rank 0 calls it, once the results are in the folder. The volume may have no points.
 void txf_showing_write(txf_plan *plan, const txf_solver *solver, const txf_volume *volume,
-                       const char *folder);
+                       txf_run_folder *folder);

@@ -29,7 +29,7 @@ void txf_studio_annotate(txf_view *view, const txf_scene *scene, int64_t step) {
     txf_steering_wind(scene, &speed, &from);
     view->wind_from = c->wind.blows ? from : (double)NAN;
     int length = snprintf(view->subtitle, sizeof view->subtitle, "At %.5g s, on cells of %g m",
-                          (double)step * scene->dt, c->frame.cell);
+                          txf_scene_time_at(scene, step), c->frame.cell);
     if (c->wind.blows)
         snprintf(view->subtitle + length, sizeof view->subtitle - (size_t)length,
                  ", in a wind of %.3g m/s from %.4g°", speed, from - 360 * floor(from / 360));

@@ -135,7 +135,7 @@ txf_outcome txf_trial_case(const txf_trial *trial, txf_error *error) {
     }
     setup.emitters = emitters;
     setup.ramp_steps = txf_min(setup.ramp_steps, TXF_SECTION_STEPS);
-    setup.mean_from = 0;
+    setup.mean_from = setup.spin_up_steps = 0;
     site.setup = &setup;
 
     txf_outcome outcome = {0};

@@ -17,15 +17,15 @@ static bool score_run(void *context, const txf_plan *plan, const txf_solver *sol
     const txf_case *c = plan->scene->c;
     if (c->probe_count != exam->station_count)
         return txf_fail(error, TXF_BAD_INPUT, "--set: a study chooses its own probes");
-    txf_reading *readings = txf_read_at_probes(plan->scene, solver, error);
-    if (!readings) return false;
+    const txf_reading *readings = plan->summary.probes;
+
     exam->study->score(exam, &(txf_evidence){plan->scene, solver, readings});
-    free(readings);
+
     txf_exam_note_cost(exam, &plan->crew, plan->summary.steps, plan->summary.seconds);
-    exam->warnings = txf_pool_allocate(&exam->pool, (size_t)c->warning_count, sizeof *exam->warnings, error);
-    for (; !error->status && exam->warning_count < c->warning_count; exam->warning_count++)
+    exam->warnings = txf_pool_allocate(&exam->pool, (size_t)c->warnings.count, sizeof *exam->warnings, error);
+    for (; !error->status && exam->warning_count < c->warnings.count; exam->warning_count++)
         exam->warnings[exam->warning_count] =
-            txf_pool_print(&exam->pool, error, "%s", c->warnings[exam->warning_count]);
+            txf_pool_print(&exam->pool, error, "%s", c->warnings.lines[exam->warning_count]);
     return error->status == TXF_OK;
 }
 

@@ -17,6 +17,8 @@ static const txf_quantity QUANTITIES[] = {
     {"concentration_peak", "Peak concentration", NULL, false, true},
     {"dosage", "Dosage", "kg s/m³", false, true},
     {"arrival_time", "Arrival time", "s", false, false},
+    {"speed_error", "Standard error of the speed", "m/s", false, false},
+    {"concentration_error", "Standard error of the concentration", NULL, false, true},
 };
 
 const txf_quantity *txf_quantity_named(const char *name, txf_error *error) {

@@ -22,6 +22,9 @@ void txf_catch_signals(void) {
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGUSR1, &action, NULL);
+    struct sigaction hang_up; // nohup has it ignored
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
+        sigaction(SIGHUP, &action, NULL);
     action.sa_flags |= (int)SA_RESETHAND;
     sigaction(SIGINT, &action, NULL);
 }
@@ -62,7 +65,11 @@ bool txf_watch_confer(txf_watch *watch, int64_t step, txf_error *error) {
 
     int number = (int)news[SIGNAL];
     if (news[LATE] > 0) watch->stop = "--wall-time";
-    if (number) watch->stop = number == SIGINT ? "SIGINT" : number == SIGTERM ? "SIGTERM" : "SIGUSR1";
+    if (number)
+        watch->stop = number == SIGINT    ? "SIGINT"
+                      : number == SIGTERM ? "SIGTERM"
+                      : number == SIGHUP  ? "SIGHUP"
+                                          : "SIGUSR1";
     watch->save_is_due = news[UNSAVED] > SAVE_EVERY;
     watch->hottest = isinf(news[CELSIUS]) ? (double)NAN : news[CELSIUS];
     watch->next_step =

@@ -20,7 +20,7 @@ typedef struct txf_watch {
     double own_celsius, write_rate;
 } txf_watch;
 
-// From now on SIGINT, SIGTERM and SIGUSR1 only ask the run to stop. A second SIGINT ends the program.
+// From now on SIGINT, SIGTERM, SIGHUP and SIGUSR1 only ask the run to stop. A second SIGINT ends the program.
 void txf_catch_signals(void);
 
 void txf_watch_start(txf_watch *watch, int64_t step);

@@ -53,6 +53,31 @@ char *txf_file_read(const char *path, size_t *size, txf_error *error) {
     return NULL;
 }
 
+bool txf_inputs_add(txf_inputs *inputs, txf_pool *pool, const char *path, txf_error *error) {
+    const char **paths =
+        path ? txf_pool_grow(pool, (void *)inputs->paths, inputs->count, sizeof *paths, error) : NULL;
+    if (!paths) return false;
+    inputs->paths = paths;
+    paths[inputs->count++] = path;
+    return true;
+}
+
+bool txf_inputs_hold(const txf_inputs *inputs, const char *path) {
+    struct stat file, input;
+    if (stat(path, &file) != 0) return false;
+    for (int i = 0; i < inputs->count; i++)
+        if (stat(inputs->paths[i], &input) == 0 && input.st_dev == file.st_dev && input.st_ino == file.st_ino)
+            return true;
+    return false;
+}
+
+bool txf_inputs_protect(const txf_inputs *inputs, const char *path, const char *option, txf_error *error) {
+    return !txf_inputs_hold(inputs, path) ||
+           txf_fail(error, TXF_BAD_INPUT,
+                    "%s is an input, and the output would replace it; rename it, or give another %s", path,
+                    option);
+}
+
 txf_path txf_path_of_draft(const char *path) {
     txf_path draft;
     snprintf(draft.text, sizeof draft.text, "%s.part", path);

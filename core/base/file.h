@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "core/base/error.h"
+#include "core/base/pool.h"
 
 typedef struct txf_path {
     char text[4096];
@@ -22,6 +22,21 @@ bool txf_path_resolve(const char *path, txf_path *absolute, txf_error *error);
 
 // A user's file, followed by a NUL. The caller frees it. Failure is TXF_BAD_INPUT.
 char *txf_file_read(const char *path, size_t *size, txf_error *error);
+
+// The files that a command reads, and so must never write. Start from {0}.
+typedef struct txf_inputs {
+    const char **paths;
+    int count;
+} txf_inputs;
+
+// The path must live as long as the pool.
+bool txf_inputs_add(txf_inputs *inputs, txf_pool *pool, const char *path, txf_error *error);
+
+// Whether the file is one of them, under whatever name.
+bool txf_inputs_hold(const txf_inputs *inputs, const char *path);
+
+// Fails with TXF_BAD_INPUT if it is. `option` is the one that would give the output another place.
+bool txf_inputs_protect(const txf_inputs *inputs, const char *path, const char *option, txf_error *error);
 
 // A file is written under this name and then renamed, so that its own name never stands for half of it.
 txf_path txf_path_of_draft(const char *path);

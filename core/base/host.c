@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 double txf_host_seconds(void) {
@@ -26,7 +27,10 @@ double txf_host_number(const char *path, const char *label) {
 }
 
 double txf_host_memory(void) {
-    double machine = 1024 * txf_host_number("/proc/meminfo", "MemAvailable:");
-    return fmin(fmin(machine, txf_host_number("/sys/fs/cgroup/memory.max", "")),
-                INFINITY); // it passes over NaN
+    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    double machine = 1024 * txf_host_number("/proc/meminfo", "MemAvailable:"),
+           process = (double)limit.rlim_cur - 1024 * txf_host_number("/proc/self/status", "VmSize:");
+    // fmin passes over NaN.
+    return fmin(fmin(fmin(machine, process), txf_host_number("/sys/fs/cgroup/memory.max", "")), INFINITY);
 }

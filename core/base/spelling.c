@@ -56,6 +56,20 @@ txf_advice txf_word_advice(const char *word, const char *const *words) {
     return advice;
 }
 
+txf_letters txf_letters_of(const char *text, size_t length) {
+    static const char *const signs[][2] = {{"²", "2"},     {"³", "3"},       {"¹", "1"},
+                                           {"σ", "sigma"}, {"%", "percent"}, {"'", "prime"}};
+    txf_letters letters = {{0}};
+    size_t used = 0;
+    for (size_t i = 0; i < length && text[i] && used + 8 < sizeof letters.text; i++) {
+        if (isalnum((unsigned char)text[i])) letters.text[used++] = (char)tolower((unsigned char)text[i]);
+        for (int sign = 0; sign < (int)(sizeof signs / sizeof *signs); sign++)
+            if (strncmp(text + i, signs[sign][0], strlen(signs[sign][0])) == 0)
+                used = (size_t)(stpcpy(letters.text + used, signs[sign][1]) - letters.text);
+    }
+    return letters;
+}
+
 bool txf_is_utf8(const char *text) {
     json_t *string = json_string(text); // which Jansson validates
     bool valid = string != NULL;

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,9 +25,9 @@ static const unit UNITS[] = {
     {TXF_LENGTH, TXF_FOOT, {"ft", "foot", "feet", "'"}}, {TXF_LENGTH, TXF_FOOT / 12, {"in", "\""}},
     {TXF_TIME, 1, {"s", "sec", "second", "seconds"}}, {TXF_TIME, 1e-3, {"ms"}},
     {TXF_TIME, 60, {"min", "minute", "minutes"}}, {TXF_TIME, 3600, {"h", "hr", "hour", "hours"}},
-    {TXF_SPEED, 1, {"m/s"}}, {TXF_SPEED, 1e-2, {"cm/s"}}, {TXF_SPEED, 1e-3, {"mm/s"}},
-    {TXF_SPEED, 1 / 3.6, {"km/h", "kph"}}, {TXF_SPEED, 0.44704, {"mph"}}, {TXF_SPEED, TXF_FOOT, {"ft/s"}},
-    {TXF_SPEED, 1852 / 3600.0, {"kn", "kt", "knot", "knots"}},
+    {TXF_SPEED, 1, {"m/s", "ms-1", "m/sec", "mps"}}, {TXF_SPEED, 1e-2, {"cm/s"}}, {TXF_SPEED, 1e-3, {"mm/s"}},
+    {TXF_SPEED, 1 / 3.6, {"km/h", "kph", "kmh-1"}}, {TXF_SPEED, 0.44704, {"mph"}}, {TXF_SPEED, TXF_FOOT, {"ft/s"}},
+    {TXF_SPEED, 1852 / 3600.0, {"kn", "kt", "kts", "knot", "knots"}},
     {TXF_ACCELERATION, 1, {"m/s2", "m/s^2", "m/s²"}},
     {TXF_ANGLE, 1, {"deg", "°", "degree", "degrees"}}, {TXF_ANGLE, 180 / M_PI, {"rad"}},
     {TXF_DIFFUSIVITY, 1, {"m2/s", "m^2/s", "m²/s"}}, {TXF_DIFFUSIVITY, 1e-4, {"cm2/s", "cm^2/s", "cm²/s"}},
@@ -42,6 +43,8 @@ static const unit UNITS[] = {
     {TXF_MASS_RATE, 1e-9, {"ug/s", "µg/s", "μg/s"}},
     {TXF_MASS_RATE, 1 / 60.0, {"kg/min"}}, {TXF_MASS_RATE, 1e-3 / 60, {"g/min"}},
     {TXF_MASS_RATE, 1 / 3600.0, {"kg/h"}}, {TXF_MASS_RATE, 1e-3 / 3600, {"g/h"}},
+    {TXF_ENERGY_PER_MASS, 1, {"m2/s2", "m^2/s^2", "m²/s²", "J/kg"}}, {TXF_ENERGY_PER_MASS, 1e-4, {"cm2/s2"}},
+    {TXF_FRACTION, 1e-2, {"%"}},
 };
 // clang-format on
 
@@ -57,6 +60,8 @@ static const char *const DIMENSIONS[] = {
     [TXF_MASS_RATE] = "a mass per time",
     [TXF_MASS] = "a mass",
     [TXF_MASS_RATE_PER_LENGTH] = "a mass per time and length",
+    [TXF_ENERGY_PER_MASS] = "an energy per mass",
+    [TXF_FRACTION] = "a fraction",
 };
 
 bool txf_unit_parse(const char *name, txf_dimension dimension, double *worth, txf_error *error) {
@@ -77,6 +82,14 @@ bool txf_unit_parse(const char *name, txf_dimension dimension, double *worth, tx
                         DIMENSIONS[found->dimension], DIMENSIONS[dimension],
                         txf_word_advice(name, valid).text);
     return txf_fail(error, TXF_BAD_INPUT, "unknown unit '%s'; %s", name, txf_word_advice(name, valid).text);
+}
+
+const char *txf_unit_with_letters(const char *letters, txf_dimension dimension) {
+    for (const unit *u = UNITS; u < UNITS + TXF_COUNT(UNITS); u++)
+        for (const char *const *name = u->spellings; u->dimension == dimension && *name; name++)
+            if (**name != '\'' && strcmp(letters, txf_letters_of(*name, SIZE_MAX).text) == 0)
+                return u->spellings[0];
+    return NULL;
 }
 
 // Past blanks, and the no-break spaces that word processors put between a number and its unit.

@@ -15,6 +15,8 @@ typedef enum txf_dimension {
     TXF_MASS,
     TXF_MASS_RATE,
     TXF_MASS_RATE_PER_LENGTH,
+    TXF_ENERGY_PER_MASS,
+    TXF_FRACTION,
 } txf_dimension;
 
 // A bare number is multiplied by `bare`, which is 1 for SI. The error's message has no place: the caller adds
@@ -24,6 +26,9 @@ bool txf_quantity_parse(const char *text, txf_dimension dimension, double bare, 
 
 // What one of `unit` is worth.
 bool txf_unit_parse(const char *unit, txf_dimension dimension, double *worth, txf_error *error);
+
+// The usual spelling of a unit, given its txf_letters_of; or NULL if the dimension has no such unit.
+const char *txf_unit_with_letters(const char *letters, txf_dimension dimension);
 
 #define TXF_FOOT 0.3048
 

@@ -47,6 +47,24 @@ static inline void txf_bounds_add(txf_bounds *bounds, const double point[3]) {
     }
 }
 
+static inline bool txf_bounds_are_empty(const txf_bounds *bounds) {
+    return !(bounds->lo[0] <= bounds->hi[0]);
+}
+
+static inline void txf_bounds_join(txf_bounds *bounds, const txf_bounds *others) {
+    for (int i = 0; i < 3; i++) {
+        if (others->lo[i] < bounds->lo[i]) bounds->lo[i] = others->lo[i];
+        if (others->hi[i] > bounds->hi[i]) bounds->hi[i] = others->hi[i];
+    }
+}
+
+// Bounds that only touch meet too.
+static inline bool txf_bounds_meet(const txf_bounds *a, const txf_bounds *b) {
+    for (int i = 0; i < 3; i++)
+        if (a->lo[i] > b->hi[i] || b->lo[i] > a->hi[i]) return false;
+    return true;
+}
+
 static inline double txf_bounds_side(const txf_bounds *bounds, int axis) {
     return bounds->hi[axis] - bounds->lo[axis];
 }

@@ -54,9 +54,6 @@ struct txf_communicator {
     bool (*reduce)(const txf_communicator *self, txf_reduction how, void *values, size_t count,
                    txf_error *error);
 
-    // Changes a list of HDF5's file access properties so that all ranks write one file. NULL for one rank.
-    void (*share_file)(const txf_communicator *self, int64_t properties);
-
     // NULL if no axis is cut.
     txf_exchange *(*exchange_create)(const txf_communicator *self, txf_device *device,
                                      const txf_domain *domain, const txf_field *like,

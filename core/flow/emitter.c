@@ -1,19 +1,19 @@
 #include "core/flow/emitter.h"
 
-txf_box txf_emitter_box(const txf_emitter *emitter) {
+txf_box txf_emitter_box(const txf_emitter *emitter, const int cells[3]) {
     txf_box box;
     for (int axis = 0; axis < 3; axis++) {
         double reach = 0;
         for (int i = 0; i < 3; i++) reach += fabs(emitter->axes[i][axis]) * (emitter->half[i] + 0.5);
-        box.lo[axis] = (int)floor(emitter->centre[axis] - reach);
-        box.hi[axis] = (int)ceil(emitter->centre[axis] + reach);
+        box.lo[axis] = (int)fmin(fmax(floor(emitter->centre[axis] - reach), 0), cells[axis]);
+        box.hi[axis] = (int)fmin(fmax(ceil(emitter->centre[axis] + reach), 0), cells[axis]);
     }
     return box;
 }
 
 double txf_emitter_yield(const txf_emitter *emitter, double from, double to) {
     return emitter->rate * fmax(fmin(to, emitter->end) - fmax(from, emitter->start), 0) +
-           (from <= emitter->start && emitter->start < to ? emitter->puff : 0);
+           (from <= emitter->start && emitter->start < fmin(to, emitter->end) ? emitter->puff : 0);
 }
 
 Release txf_emitter_release(const txf_emitter *emitter, double yield) {

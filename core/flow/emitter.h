@@ -4,8 +4,8 @@
 #include "core/flow/setup.h"
 #include "core/kernels/host.h"
 
-// Holds all the cells that have any weight, and may reach outside the domain.
-txf_box txf_emitter_box(const txf_emitter *emitter);
+// Holds all the cells of a domain with flat ground that have any weight.
+txf_box txf_emitter_box(const txf_emitter *emitter, const int cells[3]);
 
 // What its source gives between two times.
 double txf_emitter_yield(const txf_emitter *emitter, double from, double to);

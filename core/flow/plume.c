@@ -17,7 +17,7 @@ typedef struct outlet {
 
 struct txf_plume {
     const txf_flow *flow;
-    txf_field *concentration, *spare, *carrier;
+    txf_field *concentration, *spare, *carrier, *ground;
     txf_kernel *derive, *step, *release;
     txf_halo *concentration_halo, *carrier_halo;
     outlet outlets[6];     // by axis, and then side
@@ -36,9 +36,15 @@ static txf_layout carrier_layout(const txf_site *site) {
     return layout;
 }
 
+static txf_layout ground_layout(const txf_site *site) {
+    return (txf_layout){.box = txf_box_plan(site->block), .channels = 1};
+}
+
 double txf_plume_bytes(const txf_site *site) {
-    txf_layout concentration = concentration_layout(site), carrier = carrier_layout(site);
-    return 2 * txf_layout_bytes(site->device, &concentration) + txf_layout_bytes(site->device, &carrier);
+    txf_layout concentration = concentration_layout(site), carrier = carrier_layout(site),
+               ground = ground_layout(site);
+    return 2 * txf_layout_bytes(site->device, &concentration) + txf_layout_bytes(site->device, &carrier) +
+           txf_layout_bytes(site->device, &ground);
 }
 
 bool txf_plume_prepare_outlet(txf_plume *plume, int axis, int side, txf_error *error) {
@@ -65,6 +71,21 @@ bool txf_plume_open(txf_plume *plume, int axis, int side, txf_error *error) {
     return plume->outlets[2 * axis + side].is_open = txf_plume_prepare_outlet(plume, axis, side, error);
 }
 
+static bool create_ground(txf_plume *plume, txf_error *error) {
+    const txf_site *site = plume->flow->site;
+    txf_layout layout = ground_layout(site);
+    plume->ground = txf_field_named(txf_field_create_zeros(site->device, layout, error), "ground");
+    if (!plume->ground || !site->setup->ground) return plume->ground != NULL;
+    float *heights = txf_allocate(txf_box_cells(layout.box), sizeof *heights, error), *next = heights;
+    if (!heights) return false;
+    TXF_EACH_CELL(column, layout.box) {
+        *next++ = (float)site->setup->ground[txf_box_index(site->domain.box, column)];
+    }
+    bool ok = txf_field_write(plume->ground, layout.box, heights, error);
+    free(heights);
+    return ok;
+}
+
 static bool create_parts(txf_plume *plume, txf_error *error) {
     const txf_flow *flow = plume->flow;
     const txf_site *site = flow->site;
@@ -76,7 +97,7 @@ static bool create_parts(txf_plume *plume, txf_error *error) {
     if (plume->spare)
         plume->carrier =
             txf_field_named(txf_field_create_zeros(site->device, carrier_layout(site), error), "carrier");
-    if (!plume->carrier) return false;
+    if (!plume->carrier || !create_ground(plume, error)) return false;
 
     txf_kernel_options derive = {.name = "carrier",
                                  .switches = {txf_site_storage_switch(site)},
@@ -90,8 +111,10 @@ static bool create_parts(txf_plume *plume, txf_error *error) {
                                .inputs = {c, plume->carrier},
                                .output = c,
                                .parameter_bytes = sizeof(Stride)};
-    txf_kernel_options release = {
-        .name = "release", .inputs = {c, flow->kinds}, .output = c, .parameter_bytes = sizeof(Release)};
+    txf_kernel_options release = {.name = "release",
+                                  .inputs = {c, flow->kinds, plume->ground},
+                                  .output = c,
+                                  .parameter_bytes = sizeof(Release)};
     plume->derive = txf_kernel_create(site->device, &derive, error);
     if (plume->derive) plume->step = txf_kernel_create(site->device, &step, error);
     if (plume->step) plume->release = txf_kernel_create(site->device, &release, error);
@@ -131,6 +154,7 @@ void txf_plume_destroy(txf_plume *plume) {
     txf_kernel_destroy(plume->release);
     txf_kernel_destroy(plume->step);
     txf_kernel_destroy(plume->derive);
+    txf_field_destroy(plume->ground);
     txf_field_destroy(plume->carrier);
     txf_field_destroy(plume->spare);
     txf_field_destroy(plume->concentration);
@@ -185,9 +209,9 @@ static bool emit(txf_plume *plume, const txf_emitter *emitter, double from, doub
     plume->begun = true;
     if (site->ranks->rank == 0) plume->released += yield * emitter->share;
     Release release = txf_emitter_release(emitter, yield);
-    txf_launch launch = {.inputs = {plume->concentration, plume->flow->kinds},
+    txf_launch launch = {.inputs = {plume->concentration, plume->flow->kinds, plume->ground},
                          .output = plume->concentration,
-                         .region = txf_region_of(txf_box_intersect(txf_emitter_box(emitter), site->block)),
+                         .region = txf_region_of(txf_box_intersect(emitter->box, site->block)),
                          .parameters = &release};
     return txf_kernel_run(plume->release, &launch, error);
 }

@@ -20,8 +20,32 @@ struct txf_probes {
     txf_series series;
 };
 
+enum { ROW = 256 }; // taps
+
+// The most samples that wait on the device: until the next examination, unless they would take much memory.
+static int capacity_of(const txf_setup *setup) {
+    enum { MOST_PROBE_SAMPLES = 200000 };
+    return txf_min(txf_backlog_capacity(setup->probe_stride),
+                   txf_max(MOST_PROBE_SAMPLES / setup->probe_count, 1));
+}
+
+static txf_box sheet_for(int taps) {
+    return txf_box_of_size(txf_min(txf_max(taps, 1), ROW), txf_divide_up(txf_max(taps, 1), ROW), 1);
+}
+
+static txf_layout samples_layout(const txf_setup *setup, txf_box sheet) {
+    return (txf_layout){.box = txf_box_slab(sheet, 2, 0, capacity_of(setup)),
+                        .channels = SAMPLE_CHANNELS,
+                        .interleaved = true};
+}
+
+double txf_probes_bytes(const txf_site *site) {
+    txf_layout cells = {.box = sheet_for(8 * site->setup->probe_count), .channels = 3},
+               samples = samples_layout(site->setup, cells.box);
+    return txf_layout_bytes(site->device, &cells) + txf_layout_bytes(site->device, &samples);
+}
+
 static bool create_taps(txf_probes *probes, txf_error *error) {
-    enum { ROW = 256 };
     const txf_site *site = probes->flow->site;
     size_t most = 8 * (size_t)site->setup->probe_count + ROW;
     probes->taps = txf_allocate(most, sizeof(tap), error);
@@ -31,15 +55,14 @@ static bool create_taps(txf_probes *probes, txf_error *error) {
             cells[i / 3][i % 3] = (float)site->block.lo[i % 3]; // for the last row's padding
         for (int probe = 0; probe < site->setup->probe_count; probe++) {
             const txf_stencil *stencil = &site->setup->probes[probe];
-            txf_box own = txf_box_intersect(txf_stencil_box(stencil), site->block);
-            TXF_EACH_CELL(cell, own) {
-                for (int axis = 0; axis < 3; axis++) cells[probes->tap_count][axis] = (float)cell[axis];
-                probes->taps[probes->tap_count++] =
-                    (tap){probe, stencil->weight[txf_box_index(txf_stencil_box(stencil), cell)]};
+            for (const struct txf_weighted_cell *w = stencil->cells; w < stencil->cells + stencil->count;
+                 w++) {
+                if (!txf_box_holds(site->block, w->cell)) continue;
+                for (int axis = 0; axis < 3; axis++) cells[probes->tap_count][axis] = (float)w->cell[axis];
+                probes->taps[probes->tap_count++] = (tap){probe, w->weight};
             }
         }
-        int count = txf_max(probes->tap_count, 1);
-        probes->sheet = txf_box_of_size(txf_min(count, ROW), txf_divide_up(count, ROW), 1);
+        probes->sheet = sheet_for(probes->tap_count);
         probes->cells = txf_field_named(
             txf_field_create(site->device, &(txf_layout){.box = probes->sheet, .channels = 3}, error),
             "probes");
@@ -57,10 +80,7 @@ txf_probes *txf_probes_create(const txf_flow *flow, const txf_plume *plume, txf_
                            .series.width = (size_t)flow->site->setup->probe_count * SAMPLE_CHANNELS};
     const txf_site *site = flow->site;
     if (create_taps(probes, error)) {
-        txf_layout layout = {
-            .box = txf_box_slab(probes->sheet, 2, 0, txf_backlog_capacity(site->setup->probe_stride)),
-            .channels = SAMPLE_CHANNELS,
-            .interleaved = true};
+        txf_layout layout = samples_layout(site->setup, probes->sheet);
         probes->samples = txf_field_named(txf_field_create(site->device, &layout, error), "samples");
     }
     txf_kernel_options options = {
@@ -97,6 +117,10 @@ bool txf_probes_sample(txf_probes *probes, txf_error *error) {
         .region = txf_region_of(txf_box_slab(probes->sheet, 2, slice, slice + 1)),
         .parameters = &observer};
     return txf_kernel_run(probes->sample, &launch, error);
+}
+
+bool txf_probes_are_full(const txf_probes *probes) {
+    return probes && probes->backlog.count == capacity_of(probes->flow->site->setup);
 }
 
 bool txf_probes_drain(txf_probes *probes, txf_error *error) {

@@ -6,11 +6,17 @@
 
 typedef struct txf_probes txf_probes;
 
+// At most: as if all the probes were on this block.
+double txf_probes_bytes(const txf_site *site);
+
 txf_probes *txf_probes_create(const txf_flow *flow, const txf_plume *plume, txf_error *error);
 void txf_probes_destroy(txf_probes *probes);
 
 // Does nothing if this step has been sampled.
 bool txf_probes_sample(txf_probes *probes, txf_error *error);
+
+// Whether they must be drained before the next sample. It is the same on all ranks. Accepts NULL.
+bool txf_probes_are_full(const txf_probes *probes);
 
 // Appends the samples on the device to the series, on all ranks.
 bool txf_probes_drain(txf_probes *probes, txf_error *error);

@@ -67,6 +67,9 @@ float txf_sum_noise(int64_t n) {
 bool txf_records_expose(txf_records *records, int64_t from, int64_t to, txf_error *error) {
     const txf_setup *setup = records->setup;
     int64_t window = setup->peak_window ? setup->peak_window : setup->plume_stride;
+    from -= setup->spin_up_steps;
+    to -= setup->spin_up_steps;
+    if (from < 0) return true;
     Exposure exposure = {.steps = (float)(to - from),
                          .time = (float)to,
                          .noise = txf_sum_noise(from / setup->plume_stride),

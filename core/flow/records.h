@@ -20,7 +20,7 @@ txf_records *txf_records_create(const txf_site *site, const txf_plume *plume, co
                                 txf_error *error);
 void txf_records_destroy(txf_records *records);
 
-// After the plume has stepped between those times.
+// After the plume has advanced between those steps.
 bool txf_records_expose(txf_records *records, int64_t from, int64_t to, txf_error *error);
 
 // Before the means take the same sample.

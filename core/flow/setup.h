@@ -18,25 +18,23 @@ typedef struct txf_face {
     double velocity[3]; // of a wall, along itself
 } txf_face;
 
-// A point, as weights that add up to 1 on the 2 x 2 x 2 cells from `corner`, in array order.
-// Cells that are solid or outside the domain have no weight.
+// A point, as weights that add up to 1 on the cells around it. Solid cells have none.
 typedef struct txf_stencil {
-    int corner[3];
-    double weight[8];
-    double centre[3]; // of the weights before solids took theirs, in cells from the domain's corner
+    int count;
+    struct txf_weighted_cell {
+        int cell[3];
+        double weight;
+    } cells[8];
 } txf_stencil;
-
-static inline txf_box txf_stencil_box(const txf_stencil *stencil) {
-    const int *lo = stencil->corner;
-    return (txf_box){{lo[0], lo[1], lo[2]}, {lo[0] + 2, lo[1] + 2, lo[2] + 2}};
-}
 
 // A source, or a straight piece of one: a box at any angle, at least a cell thick, whose edges fade over a
 // cell. Around a point that gives the trilinear weights.
 typedef struct txf_emitter {
-    double centre[3], axes[3][3], half[3]; // in cells from the domain's corner; unit vectors; half its sides
-    double scale;                          // the share of its source that a cell of weight 1 gets
-    double share;                          // and that all its cells get
+    double centre[3];           // in cells from the domain's corner, with z above the ground of each column
+    double axes[3][3], half[3]; // unit vectors, and half its sides along them
+    txf_box box;                // holds all its cells, and lies in the domain
+    double scale;               // the share of its source that a cell of weight 1 gets
+    double share;               // and that all its cells get
     double rate, puff; // the concentration that the source adds in a step, and at once, summed over cells
     double start, end; // in steps, not always whole ones
 } txf_emitter;
@@ -70,6 +68,7 @@ typedef struct txf_setup {
     // solid.
     bool (*voxelize)(const void *geometry, txf_box box, uint8_t *solid, txf_error *error);
     const void *geometry;
+    const int *ground; // the cells of terrain in each column of the domain; NULL for flat ground
 
     double viscosity;
     double smagorinsky; // the constant Cs; 0 for no turbulence model
@@ -80,6 +79,7 @@ typedef struct txf_setup {
     const double *profile; // the wind's speed in each layer of cells; NULL for no wind
     double heading[2];     // the unit vector that it blows along
     int ramp_steps;        // over which it rises from rest
+    int64_t spin_up_steps; // before t = 0, when sampling begins: a multiple of the plume's stride
     txf_shift shift;
     const txf_turbulence *gusts; // in each layer of cells; NULL for none
     double gust_depth;           // of the turbulent layer, which sets the size of the largest eddies
@@ -100,6 +100,11 @@ typedef struct txf_setup {
     const txf_stencil *probes;
     int64_t probe_stride;
 } txf_setup;
+
+// Whether a step is a whole number of strides after t = 0.
+static inline bool txf_setup_is_due(const txf_setup *setup, int64_t step, int64_t stride) {
+    return step > setup->spin_up_steps && (step - setup->spin_up_steps) % stride == 0;
+}
 
 static inline txf_domain txf_setup_domain(const txf_setup *setup) {
     txf_domain domain = {.box = txf_box_of_size(setup->cells[0], setup->cells[1], setup->cells[2])};

@@ -8,7 +8,8 @@
 
 double txf_solver_bytes(const txf_site *site) {
     return txf_flow_bytes(site) + (site->setup->plume_stride ? txf_plume_bytes(site) : 0) +
-           (site->setup->mean_stride ? txf_means_bytes(site) : 0) + txf_records_bytes(site);
+           (site->setup->mean_stride ? txf_means_bytes(site) : 0) + txf_records_bytes(site) +
+           (site->setup->probe_count ? txf_probes_bytes(site) : 0);
 }
 
 txf_solver *txf_solver_create(const txf_site *site, txf_error *error) {
@@ -75,17 +76,19 @@ bool txf_solver_step(txf_solver *solver, txf_error *error) {
     int64_t step = solver->flow->steps;
     if (solver->plume && step % setup->plume_stride == 0 && !step_plume(solver, error)) return false;
     if (solver->means && !txf_means_sample_if_due(solver->means, solver->records, error)) return false;
-    if (solver->probes && step % setup->probe_stride == 0 && !txf_probes_sample(solver->probes, error))
+    if (solver->probes && txf_setup_is_due(setup, step, setup->probe_stride) &&
+        !txf_probes_sample(solver->probes, error))
         return false;
-    if (solver->forces && step % setup->force_stride == 0 && !txf_forces_sample(solver->forces, error))
+    if (solver->forces && txf_setup_is_due(setup, step, setup->force_stride) &&
+        !txf_forces_sample(solver->forces, error))
         return false;
-    return step % TXF_CHECK_EVERY != 0 || txf_solver_examine(solver, error);
+    return (step % TXF_CHECK_EVERY != 0 && !txf_probes_are_full(solver->probes)) ||
+           txf_solver_examine(solver, error);
 }
 
 bool txf_solver_settle(txf_solver *solver, txf_error *error) {
     return (!solver->plume || step_plume(solver, error)) &&
-           (!solver->means || solver->means->samples ||
-            txf_means_sample(solver->means, solver->records, error)) &&
+
            (!solver->probes || txf_probes_sample(solver->probes, error)) &&
            (!solver->forces || txf_forces_sample(solver->forces, error)) && txf_solver_examine(solver, error);
 }
@@ -115,11 +118,27 @@ static bool read_into(txf_field *field, txf_box box, int first, int count, float
     return error->status == TXF_OK;
 }
 
+static bool read_errors(const txf_means *means, txf_box box, float *seen, txf_error *error) {
+    float *batches = txf_field_fetch(means->batches, box, error),
+          factor = (float)txf_means_error_factor(means);
+    size_t channels = (size_t)txf_field_layout(means->batches)->channels;
+    for (size_t cell = 0, cells = txf_box_cells(box); batches && cell < cells;
+         cell++, seen += SEEN_CHANNELS) {
+        seen[SEEN_SPEED_ERROR] = sqrtf(factor * batches[cell * channels + 1]);
+        seen[SEEN_CONCENTRATION_ERROR] = sqrtf(factor * (means->plume ? batches[cell * channels + 3] : 0));
+    }
+    free(batches);
+    return error->status == TXF_OK;
+}
+
 bool txf_solver_read_statistics(const txf_solver *solver, txf_box box, float *seen, txf_error *error) {
-    bool ok = read_into(solver->means->field, box, 0, MEAN_CHANNELS, seen, error);
+    bool ok = read_into(solver->means->field, box, 0, MEAN_CHANNELS, seen, error) &&
+              read_errors(solver->means, box, seen, error);
     for (int i = 0; ok && i < TXF_RECORDS; i++)
         ok = read_into(solver->records ? solver->records->fields[i] : NULL, box, SEEN_VARIANCE + i, 1, seen,
                        error);
+    for (size_t cell = 0; !txf_means_exist(solver->means) && cell < txf_box_cells(box); cell++)
+        for (size_t i = 0; i <= SEEN_VARIANCE; i++) seen[cell * SEEN_CHANNELS + i] = NAN;
     return ok;
 }
 

@@ -37,14 +37,14 @@ bool txf_solver_open_faces(txf_solver *solver, txf_error *error);
 bool txf_solver_examine(txf_solver *solver, txf_error *error);
 
 // Call it after the last step. It brings the plume and the probes up to the flow's time and examines the
-// flow. Means that have not begun get the present state as their one sample.
+// flow.
 bool txf_solver_settle(txf_solver *solver, txf_error *error);
 
 // The present state in the form of the means: MEAN_CHANNELS floats for each cell of a box in the block.
 bool txf_solver_read(const txf_solver *solver, txf_box box, float *seen, txf_error *error);
 
-// All the statistics: SEEN_CHANNELS floats for each cell, with zeros for those that are not kept. It needs
-// means.
+// All the statistics: SEEN_CHANNELS floats for each cell, with zeros for those that are not kept, and NaN
+// for means that have not begun. The setup asks for means.
 bool txf_solver_read_statistics(const txf_solver *solver, txf_box box, float *seen, txf_error *error);
 
 // The sum over all ranks of a hash of each stored value of the flow and the plume, with its cell and channel.

@@ -140,7 +140,8 @@ TXF_API bool txf_lattice_reduce(txf_lattice *lattice, const char *field, int cha
 
 typedef struct txf_simulation txf_simulation;
 
-// `settings` is NULL, or a list of KEY=YAML as --set takes them, which ends with NULL.
+// `settings` is NULL, or a list of KEY=YAML as --set takes them, which ends with NULL. It returns at t = 0,
+// after the steps of the case's spin-up.
 TXF_API txf_simulation *txf_simulation_load(txf_context *context, const char *path,
                                             const char *const *settings, txf_error *error);
 TXF_API void txf_simulation_destroy(txf_simulation *simulation);
@@ -148,7 +149,7 @@ TXF_API void txf_simulation_destroy(txf_simulation *simulation);
 // Takes that many steps, whatever the case's duration. The flow may diverge.
 TXF_API bool txf_simulation_step(txf_simulation *simulation, int steps, txf_error *error);
 
-// In seconds: since the start, and of a step.
+// In seconds: since t = 0, and of a step.
 TXF_API double txf_simulation_time(const txf_simulation *simulation);
 TXF_API double txf_simulation_time_step(const txf_simulation *simulation);
 

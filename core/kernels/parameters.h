@@ -23,8 +23,10 @@
 #define SEEN_VARIANCE 7 // of the concentration
 #define SEEN_PEAK 8
 #define SEEN_DOSAGE 9
-#define SEEN_ARRIVAL 10 // the step; 0 for never
-#define SEEN_CHANNELS 11
+#define SEEN_ARRIVAL 10     // steps after t = 0; 0 for never
+#define SEEN_SPEED_ERROR 11 // the standard error of the mean
+#define SEEN_CONCENTRATION_ERROR 12
+#define SEEN_CHANNELS 13
 
 // A box of ghosts, or of the cells that are another block's ghosts, on its way through a staging field.
 // message.h gives the arrangement.
@@ -86,7 +88,7 @@ STRUCT(Tally) {
 
 // A source's box, and what it adds to a cell that lies wholly inside.
 STRUCT(Release) {
-    float x, y, z;                            // its centre
+    float x, y, z;                            // its centre, with z above the ground
     float ax, ay, az, bx, by, bz, cx, cy, cz; // its axes
     float a, b, c;                            // half its sides
     float amount;
@@ -96,6 +98,12 @@ STRUCT(Observer) {
     float ax, ay, az; // as in Fluid
     float weight;     // of this sample in a mean: 1 / n for the nth
     float noise;      // for long_sum
+};
+
+// The end of a batch of samples, which takes their number from m to n.
+STRUCT(Batch) {
+    float gain;   // m n / (n - m)
+    float weight; // of this batch among all so far
 };
 
 // Every so many cells along each axis, from a first one. Each becomes GLIMPSE_CHANNELS cells in a row: the

@@ -1,6 +1,7 @@
 // A program: the YAML file that `texelflow kernel` runs. docs/kernels.md gives its keys.
 #pragma once
 
+#include "core/base/file.h"
 #include "core/lattice/lattice.h"
 #include "core/scene/tree.h"
 
@@ -14,6 +15,7 @@ typedef struct txf_program_field {
 
 typedef struct txf_program {
     txf_pool pool;
+    txf_inputs inputs; // its own file, and its kernels
     int cells[3];
     int steps, every; // the second is 0 for no series
     const txf_node *parameters;

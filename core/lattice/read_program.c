@@ -186,8 +186,11 @@ txf_program *txf_program_load(const char *path, const char *const *settings, txf
     txf_node *root = parse(&program->pool, path, error);
     if (root) apply_settings(&program->pool, root, settings, error);
     char *folder = txf_pool_print(&program->pool, error, "%s", path);
-    if (root && !error->status)
-        read_sections(&(txf_reader){.pool = &program->pool, .error = error, .folder = dirname(folder)},
+    if (root && txf_inputs_add(&program->inputs, &program->pool, root->file, error) && !error->status)
+        read_sections(&(txf_reader){.pool = &program->pool,
+                                    .error = error,
+                                    .folder = dirname(folder),
+                                    .inputs = &program->inputs},
                       program, root);
     if (!error->status) return program;
     txf_program_destroy(program);

@@ -9,8 +9,8 @@
 
 double txf_checkpoint_bytes(const txf_solver *solver);
 
-// Examines the flow, and replaces the folder's checkpoint in one move. Call it before txf_solver_settle,
-// which takes the plume and the means out of their rhythm.
+// Call it after txf_solver_examine, and before txf_solver_settle, which takes the plume out of its rhythm. If
+// the file cannot be written, the ranks can go on with a new txf_error.
 bool txf_checkpoint_write(const txf_scene *scene, txf_solver *solver, const char *folder, txf_error *error);
 
 // A checkpoint that is missing, damaged or of another case is TXF_BAD_INPUT. The calls come in this order.
@@ -21,8 +21,8 @@ txf_checkpoint *txf_checkpoint_open(const char *folder, txf_error *error);
 // The txf_format of its flow.
 int txf_checkpoint_precision(const txf_checkpoint *checkpoint);
 
-// Gives the case the defaults that its run began with.
-bool txf_checkpoint_bequeath(const txf_checkpoint *checkpoint, txf_case *c, txf_error *error);
+// What its run began with, to read the case with.
+txf_earlier_case txf_checkpoint_case(const txf_checkpoint *checkpoint);
 
 // For a scene that has been surveyed. It also gives it the orders that its run was steered by.
 bool txf_checkpoint_match(const txf_checkpoint *checkpoint, txf_scene *scene, txf_error *error);

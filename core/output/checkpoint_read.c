@@ -67,14 +67,17 @@ static bool read_header(txf_checkpoint *self, txf_error *error) {
     char *text = read_record(self, TXF_PART_HEADER, H5T_NATIVE_UINT8, 1 << 30, &count, error);
     if (text) self->root = json_loadb(text, count, 0, NULL);
     free(text);
+    txf_header_migrate(self->root, format);
     int storage = json_unpack(self->root, TXF_HEADER_MEMBERS(&self->header.)) == 0
                       ? txf_word_index(self->header.storage, txf_storage_names)
                       : -1;
     self->storage = (txf_storage)storage;
-    for (int i = 0; i < TXF_RECORDS; i++)
-        if (self->checksums[TXF_PART_RECORDS + i] && !(self->header.records >> i & 1))
+    if (storage < 0 || txf_checkpoint_precision(self) < 0) return damaged(self, "header", error);
+    for (txf_part part = 0; part < TXF_PARTS; part++)
+        if (self->checksums[part] && H5Lexists(self->file, TXF_PART_NAMES[part], H5P_DEFAULT) <= 0 &&
+            (part < TXF_PART_SERIES || format > 1))
             return damaged(self, "checksums", error);
-    return (storage >= 0 && txf_checkpoint_precision(self) >= 0) || damaged(self, "header", error);
+    return true;
 }
 
 txf_checkpoint *txf_checkpoint_open(const char *folder, txf_error *error) {
@@ -103,16 +106,23 @@ int txf_checkpoint_precision(const txf_checkpoint *checkpoint) {
     return txf_word_index(checkpoint->header.precision, txf_precision_names);
 }
 
-bool txf_checkpoint_bequeath(const txf_checkpoint *checkpoint, txf_case *c, txf_error *error) {
+txf_earlier_case txf_checkpoint_case(const txf_checkpoint *checkpoint) {
     const txf_header *header = &checkpoint->header;
-    return txf_case_inherit(c, header->average_from, header->probe_every, error) &&
-           (!header->has_tracer || txf_case_add_tracer(c, error));
+    txf_earlier_case earlier = {header->frame,        header->surroundings, header->spin_up,
+                                header->average_from, header->probe_every,  .has_tracer = header->has_tracer};
+    for (size_t i = 0; i < json_array_size(header->statistics); i++) {
+        const char *name = json_string_value(json_array_get(header->statistics, i));
+        int statistic = name ? txf_statistic_named(name) : -1;
+        if (statistic >= 0) earlier.statistics[statistic] = true;
+    }
+    return earlier;
 }
 
 bool txf_checkpoint_match(const txf_checkpoint *checkpoint, txf_scene *scene, txf_error *error) {
     const txf_header *header = &checkpoint->header;
     const txf_setup *setup = &scene->setup;
-    double now = (double)header->steps * scene->dt;
+    double now = txf_scene_time_at(scene, header->steps);
+    txf_earlier_case earlier = txf_checkpoint_case(checkpoint);
     if (!txf_scene_match(scene, header->traits, error) ||
         !txf_steering_inherit(scene, header->steering, header->steps, error))
         return false;
@@ -121,11 +131,12 @@ bool txf_checkpoint_match(const txf_checkpoint *checkpoint, txf_scene *scene, tx
     for (int i = 0; i < TXF_RECORDS; i++) {
         bool starts_later =
             i == TXF_VARIANCE && setup->mean_from >= header->steps && setup->mean_from != header->mean_from;
-        bool unsampled = i == TXF_VARIANCE && !header->mean_samples;
-        if (setup->records[i] && !(header->records >> i & 1) && !starts_later && !unsampled)
+        bool unsampled = i == TXF_VARIANCE ? !header->mean_samples : !header->plume_begun;
+        if (setup->records[i] && !earlier.statistics[TXF_CONCENTRATION_RMS + i] && !starts_later &&
+            !unsampled)
             return txf_scene_refuse(scene, "output.fields", error,
                                     "the checkpoint's run did not keep %s, which cannot start halfway",
-                                    txf_statistic_names[TXF_CONCENTRATION_RMS + i]);
+                                    txf_statistics[TXF_CONCENTRATION_RMS + i].name);
     }
     if (!setup->mean_stride || setup->mean_from == header->mean_from || setup->mean_from >= header->steps)
         return true;
@@ -157,7 +168,7 @@ static bool write_converted(txf_field *state, txf_box slab, const float *values,
 static bool read_lattice(const txf_checkpoint *self, const txf_solver *solver, txf_part part,
                          txf_error *error) {
     txf_lattice_part lattice = txf_lattice_part_of(solver, part);
-    if (!lattice.field) return true;
+    if (!lattice.field || (part != TXF_PART_STATE && !self->checksums[part])) return true; // it starts here
     bool converts = part == TXF_PART_STATE && self->storage != solver->site.storage;
     int channels = converts ? txf_state_channels(self->storage) : txf_field_layout(lattice.field)->channels,
         cells[3], stored;
@@ -206,8 +217,11 @@ static bool read_series(const txf_checkpoint *self, const txf_solver *solver, in
 bool txf_checkpoint_restore(const txf_checkpoint *checkpoint, txf_solver *solver, txf_error *error) {
     const txf_header *header = &checkpoint->header;
     bool same_means = solver->site.setup->mean_from == header->mean_from;
-    if (solver->means && same_means) solver->means->samples = header->mean_samples;
-    for (txf_part part = 0; part < TXF_PART_HEADER; part++)
+    if (solver->means && same_means) {
+        solver->means->samples = header->mean_samples;
+        solver->means->first_batch = header->first_batch;
+    }
+    for (txf_part part = 0; part < TXF_PARTS; part++)
         if (!read_lattice(checkpoint, solver, part, error)) return false;
     txf_plume_history plume = {header->plume_time, header->plume_begun, header->released, header->left};
     return read_series(checkpoint, solver, 0, error) && read_series(checkpoint, solver, 1, error) &&

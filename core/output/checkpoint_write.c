@@ -13,7 +13,7 @@ double txf_checkpoint_bytes(const txf_solver *solver) {
     double bytes = 0;
     for (int i = 0; i < TXF_SERIES; i++)
         bytes += (double)(series_of(solver, i).count * (1 + series_of(solver, i).width) * sizeof(double));
-    for (txf_part part = 0; part < TXF_PART_HEADER; part++) {
+    for (txf_part part = 0; part < TXF_PARTS; part++) {
         txf_lattice_part lattice = txf_lattice_part_of(solver, part);
         if (lattice.field)
             bytes += (double)txf_box_cells(lattice.whole) * txf_field_layout(lattice.field)->channels *
@@ -39,10 +39,17 @@ static char *header_text(const txf_scene *scene, txf_solver *solver, txf_error *
         .average_from = scene->c->average_from,
         .moments = {(json_int_t)series_of(solver, 0).count, (json_int_t)series_of(solver, 1).count},
         .probe_every = scene->c->probe_every,
+        .spin_up = scene->c->spin_up,
+        .first_batch = solver->means ? solver->means->first_batch : 1,
+        .frame = scene->c->frame,
+        .surroundings = scene->c->geometry.surroundings,
+        .statistics = json_array(),
         .has_tracer = scene->c->has_tracer,
         .traits = txf_scene_traits(scene),
         .steering = txf_steering_log(scene)};
-    for (int i = 0; i < TXF_RECORDS; i++) header.records |= scene->setup.records[i] << i;
+    for (int i = 0; i < TXF_STATISTICS; i++)
+        if (scene->c->statistics[i])
+            json_array_append_new(header.statistics, json_string(txf_statistics[i].name));
     json_t *root = json_pack(TXF_HEADER_MEMBERS(header.));
     char *text = json_dumps(root, JSON_INDENT(1));
     json_decref(root);
@@ -50,91 +57,79 @@ static char *header_text(const txf_scene *scene, txf_solver *solver, txf_error *
     return text;
 }
 
-// What rank 0 writes alone.
-typedef struct record {
-    const char *name;
-    hid_t type;
-    int cells[3];
+static hid_t begin(hid_t file, const void *unused) {
+    return txf_hdf_write_attribute(file, "format", H5T_NATIVE_INT, 1, &(int){TXF_CHECKPOINT_FORMAT})
+               ? file
+               : H5I_INVALID_HID;
+}
+
+// A part has a field, or values that rank 0 writes alone, or neither if the run has no use for it.
+typedef struct entry {
+    txf_lattice_part lattice;
     const void *values;
-    hid_t dataset;
-} record;
+    int dataset;
+} entry;
 
-static txf_box box_of(const record *r) { return txf_box_of_size(r->cells[0], r->cells[1], r->cells[2]); }
-
-static hid_t create_lattice(hid_t file, const txf_solver *solver, txf_part part) {
-    txf_lattice_part lattice = txf_lattice_part_of(solver, part);
-    if (!lattice.field) return H5I_INVALID_HID;
-    return txf_hdf_create_dataset(file, TXF_PART_NAMES[part], H5T_IEEE_F32LE,
-                                  txf_box_from(lattice.whole, lattice.whole.lo).hi,
-                                  txf_field_layout(lattice.field)->channels, H5P_DEFAULT);
+static entry add_values(txf_shared_file *shared, const char *name, hid_t type, size_t width, size_t rows,
+                        const void *values) {
+    if (!width || !rows) return (entry){0};
+    return (entry){.values = values,
+                   .dataset =
+                       txf_shared_file_add(shared, (txf_dataset){name, type, {(int)width, (int)rows, 1}, 1})};
 }
 
-static bool write_lattice(hid_t dataset, txf_lattice_part lattice, uint64_t *checksum, txf_error *error) {
-    bool ok = true;
-    TXF_EACH_SLAB(slab, lattice.own) {
-        if (!ok || !lattice.field) break;
-        float *values = txf_field_fetch(lattice.field, slab, error);
-        ok = values &&
-             txf_hdf_write_box(dataset, H5T_NATIVE_FLOAT, txf_box_from(slab, lattice.whole.lo), values);
-        if (ok)
-            *checksum +=
-                txf_hash_cells(lattice.whole, slab, 0, txf_field_layout(lattice.field)->channels, values);
-        free(values);
+static void add_parts(txf_shared_file *shared, const txf_solver *solver, const char *header, size_t length,
+                      entry entries[TXF_PARTS]) {
+    for (txf_part part = 0; part < TXF_PARTS; part++) {
+        txf_lattice_part lattice = txf_lattice_part_of(solver, part);
+        txf_box size = txf_box_from(lattice.whole, lattice.whole.lo);
+        if (lattice.field)
+            entries[part] = (entry){
+                lattice, NULL,
+                txf_shared_file_add(shared, (txf_dataset){TXF_PART_NAMES[part],
+                                                          H5T_NATIVE_FLOAT,
+                                                          {size.hi[0], size.hi[1], size.hi[2]},
+                                                          txf_field_layout(lattice.field)->channels})};
     }
-    return ok;
-}
-
-// False with no error set is HDF5's failure.
-static bool write_parts(const txf_shared_file *shared, const txf_solver *solver, const char *header,
-                        int length, txf_error *error) {
-    const txf_communicator *ranks = shared->ranks;
-    uint64_t checksums[TXF_PARTS] = {0};
-    record records[2 + 2 * TXF_SERIES] =
-        {{TXF_PART_NAMES[TXF_PART_HEADER], H5T_NATIVE_UINT8, {length, 1, 1}, header, 0}},
-                           *next = records + 1;
-    for (int i = 0; i < TXF_SERIES; i++) {
+    entries[TXF_PART_HEADER] =
+        add_values(shared, TXF_PART_NAMES[TXF_PART_HEADER], H5T_NATIVE_UINT8, length, 1, header);
+    for (int i = 0, part = TXF_PART_SERIES; i < TXF_SERIES; i++, part += 2) {
         txf_series series = series_of(solver, i);
-        const char *const *names = &TXF_PART_NAMES[TXF_PART_SERIES + 2 * i];
-        *next++ = (record){names[0], H5T_NATIVE_INT64, {(int)series.count, 1, 1}, series.steps, 0};
-        *next++ = (record){
-            names[1], H5T_NATIVE_DOUBLE, {(int)series.width, (int)series.count, 1}, series.values, 0};
+        entries[part] =
+            add_values(shared, TXF_PART_NAMES[part], H5T_NATIVE_INT64, series.count, 1, series.steps);
+        entries[part + 1] = add_values(shared, TXF_PART_NAMES[part + 1], H5T_NATIVE_DOUBLE, series.width,
+                                       series.count, series.values);
     }
-    *next = (record){"checksums", H5T_NATIVE_UINT64, {TXF_PARTS, 1, 1}, checksums, 0};
+}
 
-    // All ranks make the structure together, before any can fail on its own.
-    hid_t lattices[TXF_PART_HEADER];
-    bool ok =
-        txf_hdf_write_attribute(shared->file, "format", H5T_NATIVE_INT, 1, &(int){TXF_CHECKPOINT_FORMAT});
-    for (txf_part part = 0; part < TXF_PART_HEADER; part++)
-        lattices[part] = create_lattice(shared->file, solver, part);
-    for (record *r = records; r < records + TXF_COUNT(records); r++)
-        if (txf_box_cells(box_of(r)))
-            r->dataset = txf_hdf_create_dataset(shared->file, r->name, r->type, r->cells, 1, H5P_DEFAULT);
-
-    for (txf_part part = 0; part < TXF_PART_HEADER; part++)
-        ok = ok && write_lattice(lattices[part], txf_lattice_part_of(solver, part), &checksums[part], error);
-    ok = ok && ranks->reduce(ranks, TXF_INTEGER_SUM, checksums, TXF_PART_HEADER, error);
-    for (int i = 0; ok && ranks->rank == 0 && i < TXF_COUNT(records); i++) {
-        const record *r = &records[i];
-        size_t bytes = txf_box_cells(box_of(r)) * H5Tget_size(r->type);
-        if (TXF_PART_HEADER + i < TXF_PARTS)
-            checksums[TXF_PART_HEADER + i] = txf_hash_bytes(r->values, bytes);
-        ok = !bytes || txf_hdf_write_box(r->dataset, r->type, box_of(r), r->values);
-    }
-    return ok;
+static void write_entry(txf_shared_file *shared, const entry *e, uint64_t *checksum, txf_error *error) {
+    const txf_dataset *d = &shared->datasets[e->dataset];
+    txf_box box = txf_box_of_size(d->cells[0], d->cells[1], d->cells[2]);
+    if (e->lattice.field)
+        txf_shared_file_write_field(shared, e->dataset, e->lattice.field, e->lattice.whole, e->lattice.own,
+                                    checksum, error);
+    if (!e->values || shared->ranks->rank != 0) return;
+    txf_shared_file_write(shared, e->dataset, box, e->values);
+    *checksum = txf_hash_bytes(e->values, txf_box_cells(box) * H5Tget_size(d->type));
 }
 
 bool txf_checkpoint_write(const txf_scene *scene, txf_solver *solver, const char *folder, txf_error *error) {
     const txf_communicator *ranks = solver->site.ranks;
-    char *header = txf_solver_examine(solver, error) ? header_text(scene, solver, error) : NULL;
+    char *header = header_text(scene, solver, error);
     if (!header) return false;
-    uint64_t length = ranks->rank == 0 ? strlen(header) : 0;
-    txf_shared_file shared = {.ranks = ranks,
-                              .path = txf_path_join(folder, TXF_CHECKPOINT_NAME),
-                              .bytes = txf_checkpoint_bytes(solver) + (double)strlen(header),
-                              .durable = true};
-    if (ranks->reduce(ranks, TXF_INTEGER_SUM, &length, 1, error) && txf_shared_file_create(&shared, error))
-        txf_shared_file_finish(&shared, write_parts(&shared, solver, header, (int)length, error), error);
+    uint64_t checksums[TXF_PARTS] = {0};
+    entry entries[TXF_PARTS] = {0};
+    txf_shared_file shared = {
+        .ranks = ranks, .path = txf_path_join(folder, TXF_CHECKPOINT_NAME), .durable = true, .begin = begin};
+    add_parts(&shared, solver, header, strlen(header), entries);
+    entry last = add_values(&shared, "checksums", H5T_NATIVE_UINT64, TXF_PARTS, 1, checksums);
+    if (txf_shared_file_create(&shared, error)) {
+        for (txf_part part = 0; part < TXF_PARTS; part++)
+            write_entry(&shared, &entries[part], &checksums[part], error);
+        if (ranks->reduce(ranks, TXF_INTEGER_SUM, checksums, TXF_PARTS, error))
+            write_entry(&shared, &last, &(uint64_t){0}, error);
+        txf_shared_file_finish(&shared, error);
+    }
     free(header);
     return error->status == TXF_OK;
 }

@@ -10,24 +10,22 @@ typedef struct column {
 
 // The lower of a column's two cells, and the weight of the upper.
 static int bracket(const txf_case *c, const int foot[3], double height, double *upper) {
-    int ground = c->solids.ground
-                     ? c->solids.ground[txf_box_index(txf_frame_box(&c->frame), (int[]){foot[0], foot[1], 0})]
-                     : 0;
-    return txf_frame_bracket(&c->frame, 2, ground + fmax(height / c->frame.cell, 0.5), upper);
+    return txf_solids_bracket(&c->solids, foot, height / c->frame.cell, upper);
 }
 
-static bool add_layer(const txf_scene *scene, const txf_solver *solver, double height, txf_box band,
+static bool add_layer(const txf_cut *cut, const txf_scene *scene, const txf_solver *solver, txf_box band,
                       txf_box layer, column *columns, txf_error *error) {
+    int channels = cut->instant ? MEAN_CHANNELS : SEEN_CHANNELS;
     float *kinds = txf_field_fetch(solver->flow->kinds, layer, error);
     float *seen = kinds ? txf_allocate(txf_box_cells(layer), SEEN_CHANNELS * sizeof *seen, error) : NULL;
-    if (seen && txf_solver_read_statistics(solver, layer, seen, error)) {
+    if (seen && (cut->instant ? txf_solver_read : txf_solver_read_statistics)(solver, layer, seen, error)) {
         TXF_EACH_CELL(cell, layer) {
             double upper;
-            int above = cell[2] - bracket(scene->c, cell, height, &upper);
+            int above = cell[2] - bracket(scene->c, cell, cut->height, &upper);
             if (above != 0 && above != 1) continue;
             size_t i = txf_box_index(layer, cell);
             column *own = &columns[txf_box_index(band, (int[]){cell[0], cell[1], 0})];
-            txf_reading reading = txf_reading_of_cell(scene, seen + i * SEEN_CHANNELS, SEEN_CHANNELS);
+            txf_reading reading = txf_reading_of_cell(scene, seen + i * (size_t)channels, channels);
             if (kinds[i] != SOLID) txf_blend_add(&own->blend, above ? upper : 1 - upper, &reading);
             if (above == (upper >= 0.5)) own->solid = kinds[i] == SOLID;
         }
@@ -37,23 +35,24 @@ static bool add_layer(const txf_scene *scene, const txf_solver *solver, double h
     return error->status == TXF_OK;
 }
 
-static bool gather_band(txf_cut *cut, const txf_scene *scene, const txf_solver *solver, double height,
-                        txf_box band, txf_error *error) {
+static bool gather_band(txf_cut *cut, const txf_scene *scene, const txf_solver *solver, txf_box band,
+                        txf_error *error) {
     txf_box needed = {0};
     TXF_EACH_CELL(foot, band) {
-        int z = bracket(scene->c, foot, height, &(double){0});
+        int z = bracket(scene->c, foot, cut->height, &(double){0});
         needed = txf_box_union(needed, txf_box_slab(txf_box_of_cell(foot), 2, z, z + 2));
     }
     needed = txf_box_intersect(needed, solver->site.block);
     size_t count = txf_box_cells(band), first = txf_box_index(txf_frame_box(cut->frame), band.lo);
     column *columns = txf_allocate(count, sizeof *columns, error);
     bool ok = columns != NULL;
-    TXF_EACH_SLAB(slab, needed) ok = ok && add_layer(scene, solver, height, band, slab, columns, error);
+    TXF_EACH_SLAB(slab, needed) ok = ok && add_layer(cut, scene, solver, band, slab, columns, error);
     ok = ok && solver->site.ranks->reduce(solver->site.ranks, TXF_SUM, columns,
                                           count * (TXF_BLEND_DOUBLES + 1), error);
     for (size_t i = 0; ok && cut->solid && i < count; i++) {
         cut->solid[first + i] = columns[i].solid > 0;
         txf_reading reading = columns[i].solid > 0 ? (txf_reading){0} : txf_blend_result(&columns[i].blend);
+        txf_reading_lower(&reading, scene, cut->height);
         for (int s = 0; s < TXF_STATISTICS; s++)
             if (cut->statistics[s]) cut->statistics[s][first + i] = (float)reading.statistics[s];
     }
@@ -63,16 +62,15 @@ static bool gather_band(txf_cut *cut, const txf_scene *scene, const txf_solver *
 
 // A band at a time, so that only rank 0 needs room for the whole cut.
 bool txf_cut_gather(txf_cut *cut, const txf_scene *scene, const txf_solver *solver, double height,
-                    const bool wanted[TXF_STATISTICS], txf_error *error) {
+                    bool instant, const bool wanted[TXF_STATISTICS], txf_error *error) {
     enum { ROWS = 32 };
     txf_box plan = txf_box_plan(solver->site.domain.box);
-    *cut = (txf_cut){.frame = &scene->c->frame};
+    *cut = (txf_cut){.frame = &scene->c->frame, .height = height, .instant = instant};
     if (solver->site.ranks->rank == 0) cut->solid = txf_allocate(txf_box_cells(plan), 1, error);
     for (int s = 0; cut->solid && s < TXF_STATISTICS; s++)
         if (wanted[s]) cut->statistics[s] = txf_allocate(txf_box_cells(plan), sizeof(float), error);
     for (int y = 0; y < plan.hi[1] && !error->status; y += ROWS)
-        gather_band(cut, scene, solver, height, txf_box_intersect(plan, txf_box_slab(plan, 1, y, y + ROWS)),
-                    error);
+        gather_band(cut, scene, solver, txf_box_intersect(plan, txf_box_slab(plan, 1, y, y + ROWS)), error);
     return error->status == TXF_OK;
 }
 

@@ -6,12 +6,15 @@
 // Only rank 0 has the arrays. Each has a value for every column, in array order.
 typedef struct txf_cut {
     const txf_frame *frame;
+    double height;
+    bool instant;
     uint8_t *solid;
     float *statistics[TXF_STATISTICS]; // NULL for those that were not wanted
 } txf_cut;
 
+// An `instant` is the present state, which has only the speed and the concentration.
 bool txf_cut_gather(txf_cut *cut, const txf_scene *scene, const txf_solver *solver, double height,
-                    const bool wanted[TXF_STATISTICS], txf_error *error);
+                    bool instant, const bool wanted[TXF_STATISTICS], txf_error *error);
 void txf_cut_free(txf_cut *cut);
 
 typedef enum txf_surface { TXF_OUTSIDE, TXF_BUILDING, TXF_AIR } txf_surface;

@@ -6,9 +6,6 @@
 
 enum { MOST_PIXELS = 1 << 15, KNOT = 32 }; // along a side; and between the points that are projected exactly
 
-static const char *const UNITS[TXF_STATISTICS] = {"m/s",   "m2/s2", "kg/m3",   "m/s", "1",
-                                                  "kg/m3", "kg/m3", "kg s/m3", "s"};
-
 static bool project(const txf_case *c, txf_way way, double (*points)[2], size_t count, txf_error *error) {
     if (!c->map_crs) return true;
     txf_projection *projection = txf_projection_create(c->map_crs, &c->origin, way, error);
@@ -25,10 +22,10 @@ static double to_two_digits(double value) {
 // Pixels are about a cell wide, and their edges are whole multiples of that in the map's system.
 static bool lay_grid(const txf_case *c, txf_raster *grid, txf_error *error) {
     enum { AROUND = 64 };
-    double ring[AROUND][2], radius = c->map_radius, cell = c->frame.cell;
+    double ring[AROUND][2], radius = c->map_extent.radius, cell = c->frame.cell;
     for (int i = 0; i < AROUND; i++) {
-        ring[i][0] = c->map_centre[0] + radius * cos(2 * M_PI * i / AROUND);
-        ring[i][1] = c->map_centre[1] + radius * sin(2 * M_PI * i / AROUND);
+        ring[i][0] = c->map_extent.centre[0] + radius * cos(2 * M_PI * i / AROUND);
+        ring[i][1] = c->map_extent.centre[1] + radius * sin(2 * M_PI * i / AROUND);
     }
     if (!project(c, TXF_OUT_OF_WORLD, ring, AROUND, error)) return false;
     txf_bounds bounds = TXF_NO_BOUNDS, unwrapped = TXF_NO_BOUNDS;
@@ -98,17 +95,24 @@ static void write_rows(const txf_case *c, const txf_cut *cut, const txf_raster *
     free(places);
 }
 
+txf_path txf_geotiff_name(txf_statistic statistic, double height) {
+    txf_path name;
+    snprintf(name.text, sizeof name.text, "maps/%s_%gm.tif", txf_statistics[statistic].name, height);
+    return name;
+}
+
 bool txf_geotiffs_write(const txf_case *c, const txf_cut *cut, const bool wanted[TXF_STATISTICS],
-                        double height, const char *folder, txf_error *error) {
+                        const char *folder, txf_error *error) {
     txf_raster grid = {0};
-    if (!txf_folder_create(folder, error) || !lay_grid(c, &grid, error)) return false;
+    if (!txf_folder_create(txf_path_join(folder, "maps").text, error) || !lay_grid(c, &grid, error))
+        return false;
     txf_geotiff *tiffs[TXF_STATISTICS] = {0};
-    for (int s = 0; s < TXF_STATISTICS && !error->status; s++) {
-        char name[64];
-        snprintf(name, sizeof name, "%s_%gm.tif", txf_statistic_names[s], height);
+    for (txf_statistic s = 0; s < TXF_STATISTICS && !error->status; s++) {
+
         if (wanted[s])
-            tiffs[s] = txf_geotiff_create(txf_path_join(folder, name).text, &grid, c->map_crs,
-                                          txf_statistic_names[s], UNITS[s], error);
+            tiffs[s] =
+                txf_geotiff_create(txf_path_join(folder, txf_geotiff_name(s, cut->height).text).text, &grid,
+                                   c->map_crs, txf_statistics[s].name, txf_statistics[s].unit, error);
     }
     write_rows(c, cut, &grid, tiffs, error);
     for (int s = 0; s < TXF_STATISTICS; s++) txf_geotiff_close(tiffs[s], error);

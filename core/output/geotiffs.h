@@ -3,6 +3,9 @@
 
 #include "core/output/cut.h"
 
-// Writes FOLDER/STATISTIC_HEIGHTm.tif for each statistic that is `wanted`.
+// Its path from the run's folder.
+txf_path txf_geotiff_name(txf_statistic statistic, double height);
+
+// Writes one for each statistic that is `wanted`.
 bool txf_geotiffs_write(const txf_case *c, const txf_cut *cut, const bool wanted[TXF_STATISTICS],
-                        double height, const char *folder, txf_error *error);
+                        const char *folder, txf_error *error);

@@ -4,65 +4,132 @@
 #include "core/output/output.h"
 #include "core/output/picture.h"
 
-static double greatest_of(const txf_cut *cut, const float *values) {
-    double greatest = 0;
-    for (size_t i = 0; i < txf_box_cells(txf_box_plan(txf_frame_box(cut->frame))); i++)
-        greatest = fmax(greatest, (double)values[i]);
-    return greatest;
+typedef struct mapper {
+    const txf_scene *scene;
+    const txf_solver *solver;
+    const char *folder;
+} mapper;
+
+static bool is_mapped(const txf_case *c, txf_statistic s) {
+    return (c->statistics[s] || s == TXF_MEAN_SPEED || s == TXF_MEAN_CONCENTRATION) &&
+           (c->has_tracer || !txf_statistics[s].of_tracer);
 }
 
-txf_path txf_map_picture_name(txf_statistic statistic, double height) {
+static bool is_pictured(txf_statistic s, bool instant) {
+    return s == TXF_MEAN_SPEED || s == TXF_MEAN_CONCENTRATION || (!instant && txf_statistics[s].of_whole_run);
+}
+
+txf_path txf_map_picture_name(txf_statistic statistic, double height, bool instant) {
     txf_path name;
-    snprintf(name.text, sizeof name.text, "%s_%gm.png", txf_statistic_names[statistic], height);
+    snprintf(name.text, sizeof name.text, "%s%s_%gm.png", instant ? "final_" : "",
+             txf_statistics[statistic].name, height);
     return name;
 }
 
-static bool draw(const txf_scene *scene, const txf_solver *solver, const txf_cut *cut,
-                 txf_statistic statistic, double height, const char *folder, txf_error *error) {
-    const txf_case *c = scene->c;
-    char title[96], subtitle[160];
-    double now = (double)solver->flow->steps * scene->dt,
-           greatest = greatest_of(cut, cut->statistics[statistic]);
-    bool speed = statistic == TXF_MEAN_SPEED;
-    snprintf(title, sizeof title, "%s at %g m%s", speed ? "Wind speed" : "Concentration", height,
+void txf_output_name_maps(const txf_case *c, json_t *names) {
+    for (int i = 0; i < c->map_count; i++)
+        for (txf_statistic s = 0; s < TXF_STATISTICS; s++) {
+            if (!is_mapped(c, s)) continue;
+            json_array_append_new(names, json_string(txf_geotiff_name(s, c->map_heights[i]).text));
+            for (int instant = 0; instant < 2; instant++)
+                if (is_pictured(s, instant))
+                    json_array_append_new(
+                        names, json_string(txf_map_picture_name(s, c->map_heights[i], instant).text));
+        }
+}
+
+static size_t columns_of(const txf_cut *cut) {
+    return txf_box_cells(txf_box_plan(txf_frame_box(cut->frame)));
+}
+
+static txf_scale scale_of(const txf_cut *cut, txf_statistic s) {
+    double greatest = 0;
+    for (size_t i = 0; i < columns_of(cut); i++) greatest = fmax(greatest, (double)cut->statistics[s][i]);
+    return s == TXF_MEAN_SPEED     ? txf_scale_for_speed(greatest)
+           : s == TXF_TOTAL_DOSAGE ? txf_scale_for_dosage(greatest)
+           : s == TXF_ARRIVAL_TIME ? txf_scale_between(0, greatest, "s")
+                                   : txf_scale_for_concentration(greatest);
+}
+
+// The sum of the standard errors over that of the means.
+static double relative_error(const txf_cut *cut, txf_statistic mean) {
+    const float *errors = cut->statistics[mean == TXF_MEAN_SPEED ? TXF_SPEED_ERROR : TXF_CONCENTRATION_ERROR];
+    double sums[2] = {0};
+    for (size_t i = 0; cut->statistics[mean] && i < columns_of(cut); i++) {
+        sums[0] += (double)errors[i];
+        sums[1] += (double)cut->statistics[mean][i];
+    }
+    return sums[0] / sums[1];
+}
+
+static void describe(const mapper *m, const txf_cut *cut, txf_statistic s, char *text, size_t size) {
+    const txf_case *c = m->scene->c;
+    double now = txf_scene_time_at(m->scene, m->solver->flow->steps);
+    int used = cut->instant ? snprintf(text, size, "A single instant, at %g s", now)
+               : s == TXF_ARRIVAL_TIME
+                   ? snprintf(text, size, "When it first passed %g µg/m³", 1e9 * c->threshold)
+               : txf_statistics[s].of_whole_run
+                   ? snprintf(text, size, "From 0 to %g s", now)
+                   : snprintf(text, size, "Mean from %g s to %g s", c->average_from, now);
+    used += snprintf(text + used, size - (size_t)used, ", on cells of %g m", c->frame.cell);
+    bool steady = !cut->instant &&
+                  (s == TXF_MEAN_SPEED || (s == TXF_MEAN_CONCENTRATION && !txf_case_has_finite_release(c)));
+    if (steady && relative_error(cut, s) >= 0)
+        snprintf(text + used, size - (size_t)used, "; typical standard error %.1f%%",
+                 100 * relative_error(cut, s));
+}
+
+static bool draw(const mapper *m, const txf_cut *cut, txf_statistic s, txf_error *error) {
+    const txf_case *c = m->scene->c;
+    char title[96], subtitle[192];
+    snprintf(title, sizeof title, "%s at %g m%s", txf_statistics[s].title, cut->height,
              c->solids.ground ? " above the ground" : "");
-    if (solver->means->samples > 1)
-        snprintf(subtitle, sizeof subtitle, "Mean from %g s to %g s, on cells of %g m", c->average_from, now,
-                 c->frame.cell);
-    else
-        snprintf(subtitle, sizeof subtitle, "A single instant, in a run of %g s on cells of %g m", now,
-                 c->frame.cell);
+    describe(m, cut, s, subtitle, sizeof subtitle);
     txf_map map = {.c = c,
-                   .orders = scene->orders,
+                   .orders = m->scene->orders,
                    .title = title,
                    .subtitle = subtitle,
                    .cut = cut,
-                   .values = cut->statistics[statistic],
-                   .scale = speed ? txf_scale_for_speed(greatest) : txf_scale_for_concentration(greatest),
-                   .building = speed ? 0xd4d4d4 : 0x9aa3ad};
-    return txf_picture_write(&map, txf_path_join(folder, txf_map_picture_name(statistic, height).text).text,
-                             error);
+                   .values = cut->statistics[s],
+                   .scale = scale_of(cut, s),
+                   .building = s == TXF_MEAN_SPEED ? 0xd4d4d4 : 0x9aa3ad};
+    return txf_picture_write(
+        &map, txf_path_join(m->folder, txf_map_picture_name(s, cut->height, cut->instant).text).text, error);
 }
 
-bool txf_output_maps(const txf_scene *scene, const txf_solver *solver, const char *folder, txf_error *error) {
+// `errors` is NULL, or gets the relative errors of the speed and the concentration.
+static bool map_height(const mapper *m, double height, bool instant, double *errors, txf_error *error) {
+    const txf_case *c = m->scene->c;
+    bool mapped[TXF_STATISTICS], gathered[TXF_STATISTICS], any = false;
+    for (txf_statistic s = 0; s < TXF_STATISTICS; s++) {
+        bool known = instant ? is_pictured(s, true)
+                             : txf_statistics[s].of_whole_run || txf_means_exist(m->solver->means);
+        any |= mapped[s] = known && is_mapped(c, s) && (m->scene->vent_count || !txf_statistics[s].of_tracer);
+        gathered[s] = mapped[s] || s == TXF_SPEED_ERROR || s == TXF_CONCENTRATION_ERROR;
+    }
+    txf_cut cut = {0};
+    if (any && txf_cut_gather(&cut, m->scene, m->solver, height, instant, gathered, error) && cut.solid) {
+        for (txf_statistic s = 0; s < TXF_STATISTICS && !error->status; s++)
+            if (mapped[s] && is_pictured(s, instant)) draw(m, &cut, s, error);
+        if (txf_has_gdal && !instant && !error->status) txf_geotiffs_write(c, &cut, mapped, m->folder, error);
+        for (int i = 0; errors && i < 2; i++)
+            errors[i] = relative_error(&cut, i ? TXF_MEAN_CONCENTRATION : TXF_MEAN_SPEED);
+    }
+    txf_cut_free(&cut);
+    return error->status == TXF_OK;
+}
+
+bool txf_output_maps(const txf_scene *scene, const txf_solver *solver, const char *folder, double errors[2],
+                     txf_error *error) {
     txf_case *c = scene->c;
-    bool wanted[TXF_STATISTICS];
-    for (int s = 0; s < TXF_STATISTICS; s++)
-        wanted[s] = (c->statistics[s] || s == TXF_MEAN_SPEED || s == TXF_MEAN_CONCENTRATION) &&
-                    (scene->vent_count || !txf_is_of_tracer(s));
+    const mapper m = {scene, solver, folder};
+    errors[0] = errors[1] = NAN;
     if (!txf_has_gdal && c->origin.known)
         txf_case_warn(c, "this build has no GDAL, so it writes no GeoTIFFs and no longitudes; a full build "
                          "adds them to this folder with --resume");
-    for (int i = 0; !error->status && i < c->map_count; i++) {
-        txf_cut cut;
-        double height = c->map_heights[i];
-        if (txf_cut_gather(&cut, scene, solver, height, wanted, error) && cut.solid &&
-            draw(scene, solver, &cut, TXF_MEAN_SPEED, height, folder, error) &&
-            (!scene->vent_count ||
-             draw(scene, solver, &cut, TXF_MEAN_CONCENTRATION, height, folder, error)) &&
-            txf_has_gdal)
-            txf_geotiffs_write(c, &cut, wanted, height, txf_path_join(folder, "maps").text, error);
-        txf_cut_free(&cut);
-    }
+    for (int i = 0; !error->status && i < c->map_count; i++)
+        if (map_height(&m, c->map_heights[i], false, i ? NULL : errors, error) &&
+            !txf_means_exist(solver->means))
+            map_height(&m, c->map_heights[i], true, NULL, error);
     return error->status == TXF_OK;
 }

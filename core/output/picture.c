@@ -17,6 +17,8 @@ enum {
 
 static const txf_colour INK = {{34, 34, 34}}, GREY = {{105, 105, 105}}, WHITE = {{255, 255, 255}};
 
+enum { NO_VALUE = 0xf4f4f0 }; // the colour of clean air, where no tracer has arrived
+
 typedef struct page {
     const txf_map *map;
     txf_canvas *canvas;
@@ -50,7 +52,9 @@ static txf_colour pixel_at(const page *p, int x, int y) {
         if (seen == TXF_AIR && !knows_air) {
             double value = map->is_layout ? (double)map->values[txf_frame_column(frame, at)]
                                           : txf_cut_value(map->cut, map->values, at);
-            colours[TXF_AIR] = txf_scale_colour(&map->scale, txf_scale_place(&map->scale, value));
+            colours[TXF_AIR] = isnan(value)
+                                   ? txf_colour_hex(NO_VALUE)
+                                   : txf_scale_colour(&map->scale, txf_scale_place(&map->scale, value));
         }
         knows_air |= seen == TXF_AIR;
         mean = txf_colour_mix(mean, colours[seen], 1.0 / (i + 1));

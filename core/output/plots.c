@@ -20,7 +20,7 @@ static size_t moment_of(const plotter *p, int i) {
 }
 
 static void write_chart(FILE *file, const plotter *p, int first, int probes, txf_statistic statistic) {
-    bool tracer = txf_is_of_tracer(statistic);
+    bool tracer = txf_statistics[statistic].of_tracer;
     txf_chart chart = {.title = tracer ? "Concentration" : "Wind speed",
                        .x_title = "Time, s",
                        .unit = "m/s",
@@ -35,9 +35,8 @@ static void write_chart(FILE *file, const plotter *p, int first, int probes, txf
                              .y = next};
         snprintf(curve->name, sizeof curve->name, "%s", p->scene->c->probes[first + probe].name);
         for (int i = 0; i < p->count; i++) {
-            const double *sample = p->series->values + moment_of(p, i) * p->series->width +
-                                   (size_t)(first + probe) * SAMPLE_CHANNELS;
-            *next = txf_reading_of(p->scene, sample, SAMPLE_CHANNELS).statistics[statistic];
+            *next = txf_reading_in_series(p->scene, p->series, moment_of(p, i), first + probe)
+                        .statistics[statistic];
             greatest = fmax(greatest, *next++);
         }
     }
@@ -54,7 +53,8 @@ bool txf_plots_write(FILE *file, const txf_scene *scene, const txf_solver *solve
     p.count = (int)fmin((double)p.series->count, most_moments);
     p.values = txf_allocate((size_t)p.count, (1 + GROUP) * sizeof *p.values, error);
     if (!p.values) return false;
-    for (int i = 0; i < p.count; i++) p.values[i] = (double)p.series->steps[moment_of(&p, i)] * scene->dt;
+    for (int i = 0; i < p.count; i++)
+        p.values[i] = txf_scene_time_at(scene, p.series->steps[moment_of(&p, i)]);
     int probes = txf_min(scene->c->probe_count, most_probes);
     fputs("<div class=\"figures\">\n", file);
     for (int first = 0; first < probes; first += GROUP) {

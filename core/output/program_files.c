@@ -7,33 +7,24 @@
 #include "core/output/sheet.h"
 #include "core/output/vtk.h"
 
-static bool write_field(const txf_lattice *lattice, const txf_variable *variable, hid_t points,
-                        txf_error *error) {
-    hid_t dataset = txf_hdf_create_dataset(points, variable->name, H5T_IEEE_F32LE, lattice->box.hi,
-                                           txf_variable_layout(variable)->channels, H5P_DEFAULT);
-    bool ok = true;
-    TXF_EACH_SLAB(slab, lattice->block) {
-        float *values = ok ? txf_field_fetch(variable->now, slab, error) : NULL;
-        ok = values && txf_hdf_write_box(dataset, H5T_NATIVE_FLOAT, slab, values);
-        free(values);
-    }
-    return ok;
-}
-
 bool txf_program_write_fields(const txf_program *program, const txf_lattice *lattice, txf_path path,
                               txf_error *error) {
     const int *n = program->cells;
-    txf_shared_file shared = {.ranks = lattice->ranks, .path = path};
+    txf_vtk_grid grid = {.points = {n[0], n[1], n[2]}, .spacing = 1, .along = {1, 0}};
+    txf_shared_file shared = {
+        .ranks = lattice->ranks, .path = path, .begin = txf_vtk_begin, .context = &grid};
     for (int i = 0; i < program->field_count; i++)
         if (program->fields[i].is_output)
-            shared.bytes += (double)txf_box_cells(lattice->box) * program->fields[i].channels * sizeof(float);
-    if (shared.bytes == 0 || !txf_shared_file_create(&shared, error)) return error->status == TXF_OK;
-    hid_t points = txf_vtk_begin(
-        shared.file, &(txf_vtk_grid){.points = {n[0], n[1], n[2]}, .spacing = 1, .along = {1, 0}});
-    bool ok = true;
-    for (int i = 0; i < program->field_count; i++) // all ranks make every dataset, whatever has failed
-        if (program->fields[i].is_output) ok &= write_field(lattice, &lattice->variables[i], points, error);
-    return txf_shared_file_finish(&shared, ok, error);
+            txf_shared_file_add(&shared, (txf_dataset){lattice->variables[i].name,
+                                                       H5T_NATIVE_FLOAT,
+                                                       {n[0], n[1], n[2]},
+                                                       program->fields[i].channels});
+    if (!shared.count || !txf_shared_file_create(&shared, error)) return error->status == TXF_OK;
+    for (int i = 0, dataset = 0; i < program->field_count; i++)
+        if (program->fields[i].is_output)
+            txf_shared_file_write_field(&shared, dataset++, lattice->variables[i].now, lattice->box,
+                                        lattice->block, NULL, error);
+    return txf_shared_file_finish(&shared, error);
 }
 
 // Every nth cell of a slice. Each rank adds its own to zeros.

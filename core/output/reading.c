@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+// Of a variance that rounding may have taken under zero. NaN stays.
+static double root_of(double variance) { return variance < 0 ? 0 : sqrt(variance); }
+
 txf_reading txf_reading_of(const txf_scene *scene, const double *seen, int channels) {
     const txf_wind *wind = &scene->c->wind;
     double unit = scene->speed_unit, all[SEEN_CHANNELS] = {0};
@@ -16,9 +19,11 @@ txf_reading txf_reading_of(const txf_scene *scene, const double *seen, int chann
             [TXF_ENERGY] = unit * unit * all[SEEN_ENERGY],
             [TXF_MEAN_CONCENTRATION] = all[SEEN_CONCENTRATION],
             // The mean square of the speed is that of the mean velocity and twice the energy.
-            [TXF_SPEED_RMS] = unit * sqrt(fmax(squared + 2 * all[SEEN_ENERGY] - speed * speed, 0)),
+            [TXF_SPEED_RMS] = unit * root_of(squared + 2 * all[SEEN_ENERGY] - speed * speed),
             [TXF_SPEED_RATIO] = wind->blows ? unit * speed / scene->reference_speed : 0,
-            [TXF_CONCENTRATION_RMS] = sqrt(fmax(all[SEEN_VARIANCE], 0)),
+            [TXF_CONCENTRATION_RMS] = root_of(all[SEEN_VARIANCE]),
+            [TXF_SPEED_ERROR] = unit * all[SEEN_SPEED_ERROR],
+            [TXF_CONCENTRATION_ERROR] = all[SEEN_CONCENTRATION_ERROR],
             [TXF_CONCENTRATION_PEAK] = all[SEEN_PEAK],
             [TXF_TOTAL_DOSAGE] = scene->dt * all[SEEN_DOSAGE],
             [TXF_ARRIVAL_TIME] = all[SEEN_ARRIVAL] > 0 ? scene->dt * all[SEEN_ARRIVAL] : (double)NAN,
@@ -33,13 +38,31 @@ txf_reading txf_reading_of_cell(const txf_scene *scene, const float *seen, int c
     return txf_reading_of(scene, wide, channels);
 }
 
+// The fluctuations stay as they are: in a layer of constant stress they do not depend on the height.
+void txf_reading_lower(txf_reading *reading, const txf_scene *scene, double height) {
+    double factor = txf_scene_wall_factor(scene, height);
+    for (int axis = 0; axis < 3; axis++) reading->velocity[axis] *= factor;
+    reading->statistics[TXF_MEAN_SPEED] *= factor;
+    reading->statistics[TXF_SPEED_RATIO] *= factor;
+    reading->statistics[TXF_SPEED_ERROR] *= factor;
+}
+
+txf_reading txf_reading_in_series(const txf_scene *scene, const txf_series *series, size_t moment,
+                                  int probe) {
+    txf_reading reading = txf_reading_of(
+        scene, series->values + moment * series->width + (size_t)probe * SAMPLE_CHANNELS, SAMPLE_CHANNELS);
+    txf_reading_lower(&reading, scene, scene->c->probes[probe].position[2]);
+    return reading;
+}
+
 // ---- Between cells
 
 void txf_blend_add(txf_blend *blend, double weight, const txf_reading *reading) {
     for (int axis = 0; axis < 3; axis++) blend->sum.velocity[axis] += weight * reading->velocity[axis];
     blend->sum.pressure += weight * reading->pressure;
     for (int i = 0; i < TXF_STATISTICS; i++)
-        if (!isnan(reading->statistics[i])) blend->sum.statistics[i] += weight * reading->statistics[i];
+        if (i != TXF_ARRIVAL_TIME || !isnan(reading->statistics[i]))
+            blend->sum.statistics[i] += weight * reading->statistics[i];
     blend->weight += weight;
     if (!isnan(reading->statistics[TXF_ARRIVAL_TIME])) blend->reached += weight;
 }
@@ -53,34 +76,70 @@ txf_reading txf_blend_result(const txf_blend *blend) {
     return whole.sum;
 }
 
-bool txf_blend_stencil(txf_blend *blend, const txf_scene *scene, const txf_solver *solver,
-                       const txf_stencil *stencil, bool mean, txf_error *error) {
-    txf_box own = txf_box_intersect(txf_stencil_box(stencil), solver->site.block);
-    int channels = mean ? SEEN_CHANNELS : MEAN_CHANNELS;
-    float cells[8 * SEEN_CHANNELS];
-    if (!(mean ? txf_solver_read_statistics : txf_solver_read)(solver, own, cells, error)) return false;
-    TXF_EACH_CELL(cell, own) {
-        txf_reading reading =
-            txf_reading_of_cell(scene, cells + txf_box_index(own, cell) * (size_t)channels, channels);
-        txf_blend_add(blend, stencil->weight[txf_box_index(txf_stencil_box(stencil), cell)], &reading);
-    }
-    return true;
+// A cell of a point's stencil.
+typedef struct tap {
+    struct txf_weighted_cell at;
+    int point;
+} tap;
+
+static int by_layer(const void *a, const void *b) {
+    const tap *first = a, *second = b;
+    for (int axis = 2; axis >= 0; axis--)
+        if (first->at.cell[axis] != second->at.cell[axis])
+            return first->at.cell[axis] - second->at.cell[axis];
+    return first->point - second->point;
 }
 
-txf_reading *txf_read_at_probes(const txf_scene *scene, const txf_solver *solver, txf_error *error) {
+// One read from the device for each layer, however many points there are.
+static bool blend_taps(const txf_scene *scene, const txf_solver *solver, const tap *taps, size_t count,
+                       bool statistics, txf_blend *blends, txf_error *error) {
+    int channels = statistics ? SEEN_CHANNELS : MEAN_CHANNELS;
+    for (const tap *first = taps, *end; first < taps + count && !error->status; first = end) {
+        txf_box box = {0};
+        for (end = first; end < taps + count && end->at.cell[2] == first->at.cell[2]; end++)
+            box = txf_box_union(box, txf_box_of_cell(end->at.cell));
+        float *seen = txf_allocate(txf_box_cells(box) * (size_t)channels, sizeof *seen, error);
+        bool ok =
+            seen && (statistics ? txf_solver_read_statistics : txf_solver_read)(solver, box, seen, error);
+        for (const tap *t = first; ok && t < end; t++) {
+            txf_reading reading = txf_reading_of_cell(
+                scene, seen + txf_box_index(box, t->at.cell) * (size_t)channels, channels);
+            txf_blend_add(&blends[t->point], t->at.weight, &reading);
+        }
+        free(seen);
+    }
+    return error->status == TXF_OK;
+}
+
+txf_reading *txf_read_at_points(const txf_scene *scene, const txf_solver *solver, const txf_point *points,
+                                const txf_stencil *stencils, int count, bool statistics, txf_error *error) {
     const txf_site *site = &solver->site;
-    size_t count = (size_t)site->setup->probe_count;
-    txf_blend *blends = txf_allocate(count, sizeof *blends, error);
-    txf_reading *readings = txf_allocate(count, sizeof *readings, error);
-    for (size_t probe = 0; blends && probe < count && !error->status; probe++)
-        txf_blend_stencil(&blends[probe], scene, solver, &site->setup->probes[probe], true, error);
-    bool ok = blends && readings && !error->status &&
-              site->ranks->reduce(site->ranks, TXF_SUM, blends, count * TXF_BLEND_DOUBLES, error);
-    for (size_t probe = 0; ok && probe < count; probe++) readings[probe] = txf_blend_result(&blends[probe]);
+    size_t tap_count = 0;
+    tap *taps = txf_allocate(8 * (size_t)count, sizeof *taps, error);
+    txf_blend *blends = txf_allocate((size_t)count, sizeof *blends, error);
+    txf_reading *readings = txf_allocate((size_t)count, sizeof *readings, error);
+    bool ok = taps && blends && readings;
+    for (int point = 0; ok && point < count; point++)
+        for (int i = 0; i < stencils[point].count; i++)
+            if (txf_box_holds(site->block, stencils[point].cells[i].cell))
+                taps[tap_count++] = (tap){stencils[point].cells[i], point};
+    if (ok) qsort(taps, tap_count, sizeof *taps, by_layer);
+    ok = ok && blend_taps(scene, solver, taps, tap_count, statistics, blends, error) &&
+         site->ranks->reduce(site->ranks, TXF_SUM, blends, (size_t)count * TXF_BLEND_DOUBLES, error);
+    for (int point = 0; ok && point < count; point++) {
+        readings[point] = txf_blend_result(&blends[point]);
+        txf_reading_lower(&readings[point], scene, points[point].position[2]);
+    }
     free(blends);
+    free(taps);
     if (ok) return readings;
     free(readings);
     return NULL;
+}
+
+txf_reading *txf_read_at_probes(const txf_scene *scene, const txf_solver *solver, txf_error *error) {
+    return txf_read_at_points(scene, solver, scene->c->probes, scene->setup.probes, scene->c->probe_count,
+                              true, error);
 }
 
 // ---- Forces
@@ -91,8 +150,7 @@ void txf_force_in_world(const txf_scene *scene, const double lattice[3], double 
 }
 
 void txf_mean_force(const txf_scene *scene, const txf_solver *solver, double world[3]) {
-    int64_t from =
-        scene->setup.mean_from < solver->flow->steps ? scene->setup.mean_from : solver->flow->steps;
+    int64_t from = scene->setup.mean_from < solver->flow->steps ? scene->setup.mean_from : INT64_MAX;
     for (size_t axis = 0; axis < 3; axis++)
         world[axis] = txf_series_mean(txf_forces_series(solver->forces), axis, from, INT64_MAX);
     txf_force_in_world(scene, world, world);

@@ -7,7 +7,8 @@
 typedef struct txf_reading {
     double velocity[3]; // east, north, up
     double pressure;
-    double statistics[TXF_STATISTICS]; // an arrival that has not happened is NaN
+    double
+        statistics[TXF_STATISTICS]; // NaN for means that have not begun, and an arrival that has not happened
 } txf_reading;
 
 // From the first `channels` of the SEEN_ channels. Without its own, the speed is that of the velocity.
@@ -24,19 +25,24 @@ enum { TXF_BLEND_DOUBLES = sizeof(txf_blend) / sizeof(double) };
 
 void txf_blend_add(txf_blend *blend, double weight, const txf_reading *reading);
 
-// Adds this rank's cells of a point: their statistics, or their present state.
-bool txf_blend_stencil(txf_blend *blend, const txf_scene *scene, const txf_solver *solver,
-                       const txf_stencil *stencil, bool mean, txf_error *error);
-
 // The tracer has arrived if it has at half the weight. The blend must have some.
 txf_reading txf_blend_result(const txf_blend *blend);
 
-// The statistics at every probe, over all ranks. The caller frees them.
+// Takes the mean wind of the lowest cell down to a height above the ground that is under its centre.
+void txf_reading_lower(txf_reading *reading, const txf_scene *scene, double height);
+
+// The statistics or the present state at some points, over all ranks. The caller frees them.
+txf_reading *txf_read_at_points(const txf_scene *scene, const txf_solver *solver, const txf_point *points,
+                                const txf_stencil *stencils, int count, bool statistics, txf_error *error);
+
+// Their statistics.
 txf_reading *txf_read_at_probes(const txf_scene *scene, const txf_solver *solver, txf_error *error);
+
+// A probe at a moment of their series.
+txf_reading txf_reading_in_series(const txf_scene *scene, const txf_series *series, size_t moment, int probe);
 
 // A force of the solver's series, in N and the world's axes.
 void txf_force_in_world(const txf_scene *scene, const double lattice[3], double world[3]);
 
-// Over the time of the means, or the last one if those have not begun. The solver has forces, and has
-// settled.
+// Over the time of the means, and NaN if that has not begun. The solver has forces, and has settled.
 void txf_mean_force(const txf_scene *scene, const txf_solver *solver, double world[3]);

@@ -14,8 +14,10 @@
 
 enum { MOST_PROBES = 16, MOST_MOMENTS = 1000, MOST_HEIGHTS = 4 };
 
-static void add_picture(FILE *file, const char *folder, const char *name) {
-    FILE *picture = fopen(txf_path_join(folder, name).text, "rb");
+static void add_picture(FILE *file, const txf_run_folder *folder, const char *name) {
+    FILE *picture = json_object_get(folder->files, name)
+                        ? fopen(txf_path_join(folder->staging.folder, name).text, "rb")
+                        : NULL;
     if (!picture) return;
     fprintf(file, "<img alt=\"%s\" src=\"data:image/png;base64,", name);
     unsigned char bytes[3 * 1024];
@@ -41,12 +43,13 @@ TXF_PRINTF(3, 4) static void add_row(FILE *file, const char *label, const char *
 static void add_outcome(FILE *file, const txf_summary *summary) {
     const txf_scene *scene = summary->scene;
     const txf_case *c = scene->c;
-    fprintf(file, "<p>%g s of %g s, on %d × %d × %d cells of %g m.", (double)summary->steps * scene->dt,
-            (double)scene->steps * scene->dt, c->frame.cells[0], c->frame.cells[1], c->frame.cells[2],
+    fprintf(file, "<p>%g s of %g s, on %d × %d × %d cells of %g m.", txf_scene_time_at(scene, summary->steps),
+            txf_scene_time_at(scene, scene->steps), c->frame.cells[0], c->frame.cells[1], c->frame.cells[2],
             c->frame.cell);
     if (c->wind.blows)
         fprintf(file, " The wind is %.3g m/s at %g m, from %g°.", scene->reference_speed, c->wind.at,
                 c->wind.from);
+    if (c->spin_up > 0) fprintf(file, " It blew for %g s before t = 0.", c->spin_up);
     if (scene->orders) fputs(" The run was steered: see the case.", file);
     fprintf(file, " Status: %s.</p>\n", summary->status);
     if (!summary->message) return;
@@ -56,20 +59,58 @@ static void add_outcome(FILE *file, const txf_summary *summary) {
 }
 
 static void add_warnings(FILE *file, const txf_case *c) {
-    if (!c->warning_count) return;
+    if (!c->warnings.count) return;
     fputs("<h2>Warnings</h2>\n<ul>\n", file);
-    for (int i = 0; i < c->warning_count; i++) txf_page_add(file, "li", c->warnings[i]);
+    for (int i = 0; i < c->warnings.count; i++) txf_page_add(file, "li", c->warnings.lines[i]);
     fputs("</ul>\n", file);
 }
 
-static void add_maps(FILE *file, const txf_case *c, const char *folder) {
+static void add_maps(FILE *file, const txf_case *c, const txf_run_folder *folder) {
     if (c->map_count) txf_page_add(file, "h2", "Maps");
-    for (int i = 0; i < txf_min(c->map_count, MOST_HEIGHTS); i++) {
-        add_picture(file, folder, txf_map_picture_name(TXF_MEAN_SPEED, c->map_heights[i]).text);
-        add_picture(file, folder, txf_map_picture_name(TXF_MEAN_CONCENTRATION, c->map_heights[i]).text);
-    }
+    // What matters most of a finite release comes first.
+    static const txf_statistic order[] = {TXF_TOTAL_DOSAGE, TXF_CONCENTRATION_PEAK, TXF_ARRIVAL_TIME,
+                                          TXF_MEAN_SPEED, TXF_MEAN_CONCENTRATION};
+    for (int i = 0; i < txf_min(c->map_count, MOST_HEIGHTS); i++)
+        for (int j = 0; j < 2 * TXF_COUNT(order); j++)
+            add_picture(file, folder, txf_map_picture_name(order[j / 2], c->map_heights[i], j % 2).text);
     if (c->map_count > MOST_HEIGHTS)
         txf_page_add(file, "p", "The run's folder has the maps at the other heights.");
+}
+
+static void add_number(FILE *file, double value, double error) {
+    fputs("<td class=\"number\">", file);
+    if (!isnan(value)) fprintf(file, "%.3g", value);
+    if (!isnan(value) && error > 0) fprintf(file, " ± %.2g", error);
+    fputs("</td>", file);
+}
+
+static void add_probe_table(FILE *file, const txf_summary *summary) {
+    static const txf_statistic shown[] = {TXF_MEAN_SPEED, TXF_MEAN_CONCENTRATION, TXF_CONCENTRATION_PEAK,
+                                          TXF_TOTAL_DOSAGE, TXF_ARRIVAL_TIME};
+    const txf_case *c = summary->scene->c;
+    fputs("<table>\n", file);
+    for (int probe = -1; probe < txf_min(c->probe_count, MOST_PROBES); probe++) {
+        fputs("<tr>", file);
+        txf_page_add(file, "th", probe < 0 ? "" : c->probes[probe].name);
+        for (const txf_statistic *s = shown; s < shown + TXF_COUNT(shown); s++) {
+            const txf_statistic_info *info = &txf_statistics[*s];
+            if ((info->of_tracer && !summary->scene->vent_count) ||
+                (info->of_whole_run && !c->statistics[*s]))
+                continue;
+            if (probe < 0) {
+                fprintf(file, "<th class=\"number\">%s, %s</th>", info->title, info->unit);
+                continue;
+            }
+            const double *values = summary->probes[probe].statistics;
+            add_number(
+                file, values[*s],
+                info->of_whole_run ? 0 : values[info->of_tracer ? TXF_CONCENTRATION_ERROR : TXF_SPEED_ERROR]);
+        }
+        fputs("</tr>\n", file);
+    }
+    fprintf(file,
+            "</table>\n<p>Speed and concentration are means from %g s, with their standard errors.</p>\n",
+            c->average_from);
 }
 
 static void add_budget(FILE *file, const txf_summary *summary) {
@@ -105,17 +146,20 @@ static void add_hardware(FILE *file, const txf_summary *summary) {
     fputs("</table>\n", file);
 }
 
-static void add_case(FILE *file, const char *folder) {
-    char *text = txf_file_read(txf_path_join(folder, "case.yaml").text, &(size_t){0}, &(txf_error){0});
+static void add_case(FILE *file, const txf_case *c, txf_error *error) {
+    char *text = NULL;
+    size_t size;
+    FILE *yaml = txf_text_open(&text, &size, error);
+    if (yaml) txf_tree_print(c->tree, yaml);
     txf_page_add(file, "h2", "Case");
-    txf_page_add(file, "pre", text ? text : "case.yaml cannot be read.");
+    if (txf_text_close(yaml, error)) txf_page_add(file, "pre", text);
     free(text);
 }
 
-bool txf_report_write(const txf_summary *summary, const txf_solver *solver, const char *folder,
+bool txf_report_write(const txf_summary *summary, const txf_solver *solver, const txf_run_folder *folder,
                       txf_error *error) {
     const txf_case *c = summary->scene->c;
-    txf_path path = txf_path_join(folder, "report.html");
+    txf_path path = txf_path_join(folder->staging.path.text, "report.html");
     FILE *file = txf_page_create(path.text, txf_path_stem(c->tree->file).text, error);
     if (!file) return false;
     add_outcome(file, summary);
@@ -123,10 +167,11 @@ bool txf_report_write(const txf_summary *summary, const txf_solver *solver, cons
     add_warnings(file, c);
     if (summary->settled) add_maps(file, c, folder);
     if (solver->probes) txf_page_add(file, "h2", "Probes");
+    if (solver->probes && summary->settled) add_probe_table(file, summary);
     txf_plots_write(file, summary->scene, solver, MOST_PROBES, MOST_MOMENTS, error);
     add_budget(file, summary);
     add_hardware(file, summary);
-    add_case(file, folder);
+    add_case(file, c, error);
     txf_page_add(
         file, "footer",
         "The air is neutral and the tracer passive. This result is not certified for emergency decisions.");

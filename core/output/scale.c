@@ -35,10 +35,11 @@ txf_scale txf_scale_for_speed(double greatest) { return txf_scale_between(0, gre
 
 txf_scale txf_scale_for_height(double greatest) { return txf_scale_between(0, greatest, "m"); }
 
-txf_scale txf_scale_for_concentration(double greatest) {
-    static const char *const units[] = {"kg/m³", "g/m³", "mg/m³", "µg/m³", "ng/m³"};
+enum { MASS_UNITS = 5 };
+
+static txf_scale logarithmic_scale(double greatest, const char *const units[MASS_UNITS]) {
     int decade = greatest > 0 ? (int)ceil(log10(greatest)) : -3, unit = 0;
-    while (unit + 1 < TXF_COUNT(units) && decade + 3 * unit < 2) unit++;
+    while (unit + 1 < MASS_UNITS && decade + 3 * unit < 2) unit++;
     return (txf_scale){.palette = CONCENTRATION,
                        .logarithmic = true,
                        .bottom = pow(10, decade - 5),
@@ -46,6 +47,16 @@ txf_scale txf_scale_for_concentration(double greatest) {
                        .intervals = 5,
                        .unit = units[unit],
                        .per_unit = pow(1000, -unit)};
+}
+
+txf_scale txf_scale_for_concentration(double greatest) {
+    static const char *const units[] = {"kg/m³", "g/m³", "mg/m³", "µg/m³", "ng/m³"};
+    return logarithmic_scale(greatest, units);
+}
+
+txf_scale txf_scale_for_dosage(double greatest) {
+    static const char *const units[] = {"kg s/m³", "g s/m³", "mg s/m³", "µg s/m³", "ng s/m³"};
+    return logarithmic_scale(greatest, units);
 }
 
 txf_scale txf_scale_narrowed(txf_scale scale, double bottom, double top) {

@@ -18,6 +18,7 @@ typedef struct txf_scale {
 txf_scale txf_scale_for_speed(double greatest);
 txf_scale txf_scale_for_height(double greatest);
 txf_scale txf_scale_for_concentration(double greatest);
+txf_scale txf_scale_for_dosage(double greatest);
 
 // The same for any quantity, from a least value that may be negative.
 txf_scale txf_scale_between(double least, double greatest, const char *unit);

@@ -2,24 +2,23 @@
 
 #include <stdlib.h>
 
-// The halves of an average differ by about twice the error of the whole. A plume is far more fitful than the
-// wind.
-static const double MOST_IN_VELOCITY = 0.1, MOST_IN_CONCENTRATION = 0.4, MOST_IN_ENERGY = 0.1;
+#include "core/scene/time_scales.h"
 
-// The RMS over the probes of the difference between the halves of the average, beside that of the mean. NaN
-// if there is nothing to compare.
-static double halves_differ(const txf_solver *solver, size_t first, size_t channels) {
-    const txf_series *series = txf_probes_series(solver->probes);
-    int64_t from = solver->site.setup->mean_from, middle = (from + solver->flow->steps) / 2;
-    double differences = 0, means = 0;
-    for (size_t probe = first; series && probe < series->width; probe += SAMPLE_CHANNELS)
-        for (size_t column = probe; column < probe + channels; column++) {
-            double early = txf_series_mean(series, column, from, middle),
-                   late = txf_series_mean(series, column, middle, INT64_MAX);
-            differences += (late - early) * (late - early);
-            means += 0.25 * (late + early) * (late + early);
-        }
-    return sqrt(differences / means);
+// Shares of the mean. A plume is far more fitful than the wind.
+static const double MOST_IN_SPEED = 0.05, MOST_IN_CONCENTRATION = 0.15, MOST_IN_ENERGY = 0.1;
+
+// Of a release, what may still be in the domain at the end.
+static const double MOST_LEFT_BEHIND = 0.05;
+
+// The sum of the probes' standard errors over that of their means.
+static double error_at_probes(const txf_case *c, const txf_reading *probes, txf_statistic mean,
+                              txf_statistic error) {
+    double errors = 0, means = 0;
+    for (int i = 0; i < c->probe_count; i++) {
+        errors += probes[i].statistics[error];
+        means += probes[i].statistics[mean];
+    }
+    return errors / means;
 }
 
 // The kinetic energy at the end over its mean, less 1, in some slices. It needs no probes, and shows a flow
@@ -49,39 +48,44 @@ static double energy_drift(const txf_solver *solver, txf_error *error) {
     return sums[0] / sums[1] - 1;
 }
 
-// A puff, or a source that stops, has no steady mean to settle to.
-static bool releases_steadily(const txf_case *c, double now) {
-    for (int i = 0; i < c->source_count; i++)
-        if (c->sources[i].puff > 0 || c->sources[i].end < now) return false;
-    return true;
+static void check_release(txf_summary *summary) {
+    txf_case *c = summary->scene->c;
+    double left_behind = summary->budget.in_domain / summary->budget.released;
+    if (txf_last_onset(c, c->duration, 1).crossed == 0 && txf_has_turbulent_inflow(c) &&
+        left_behind > MOST_LEFT_BEHIND)
+        txf_case_warn(c,
+                      "%.0f%% of the release is still in the domain, so the dosage, peak and arrival time "
+                      "are not final; try time: {duration: auto}",
+                      100 * left_behind);
 }
 
-bool txf_check_settled(const txf_scene *scene, const txf_solver *solver, txf_error *error) {
-    static const char REMEDY[] = "run for longer, or raise time.average_from";
-    txf_case *c = scene->c;
-    double now = (double)solver->flow->steps * scene->dt;
-    if (!solver->means) return true;
-    if (solver->means->samples < 2) {
-        txf_case_warn(
-            c, "the means are of a single instant: the run ended at %g s, and time.average_from is %g s", now,
-            c->average_from);
-        return true;
-    }
-    double drift = energy_drift(solver, error), velocity = halves_differ(solver, SEEN_VELOCITY, 3),
-           concentration = halves_differ(solver, SEEN_CONCENTRATION, 1);
+bool txf_check_settled(txf_summary *summary, const txf_solver *solver, txf_error *error) {
+    static const char REMEDY[] = "raise time.duration and go on with --resume";
+    txf_case *c = summary->scene->c;
+    double *errors = summary->standard_errors;
+    bool finite = txf_case_has_finite_release(c); // it has no steady mean to settle to
+    if (finite) check_release(summary);
+    if (solver->means && !txf_means_exist(solver->means))
+        txf_case_warn(c, "there are no means: the run ended at %g s, and time.average_from is %g s",
+                      txf_scene_time_at(summary->scene, solver->flow->steps), c->average_from);
+    if (!txf_means_exist(solver->means)) return true;
+
+    errors[0] = fmax(errors[0], error_at_probes(c, summary->probes, TXF_MEAN_SPEED, TXF_SPEED_ERROR));
+    errors[1] = finite ? (double)NAN
+                       : fmax(errors[1], error_at_probes(c, summary->probes, TXF_MEAN_CONCENTRATION,
+                                                         TXF_CONCENTRATION_ERROR));
+    double drift = energy_drift(solver, error);
     if (fabs(drift) > MOST_IN_ENERGY)
+        txf_case_warn(c,
+                      "the means have not settled: the flow ends with %.0f%% %s kinetic energy than its "
+                      "mean; run for longer, and raise time.average_from",
+                      100 * fabs(drift), drift > 0 ? "more" : "less");
+    else if (errors[0] > MOST_IN_SPEED)
+        txf_case_warn(c, "the means have not settled: the speeds have standard errors of about %.0f%%; %s",
+                      100 * errors[0], REMEDY);
+    if (errors[1] > MOST_IN_CONCENTRATION)
         txf_case_warn(
-            c, "the means have not settled: the flow ends with %.0f%% %s kinetic energy than its mean; %s",
-            100 * fabs(drift), drift > 0 ? "more" : "less", REMEDY);
-    else if (velocity > MOST_IN_VELOCITY)
-        txf_case_warn(c,
-                      "the means have not settled: the velocities at the probes differ by %.0f%% between the "
-                      "halves of the average; %s",
-                      100 * velocity, REMEDY);
-    if (concentration > MOST_IN_CONCENTRATION && releases_steadily(c, now))
-        txf_case_warn(c,
-                      "the means have not settled: the concentrations at the probes differ by %.0f%% between "
-                      "the halves of the average; %s",
-                      100 * concentration, REMEDY);
+            c, "the means have not settled: the concentrations have standard errors of about %.0f%%; %s",
+            100 * errors[1], REMEDY);
     return error->status == TXF_OK;
 }

@@ -4,12 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/file.h"
 #include "core/output/text.h"
 #include "core/scene/steering.h"
 #include "texelflow.h"
 
-static json_t *known(bool is_known, double value) { return is_known ? json_real(value) : json_null(); }
+static json_t *known(bool is_known, double value) {
+    return is_known && isfinite(value) ? json_real(value) : json_null();
+}
 
 double txf_summary_mlups(const txf_summary *summary) {
     return summary->seconds > 0 ? (double)txf_box_cells(summary->site->domain.box) *
@@ -73,17 +74,20 @@ static json_t *plan_of(const txf_summary *summary, int64_t steps) {
     const txf_case *c = summary->scene->c;
     const int *cells = c->frame.cells;
     json_t *warnings = json_array();
-    for (int i = 0; i < c->warning_count; i++)
-        json_array_append_new(warnings, txf_text_to_json(c->warnings[i]));
+    for (int i = 0; i < c->warnings.count; i++)
+        json_array_append_new(warnings, txf_text_to_json(c->warnings.lines[i]));
     double speed, from;
     txf_steering_wind(summary->scene, &speed, &from);
     // clang-format off
-    return json_pack("{sI sf s[iii] sf sf so so s{si sf so}}",
+    return json_pack("{sI sf sf sf s[iii] sf sf so so so s{si sf so}}",
         "steps", (json_int_t)steps,
-        "time_s", (double)steps * summary->scene->dt,
+        "time_s", txf_scene_time_at(summary->scene, steps),
+        "spin_up_s", (double)summary->scene->setup.spin_up_steps * summary->scene->dt,
+        "average_from_s", c->average_from,
         "cells", cells[0], cells[1], cells[2],
         "cell_m", c->frame.cell,
         "dt_s", summary->scene->dt,
+        "series_memory_bytes", count_of(txf_scene_series_bytes(summary->scene)),
         "wind", c->wind.blows ? json_pack("{sf sf}", "speed_m_s", speed, "from_deg", from) : json_null(),
         "warnings", warnings,
         "geometry", "buildings", c->geometry.buildings, "tallest_m", c->geometry.tallest,
@@ -96,34 +100,23 @@ static json_t *results_of(const txf_summary *summary) {
     const txf_budget *budget = &summary->budget;
     const double *force = summary->force;
     bool settled = summary->settled;
-    return json_pack("{sf so s{so so so} so}", "mlups", txf_summary_mlups(summary), "state_hash",
+    return json_pack("{sf so s{so so so} so s{so so}}", "mlups", txf_summary_mlups(summary), "state_hash",
                      settled ? json_sprintf("%016" PRIx64, summary->hash) : json_null(), "tracer",
                      "released_kg", known(settled, budget->released * cell_volume), "in_domain_kg",
                      known(settled, budget->in_domain * cell_volume), "left_kg",
                      known(settled, budget->left * cell_volume), "force_n",
-                     settled ? json_pack("[fff]", force[0], force[1], force[2]) : json_null());
+                     settled && !isnan(force[0]) ? json_pack("[fff]", force[0], force[1], force[2])
+                                                 : json_null(),
+                     "standard_error", "speed", known(settled, summary->standard_errors[0]), "concentration",
+                     known(settled, summary->standard_errors[1]));
 }
 
-char *txf_summary_text(const txf_summary *summary, txf_error *error) {
+json_t *txf_summary_json(const txf_summary *summary) {
     json_t *root = json_pack("{ss* so* ss so}", "status", summary->status, "error",
                              summary->message ? txf_text_to_json(summary->message) : NULL, "version",
                              txf_version(), "command", txf_text_to_json(summary->command));
-    bool ok = json_object_update_new(root, txf_summary_of_devices(summary)) == 0 &&
-              json_object_update_new(
-                  root, plan_of(summary, summary->status ? summary->steps : summary->scene->steps)) == 0 &&
-              (!summary->status || json_object_update_new(root, results_of(summary)) == 0);
-    char *text = ok ? json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) : NULL;
-    json_decref(root);
-    if (!text) txf_error_set(error, TXF_FAILED, "cannot make the summary");
-    return text;
-}
-
-bool txf_summary_write(const txf_summary *summary, const char *folder, txf_error *error) {
-    if (summary->site->ranks->rank != 0) return true;
-    txf_path path = txf_path_join(folder, "summary.json");
-    char *text = txf_summary_text(summary, error);
-    FILE *file = text ? txf_file_create(path.text, error) : NULL;
-    if (file) fprintf(file, "%s\n", text);
-    free(text);
-    return file && txf_file_close(file, path.text, error);
+    json_object_update_new(root, txf_summary_of_devices(summary));
+    json_object_update_new(root, plan_of(summary, summary->status ? summary->steps : summary->scene->steps));
+    if (summary->status) json_object_update_new(root, results_of(summary));
+    return root;
 }

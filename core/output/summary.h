@@ -5,6 +5,7 @@
 
 #include "core/device/roster.h"
 #include "core/flow/solver.h"
+#include "core/output/reading.h"
 #include "core/scene/scene.h"
 
 // A rank's part of the domain, and the device memory that it takes.
@@ -28,19 +29,18 @@ typedef struct txf_summary {
     const char *message;       // why it failed, or NULL
     int64_t first_step, steps; // the first is 0 unless the run was resumed
     double seconds;            // in the stepping loop
-    bool settled;              // whether the next three are known
+    bool settled;              // whether the rest is known
     uint64_t hash;
     txf_budget budget;
-    double force[3]; // the mean, in N
+    double force[3]; // the mean, in N; NaN if there is none
+    txf_reading *probes;
+    double
+        standard_errors[2]; // typical ones of the speed and the concentration, as shares of the means; or NaN
 } txf_summary;
 
 double txf_summary_mlups(const txf_summary *summary);
 
-// JSON text, which the caller frees.
-char *txf_summary_text(const txf_summary *summary, txf_error *error);
-
-// Only rank 0 writes.
-bool txf_summary_write(const txf_summary *summary, const char *folder, txf_error *error);
+json_t *txf_summary_json(const txf_summary *summary);
 
 // The keys that say who computes what. They need only the site, the members and the shares.
 json_t *txf_summary_of_devices(const txf_summary *summary);

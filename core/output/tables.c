@@ -6,11 +6,11 @@
 #include "core/output/reading.h"
 #include "core/output/text.h"
 
-// The statistics that have a column only if they are asked for.
-static const char *const COLUMNS[TXF_STATISTICS] = {
-    [TXF_SPEED_RMS] = "speed_rms_m_s",       [TXF_SPEED_RATIO] = "speed_ratio",
-    [TXF_CONCENTRATION_RMS] = "c_rms_kg_m3", [TXF_CONCENTRATION_PEAK] = "c_peak_kg_m3",
-    [TXF_TOTAL_DOSAGE] = "dosage_kg_s_m3",   [TXF_ARRIVAL_TIME] = "arrival_time_s"};
+// After the columns that every table begins with come the statistics that are asked for, and the errors.
+static bool has_later_column(const txf_case *c, txf_statistic s) {
+    return s == TXF_SPEED_ERROR || s == TXF_CONCENTRATION_ERROR ||
+           (s > TXF_MEAN_CONCENTRATION && c->statistics[s]);
+}
 
 static void write_numbers(FILE *file, int count, const double *numbers) {
     for (int i = 0; i < count; i++)
@@ -26,16 +26,18 @@ static void write_lon_lat(FILE *file, txf_projection *projection, const double p
         fputs(",,", file);
 }
 
-static bool write_means(const txf_case *c, const txf_reading *means, const char *path, txf_error *error) {
-    FILE *file = txf_file_create(path, error);
+bool txf_output_probe_means(const txf_case *c, const txf_reading *means, const char *folder,
+                            txf_error *error) {
+    txf_path path = txf_path_join(folder, "probes.csv");
+    FILE *file = txf_file_create(path.text, error);
     if (!file) return false;
     txf_projection *projection = c->origin.known && txf_has_gdal
                                      ? txf_projection_create(TXF_LON_LAT, &c->origin, TXF_OUT_OF_WORLD, error)
                                      : NULL;
     fputs("name,x_m,y_m,z_m,u_m_s,v_m_s,w_m_s,speed_m_s,k_m2_s2,p_pa,c_kg_m3", file);
     if (c->origin.known) fputs(",lon,lat", file);
-    for (int i = 0; i < TXF_STATISTICS; i++)
-        if (COLUMNS[i] && c->statistics[i]) fprintf(file, ",%s", COLUMNS[i]);
+    for (txf_statistic i = 0; i < TXF_STATISTICS; i++)
+        if (has_later_column(c, i)) fprintf(file, ",%s", txf_statistics[i].column);
     fputc('\n', file);
     for (int probe = 0; probe < c->probe_count; probe++, means++) {
         const double *s = means->statistics;
@@ -46,21 +48,12 @@ static bool write_means(const txf_case *c, const txf_reading *means, const char 
             file, 4,
             (double[]){s[TXF_MEAN_SPEED], s[TXF_ENERGY], means->pressure, s[TXF_MEAN_CONCENTRATION]});
         if (c->origin.known) write_lon_lat(file, projection, c->probes[probe].position, error);
-        for (int i = 0; i < TXF_STATISTICS; i++)
-            if (COLUMNS[i] && c->statistics[i]) write_numbers(file, 1, &s[i]);
+        for (txf_statistic i = 0; i < TXF_STATISTICS; i++)
+            if (has_later_column(c, i)) write_numbers(file, 1, &s[i]);
         fputc('\n', file);
     }
     txf_projection_destroy(projection);
-    return txf_file_close(file, path, error) && !error->status;
-}
-
-bool txf_output_probe_means(const txf_scene *scene, const txf_solver *solver, const char *folder,
-                            txf_error *error) {
-    txf_reading *means = txf_read_at_probes(scene, solver, error);
-    bool ok = means && (solver->site.ranks->rank != 0 ||
-                        write_means(scene->c, means, txf_path_join(folder, "probes.csv").text, error));
-    free(means);
-    return ok;
+    return txf_file_close(file, path.text, error) && !error->status;
 }
 
 static bool write_probe_series(const txf_scene *scene, const txf_solver *solver, const char *folder,
@@ -70,11 +63,11 @@ static bool write_probe_series(const txf_scene *scene, const txf_solver *solver,
     if (!file) return false;
     fputs("time_s,name,u_m_s,v_m_s,w_m_s,speed_m_s,p_pa,c_kg_m3\n", file);
     const txf_series *series = solver->probes ? txf_probes_series(solver->probes) : &(txf_series){0};
-    const double *values = series->values;
+
     for (size_t moment = 0; moment < series->count; moment++)
-        for (int i = 0; i < scene->c->probe_count; i++, values += SAMPLE_CHANNELS) {
-            txf_reading now = txf_reading_of(scene, values, SAMPLE_CHANNELS);
-            fprintf(file, "%.10g,", (double)series->steps[moment] * scene->dt);
+        for (int i = 0; i < scene->c->probe_count; i++) {
+            txf_reading now = txf_reading_in_series(scene, series, moment, i);
+            fprintf(file, "%.10g,", txf_scene_time_at(scene, series->steps[moment]));
             txf_text_to_csv(file, scene->c->probes[i].name);
             write_numbers(file, 3, now.velocity);
             write_numbers(file, 3,
@@ -93,7 +86,7 @@ static bool write_forces(const txf_scene *scene, const txf_series *series, const
     for (size_t moment = 0; moment < series->count; moment++) {
         double force[3];
         txf_force_in_world(scene, series->values + 3 * moment, force);
-        fprintf(file, "%.10g", (double)series->steps[moment] * scene->dt);
+        fprintf(file, "%.10g", txf_scene_time_at(scene, series->steps[moment]));
         write_numbers(file, 3, force);
         fputc('\n', file);
     }

@@ -29,3 +29,8 @@ json_t *txf_text_to_json(const char *text) {
     free(ascii);
     return string;
 }
+
+void txf_json_print(FILE *file, const json_t *json) {
+    json_dumpf(json, file, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    fputc('\n', file);
+}

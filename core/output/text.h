@@ -12,3 +12,6 @@ void txf_text_to_html(FILE *file, const char *text);
 
 // JSON is UTF-8, and a path need not be. Then each byte beyond ASCII becomes a question mark.
 json_t *txf_text_to_json(const char *text);
+
+// Indented, and with a line's end after it.
+void txf_json_print(FILE *file, const json_t *json);

@@ -1,12 +1,12 @@
 #include "core/output/vtk.h"
 
-#include <dirent.h>
 #include <inttypes.h>
-#include <jansson.h>
+
 #include <stdlib.h>
 #include <string.h>
 
-hid_t txf_vtk_begin(hid_t file, const txf_vtk_grid *grid) {
+hid_t txf_vtk_begin(hid_t file, const void *context) {
+    const txf_vtk_grid *grid = context;
     const double *along = grid->along, side = grid->spacing;
     const int *n = grid->points;
     // The columns of this matrix are the lattice's axes in the world.
@@ -34,29 +34,25 @@ txf_path txf_vtk_moment(const char *folder, int64_t step) {
     return txf_path_join(txf_vtk_series(folder).text, name);
 }
 
-// The step in the name of one of its files, or -1.
-static int64_t step_in(const char *name) {
+int64_t txf_vtk_step_of(const char *name) {
+    static const char PREFIX[] = "series/step_";
     char *end = NULL;
-    int64_t step = strncmp(name, "step_", 5) == 0 ? strtoll(name + 5, &end, 10) : -1;
+    int64_t step = strncmp(name, PREFIX, strlen(PREFIX)) == 0 ? strtoll(name + strlen(PREFIX), &end, 10) : -1;
     return end && strcmp(end, ".vtkhdf") == 0 ? step : -1;
 }
 
-// The folder is listed, since a resumed run may have had another interval before.
-bool txf_vtk_index(const char *folder, int64_t last_step, double dt, txf_error *error) {
-    struct dirent **entries = NULL;
-    int count = scandir(txf_vtk_series(folder).text, &entries, NULL, versionsort);
-    json_t *files = json_array(), *index = json_pack("{ss so}", "file-series-version", "1.0", "files", files);
-    for (int i = 0; i < count; i++) {
-        int64_t step = step_in(entries[i]->d_name);
-        if (step >= 0 && step <= last_step)
-            json_array_append_new(files,
-                                  json_pack("{ss sf}", "name", txf_path_join(SERIES, entries[i]->d_name).text,
-                                            "time", (double)step * dt));
-        free(entries[i]);
+bool txf_vtk_index(const char *folder, json_t *files, int64_t zero, double dt, txf_error *error) {
+    json_t *moments = json_array(),
+           *index = json_pack("{ss so}", "file-series-version", "1.0", "files", moments), *unused;
+    const char *name;
+    json_object_foreach(files, name, unused) {
+        int64_t step = txf_vtk_step_of(name);
+        if (step >= 0)
+            json_array_append_new(moments,
+                                  json_pack("{ss sf}", "name", name, "time", (double)(step - zero) * dt));
     }
-    free(entries);
-    txf_path path = txf_path_join(folder, "fields.vtkhdf.series");
-    FILE *file = json_array_size(files) ? txf_file_create(path.text, error) : NULL;
+    txf_path path = txf_path_join(folder, TXF_SERIES_INDEX);
+    FILE *file = json_array_size(moments) ? txf_file_create(path.text, error) : NULL;
     if (file) {
         json_dumpf(index, file, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
         txf_file_close(file, path.text, error);

@@ -1,23 +1,13 @@
 // Reading a case: the order of its sections, and the small ones.
 #include <libgen.h>
 #include <math.h>
-#include <stdarg.h>
+
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/file.h"
 #include "core/base/offline.h"
 #include "core/scene/reader.h"
-
-const char *const txf_statistic_names[] = {"speed",
-                                           "k",
-                                           "concentration",
-                                           "speed_rms",
-                                           "speed_ratio",
-                                           "concentration_rms",
-                                           "concentration_peak",
-                                           "dosage",
-                                           "arrival_time",
-                                           NULL};
 
 static txf_node *section(txf_reader *r, const char *key, const char *const *keys) {
     return txf_read_map(r, txf_read_optional(r, r->c->tree, key, "{}"), keys);
@@ -83,32 +73,38 @@ static void read_sections(void *reader) {
     txf_read_wind(r);
     txf_read_domain_centre(r);
     txf_read_geometry(r);
-    txf_read_domain(r);
     txf_read_fix_origin(r);
+    txf_read_sources(r);
+    txf_read_probes(r);
+    txf_read_steering(r);
+    if (r->earlier && r->earlier->has_tracer) txf_case_add_tracer(r->c, r->error);
+    txf_read_domain(r);
     txf_read_faces(r);
     read_fluid(r);
     txf_read_walls(r);
     txf_read_gusts(r);
     read_tracer(r);
     txf_read_time(r);
-    txf_read_sources(r);
-    txf_read_probes(r);
-    txf_read_steering(r);
     txf_read_output(r);
     txf_projection_destroy(r->from_lon_lat);
     txf_projection_destroy(r->from_crs);
 }
 
-txf_case *txf_case_parse(const char *path, const char *text, size_t size, const char *const *settings,
-                         txf_error *error) {
+static txf_case *parse(const char *path, const char *text, size_t size, const char *const *settings,
+                       const txf_earlier_case *earlier, txf_error *error) {
     txf_case *c = txf_allocate(1, sizeof *c, error);
     if (!c) return NULL;
     char *name = txf_pool_print(&c->pool, error, "%s", path),
          *folder = txf_pool_print(&c->pool, error, "%s", path);
     c->tree = txf_tree_parse(&c->pool, name, text, size, error);
     for (; c->tree && settings && *settings; settings++) txf_tree_set(&c->pool, c->tree, *settings, error);
-    if (c->tree && !error->status) {
-        txf_reader reader = {.c = c, .pool = &c->pool, .error = error, .folder = dirname(folder)};
+    if (c->tree && txf_inputs_add(&c->inputs, &c->pool, name, error) && !error->status) {
+        txf_reader reader = {.c = c,
+                             .pool = &c->pool,
+                             .error = error,
+                             .folder = dirname(folder),
+                             .inputs = &c->inputs,
+                             .earlier = earlier};
         txf_offline(read_sections, &reader, error);
     }
     if (!error->status) return c;
@@ -116,27 +112,31 @@ txf_case *txf_case_parse(const char *path, const char *text, size_t size, const 
     return NULL;
 }
 
-txf_case *txf_case_load(const char *path, const char *const *settings, txf_error *error) {
+txf_case *txf_case_open(const char *path, const char *text, const char *const *settings,
+                        const txf_earlier_case *earlier, txf_error *error) {
+    if (text) return parse(path, text, strlen(text), settings, earlier, error);
     size_t size = 0;
-    char *text = txf_file_read(path, &size, error);
-    txf_case *c = text ? txf_case_parse(path, text, size, settings, error) : NULL;
-    free(text);
+    char *file = txf_file_read(path, &size, error);
+    txf_case *c = file ? parse(path, file, size, settings, earlier, error) : NULL;
+    free(file);
     return c;
 }
 
-static bool put_time(txf_case *c, txf_node *map, const char *key, double *time, double value,
-                     txf_error *error) {
-    if (*time == value) return true;
-    *time = value;
-    return txf_node_put(&c->pool, map, key, error, "%s s", txf_exact(value).text);
+txf_case *txf_case_load(const char *path, const char *const *settings, txf_error *error) {
+    return txf_case_open(path, NULL, settings, NULL, error);
 }
 
-bool txf_case_inherit(txf_case *c, double average_from, double probe_every, txf_error *error) {
-    txf_node *time = txf_node_find(c->tree, "time"),
-             *probes = txf_node_find(txf_node_find(c->tree, "output"), "probes");
-    return (!c->default_average_from ||
-            put_time(c, time, "average_from", &c->average_from, average_from, error)) &&
-           (!c->default_probe_every || put_time(c, probes, "every", &c->probe_every, probe_every, error));
+txf_case *txf_case_parse(const char *path, const char *text, size_t size, const char *const *settings,
+                         txf_error *error) {
+    return parse(path, text, size, settings, NULL, error);
+}
+
+bool txf_case_has_finite_release(const txf_case *c) {
+    for (int i = 0; i < c->source_count; i++)
+        if (c->sources[i].puff > 0 || isfinite(c->sources[i].end)) return true;
+    for (int i = 0; i < c->order_count; i++)
+        if (c->orders[i].emits == 0 || c->orders[i].rate == 0) return true;
+    return false;
 }
 
 bool txf_case_add_tracer(txf_case *c, txf_error *error) {
@@ -159,22 +159,8 @@ void txf_case_to_lattice(const txf_case *c, const double position[3], double lat
 void txf_case_destroy(txf_case *c) {
     if (!c) return;
     txf_voxel_file_close(c->geometry.voxels, &(txf_error){0});
+    txf_rtree_free(&c->geometry.index);
     txf_solids_free(&c->solids);
     txf_pool_free(&c->pool);
     free(c);
-}
-
-void txf_case_warn(txf_case *c, const char *format, ...) {
-    char text[2048];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    txf_error lost = {0}; // with no memory even for this, the next allocation will say so
-    const char *line = txf_pool_print(&c->pool, &lost, "%s", text);
-    const char **lines =
-        line ? txf_pool_grow(&c->pool, (void *)c->warnings, c->warning_count, sizeof *lines, &lost) : NULL;
-    if (!lines) return;
-    c->warnings = lines;
-    lines[c->warning_count++] = line;
 }

@@ -1,8 +1,11 @@
 // A case as the user wrote it: in SI units and the world's coordinates. docs/cases.md describes the file.
 #pragma once
 
+#include "core/base/file.h"
+#include "core/base/warnings.h"
 #include "core/flow/setup.h"
 #include "core/gis/gis.h"
+#include "core/scene/statistics.h"
 #include "core/scene/tree.h"
 #include "core/scene/wind.h"
 #include "core/solid/solids.h"
@@ -18,6 +21,9 @@ typedef enum txf_spread { TXF_AT_POINT, TXF_IN_BOX, TXF_ALONG_LINE } txf_spread;
 
 extern const char *const txf_spread_keys[]; // by txf_spread, then NULL
 
+// How the case gives what a source releases.
+typedef enum txf_amount { TXF_BY_RATE, TXF_BY_RATE_PER_LENGTH, TXF_BY_MASS } txf_amount;
+
 typedef struct txf_emission {
     txf_spread spread;
     txf_point *points; // its position, a box's lowest and highest corner, or a line's vertices
@@ -25,7 +31,11 @@ typedef struct txf_emission {
     txf_node *node;    // that holds them
     double rate, puff; // kg/s from the start to the end, and kg at the start
     double start, end;
+    txf_amount given;
 } txf_emission;
+
+// In metres, as if the ground were flat.
+double txf_line_length(const txf_emission *source);
 
 // An entry of `steering`: a change to the wind or to a source, at some time. NaN leaves a number as it is.
 typedef struct txf_order {
@@ -43,34 +53,20 @@ typedef struct txf_order {
 
 enum { TXF_MOST_ORDERS = 10000 };
 
-// The last four are in the order of txf_record.
-typedef enum txf_statistic {
-    TXF_MEAN_SPEED,
-    TXF_ENERGY,
-    TXF_MEAN_CONCENTRATION,
-    TXF_SPEED_RMS,
-    TXF_SPEED_RATIO,
-    TXF_CONCENTRATION_RMS,
-    TXF_CONCENTRATION_PEAK,
-    TXF_TOTAL_DOSAGE,
-    TXF_ARRIVAL_TIME,
-    TXF_STATISTICS
-} txf_statistic;
-
-extern const char *const txf_statistic_names[]; // by txf_statistic, then NULL
-
-static inline bool txf_is_of_tracer(int statistic) {
-    return statistic == TXF_MEAN_CONCENTRATION || statistic >= TXF_CONCENTRATION_RMS;
-}
-
-// The room around what a domain is fitted to, in heights of the tallest solid.
-enum { TXF_UPWIND = 5, TXF_DOWNWIND = 15, TXF_BESIDE = 5, TXF_ABOVE = 5 };
+// What a resumed run takes from the run that wrote its checkpoint, in place of the defaults.
+typedef struct txf_earlier_case {
+    txf_frame frame; // for a domain that is fitted
+    txf_circle surroundings;
+    double spin_up, average_from, probe_every;
+    bool statistics[TXF_STATISTICS]; // these are kept whatever the case asks for
+    bool has_tracer;
+} txf_earlier_case;
 
 typedef struct txf_case {
     txf_pool pool;
-    txf_node *tree; // the file, with every --set and default written in
-    const char **warnings;
-    int warning_count;
+    txf_node *tree;    // the file, with every --set and default written in
+    txf_inputs inputs; // the case's own file, and all that it names
+    txf_warnings warnings;
     const char **findings; // a line for each file of geometry: what was in it
     int finding_count;
 
@@ -94,18 +90,18 @@ typedef struct txf_case {
     int order_count;
     bool has_tracer; // it may, and yet have no source until one is placed
 
-    double duration, average_from;
+    double spin_up, duration, average_from; // the spin-up ends at t = 0
     double probe_every;
     double *map_heights;
     int map_count;
-    const char *map_crs;              // NULL for the world's metres
-    double map_centre[2], map_radius; // what the GeoTIFFs cover
-    double series_every;              // 0 for no series of fields
-    int series_stride;                // in cells
+    const char *map_crs;   // NULL for the world's metres
+    txf_circle map_extent; // the GeoTIFFs cover the square around it
+    double series_every;   // 0 for no series of fields
+    int series_stride;     // in cells
     bool write_fields, statistics[TXF_STATISTICS];
     bool write_checkpoints, write_report;
     double checkpoint_every; // 0 to go by the clock on the wall; infinite for only the last
-    bool default_average_from, default_probe_every; // whether those are shares of the duration
+
 } txf_case;
 
 // `settings` are --set's assignments, and end with NULL.
@@ -115,8 +111,12 @@ txf_case *txf_case_load(const char *path, const char *const *settings, txf_error
 txf_case *txf_case_parse(const char *path, const char *text, size_t size, const char *const *settings,
                          txf_error *error);
 
-// Replaces the defaults that follow the duration with those of an earlier run, which may have been shorter.
-bool txf_case_inherit(txf_case *c, double average_from, double probe_every, txf_error *error);
+// Either of those, for a run that goes on from an earlier one unless that is NULL. `text` may be NULL.
+txf_case *txf_case_open(const char *path, const char *text, const char *const *settings,
+                        const txf_earlier_case *earlier, txf_error *error);
+
+// Whether a source is a puff or has an end, or steering switches one off.
+bool txf_case_has_finite_release(const txf_case *c);
 
 // Makes room for a tracer in a case that has no sources.
 bool txf_case_add_tracer(txf_case *c, txf_error *error);
@@ -130,4 +130,4 @@ void txf_case_destroy(txf_case *c);
 void txf_case_to_lattice(const txf_case *c, const double position[3], double lattice[3]);
 
 // Notes something that the user should know, for the log and the summary.
-void txf_case_warn(txf_case *c, const char *format, ...) TXF_PRINTF(2, 3);
+#define txf_case_warn(c, ...) txf_warn(&(c)->warnings, &(c)->pool, __VA_ARGS__)

@@ -2,12 +2,11 @@
 
 #include <math.h>
 
-static const double MOST_BLOCKAGE = 0.03;
+#include "core/scene/domain_fit.h"
+#include "core/scene/time_scales.h"
+
 static const double ABOVE = 5, BEHIND = 10; // in heights of the tallest solid
 static const double CELLS_ACROSS = 10;
-// The guidelines give no figure for the average. These are in the times that the wind takes to pass a
-// building, and to cross the domain.
-static const double PASSAGES = 100, CROSSINGS = 2;
 
 static void check_room(txf_case *c, const txf_survey *survey, int entry) {
     const int *cells = c->frame.cells, axis = entry / 2;
@@ -15,12 +14,12 @@ static void check_room(txf_case *c, const txf_survey *survey, int entry) {
     double above = cells[2] - height,
            behind = entry % 2 ? survey->bounds.lo[axis] : cells[axis] - survey->bounds.hi[axis];
     double cell = c->frame.cell;
-    if (blockage > MOST_BLOCKAGE)
+    if (blockage > TXF_MOST_BLOCKAGE)
         txf_case_warn(
             c,
             "the solids block %.1f%% of the domain's cross-section, and guidelines allow %g%%; the wind "
             "around them is too fast unless the domain is wider or higher",
-            100 * blockage, 100 * MOST_BLOCKAGE);
+            100 * blockage, 100 * TXF_MOST_BLOCKAGE);
     // A cell's slack allows for the rounding of the height.
     if (above < ABOVE * (height - 1))
         txf_case_warn(c,
@@ -39,34 +38,48 @@ static void check_room(txf_case *c, const txf_survey *survey, int entry) {
             survey->width, CELLS_ACROSS, cell * survey->width / CELLS_ACROSS);
 }
 
-static void check_time(const txf_scene *scene, const txf_survey *survey, int entry) {
+static void check_time(const txf_scene *scene, const txf_survey *survey) {
     txf_case *c = scene->c;
-    const txf_frame *frame = &c->frame;
-    int axis = entry / 2;
-    double crossing =
-        frame->cells[axis] * frame->cell / txf_wind_speed(&c->wind, 0.5 * frame->cells[2] * frame->cell);
-    double width = survey->width * frame->cell;
-    double passage = width > 0 ? width / txf_wind_speed(&c->wind, survey->bounds.hi[2] * frame->cell) : 0;
-    double least = fmax(CROSSINGS * crossing, PASSAGES * passage),
-           ready = crossing + 0.5 * scene->setup.ramp_steps * scene->dt;
-    if (!scene->setup.mean_stride || c->average_from > c->duration || !isfinite(least)) return;
-    if (c->average_from < ready)
+    double least = txf_least_average(c, survey->width * c->frame.cell),
+           wind = txf_crossing_time(c) + 0.5 * scene->setup.ramp_steps * scene->dt - c->spin_up,
+           plume = txf_last_onset(c, c->duration, 1).crossed;
+    if (!scene->setup.mean_stride || c->average_from > c->duration) return;
+    if (c->average_from < wind)
+        txf_case_warn(
+            c,
+            "the means start at %.4g s, and the wind needs until %.4g s to rise and cross the domain; "
+            "raise time.spin_up",
+            c->average_from, wind);
+    else if (c->average_from < plume)
         txf_case_warn(c,
-                      "the means start at %.4g s, and the wind needs %.4g s to rise and cross the domain; "
-                      "raise time.average_from",
-                      c->average_from, ready);
+                      "the means start at %.4g s, and the last plume needs until %.4g s to cross the domain; "
+                      "try time: {duration: auto}",
+                      c->average_from, plume);
     if (c->duration - c->average_from < least)
         txf_case_warn(
             c, "an average of %.4g s is too short for the means to settle; that takes about %.4g s here",
             c->duration - c->average_from, least);
 }
 
+static void check_heights(txf_case *c) {
+    double lowest = INFINITY, first = 0.5 * c->frame.cell;
+    for (int i = 0; i < c->map_count; i++) lowest = fmin(lowest, c->map_heights[i]);
+    for (int i = 0; i < c->probe_count; i++) lowest = fmin(lowest, c->probes[i].position[2]);
+    if (lowest < first * (1 - 1e-9) && c->faces[2][0].kind == TXF_WALL)
+        txf_case_warn(
+            c,
+            "cells of %g m cannot resolve a height of %g m. Under %g m, probes and maps take the wind of the "
+            "lowest cell down by the law of the wall, and its other values as they are",
+            c->frame.cell, lowest, first);
+}
+
 void txf_scene_check_guidelines(const txf_scene *scene, const txf_survey *survey) {
-    int entry = txf_case_entry(scene->c);
-    if (entry < 0 || scene->c->smagorinsky == 0) return;
+    txf_case *c = scene->c;
+    if (c->wall_law) check_heights(c);
+    if (!txf_has_turbulent_inflow(c)) return;
     // They are written for buildings on flat ground.
     static const txf_survey nothing;
-    if (scene->c->geometry.terrain.relief > 0) survey = &nothing;
-    if (survey->volume > 0) check_room(scene->c, survey, entry);
-    if (survey->volume > 0 || scene->c->wind.gusts) check_time(scene, survey, entry);
+    if (c->geometry.terrain.relief > 0) survey = &nothing;
+    if (survey->volume > 0) check_room(c, survey, txf_case_entry(c));
+    if (survey->volume > 0 || c->wind.gusts) check_time(scene, survey);
 }

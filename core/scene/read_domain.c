@@ -1,21 +1,28 @@
 #include <math.h>
+#include <string.h>
 
+#include "core/scene/domain_fit.h"
 #include "core/scene/reader.h"
 
 enum { MOST_CELLS = 1 << 20 }; // along an axis, so that the count of all cells fits in 64 bits
 
 static txf_node *domain_of(txf_reader *r) {
     return txf_read_map(r, txf_read_required(r, r->c->tree, "domain"),
-                        TXF_WORDS("cell", "centre", "size", "cells", "focus"));
+                        TXF_WORDS("cell", "centre", "size", "cells", "focus", "surroundings"));
 }
 
-static txf_node *focus_of(txf_reader *r) {
-    return txf_read_map(r, txf_node_find(domain_of(r), "focus"), TXF_WORDS("centre", "radius"));
+// Its radius is 0 if there is no node.
+static txf_circle read_circle(txf_reader *r, txf_node *node) {
+    txf_node *map = txf_read_map(r, node, TXF_WORDS("centre", "radius")),
+             *centre = txf_read_required(r, map, "centre");
+    double position[3];
+    txf_read_position(r, centre, false, position);
+    return (txf_circle){{position[0], position[1]},
+                        txf_read_quantity(r, txf_read_required(r, map, "radius"), TXF_LENGTH, TXF_POSITIVE)};
 }
 
 void txf_read_domain_centre(txf_reader *r) {
-    txf_node *centre = txf_node_find(domain_of(r), "centre");
-    if (!centre && focus_of(r)) centre = txf_read_required(r, focus_of(r), "centre");
+    txf_node *map = domain_of(r), *centre = txf_node_find(map, "centre");
     double position[3];
     txf_read_position(r, centre, false, position);
     if (position[2] != 0)
@@ -23,6 +30,7 @@ void txf_read_domain_centre(txf_reader *r) {
                       "the domain's floor is z = 0; give the centre of the floor, without a height");
     r->c->frame.centre[0] = position[0];
     r->c->frame.centre[1] = position[1];
+    r->focus = read_circle(r, txf_node_find(map, "focus"));
 }
 
 static void set_cells(txf_reader *r, const txf_node *node, const double cells[3]) {
@@ -57,27 +65,16 @@ static void read_size(txf_reader *r, txf_node *node) {
     set_cells(r, node, cells);
 }
 
-// The bounds of the focus, or else of the shapes, or else of the terrain, along a frame's axes.
-static txf_bounds find_subject(txf_reader *r, const txf_frame *frame) {
-    const txf_geometry *geometry = &r->c->geometry;
-    txf_bounds subject = txf_geometry_bounds(geometry, 0, frame);
-    if (!geometry->shape_count && geometry->terrain.raster)
-        txf_bounds_add_turned(&subject, &geometry->terrain.known, frame);
-    if (!focus_of(r)) return isinf(subject.lo[0]) ? (txf_bounds){0} : subject;
-    double centre[3],
-        radius = txf_read_quantity(r, txf_read_required(r, focus_of(r), "radius"), TXF_LENGTH, TXF_POSITIVE);
-    txf_read_position(r, txf_read_required(r, focus_of(r), "centre"), false, centre);
-    txf_frame_turn_to_lattice(frame, centre, centre);
-    return (txf_bounds){{centre[0] - radius, centre[1] - radius}, {centre[0] + radius, centre[1] + radius}};
+static void put_centre(txf_reader *r, txf_node *map) {
+    const double *centre = r->c->frame.centre;
+    txf_node_put(r->pool, map, "centre", r->error, "[%s, %s]", txf_exact(centre[0]).text,
+                 txf_exact(centre[1]).text);
 }
 
-static void set_centre(txf_reader *r, txf_node *map, const txf_bounds *bounds) {
-    txf_frame *frame = &r->c->frame;
+static void centre_on(txf_frame *frame, const txf_bounds *bounds) {
     double middle[] = {txf_bounds_middle(bounds, 0), txf_bounds_middle(bounds, 1), 0};
     txf_frame_turn_to_world(frame, middle, middle);
     for (int axis = 0; axis < 2; axis++) frame->centre[axis] = round(middle[axis] * 1e9) / 1e9;
-    txf_node_put(r->pool, map, "centre", r->error, "[%s, %s]", txf_exact(frame->centre[0]).text,
-                 txf_exact(frame->centre[1]).text);
 }
 
 static double relief_of(txf_case *c, const txf_frame *frame, const txf_bounds *area) {
@@ -85,43 +82,99 @@ static double relief_of(txf_case *c, const txf_frame *frame, const txf_bounds *a
     return c->geometry.terrain.relief;
 }
 
-static void fit(txf_reader *r, txf_node *map, txf_bounds bounds, double height) {
-    txf_frame *frame = &r->c->frame;
-    if (r->c->geometry.voxels || height <= 0 || txf_node_find(map, "centre")) {
+// A resumed run keeps its lattice, even if this release would choose another. With another cell or wind it
+// is about to be refused.
+static const txf_earlier_case *earlier_lattice(const txf_reader *r) {
+    const txf_frame *now = &r->c->frame, *then = r->earlier ? &r->earlier->frame : NULL;
+    return then && fabs(then->cell / now->cell - 1) < 1e-9 &&
+                   hypot(then->along[0] - now->along[0], then->along[1] - now->along[1]) < 1e-9
+               ? r->earlier
+               : NULL;
+}
+
+static void read_surroundings(txf_reader *r, txf_node *map, bool fitted) {
+    txf_case *c = r->c;
+    txf_node *node = txf_node_find(map, "surroundings");
+    if (!node && fitted && r->focus.radius > 0 && c->geometry.shape_count) {
+        txf_circle usual = earlier_lattice(r) ? r->earlier->surroundings : txf_surroundings_of(c, r->focus);
+        if (usual.radius > 0)
+            node = txf_node_put(r->pool, map, "surroundings", r->error,
+                                "{centre: [%.12g, %.12g], radius: %.6g m}", usual.centre[0], usual.centre[1],
+                                usual.radius);
+    }
+    if (!txf_node_is(node, "none")) c->geometry.surroundings = read_circle(r, node);
+}
+
+// Such a point is mostly in another coordinate system, and the domain would grow to take it in.
+static void refuse_distant_points(txf_reader *r, const txf_node *map, const txf_contents *contents) {
+    static const double FARTHEST = 100e3;
+    const txf_bounds *sets[] = {&contents->sources, &contents->probes}, *solids = &contents->solids;
+    for (int i = 0; i < 4; i++) {
+        double gap =
+            fmax(solids->lo[i % 2] - sets[i / 2]->lo[i % 2], sets[i / 2]->hi[i % 2] - solids->hi[i % 2]);
+        if (gap > FARTHEST)
+            txf_node_fail(
+                map, r->error,
+                "it cannot be fitted to a %s that is %.4g km from the geometry. Positions are in metres from "
+                "the origin, unless they are given as lon and lat or as easting and northing",
+                i / 2 ? "probe" : "source", gap / 1000);
+    }
+}
+
+static void fit(txf_reader *r, txf_node *map, const txf_contents *unturned) {
+    txf_case *c = r->c;
+    txf_frame *frame = &c->frame;
+    double relief = relief_of(c, TXF_UNTURNED, &unturned->solids);
+    if (c->geometry.voxels || fmax(c->geometry.tallest, relief) <= 0 || txf_node_find(map, "centre"))
         txf_node_fail(
             map, r->error,
             "give 'size' or 'cells'. Only a domain with geometry above the floor and no 'centre' is fitted");
-        return;
+    refuse_distant_points(r, map, unturned);
+    txf_contents contents;
+    if (r->error->status || !txf_contents_find(&contents, c, &r->focus, frame, r->error)) return;
+    c->map_extent = txf_domain_reach(unturned, relief, frame->cell);
+    if (earlier_lattice(r)) {
+        memcpy(frame->cells, r->earlier->frame.cells, sizeof frame->cells);
+        memcpy(frame->centre, r->earlier->frame.centre, sizeof frame->centre);
+    } else {
+        txf_bounds domain = txf_domain_fit(&contents, relief, frame->cell);
+        double cells[3];
+        for (int axis = 0; axis < 3; axis++)
+            cells[axis] = round(txf_bounds_side(&domain, axis) / frame->cell);
+        cells[2] += ceil(relief_of(c, frame, &domain) / frame->cell);
+        set_cells(r, map, cells);
+        centre_on(frame, &domain);
     }
-    const double before[] = {TXF_UPWIND * height, TXF_BESIDE * height},
-                 after[] = {TXF_DOWNWIND * height, TXF_BESIDE * height};
-    double cells[3];
-    for (int axis = 0; axis < 2; axis++) {
-        // Whole cells, so that a box's faces are cells' faces.
-        bounds.lo[axis] -= ceil(before[axis] / frame->cell) * frame->cell;
-        cells[axis] = ceil((txf_bounds_side(&bounds, axis) + after[axis]) / frame->cell - 1e-9);
-        bounds.hi[axis] = bounds.lo[axis] + cells[axis] * frame->cell;
-    }
-    cells[2] = ceil(
-        (relief_of(r->c, frame, &bounds) + r->c->geometry.tallest + TXF_ABOVE * height) / frame->cell - 1e-9);
-    set_cells(r, map, cells);
-    set_centre(r, map, &bounds);
+    put_centre(r, map);
     txf_node_put(r->pool, map, "cells", r->error, "[%d, %d, %d]", frame->cells[0], frame->cells[1],
                  frame->cells[2]);
 }
 
-// A circle that would hold the domain in any wind. `fitted_to` is a height, or 0.
-static void set_map_circle(txf_reader *r, const txf_bounds *subject, bool centred, double fitted_to) {
+// The bounds of the focus, or else of the shapes, or else of the terrain, along a frame's axes.
+static txf_bounds bounds_to_centre_on(const txf_reader *r, const txf_frame *frame) {
+    const txf_geometry *geometry = &r->c->geometry;
+    txf_bounds bounds = txf_geometry_bounds(geometry, 0, frame);
+    if (!geometry->shape_count && geometry->terrain.raster)
+        txf_bounds_add_turned(&bounds, &geometry->terrain.known, frame);
+    double centre[] = {r->focus.centre[0], r->focus.centre[1], 0};
+    txf_frame_turn_to_lattice(frame, centre, centre);
+    return r->focus.radius > 0 || txf_bounds_are_empty(&bounds)
+               ? (txf_bounds){{centre[0], centre[1]}, {centre[0], centre[1]}}
+               : bounds;
+}
+
+// For a domain whose size is given. The maps cover it in any wind, though its centre may move with that.
+static void place(txf_reader *r, txf_node *map) {
     txf_case *c = r->c;
-    // A turned subject is bounded by the corners of its own bounds, so its middle moves a little.
-    double radius = 0.5 * hypot(txf_bounds_side(subject, 0), txf_bounds_side(subject, 1)),
-           cell = c->frame.cell;
-    for (int axis = 0; axis < 2; axis++)
-        c->map_centre[axis] = centred ? c->frame.centre[axis] : txf_bounds_middle(subject, axis);
-    c->map_radius =
-        fitted_to > 0
-            ? hypot(radius + TXF_DOWNWIND * fitted_to + cell, radius + TXF_BESIDE * fitted_to + cell)
-            : 0.5 * cell * hypot(c->frame.cells[0], c->frame.cells[1]) + (centred ? 0 : radius);
+    txf_frame *frame = &c->frame;
+    c->map_extent = (txf_circle){{frame->centre[0], frame->centre[1]},
+                                 0.5 * frame->cell * hypot(frame->cells[0], frame->cells[1])};
+    if (txf_node_find(map, "centre")) return;
+    txf_bounds turned = bounds_to_centre_on(r, frame), unturned = bounds_to_centre_on(r, TXF_UNTURNED);
+    centre_on(frame, &turned);
+    put_centre(r, map);
+    for (int axis = 0; axis < 2; axis++) c->map_extent.centre[axis] = txf_bounds_middle(&unturned, axis);
+    c->map_extent.radius += 0.5 * hypot(txf_bounds_side(&unturned, 0), txf_bounds_side(&unturned, 1));
 }
 
 static void check_voxels(txf_reader *r, const txf_node *map) {
@@ -146,19 +199,24 @@ void txf_read_domain(txf_reader *r) {
     if (size && cells)
         txf_node_fail(cells, r->error,
                       "give 'size' or 'cells', not both. --set domain.size=null takes one away");
-    txf_bounds subject = find_subject(r, frame), unturned = find_subject(r, TXF_UNTURNED);
+    bool fitted = !size && !cells;
+    read_surroundings(r, map, fitted);
+    txf_geometry *geometry = &r->c->geometry;
+    txf_contents contents = {0};
+    if (!r->error->status && (fitted || geometry->surroundings.radius > 0))
+        txf_contents_find(&contents, r->c, &r->focus, &(txf_frame){.cell = frame->cell, .along = {1, 0}},
+                          r->error);
     if (r->error->status) return;
 
-    bool centred = txf_node_find(map, "centre");
-    double height =
-        size || cells ? 0 : fmax(r->c->geometry.tallest, relief_of(r->c, TXF_UNTURNED, &unturned));
     if (size) read_size(r, size);
     if (cells) read_cells(r, cells);
-    if (!size && !cells) fit(r, map, subject, height);
-    if (!txf_node_find(map, "centre")) set_centre(r, map, &subject);
+    if (fitted)
+        fit(r, map, &contents);
+    else
+        place(r, map);
     if (r->error->status) return;
 
-    set_map_circle(r, &unturned, centred, height);
+    if (geometry->surroundings.radius > 0 && !geometry->voxels) geometry->tallest = contents.solids.hi[2];
     txf_bounds floor = txf_frame_bounds(frame);
     if (relief_of(r->c, frame, &floor) >= floor.hi[2])
         txf_node_fail(map, r->error, "it is %g m high, and the terrain rises by %.4g m in it", floor.hi[2],

@@ -67,19 +67,22 @@ static void doubt_height(txf_reader *r, const txf_node *node, double tallest) {
 static void report_footprints(txf_reader *r, const txf_node *node, const txf_gis_file *file,
                               const txf_footprints *f, txf_bounds bounds) {
     txf_place place = txf_node_place(node);
-    char content[128];
+    char content[192];
     int length = snprintf(content, sizeof content, "%d buildings on %.0f m2", f->buildings, f->area);
+    if (f->without_height && f->default_height > 0)
+        length += snprintf(content + length, sizeof content - (size_t)length,
+                           ", of which %d take 'default_height'", f->without_height);
     if (f->others)
         snprintf(content + length, sizeof content - (size_t)length, ", and %d other features", f->others);
     note_file(r, node, file->found_crs, bounds, content);
-    if (f->without_height)
-        txf_case_warn(r->c, "%s: %d footprints have no height in the field '%s'; they %s", place.text,
-                      f->without_height,
+    if (f->without_height && f->default_height == 0)
+        txf_case_warn(r->c,
+                      "%s: %d footprints have no height in the field '%s'; they are left out, unless you "
+                      "give 'default_height'",
+                      place.text, f->without_height,
                       f->height   ? f->height
                       : f->levels ? f->levels
-                                  : "height",
-                      f->default_height > 0 ? "take 'default_height'"
-                                            : "are left out, unless you give 'default_height'");
+                                  : "height");
     if (f->broken)
         txf_case_warn(
             r->c, "%s: %d buildings are left out: they have no outline, or their base is not below their top",

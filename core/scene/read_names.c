@@ -1,5 +1,4 @@
-#include <stdlib.h>
-#include <string.h>
+#include <jansson.h>
 
 #include "core/base/spelling.h"
 #include "core/scene/reader.h"
@@ -14,22 +13,16 @@ const char *txf_read_name(txf_reader *r, txf_node *entry, const char *stem, int 
     return name;
 }
 
-static int by_text_and_line(const void *a, const void *b) {
-    const txf_node *first = a, *second = b;
-    int order = strcmp(first->text, second->text);
-    return order ? order : first->line - second->line;
-}
-
 void txf_read_check_names(txf_reader *r, const txf_node *list) {
-    if (r->error->status) return;
-    size_t count = 0;
-    txf_node *names = txf_pool_allocate(r->pool, (size_t)txf_node_count(list), sizeof *names, r->error);
-    if (!names) return;
-    for (const txf_node *entry = list->first; entry; entry = entry->next)
-        names[count++] = *txf_node_find(entry, "name");
-    qsort(names, count, sizeof *names, by_text_and_line);
-    for (size_t i = 1; i < count; i++)
-        if (strcmp(names[i].text, names[i - 1].text) == 0)
-            txf_node_fail(&names[i], r->error, "the name '%s' is already taken, on line %d", names[i].text,
-                          names[i - 1].line);
+    json_t *lines = json_object();
+    for (const txf_node *entry = r->error->status ? NULL : list->first; entry && !r->error->status;
+         entry = entry->next) {
+        const txf_node *name = txf_node_find(entry, "name");
+        const json_t *taken = json_object_get(lines, name->text);
+        if (taken)
+            txf_node_fail(name, r->error, "the name '%s' is already taken, on line %d", name->text,
+                          (int)json_integer_value(taken));
+        json_object_set_new_nocheck(lines, name->text, json_integer(name->line));
+    }
+    json_decref(lines);
 }

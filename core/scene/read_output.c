@@ -1,28 +1,9 @@
-// The sections `time` and `output`.
+// The section `output`.
 #include <math.h>
 
 #include "core/scene/reader.h"
 
 enum { MOST_MAPS = 100 };
-
-// A time whose default is a part of the duration.
-static double read_share(txf_reader *r, txf_node *map, const char *key, double parts, txf_sign sign) {
-    char fallback[48];
-    snprintf(fallback, sizeof fallback, "%.9g s", r->c->duration / parts);
-    return txf_read_quantity(r, txf_read_optional(r, map, key, fallback), TXF_TIME, sign);
-}
-
-void txf_read_time(txf_reader *r) {
-    txf_case *c = r->c;
-    txf_node *map =
-        txf_read_map(r, txf_read_required(r, c->tree, "time"), TXF_WORDS("duration", "average_from"));
-    c->duration = txf_read_quantity(r, txf_read_required(r, map, "duration"), TXF_TIME, TXF_POSITIVE);
-    c->default_average_from = !txf_node_find(map, "average_from");
-    c->average_from = read_share(r, map, "average_from", 2, TXF_NOT_NEGATIVE);
-    if (c->average_from > c->duration)
-        txf_case_warn(c, "%s: this is after the end at %g s, so there will be nothing to average",
-                      txf_node_place(txf_node_find(map, "average_from")).text, c->duration);
-}
 
 // Head height in a domain that a person could stand in. In a model or a box, as near to that as makes sense.
 static double street_level(const txf_case *c) {
@@ -47,14 +28,15 @@ static void read_map_grid(txf_reader *r, txf_node *map) {
     if (saved) saved->quoted = true;
 
     char fallback[128];
-    snprintf(fallback, sizeof fallback, "{centre: [%.9g, %.9g], radius: %.6g}", c->map_centre[0],
-             c->map_centre[1], c->map_radius);
+    snprintf(fallback, sizeof fallback, "{centre: [%.9g, %.9g], radius: %.6g}", c->map_extent.centre[0],
+             c->map_extent.centre[1], c->map_extent.radius);
     txf_node *extent =
         txf_read_map(r, txf_read_optional(r, map, "extent", fallback), TXF_WORDS("centre", "radius"));
     double centre[3];
     txf_read_position(r, txf_read_required(r, extent, "centre"), false, centre);
-    for (int axis = 0; axis < 2; axis++) c->map_centre[axis] = centre[axis];
-    c->map_radius = txf_read_quantity(r, txf_read_required(r, extent, "radius"), TXF_LENGTH, TXF_POSITIVE);
+    for (int axis = 0; axis < 2; axis++) c->map_extent.centre[axis] = centre[axis];
+    c->map_extent.radius =
+        txf_read_quantity(r, txf_read_required(r, extent, "radius"), TXF_LENGTH, TXF_POSITIVE);
 }
 
 static void read_maps(txf_reader *r, txf_node *node) {
@@ -92,21 +74,48 @@ static void read_series(txf_reader *r, txf_node *node) {
     r->c->series_stride = txf_read_integer(r, txf_read_optional(r, map, "stride", "1"), 1, 1024);
 }
 
+// A statistic that a resumed run began with joins the list.
+static void read_statistics(txf_reader *r, txf_node *map) {
+    txf_case *c = r->c;
+    const char *names[TXF_STATISTICS + 1] = {0};
+    for (int i = 0; i < TXF_STATISTICS; i++) names[i] = txf_statistics[i].name;
+    bool given = txf_node_find(map, "fields") && !txf_node_is(txf_node_find(map, "fields"), "none");
+    txf_node *list = txf_read_optional(r, map, "fields", "[speed, k, concentration]");
+    c->write_fields = !txf_node_is(list, "none");
+    for (const txf_node *entry = c->write_fields ? txf_read_list(r, list) : NULL; entry; entry = entry->next)
+        c->statistics[txf_read_word(r, entry, names)] = true;
+    bool finite = txf_case_has_finite_release(c);
+    for (int i = 0; i < TXF_STATISTICS && !r->error->status; i++) {
+        bool wanted =
+            r->earlier ? r->earlier->statistics[i] : !given && finite && txf_statistics[i].of_whole_run;
+        if (wanted && !c->statistics[i] && c->write_fields)
+            txf_node_add(r->pool, list, NULL, TXF_SCALAR, names[i], r->error);
+        c->statistics[i] |= wanted;
+    }
+    if (c->statistics[TXF_SPEED_RATIO] && !c->wind.blows)
+        txf_node_fail(list, r->error, "speed_ratio needs a 'wind'");
+}
+
+// Very many probes are sampled less often, so that their series stays of a size that programs can open.
+static void read_probe_interval(txf_reader *r, txf_node *node) {
+    enum { MOMENTS = 1000, ROWS = 2000000 };
+    txf_case *c = r->c;
+    char fallback[48];
+    snprintf(fallback, sizeof fallback, "%.9g s",
+             r->earlier ? r->earlier->probe_every
+                        : c->duration / txf_min(MOMENTS, ROWS / txf_max(c->probe_count, 1)));
+    c->probe_every = txf_read_quantity(
+        r, txf_read_optional(r, txf_read_map(r, node, TXF_WORDS("every")), "every", fallback), TXF_TIME,
+        TXF_POSITIVE);
+}
+
 void txf_read_output(txf_reader *r) {
     txf_case *c = r->c;
     txf_node *map = txf_read_map(r, txf_read_optional(r, c->tree, "output", "{}"),
                                  TXF_WORDS("maps", "fields", "series", "probes", "checkpoint", "report"));
     read_maps(r, txf_read_optional(r, map, "maps", "{}"));
-    txf_node *fields = txf_read_optional(r, map, "fields", "[speed, k, concentration]");
-    c->write_fields = !txf_node_is(fields, "none");
-    for (const txf_node *entry = c->write_fields ? txf_read_list(r, fields) : NULL; entry;
-         entry = entry->next)
-        c->statistics[txf_read_word(r, entry, txf_statistic_names)] = true;
-    if (c->statistics[TXF_SPEED_RATIO] && !c->wind.blows)
-        txf_node_fail(fields, r->error, "speed_ratio needs a 'wind'");
-    txf_node *probes = txf_read_map(r, txf_read_optional(r, map, "probes", "{}"), TXF_WORDS("every"));
-    c->default_probe_every = !txf_node_find(probes, "every");
-    c->probe_every = read_share(r, probes, "every", 1000, TXF_POSITIVE);
+    read_statistics(r, map);
+    read_probe_interval(r, txf_read_optional(r, map, "probes", "{}"));
     read_series(r, txf_read_optional(r, map, "series", "none"));
     read_checkpoint(r, txf_read_optional(r, map, "checkpoint", "{}"));
     c->write_report =

@@ -32,7 +32,7 @@ static void add_point(txf_reader *r, txf_emission *source, const char *name, txf
     txf_read_position(r, node, true, point->position);
 }
 
-static double length_of(const txf_emission *source) {
+double txf_line_length(const txf_emission *source) {
     double length = 0;
     for (int i = 1; i < source->point_count; i++) {
         const double *a = source->points[i - 1].position, *b = source->points[i].position;
@@ -60,25 +60,27 @@ static void read_place(txf_reader *r, txf_node *entry, const char *name, txf_emi
                           "expected a list of two or more positions, as in [[0, 0, 1], [50, 0, 1]]");
         for (txf_node *vertex = txf_read_list(r, node); vertex; vertex = vertex->next)
             add_point(r, source, name, vertex);
-        if (length_of(source) == 0) txf_node_fail(node, r->error, "has no length; give a 'position' instead");
+        if (txf_line_length(source) == 0)
+            txf_node_fail(node, r->error, "has no length; give a 'position' instead");
     }
 }
 
 static void read_amount(txf_reader *r, txf_node *entry, txf_emission *source) {
-    enum { RATE, RATE_PER_LENGTH, MASS };
+
     static const char *const keys[] = {"rate", "rate_per_length", "mass"};
     static const txf_dimension dimensions[] = {TXF_MASS_RATE, TXF_MASS_RATE_PER_LENGTH, TXF_MASS};
     int kind = read_choice(r, entry, keys);
+    source->given = (txf_amount)kind;
     const txf_node *node = txf_node_find(entry, keys[kind]);
     double amount = txf_read_quantity(r, node, dimensions[kind], TXF_NOT_NEGATIVE);
     if (r->error->status) return;
-    if (kind == RATE_PER_LENGTH && source->spread != TXF_ALONG_LINE)
+    if (kind == TXF_BY_RATE_PER_LENGTH && source->spread != TXF_ALONG_LINE)
         txf_node_fail(node, r->error, "only a 'line' has a length; give a 'rate'");
     // A mass with no end is a puff, and its rate comes out as 0.
-    source->rate = kind == RATE              ? amount
-                   : kind == RATE_PER_LENGTH ? amount * length_of(source)
-                                             : amount / (source->end - source->start);
-    source->puff = kind == MASS && isinf(source->end) ? amount : 0;
+    source->rate = kind == TXF_BY_RATE              ? amount
+                   : kind == TXF_BY_RATE_PER_LENGTH ? amount * txf_line_length(source)
+                                                    : amount / (source->end - source->start);
+    source->puff = kind == TXF_BY_MASS && isinf(source->end) ? amount : 0;
 }
 
 static void read_source(txf_reader *r, txf_node *entry, int index, txf_emission *source) {
@@ -92,8 +94,6 @@ static void read_source(txf_reader *r, txf_node *entry, int index, txf_emission 
     if (source->end <= source->start)
         txf_node_fail(end, r->error, "must be after 'start', which is %g s", source->start);
     read_amount(r, entry, source);
-    if (!r->error->status && source->start >= r->c->duration)
-        txf_case_warn(r->c, "%s: the source starts after the run has ended", txf_node_place(start).text);
 }
 
 void txf_read_sources(txf_reader *r) {

@@ -28,7 +28,7 @@ static void read_source_order(txf_reader *r, txf_node *entry, txf_order *order) 
 void txf_read_order(txf_reader *r, txf_node *entry, txf_order *order) {
     *order = (txf_order){.node = entry, .speed = NAN, .from = NAN, .rate = NAN, .emits = -1};
     if (!txf_read_map(r, entry, TXF_WORDS("at", "wind", "source", "position", "rate", "emits"))) return;
-    order->time = txf_read_quantity(r, txf_read_required(r, entry, "at"), TXF_TIME, TXF_NOT_NEGATIVE);
+    order->time = txf_read_quantity(r, txf_read_required(r, entry, "at"), TXF_TIME, TXF_ANY_SIGN);
     if (txf_node_find(entry, "wind"))
         read_wind_order(r, entry, order);
     else if (txf_node_find(entry, "source"))

@@ -12,30 +12,56 @@ static int by_height(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-// From the three RMS columns, or else k, or else the RMS along the wind. False if the row has none of them.
-static bool read_turbulence(txf_reader *r, const txf_node *row, txf_turbulence *turbulence) {
+// From the three RMS columns, or else k, or else the RMS or the intensity along the wind. False if the row
+// has none of them.
+static bool read_turbulence(txf_reader *r, const txf_node *row, double speed, txf_turbulence *turbulence) {
     const txf_node *rms[] = {txf_node_find(row, "u_rms"), txf_node_find(row, "v_rms"),
                              txf_node_find(row, "w_rms")},
-                   *k = txf_node_find(row, "k");
+                   *k = txf_node_find(row, "k"), *intensity = txf_node_find(row, "intensity");
     bool all = rms[0] && rms[1] && rms[2];
-    *turbulence = txf_turbulence_with(txf_read_quantity(r, k, TXF_NUMBER, TXF_NOT_NEGATIVE));
+    *turbulence = txf_turbulence_with(txf_read_quantity(r, k, TXF_ENERGY_PER_MASS, TXF_NOT_NEGATIVE));
     for (int axis = 0; all && axis < 3; axis++)
         turbulence->rms[axis] = txf_read_quantity(r, rms[axis], TXF_SPEED, TXF_NOT_NEGATIVE);
-    if (all || k || !rms[0]) return all || k;
+    if (all || k || !(rms[0] || intensity)) return all || k;
     // A single hot wire measures only this component.
-    double along = txf_read_quantity(r, rms[0], TXF_SPEED, TXF_NOT_NEGATIVE);
+    double along = rms[0] ? txf_read_quantity(r, rms[0], TXF_SPEED, TXF_NOT_NEGATIVE)
+                          : speed * txf_read_quantity(r, intensity, TXF_FRACTION, TXF_NOT_NEGATIVE);
+    if (!rms[0] && along > speed)
+        txf_node_fail(intensity, r->error,
+                      "%s is more than 1; if it is a percentage, put %% in the column's header",
+                      intensity->text);
     *turbulence = txf_turbulence_with(pow(along / txf_turbulence_with(1).rms[0], 2));
     return true;
 }
 
+#define RMS_COLUMN(u)                                                                                    \
+    {                                                                                                    \
+        u "_rms",                                                                                        \
+            {u "_rms", "rms_" u, "sigma_" u, u "_sigma", u "_std", "std_" u, u "_sd", u "'", u "'_rms"}, \
+            false, true, TXF_SPEED                                                                       \
+    }
+
 static void read_measured(txf_reader *r, txf_node *node, txf_wind *wind) {
     static const txf_column columns[] = {
-        {"z", {"z_m", "z", "height_m", "height", "z_fullscale_m"}, .required = true, .numeric = true},
-        {"speed", {"U_m_s", "U", "speed_m_s", "speed"}, .required = true, .numeric = true},
-        {"k", {"k_m2_s2", "k", "tke"}, .numeric = true},
-        {"u_rms", {"u_rms_m_s", "u_rms", "sigma_u"}, .numeric = true},
-        {"v_rms", {"v_rms_m_s", "v_rms", "sigma_v"}, .numeric = true},
-        {"w_rms", {"w_rms_m_s", "w_rms", "sigma_w"}, .numeric = true},
+        {"z", {"z", "height", "z_fullscale"}, true, true, TXF_LENGTH},
+        {"speed",
+         {"U", "speed", "wind_speed", "velocity", "U_mean", "mean_speed", "mean_wind_speed"},
+         true,
+         true,
+         TXF_SPEED},
+        {"k",
+         {"k", "tke", "turbulent_kinetic_energy", "turbulence_kinetic_energy"},
+         false,
+         true,
+         TXF_ENERGY_PER_MASS},
+        {"intensity",
+         {"I_u", "TI", "TI_u", "intensity", "turbulence_intensity", "turbulent_intensity"},
+         false,
+         true,
+         TXF_FRACTION},
+        RMS_COLUMN("u"),
+        RMS_COLUMN("v"),
+        RMS_COLUMN("w"),
         {0},
     };
     const char *path = txf_read_path(r, node);
@@ -48,12 +74,17 @@ static void read_measured(txf_reader *r, txf_node *node, txf_wind *wind) {
         txf_profile_point *point = &wind->points[wind->point_count++];
         point->height = txf_read_quantity(r, txf_read_required(r, row, "z"), TXF_LENGTH, TXF_NOT_NEGATIVE);
         point->speed = txf_read_quantity(r, txf_read_required(r, row, "speed"), TXF_SPEED, TXF_NOT_NEGATIVE);
-        bool turbulent = read_turbulence(r, row, &point->turbulence);
+        bool turbulent = read_turbulence(r, row, point->speed, &point->turbulence);
         if (row == rows->first) wind->measured_turbulence = turbulent;
         if (turbulent != wind->measured_turbulence)
             txf_node_fail(row, r->error,
                           "some rows give the turbulence and others do not; give it in all or none");
     }
+    if (!wind->measured_turbulence &&
+        (rows->text[0] || txf_node_find(rows->first, "v_rms") || txf_node_find(rows->first, "w_rms")))
+        txf_case_warn(
+            r->c, "%s: the gusts follow from the roughness, since the table has no column k, u_rms or TI%s%s",
+            txf_node_place(node).text, rows->text[0] ? "; it does not use " : "", rows->text);
     qsort(wind->points, (size_t)wind->point_count, sizeof *wind->points, by_height);
     for (int i = 1; i < wind->point_count; i++)
         if (wind->points[i].height == wind->points[i - 1].height &&

@@ -21,6 +21,14 @@ txf_node *txf_read_optional(txf_reader *r, txf_node *map, const char *key, const
     return node || !readable(r, map) ? node : txf_node_put(r->pool, map, key, r->error, "%s", fallback);
 }
 
+// A list or a section is left empty when its entries are turned into comments. A single value is not.
+static bool is_forgotten(const txf_node *value) {
+    static const char *const collections[] = {"geometry", "sources", "probes",     "steering",   "output",
+                                              "fluid",    "tracer",  "faces",      "ground",     "walls",
+                                              "blocks",   "maps",    "checkpoint", "parameters", NULL};
+    return txf_node_is_null(value) && !value->text[0] && txf_word_index(value->key, collections) < 0;
+}
+
 txf_node *txf_read_map(txf_reader *r, txf_node *node, const char *const *keys) {
     if (!readable(r, node)) return NULL;
     if (node->kind != TXF_MAP)
@@ -32,6 +40,9 @@ txf_node *txf_read_map(txf_reader *r, txf_node *node, const char *const *keys) {
             txf_node_fail(child, r->error, "unknown key '%s'; %s", child->key,
                           split ? "write decimals with a point, not a comma"
                                 : txf_word_advice(child->key, keys).text);
+        } else if (is_forgotten(child)) {
+            txf_node_fail(child, r->error, "has no value; give one, or %s",
+                          child->line ? "remove the key" : "null to remove the key");
         }
     return readable(r, node) ? node : NULL;
 }
@@ -115,7 +126,7 @@ const char *txf_read_path(txf_reader *r, txf_node *node) {
         txf_node_fail(node, r->error, "%s%s%s", cause.message,
                       errno == ENOENT ? ". Paths are relative to the file that names them" : "",
                       strchr(text, '\\') ? ", and have / between folders" : "");
-    return readable(r, node) ? node->text : NULL;
+    return readable(r, node) && txf_inputs_add(r->inputs, r->pool, node->text, r->error) ? node->text : NULL;
 }
 
 void txf_read_blame(txf_reader *r, const txf_node *node, const txf_error *cause) {

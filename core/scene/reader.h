@@ -15,6 +15,9 @@ typedef struct txf_reader {
     txf_pool *pool;
     txf_error *error;
     const char *folder;                      // of the case file
+    txf_inputs *inputs;                      // takes each path that is read
+    const txf_earlier_case *earlier;         // or NULL
+    txf_circle focus;                        // with a radius of 0 if there is none
     bool origin_is_open;                     // the next place on the Earth may become the origin
     bool roughness_is_fitted;                // the wind's, to its measured profile
     txf_projection *from_lon_lat, *from_crs; // made when first needed
@@ -37,7 +40,7 @@ txf_node *txf_read_required(txf_reader *r, txf_node *map, const char *key);
 // The value, or else the default, given as YAML, which is written into the tree.
 txf_node *txf_read_optional(txf_reader *r, txf_node *map, const char *key, const char *fallback);
 
-// Returns the node if it is a map with no other keys than these.
+// Returns the node if it is a map with no other keys than these, and none whose value was forgotten.
 txf_node *txf_read_map(txf_reader *r, txf_node *node, const char *const *keys);
 
 // The first entry of a list.
@@ -74,7 +77,7 @@ void txf_read_blame(txf_reader *r, const txf_node *node, const txf_error *cause)
 // By default the stem and the entry's number.
 const char *txf_read_name(txf_reader *r, txf_node *entry, const char *stem, int index);
 
-// --set finds a list's entries by name, so no two may have the same.
+// --set and the tables of results know a list's entries by name, so no two may have the same.
 void txf_read_check_names(txf_reader *r, const txf_node *list);
 
 // ---- Positions (read_position.c)
@@ -83,7 +86,8 @@ void txf_read_check_names(txf_reader *r, const txf_node *list);
 // 0.
 void txf_read_position(txf_reader *r, txf_node *node, bool needs_z, double position[3]);
 
-// The `origin` key, before any position; and after the domain and the geometry, what they have made of it.
+// The `origin` key, before any position; and after the domain's centre and the geometry, what they have made
+// of it.
 void txf_read_origin(txf_reader *r);
 void txf_read_fix_origin(txf_reader *r);
 
@@ -113,5 +117,5 @@ void txf_read_sources(txf_reader *r);
 void txf_read_probes(txf_reader *r);
 void txf_read_steering(txf_reader *r);
 void txf_read_order(txf_reader *r, txf_node *entry, txf_order *order); // one of its entries
-void txf_read_time(txf_reader *r);                                     // in read_output.c
+void txf_read_time(txf_reader *r);
 void txf_read_output(txf_reader *r);

@@ -31,7 +31,7 @@ static double forced_speed(const txf_case *c) {
         longest = fmax(longest, length);
     }
     if (!txf_geometry_is_empty(&c->geometry)) gap = fmin(gap, 2 * longest);
-    return txf_norm(c->acceleration) * fmin(gap * gap / (8 * c->viscosity), c->duration);
+    return txf_norm(c->acceleration) * fmin(gap * gap / (8 * c->viscosity), c->spin_up + c->duration);
 }
 
 static double expected_speed(const txf_case *c) {
@@ -146,14 +146,35 @@ static bool set_up_probes(txf_scene *scene, txf_error *error) {
     txf_stencil *probes = txf_pool_allocate(&c->pool, (size_t)c->probe_count, sizeof *probes, error);
     if (!probes) return false;
     for (int i = 0; i < c->probe_count; i++)
-        if (!txf_place_point(c, &c->probes[i], &probes[i], error)) return false;
+        if (!txf_place_point(c, &c->probes[i], &probes[i], (double[3]){0}, error)) return false;
     scene->setup.probes = probes;
-    scene->setup.probe_count = c->probe_count;
     return true;
 }
 
+static int64_t steps_in(const txf_scene *scene, double time) {
+    double steps = time / scene->dt;
+    return (int64_t)fmax(fmin(ceil(steps - 1e-12 * fabs(steps)), 2 * MOST_STEPS), -2 * MOST_STEPS);
+}
+
 int64_t txf_scene_step_at(const txf_scene *scene, double time) {
-    return (int64_t)fmin(ceil(time / scene->dt * (1 - 1e-12)), 2 * MOST_STEPS);
+    return scene->setup.spin_up_steps + steps_in(scene, time);
+}
+
+double txf_scene_time_at(const txf_scene *scene, int64_t step) {
+    return (double)(step - scene->setup.spin_up_steps) * scene->dt;
+}
+
+// With no law of the wall the fluid sticks to it, and the profile beside it is linear.
+double txf_scene_wall_factor(const txf_scene *scene, double height) {
+    const txf_face *floor = &scene->c->faces[2][0];
+    double cells = fmax(height / scene->c->frame.cell, 0), roughness = scene->setup.ground_roughness;
+    if (cells >= 0.5 || floor->kind != TXF_WALL || txf_norm(floor->velocity) > 0) return 1;
+    return roughness > 0 ? log1p(cells / roughness) / log1p(0.5 / roughness) : 2 * cells;
+}
+
+double txf_scene_series_bytes(const txf_scene *scene) {
+    int64_t moments = (scene->steps - scene->setup.spin_up_steps) / scene->setup.probe_stride + 1;
+    return (double)moments * scene->c->probe_count * SAMPLE_CHANNELS * sizeof(double);
 }
 
 static bool set_up_time(txf_scene *scene, txf_error *error) {
@@ -161,12 +182,12 @@ static bool set_up_time(txf_scene *scene, txf_error *error) {
     txf_setup *setup = &scene->setup;
     double speed = expected_speed(c);
     scene->dt = choose_time_step(c, speed);
-    if (c->duration / scene->dt > MOST_STEPS)
+    double length = c->spin_up + c->duration;
+    if (length / scene->dt > MOST_STEPS)
         return txf_node_fail(
             txf_node_find(txf_node_find(c->tree, "time"), "duration"), error,
             "this takes %.2g steps of %.2g s; check it, the cell, the speeds and the viscosity",
-            c->duration / scene->dt, scene->dt);
-    scene->steps = txf_scene_step_at(scene, c->duration);
+            length / scene->dt, scene->dt);
     scene->speed_unit = c->frame.cell / scene->dt;
     scene->pressure_unit = c->density * scene->speed_unit * scene->speed_unit / 3;
     scene->force_unit = 3 * scene->pressure_unit * c->frame.cell * c->frame.cell;
@@ -175,9 +196,11 @@ static bool set_up_time(txf_scene *scene, txf_error *error) {
     setup->plume_stride = c->has_tracer ? stride : 0;
     // Samples fall on the plume's steps, when it has caught up with the flow.
     int beat = txf_max(setup->plume_stride, 1);
+    setup->spin_up_steps = (steps_in(scene, c->spin_up) + beat - 1) / beat * beat;
+    scene->steps = txf_scene_step_at(scene, c->duration);
     bool wants_means = c->write_fields || c->map_count || c->probe_count;
     setup->mean_stride = wants_means ? MEAN_STRIDE / beat * beat : 0;
-    scene->checkpoint_stride = txf_scene_step_at(scene, c->checkpoint_every);
+    scene->checkpoint_stride = steps_in(scene, c->checkpoint_every);
     if (c->series_every > 0)
         scene->series_stride =
             (int64_t)fmin(fmax(round(c->series_every / scene->dt / beat), 1), MOST_STEPS) * beat;
@@ -196,7 +219,10 @@ static bool set_up_time(txf_scene *scene, txf_error *error) {
 
 txf_scene *txf_scene_outline(txf_case *c, txf_error *error) {
     txf_scene *scene = c ? txf_pool_allocate(&c->pool, 1, sizeof *scene, error) : NULL;
-    if (scene) scene->c = c;
+    if (scene) {
+        scene->c = c;
+        scene->setup.probe_count = c->probe_count;
+    }
     if (scene && set_up_time(scene, error)) {
         set_up_fluid(scene);
         set_up_walls(scene);
@@ -212,10 +238,10 @@ bool txf_scene_furnish(txf_scene *scene, txf_error *error) {
                              .frame = c->frame,
                              .blends = c->faces[0][0].kind == TXF_INFLOW,
                              .open_below = c->faces[2][0].kind != TXF_WALL};
-    bool ok = txf_solids_build(&c->solids, error) && txf_scene_place_sources(scene, error) &&
-              set_up_probes(scene, error);
-    for (int i = 0; ok && i < c->order_count; i++) ok = txf_steering_add(scene, &c->orders[i], error);
-    return ok;
+    if (!txf_solids_build(&c->solids, error)) return false;
+    scene->setup.ground = c->solids.ground;
+    return txf_scene_place_sources(scene, error) && set_up_probes(scene, error) &&
+           txf_steering_add_all(scene, error);
 }
 
 txf_scene *txf_scene_create(txf_case *c, txf_error *error) {
@@ -226,5 +252,8 @@ txf_scene *txf_scene_create(txf_case *c, txf_error *error) {
 }
 
 void txf_scene_destroy(txf_scene *scene) {
-    if (scene) txf_case_destroy(scene->c); // the scene lives in its pool
+    if (!scene) return;
+    json_decref(scene->vent_numbers);
+    json_decref(scene->first_orders);
+    txf_case_destroy(scene->c); // the scene lives in its pool
 }

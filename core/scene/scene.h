@@ -1,6 +1,8 @@
 // A case put on the lattice: the time step, the solver's setup, and the way back to SI units.
 #pragma once
 
+#include <jansson.h>
+
 #include "core/scene/case.h"
 
 // A source as steering has left it.
@@ -9,13 +11,16 @@ typedef struct txf_vent {
     double position[3]; // its first point
     double rate;        // kg/s
     int first, count;   // its emitters
+    double end;         // the step at which it stops for good
+    bool by_mass;
 } txf_vent;
 
 typedef struct txf_scene {
     txf_case *c;
     txf_setup setup; // its concentrations are in kg/m3
     double dt;       // s
-    int64_t steps;
+    int64_t steps;   // with those of the spin-up
+
     int64_t checkpoint_stride;        // in steps; 0 to go by the clock on the wall
     int64_t series_stride;            // in steps; 0 for no series of fields
     uint64_t solid_hash;              // of the solid cells, once txf_scene_survey has seen them
@@ -25,12 +30,23 @@ typedef struct txf_scene {
 
     txf_vent *vents;
     int vent_count;
-    txf_order *orders, *pending; // all, by step; and the first that has not been carried out
+    json_t *vent_numbers; // by name
+    json_t *first_orders; // by the name of a source that steering adds: the step at which it does
+    txf_order *orders, *pending,
+        *last_order; // all, by step; the first that has not been carried out; and the last
     int order_count;
 } txf_scene;
 
-// The first step at or after a time.
+// The first step at or after a time, and the time of a step. Steps count from the start of the spin-up.
 int64_t txf_scene_step_at(const txf_scene *scene, double time);
+double txf_scene_time_at(const txf_scene *scene, int64_t step);
+
+// The wind at a height above the ground over that of the lowest cell, by the law of the wall; 1 from that
+// cell's centre up.
+double txf_scene_wall_factor(const txf_scene *scene, double height);
+
+// The host memory that the probes' series takes by the end, on each rank.
+double txf_scene_series_bytes(const txf_scene *scene);
 
 // The scene takes over the case, even if it fails. A NULL case gives NULL.
 txf_scene *txf_scene_create(txf_case *c, txf_error *error);

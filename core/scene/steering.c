@@ -33,41 +33,66 @@ static bool check_wind(const txf_scene *scene, const txf_order *order, txf_error
            txf_node_fail(wind, error, "it can turn only if x_min is an inflow, and there is no wall along y");
 }
 
-static txf_vent *find_vent(const txf_scene *scene, const char *name) {
-    for (int i = 0; i < scene->vent_count; i++)
-        if (strcmp(scene->vents[i].name, name) == 0) return &scene->vents[i];
-    return NULL;
-}
-
 static bool check_source(txf_scene *scene, txf_order *order, txf_error *error) {
     const char *name = order->source.name;
-    bool known = find_vent(scene, name);
-    for (const txf_order *other = scene->pending; !known && other && other->step <= order->step;
-         other = other->next)
-        known = other->source.name && strcmp(other->source.name, name) == 0;
+    const txf_vent *vent = txf_scene_find_vent(scene, name);
+    const json_t *added = json_object_get(scene->first_orders, name);
+    bool known = vent || (added && json_integer_value(added) <= order->step);
     if (!scene->c->has_tracer)
         return txf_node_fail(order->node, error,
                              "the checkpoint's run had no tracer, so none can be released");
     if (!known && (!order->source.node || isnan(order->rate)))
         return txf_node_fail(order->node, error,
                              "there is no source '%s'; a new one needs a 'position' and a 'rate'", name);
-    txf_emission point = {
-        .points = &order->source, .point_count = 1, .node = order->source.node, .end = INFINITY};
-    return !point.node || txf_scene_place_source(scene, &point, &order->emitter, error);
+    if (order->source.node && !txf_point_emitter(scene->c, &order->source, &order->emitter, error))
+        return false;
+    if (vent && order->emits == 1 && (double)order->step >= vent->end)
+        txf_case_warn(scene->c, "%s: '%s' has passed its 'end', so it stays off",
+                      txf_node_place(order->node).text, name);
+    if (!scene->first_orders) scene->first_orders = json_object();
+    if (!known) json_object_set_new_nocheck(scene->first_orders, name, json_integer(order->step));
+    return true;
 }
 
-bool txf_steering_add(txf_scene *scene, txf_order *order, txf_error *error) {
+// Checks an order, and puts it after all that are no later. None of those that are later has been carried
+// out.
+static bool add(txf_scene *scene, txf_order *order, txf_error *error) {
     order->step = txf_scene_step_at(scene, order->time);
     if (scene->order_count == TXF_MOST_ORDERS)
         return txf_node_fail(order->node, error, "a run can take no more than %d orders", TXF_MOST_ORDERS);
+    if (order->step < 0)
+        return txf_node_fail(order->node, error, "this is before the run begins, at %g s",
+                             txf_scene_time_at(scene, 0));
     if (!(order->source.name ? check_source(scene, order, error) : check_wind(scene, order, error)))
         return false;
-    txf_order **link = &scene->orders;
+    txf_order **link = scene->last_order && scene->last_order->step <= order->step ? &scene->last_order->next
+                                                                                   : &scene->orders;
     while (*link && (*link)->step <= order->step) link = &(*link)->next;
     if (scene->pending == *link) scene->pending = order;
+    if (!*link) scene->last_order = order;
     order->next = *link;
     *link = order;
     scene->order_count++;
+    return true;
+}
+
+// Orders of one step keep their places in the case.
+static int by_step(const void *a, const void *b) {
+    const txf_order *first = *(txf_order *const *)a, *second = *(txf_order *const *)b;
+    return first->step != second->step ? (first->step > second->step ? 1 : -1) : (int)(first - second);
+}
+
+bool txf_steering_add_all(txf_scene *scene, txf_error *error) {
+    txf_case *c = scene->c;
+    txf_order **sorted = txf_pool_allocate(&c->pool, (size_t)c->order_count, sizeof(txf_order *), error);
+    if (!sorted) return false;
+    for (int i = 0; i < c->order_count; i++) {
+        sorted[i] = &c->orders[i];
+        sorted[i]->step = txf_scene_step_at(scene, sorted[i]->time);
+    }
+    qsort((void *)sorted, (size_t)c->order_count, sizeof(txf_order *), by_step);
+    for (int i = 0; i < c->order_count; i++)
+        if (!add(scene, sorted[i], error)) return false;
     return true;
 }
 
@@ -77,11 +102,11 @@ bool txf_steering_take(txf_scene *scene, const char *yaml, int64_t step, txf_err
     txf_order *order = entry ? txf_pool_allocate(&c->pool, 1, sizeof *order, error) : NULL;
     if (!order) return false;
     if (step >= 0 && entry->kind == TXF_MAP)
-        txf_node_put(&c->pool, entry, "at", error, "%s s", txf_exact((double)step * scene->dt).text);
+        txf_node_put(&c->pool, entry, "at", error, "%s s", txf_exact(txf_scene_time_at(scene, step)).text);
     txf_reader reader = {.c = c, .pool = &c->pool, .error = error};
     txf_read_order(&reader, entry, order);
     txf_projection_destroy(reader.from_lon_lat);
-    if (error->status || !txf_steering_add(scene, order, error)) return false;
+    if (error->status || !add(scene, order, error)) return false;
     txf_node *list = txf_node_find(c->tree, "steering");
     return txf_node_append(&c->pool,
                            list ? list : txf_node_add(&c->pool, c->tree, "steering", TXF_LIST, NULL, error),
@@ -101,15 +126,28 @@ static void change_wind(txf_scene *scene, const txf_order *order) {
         if (setup->faces[1][side].kind == TXF_SLIP) setup->faces[1][side].kind = TXF_INFLOW;
 }
 
+// Nothing is released in the spin-up.
+static double first_release(const txf_scene *scene, const txf_order *order) {
+    return fmax((double)order->step, (double)scene->setup.spin_up_steps);
+}
+
 static txf_vent *add_source(txf_scene *scene, const txf_order *order, txf_error *error) {
-    txf_setup *setup = &scene->setup;
-    txf_emitter *emitters =
-        txf_pool_allocate(&scene->c->pool, (size_t)setup->emitter_count + 1, sizeof *emitters, error);
-    if (!emitters) return NULL;
-    setup->emitters = memcpy(emitters, setup->emitters, (size_t)setup->emitter_count * sizeof *emitters);
-    emitters[setup->emitter_count] = (txf_emitter){.start = (double)order->step, .end = INFINITY};
-    return txf_scene_add_vent(scene, (txf_vent){order->source.name, .first = setup->emitter_count++, 1},
-                              error);
+    txf_vent vent = {order->source.name, .first = scene->setup.emitter_count, .count = 1, .end = INFINITY};
+    return txf_scene_add_emitter(scene, (txf_emitter){.start = first_release(scene, order), .end = INFINITY},
+                                 error)
+               ? txf_scene_add_vent(scene, vent, error)
+               : NULL;
+}
+
+// A source that is off or has not begun starts now. It keeps its end, and gives no mass a second time.
+static void switch_on(const txf_vent *vent, txf_emitter *e, double now) {
+    if (e->start > now && vent->by_mass && isfinite(vent->end))
+        e->rate *= (vent->end - e->start) / (vent->end - now);
+    if (e->start > now || e->end <= now) {
+        if (e->start < fmin(e->end, now)) e->puff = 0;
+        e->start = now;
+    }
+    e->end = vent->end;
 }
 
 // It becomes a point, and keeps its amount and its times.
@@ -125,17 +163,19 @@ static void move_source(txf_vent *vent, txf_emitter *emitters, const txf_order *
 }
 
 static bool change_source(txf_scene *scene, const txf_order *order, txf_error *error) {
-    txf_vent *vent = find_vent(scene, order->source.name);
+    txf_vent *vent = txf_scene_find_vent(scene, order->source.name);
     if (!vent) vent = add_source(scene, order, error);
     if (!vent) return false;
     txf_emitter *emitters = scene->setup.emitters + vent->first;
     if (order->source.node) move_source(vent, emitters, order);
-    if (!isnan(order->rate)) vent->rate = order->rate;
+    if (!isnan(order->rate)) {
+        vent->rate = order->rate;
+        vent->by_mass = false;
+    }
     for (txf_emitter *e = emitters; e < emitters + vent->count; e++) {
         if (!isnan(order->rate)) e->rate = order->rate * scene->dt / pow(scene->c->frame.cell, 3);
-        if (order->emits < 0) continue;
-        e->start = order->emits ? (double)order->step : (double)INFINITY;
-        e->end = INFINITY;
+        if (order->emits == 1) switch_on(vent, e, first_release(scene, order));
+        if (order->emits == 0) e->end = fmin(e->end, (double)order->step);
     }
     return true;
 }
@@ -166,7 +206,7 @@ static json_t *number_or_null(double value) { return isnan(value) ? NULL : json_
 
 // JSON is YAML, so this is also an entry that can be read.
 static json_t *json_of(const txf_scene *scene, const txf_order *order) {
-    const double *p = order->source.position, at = (double)order->step * scene->dt;
+    const double *p = order->source.position, at = txf_scene_time_at(scene, order->step);
     if (!order->source.name)
         return json_pack("{sf s{so* so*}}", "at", at, "wind", "speed", number_or_null(order->speed), "from",
                          number_or_null(order->from));

@@ -13,9 +13,8 @@
 // Whether the faces let the wind turn.
 bool txf_steering_can_turn(const txf_case *c);
 
-// Checks an order, and puts it after all that are no later. None of those that are later has been carried
-// out.
-bool txf_steering_add(txf_scene *scene, txf_order *order, txf_error *error);
+// Checks the case's orders, and puts them in the order of their steps.
+bool txf_steering_add_all(txf_scene *scene, txf_error *error);
 
 // Reads an entry, adds it, and writes it into the case. A step that is not negative takes the place of its
 // 'at'.

@@ -98,6 +98,7 @@ json_t *txf_scene_traits(const txf_scene *scene) {
     NOTE("tracer.peak_window", "%.12g s", c->peak_window);
     NOTE("tracer.threshold", "%.12g kg/m3", c->threshold);
     note_points(traits, c);
+    NOTE("time.spin_up", "%.12g s", c->spin_up);
     // The duration matters only where it bounds the speed that a force can give, or nothing moves.
     NOTE("time.duration", "one that gives steps of %.12g s, and %d to the plume's", scene->dt,
          scene->setup.plume_stride);

@@ -156,11 +156,12 @@ static bool print_path(FILE *out, const txf_node *node) {
         fprintf(out, "%s%s", begun ? "." : ": ", name);
         return true;
     }
+    if (!begun) return false; // a table's row is known by its line
     int index = 0;
     for (const txf_node *sibling = parent->first; sibling && sibling != node; sibling = sibling->next)
         index++;
-    if (begun) fprintf(out, "[%d]", index); // a table's row is known by its line
-    return begun;
+    fprintf(out, "[%d]", index);
+    return true;
 }
 
 txf_place txf_node_place(const txf_node *node) {

@@ -24,6 +24,8 @@ txf_node *txf_tree_parse(txf_pool *pool, const char *file, const char *text, siz
 // Applies KEY=YAML, where KEY is a path with dots. It reaches a list's entry by its name or its index from 0.
 bool txf_tree_set(txf_pool *pool, txf_node *root, const char *assignment, txf_error *error);
 
+// False if a name or path in it is not UTF-8.
+bool txf_tree_print(const txf_node *root, FILE *file);
 bool txf_tree_write(const txf_node *root, const char *path, txf_error *error);
 
 // A scalar that is empty, ~ or null, without quotes.

@@ -187,9 +187,7 @@ static int add_node(yaml_document_t *document, const txf_node *node) {
     return self;
 }
 
-bool txf_tree_write(const txf_node *root, const char *path, txf_error *error) {
-    FILE *file = txf_file_create(path, error);
-    if (!file) return false;
+bool txf_tree_print(const txf_node *root, FILE *file) {
     yaml_emitter_t emitter;
     yaml_document_t document = {0};
     bool ok = yaml_emitter_initialize(&emitter) &&
@@ -202,6 +200,13 @@ bool txf_tree_write(const txf_node *root, const char *path, txf_error *error) {
     }
     yaml_document_delete(&document);
     yaml_emitter_delete(&emitter);
+    return ok;
+}
+
+bool txf_tree_write(const txf_node *root, const char *path, txf_error *error) {
+    FILE *file = txf_file_create(path, error);
+    if (!file) return false;
+    bool ok = txf_tree_print(root, file);
     return txf_file_close(file, path, error) &&
            (ok || txf_fail(error, TXF_FAILED, "cannot write %s: a name or path in it is not UTF-8", path));
 }

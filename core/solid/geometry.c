@@ -87,16 +87,32 @@ static bool contains(const txf_shape *shape, const double p[3]) {
     return inside;
 }
 
+bool txf_geometry_index(txf_geometry *geometry, txf_error *error) {
+    return !geometry->shape_count || txf_rtree_build(&geometry->index, &geometry->shapes->bounds,
+                                                     sizeof(txf_shape), geometry->shape_count, error);
+}
+
+typedef struct point_query {
+    const txf_geometry *geometry;
+    txf_bounds point;
+} point_query;
+
+static bool holds_point(void *context, int shape) {
+    const point_query *query = context;
+    return contains(&query->geometry->shapes[shape], query->point.lo);
+}
+
 bool txf_geometry_encloses(const txf_geometry *geometry, const double point[3], double margin) {
     // Each corner of a small cube around the point must be in some shape, or under the ground.
     for (int corner = 0; corner < 8; corner++) {
-        double p[3];
-        for (int axis = 0; axis < 3; axis++) p[axis] = point[axis] + (corner >> axis & 1 ? margin : -margin);
-        bool inside = p[2] < 0;
-        for (int i = 0; i < geometry->shape_count && !inside; i++) inside = contains(&geometry->shapes[i], p);
-        if (!inside) return false;
+        point_query query = {.geometry = geometry};
+        for (int axis = 0; axis < 3; axis++)
+            query.point.lo[axis] = query.point.hi[axis] =
+                point[axis] + (corner >> axis & 1 ? margin : -margin);
+        if (query.point.lo[2] >= 0 && !txf_rtree_search(&geometry->index, &query.point, holds_point, &query))
+            return false;
     }
-    return true;
+    return txf_geometry_reaches(geometry, point);
 }
 
 // ---- Bounds
@@ -115,4 +131,52 @@ txf_bounds txf_geometry_bounds(const txf_geometry *geometry, int first, const tx
     for (int i = first; i < geometry->shape_count; i++)
         txf_bounds_add_turned(&bounds, &geometry->shapes[i].bounds, frame);
     return bounds;
+}
+
+static void add_turned_point(txf_bounds *turned, const txf_frame *frame, double x, double y, double z) {
+    double p[] = {x, y, z};
+    txf_frame_turn_to_lattice(frame, p, p);
+    txf_bounds_add(turned, p);
+}
+
+static size_t part_count(const txf_shape *shape) {
+    return shape->mesh     ? shape->mesh->triangle_count
+           : shape->raster ? (size_t)shape->raster->columns * (size_t)shape->raster->rows
+                           : 1;
+}
+
+// Empty for a pixel with no building on it.
+static txf_bounds bounds_of_part(const txf_shape *shape, size_t part, const txf_frame *frame) {
+    txf_bounds bounds = TXF_NO_BOUNDS;
+    const txf_raster *raster = shape->raster;
+    if (shape->mesh) {
+        for (int i = 0; i < 3; i++) {
+            const double *v = shape->mesh->vertices[shape->mesh->triangles[part][i]];
+            add_turned_point(&bounds, frame, v[0], v[1],
+                             v[2] - (shape->in_elevations ? shape->bounds.lo[2] : 0));
+        }
+    } else if (raster) {
+        for (size_t i = 0; i < 4 && raster->heights[part] > 0; i++) {
+            size_t column = part % (size_t)raster->columns + i % 2,
+                   row = part / (size_t)raster->columns + i / 2;
+            add_turned_point(&bounds, frame, raster->corner[0] + (double)column * raster->pixel[0],
+                             raster->corner[1] + (double)row * raster->pixel[1],
+                             (double)raster->heights[part]);
+        }
+    } else if (shape->edges) {
+        for (const txf_edge *edge = shape->edges; edge < shape->edges + shape->edge_count; edge++)
+            add_turned_point(&bounds, frame, edge->from[0], edge->from[1], shape->bounds.hi[2]);
+    } else {
+        txf_bounds_add_turned(&bounds, &shape->bounds, frame);
+    }
+    return bounds;
+}
+
+void txf_geometry_each_part(const txf_geometry *geometry, const txf_frame *frame,
+                            void (*visit)(void *context, const txf_bounds *part), void *context) {
+    for (int i = 0; i < geometry->shape_count; i++)
+        for (size_t part = 0; part < part_count(&geometry->shapes[i]); part++) {
+            txf_bounds bounds = bounds_of_part(&geometry->shapes[i], part, frame);
+            if (!txf_bounds_are_empty(&bounds)) visit(context, &bounds);
+        }
 }

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "core/base/pool.h"
+#include "core/base/rtree.h"
 #include "core/solid/frame.h"
 #include "core/solid/mesh.h"
 #include "core/solid/terrain.h"
@@ -28,6 +29,15 @@ typedef struct txf_shape {
     bool in_elevations; // its z is in the terrain's datum, and not counted from the ground under its middle
 } txf_shape;
 
+// On the ground.
+typedef struct txf_circle {
+    double centre[2], radius;
+} txf_circle;
+
+static inline bool txf_circle_holds(const txf_circle *circle, const double point[2]) {
+    return hypot(point[0] - circle->centre[0], point[1] - circle->centre[1]) <= circle->radius;
+}
+
 // Start from {0}. Shapes may overlap.
 typedef struct txf_geometry {
     txf_shape *shapes;
@@ -36,6 +46,8 @@ typedef struct txf_geometry {
     txf_terrain terrain;
     int buildings;
     double tallest;
+    txf_circle surroundings; // shapes are cut off beyond it, unless its radius is 0
+    txf_rtree index;         // of the shapes, once txf_geometry_index has made it
 } txf_geometry;
 
 // The edges must live as long as the pool.
@@ -61,6 +73,18 @@ static inline bool txf_geometry_is_empty(const txf_geometry *geometry) {
 
 // For a cylinder or a sphere.
 bool txf_round_contains(const txf_shape *shape, const double point[3]);
+
+// Call it when all the shapes have been added.
+bool txf_geometry_index(txf_geometry *geometry, txf_error *error);
+
+static inline bool txf_geometry_reaches(const txf_geometry *geometry, const double point[2]) {
+    return geometry->surroundings.radius == 0 || txf_circle_holds(&geometry->surroundings, point);
+}
+
+// Visits the bounds of the small parts that the shapes are made of, along a frame's axes and with z above
+// their base: each prism, round solid, triangle and pixel.
+void txf_geometry_each_part(const txf_geometry *geometry, const txf_frame *frame,
+                            void (*visit)(void *context, const txf_bounds *part), void *context);
 
 // Whether a point lies inside the shapes, deeper than `margin`. Meshes have no inside until they are cells.
 bool txf_geometry_encloses(const txf_geometry *geometry, const double point[3], double margin);

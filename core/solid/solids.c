@@ -1,5 +1,6 @@
 #include "core/solid/solids.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +8,18 @@ int txf_solids_ground(const txf_solids *solids, const double world[2]) {
     double at[] = {world[0], world[1], 0};
     txf_frame_to_lattice(&solids->frame, at, at);
     return solids->ground ? solids->ground[txf_frame_column(&solids->frame, at)] : 0;
+}
+
+int txf_solids_ground_at(const txf_solids *solids, const int column[2]) {
+    return solids->ground
+               ? solids
+                     ->ground[txf_box_index(txf_frame_box(&solids->frame), (int[]){column[0], column[1], 0})]
+               : 0;
+}
+
+int txf_solids_bracket(const txf_solids *solids, const int column[2], double height, double *upper) {
+    return txf_frame_bracket(&solids->frame, 2, txf_solids_ground_at(solids, column) + fmax(height, 0.5),
+                             upper);
 }
 
 double txf_solids_lift(const txf_solids *solids, const txf_shape *shape) {
@@ -27,6 +40,23 @@ static bool find_ground(txf_solids *solids, txf_error *error) {
     return true;
 }
 
+// Beyond the surroundings only the ground is left.
+static bool cut_to_surroundings(const txf_solids *solids, txf_spans *cells, txf_error *error) {
+    if (solids->geometry->surroundings.radius == 0) return true;
+    txf_spans kept = {0};
+    txf_box plan = txf_box_plan(cells->box);
+    TXF_EACH_CELL(foot, plan) {
+        double p[] = {foot[0] + 0.5, foot[1] + 0.5, 0};
+        txf_frame_to_world(&solids->frame, p, p);
+        int top = txf_geometry_reaches(solids->geometry, p) ? INT_MAX : txf_solids_ground(solids, p);
+        for (txf_stack s = txf_spans_at(cells, foot[0], foot[1]); s.first < s.end; s.first++)
+            txf_spans_add(&kept, foot[0], foot[1], s.first->lo, txf_min(s.first->hi, top));
+    }
+    txf_spans_free(cells);
+    *cells = kept;
+    return txf_spans_settle(cells, error);
+}
+
 static bool add_shapes(const txf_solids *solids, txf_spans *cells, txf_error *error) {
     const txf_geometry *geometry = solids->geometry;
     for (int i = 0; i < geometry->shape_count; i++)
@@ -36,7 +66,8 @@ static bool add_shapes(const txf_solids *solids, txf_spans *cells, txf_error *er
     txf_box plan = geometry->terrain.raster ? txf_box_plan(txf_frame_box(&solids->frame)) : (txf_box){0};
     TXF_EACH_CELL(foot, plan)
     txf_spans_add(cells, foot[0], foot[1], 0, solids->ground[txf_box_index(plan, foot)]);
-    return txf_spans_settle(cells, error) && txf_mesh_cells(solids, cells, error);
+    return txf_spans_settle(cells, error) && txf_mesh_cells(solids, cells, error) &&
+           cut_to_surroundings(solids, cells, error);
 }
 
 // The walls of a building that stands askew can pass just beyond whole rows of centres: at 45 degrees, one of

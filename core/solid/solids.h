@@ -22,8 +22,13 @@ void txf_solids_free(txf_solids *solids);
 // Writes 1 for each solid cell of the box, and 0 for the others.
 bool txf_solids_read(const txf_solids *solids, txf_box box, uint8_t *solid, txf_error *error);
 
-// The cells of ground under a place in the world.
+// The cells of ground under a place in the world, and in a column of the domain.
 int txf_solids_ground(const txf_solids *solids, const double world[2]);
+int txf_solids_ground_at(const txf_solids *solids, const int column[2]);
+
+// The two cells of a column around a height above its ground, in cells: the lower, and the weight of the
+// upper.
+int txf_solids_bracket(const txf_solids *solids, const int column[2], double height, double *upper);
 
 // How far a shape is lifted to stand on the terrain, in metres.
 double txf_solids_lift(const txf_solids *solids, const txf_shape *shape);

@@ -15,6 +15,7 @@ bool txf_archive_open(txf_archive *archive, const char *folder, txf_error *error
     bool ok = json_unpack(summary, "{s[iii] sF sF}", "cells", &frame->cells[0], &frame->cells[1],
                           &frame->cells[2], "cell_m", &frame->cell, "time_s", &archive->time) == 0;
     json_unpack(summary, "{s{sF}}", "wind", "from_deg", &archive->wind_from);
+    archive->earlier_files = json_incref(json_object_get(summary, "earlier_files"));
     json_decref(summary);
     archive->index = json_load_file(txf_path_join(folder, "fields.vtkhdf.series").text, 0, NULL);
     return (ok && txf_box_cells(txf_frame_box(frame)) && frame->cell > 0) ||
@@ -23,7 +24,10 @@ bool txf_archive_open(txf_archive *archive, const char *folder, txf_error *error
                     folder);
 }
 
-void txf_archive_close(txf_archive *archive) { json_decref(archive->index); }
+void txf_archive_close(txf_archive *archive) {
+    json_decref(archive->index);
+    json_decref(archive->earlier_files);
+}
 
 int txf_archive_moments(const txf_archive *archive) {
     return (int)json_array_size(json_object_get(archive->index, "files"));
@@ -55,8 +59,16 @@ static bool open_image(txf_archive *archive, const char *name, image *in, txf_er
     in->group = H5Gopen2(in->file, "VTKHDF", H5P_DEFAULT);
     if (access(in->path.text, F_OK) != 0)
         return txf_fail(error, TXF_BAD_INPUT,
-                        "there is no %s; the run has not ended, has diverged, or had output.fields: none",
+                        "there is no %s; the run has not ended, has diverged, has no means yet, or had "
+                        "output.fields: none",
                         in->path.text);
+    for (size_t i = 0; i < json_array_size(archive->earlier_files); i++) {
+        const char *earlier = json_string_value(json_array_get(archive->earlier_files, i));
+        if (earlier && strcmp(earlier, name) == 0)
+            return txf_fail(error, TXF_BAD_INPUT,
+                            "%s is from an earlier run; the folder's last run has not replaced it",
+                            in->path.text);
+    }
     double origin[3], spacing[3], direction[9], first[3];
     if (!txf_hdf_read_attribute(in->group, "Origin", H5T_NATIVE_DOUBLE, 3, origin) ||
         !txf_hdf_read_attribute(in->group, "Spacing", H5T_NATIVE_DOUBLE, 3, spacing) ||
@@ -113,8 +125,10 @@ static bool read_points(const image *in, const txf_frame *frame, const char *qua
     float *scalars = txf_allocate(4 * area, sizeof *scalars, error);
     if (!scalars) return false;
     float *velocities = scalars + area;
+    // Before the means begin, their file has only the statistics of the whole run.
+    bool has_flow = !quantity || H5Lexists(in->group, "PointData/velocity", H5P_DEFAULT) > 0;
     for (int z = 0; z < box.hi[2]; z++) {
-        if (!read_slice(in, "velocity", H5T_NATIVE_FLOAT, 3, z * skip, velocities, error) ||
+        if ((has_flow && !read_slice(in, "velocity", H5T_NATIVE_FLOAT, 3, z * skip, velocities, error)) ||
             (quantity && !read_slice(in, quantity, H5T_NATIVE_FLOAT, 1, z * skip, scalars, error)))
             break;
         txf_box layer = txf_box_slab(box, 2, z, z + 1);

@@ -12,7 +12,8 @@ typedef struct txf_archive {
     txf_frame frame;  // its place and heading come with the first file that is read
     double time;      // at the end, in s
     double wind_from; // NaN for no wind
-    json_t *index;    // of the series, or NULL
+    json_t *earlier_files;
+    json_t *index; // of the series, or NULL
 } txf_archive;
 
 bool txf_archive_open(txf_archive *archive, const char *folder, txf_error *error);

@@ -5,6 +5,10 @@
 
 static_assert(sizeof(txf_point_values) == GLIMPSE_CHANNELS * sizeof(float), "the kernel writes these");
 
+static txf_field *tracer_of(const txf_glimpse *g) {
+    return g->tracer ? g->tracer : txf_plume_concentration(g->solver->plume);
+}
+
 bool txf_glimpse_prepare(txf_glimpse *g, txf_error *error) {
     const txf_solver *solver = g->solver;
     const txf_site *site = &solver->site;
@@ -17,7 +21,7 @@ bool txf_glimpse_prepare(txf_glimpse *g, txf_error *error) {
         .name = "glimpse",
         .roams = true,
         .switches = {txf_site_storage_switch(site), solver->plume ? "TRACER" : NULL},
-        .inputs = {solver->flow->state, solver->flow->kinds, txf_plume_concentration(solver->plume)},
+        .inputs = {solver->flow->state, solver->flow->kinds, tracer_of(g)},
         .output = g->field,
         .parameter_bytes = sizeof(Glimpse)};
     if (g->field) g->kernel = txf_kernel_create(site->device, &options, error);
@@ -37,7 +41,7 @@ static bool read_own(txf_glimpse *g, txf_volume *volume, txf_error *error) {
                           flow->fluid.ay,
                           flow->fluid.az,
                           (float)g->speed_unit};
-    txf_launch launch = {.inputs = {flow->state, flow->kinds, txf_plume_concentration(g->solver->plume)},
+    txf_launch launch = {.inputs = {flow->state, flow->kinds, tracer_of(g)},
                          .output = g->field,
                          .region = txf_region_of(txf_field_layout(g->field)->box),
                          .parameters = &parameters};
@@ -72,5 +76,6 @@ void txf_glimpse_free(txf_glimpse *g) {
     txf_transfer_destroy(g->transfer);
     txf_kernel_destroy(g->kernel);
     txf_field_destroy(g->field);
-    *g = (txf_glimpse){.solver = g->solver, .grid = g->grid, .speed_unit = g->speed_unit};
+    *g =
+        (txf_glimpse){.solver = g->solver, .grid = g->grid, .speed_unit = g->speed_unit, .tracer = g->tracer};
 }

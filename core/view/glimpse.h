@@ -4,11 +4,12 @@
 #include "core/flow/solver.h"
 #include "core/view/volume.h"
 
-// Start with the first three, and zeros.
+// Start with the first four, and zeros.
 typedef struct txf_glimpse {
     const txf_solver *solver;
     txf_grid grid;
     double speed_unit;
+    txf_field *tracer; // a statistic to take in place of the concentration, or NULL
 
     txf_box own; // the grid's points in this block
     txf_field *field;

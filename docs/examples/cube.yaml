@@ -7,4 +7,4 @@ sources:
   - {name: vent, position: [14, 14, 2], rate: 1 g/s}
 probes:
   - {name: wake, position: [30, 30, 2]}
-time: {duration: 5 min}
+time: {duration: auto}

@@ -9,4 +9,4 @@ sources:
   - {name: dye, position: [0.7, 0.1, 0], rate: 1 g/s}
 probes:
   - {name: wake, position: [4, 0.5, 0]}
-time: {duration: 100 s, average_from: 100 s} # the maps show the last instant
+time: {duration: 100 s, average_from: 100 s} # with no means, the pictures show the last instant

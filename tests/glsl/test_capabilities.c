@@ -51,7 +51,7 @@ static void pages_wrap_around(void **state) {
                          "faces: {x: periodic, z: periodic}\n"
                          "sources: [{position: [-3, 1, 27.5], rate: 1}]\n"
                          "probes: [{position: [-3, 1, 0.2]}, {position: [-3, 1, 10]}]\n"
-                         "time: {duration: 200, average_from: 1}\n";
+                         "time: {spin_up: none, duration: 200, average_from: 1}\n";
     mask(*state)->texture_size = 56;
     assert_int_equal(atlas_of(column).pages, 3);
     assert_agreement(column, *state, usual_storage(*state));

@@ -13,7 +13,7 @@ const char *const OPEN_TOWN =
     "  - {position: [-1.3, -1.1, 1.7], rate: 2 g/s, start: 0.3}\n"
     "  - {position: [15, 7.5, 12], rate: 1 g/s, end: 2.5}\n"
     "probes: [{position: [1.2, 0.3, 2.1]}, {position: [16, 8, 12.4]}]\n"
-    "time: {duration: 100, average_from: 2}\n";
+    "time: {spin_up: 0.2, duration: 100, average_from: 1.8}\n";
 
 const char *const STIRRED_BOX =
     "domain: {cells: [33, 17, 7], cell: 1, centre: [0, 0]}\n"
@@ -37,6 +37,7 @@ const char *const THIN_CHANNEL = "domain: {cells: [41, 1, 13], cell: 1, centre: 
 typedef struct outcome {
     size_t cells, samples;
     double *final, *mean, *probes; // each with the SAMPLE_CHANNELS first
+    double *batches;
     txf_budget budget;
 } outcome;
 
@@ -57,6 +58,8 @@ static outcome simulate(const txf_scene *scene, const char *backend, txf_storage
     result.final = widen((float *)state_of(solver), result.cells * MEAN_CHANNELS);
     result.mean = widen(txf_field_fetch(solver->means->field, solver->site.block, &problem),
                         result.cells * MEAN_CHANNELS);
+    result.batches =
+        widen(txf_field_fetch(solver->means->batches, solver->site.block, &problem), result.cells * 4);
     result.probes = txf_allocate(result.samples * SAMPLE_CHANNELS, sizeof(double), &problem);
     MUST(result.probes && txf_plume_budget(solver->plume, &result.budget, &problem));
     for (size_t i = 0; i < result.samples * SAMPLE_CHANNELS; i++) result.probes[i] = series->values[i];
@@ -85,12 +88,16 @@ void assert_agreement(const char *yaml, const char *backend, txf_storage storage
     assert_below(difference(other.mean, cpu.mean, cpu.cells, MEAN_CHANNELS, SEEN_VELOCITY, 3), 1e-5);
     assert_below(difference(other.mean, cpu.mean, cpu.cells, MEAN_CHANNELS, SEEN_CONCENTRATION, 1), 1e-5);
     assert_below(difference(other.mean, cpu.mean, cpu.cells, MEAN_CHANNELS, SEEN_SPEED, 2), 1e-5);
+    // Differences of means, which have fewer good digits.
+    for (size_t variance = 1; variance < 4; variance += 2)
+        assert_below(difference(other.batches, cpu.batches, cpu.cells, 4, variance, 1), 1e-3);
     assert_int_equal(other.samples, cpu.samples);
     assert_below(difference(other.probes, cpu.probes, cpu.samples, SAMPLE_CHANNELS, SEEN_VELOCITY, 4), 1e-5);
     assert_near((other.budget.in_domain + other.budget.left) / other.budget.released, 1, 1e-5);
     for (const outcome *o = &cpu; o; o = o == &cpu ? &other : NULL) {
         free(o->final);
         free(o->mean);
+        free(o->batches);
         free(o->probes);
     }
     txf_scene_destroy(scene);

@@ -98,7 +98,7 @@ static void create_solver(int features) {
         .wall_roughness = law,
         .ground_roughness = law,
         .probe_count = 1,
-        .probes = &(txf_stencil){.weight = {1}},
+        .probes = &(txf_stencil){1, {{.weight = 1}}},
         .probe_stride = 1};
     txf_device *device = txf_device_open(&(txf_adapter){.backend = &backend, .memory = 1e12}, &problem);
     if (!features) create_lattice(device);

@@ -24,7 +24,7 @@ bool try_case(const char *text, size_t size) {
 
 bool try_units(const char *text, size_t size) {
     bool any = false;
-    for (int dimension = TXF_NUMBER; dimension <= TXF_MASS_RATE_PER_LENGTH; dimension++) {
+    for (int dimension = TXF_NUMBER; dimension <= TXF_FRACTION; dimension++) {
         txf_error error = {0};
         double value = NAN, again = NAN, height = txf_height_parse(text, 1);
         bool taken = txf_quantity_parse(text, (txf_dimension)dimension, 1, &value, &error);

@@ -23,7 +23,7 @@ sources:
   - {name: vent, position: [30, -10, 3], rate: 2 g/s}
 probes:
   - {name: wake, position: [38, -6, 3]}
-time: {duration: 12 s, average_from: 6 s}
+time: {spin_up: none, duration: 12 s, average_from: 6 s}
 output: {report: none}
 """
 
@@ -39,7 +39,7 @@ sources:
   - {name: stack, position: [0.4, 2.5, 6.9], rate: 2 g/s, start: 0.3}
   - {name: edge, position: [12, 10.3, 3], rate: 1 g/s, end: 2.5}
 probes: [{position: [3.2, 0.4, 7.1]}, {position: [14, -10, 3]}]
-time: {duration: 4.5, average_from: 1}
+time: {spin_up: 0.4, duration: 4.1, average_from: 0.6}
 output: {maps: none, report: none}
 """
 
@@ -114,9 +114,11 @@ class Shell:
     def fields(self, run):
         """Every array of the two field files, as bytes."""
         arrays = {}
-        for name in ("final", "mean"):
-            with h5py.File(self.folder / run / f"{name}.vtkhdf") as file:
-                arrays |= {(name, key): data[...].tobytes() for key, data in file["VTKHDF/PointData"].items()}
+        for path in (self.folder / run).glob("*.vtkhdf"):
+            with h5py.File(path) as file:
+                arrays |= {
+                    (path.stem, key): data[...].tobytes() for key, data in file["VTKHDF/PointData"].items()
+                }
         return arrays
 
     def assert_same_results(self, run, reference):

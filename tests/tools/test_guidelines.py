@@ -9,6 +9,7 @@ domain: {cell: 2 m}
 geometry: [{box: {min: [-10, -10, 0], max: [10, 10, 20]}}]
 wind: {speed: 4 m/s, at: 20 m}
 time: {duration: 20 min, average_from: 3 min}
+output: {maps: {heights: [2 m]}}
 """
 
 CHANNEL = """\
@@ -31,7 +32,9 @@ output: {maps: none}
         (["domain={cell: 2, centre: [0, 0], size: [300, 220, 120]}"], "140 m of room behind"),
         (["domain.cell=4"], "5 cells across, and guidelines ask for 10; that takes a cell of 2 m"),
         (["time.duration=5 min"], "an average of 120 s is too short"),
-        (["time.average_from=20"], "to rise and cross the domain"),
+        (["time.average_from=20", "time.spin_up=none"], "to rise and cross the domain"),
+        (["sources=[{position: [0, 0, 30], rate: 1, start: 3 min}]"], "the last plume needs until"),
+        (["output.maps.heights=[0.5, 0.9]"], "cells of 2 m cannot resolve a height of 0.5 m"),
     ],
 )
 def test_check_names_the_one_guideline_that_is_broken(texelflow, settings, words):
@@ -61,5 +64,5 @@ def test_a_run_warns_if_the_flow_is_still_gathering_speed(texelflow, time, probe
 def test_a_run_warns_if_the_plume_has_only_just_come(texelflow):
     texelflow("run", "town.yaml", "--backend", "cpu", "--set", "sources.vent.start=8")
     assert any(
-        "concentrations at the probes differ" in line for line in texelflow.summary("town")["warnings"]
+        "concentrations have standard errors" in line for line in texelflow.summary("town")["warnings"]
     )

@@ -33,6 +33,19 @@ YARD = {
 }
 
 
+# Counts the changes to the controls' nodes while three more statuses come in.
+WATCH_CONTROLS = """
+const done = arguments[0], plainFetch = fetch;
+let changes = 0, statuses = 0;
+const observer = new MutationObserver(records => changes += records.length);
+for (const node of document.querySelectorAll("button, #sources")) observer.observe(node, {childList: true, subtree: true});
+window.fetch = (route, ...rest) => {
+  if (route === "status" && ++statuses === 4) done(changes);
+  return plainFetch(route, ...rest);
+};
+"""
+
+
 def until(condition):
     deadline = time.monotonic() + 90
     while not (found := condition()):
@@ -102,7 +115,9 @@ def browser():
     ):
         options.add_argument(option)
     driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    driver.set_script_timeout(90)
     yield driver
+
     driver.quit()
 
 
@@ -137,6 +152,7 @@ def test_a_source_is_moved_in_a_browser_and_the_plume_follows(texelflow, serve, 
     assert north > 500 and south < north / 10
     assert live("status")["step"] == step
 
+    assert browser.execute_async_script(WATCH_CONTROLS) == 0
     find("#sources button").click()
     picture = find("#picture")
     offset = (-picture.size["width"] // 10, picture.size["height"] // 6)
@@ -148,7 +164,8 @@ def test_a_source_is_moved_in_a_browser_and_the_plume_follows(texelflow, serve, 
     north, south = plume_north_and_south()
     assert south > 500 and north < south / 10
 
-    assert HOSTILE in find("#plots figcaption").text and "<b>vent" in find("#sources").text
+    until(lambda: HOSTILE in find("#plots").get_attribute("textContent"))  # its children are replaced
+    assert "<b>vent" in find("#sources").text
     assert not browser.find_elements("css selector", "#plots img, #sources b")
     assert [entry for entry in browser.get_log("browser") if entry["level"] == "SEVERE"] == []
     find("#stop").click()
@@ -225,26 +242,24 @@ def test_bad_requests_are_refused_and_change_nothing(texelflow, serve):
     assert "cannot listen" in taken.stderr and not (texelflow.folder / "town").exists()
 
 
-def test_slow_and_many_browsers_do_not_stall_the_solver(serve):
+def test_slow_and_idle_connections_neither_stall_the_solver_nor_lock_the_owner_out(serve):
     live = serve()
     path, address = live.address.path, ("127.0.0.1", live.address.port)
+    first = live("status")["step"]
+    head = "Host: localhost\r\nContent-Type: application/json\r\nContent-Length: 99"
+    openings = [
+        "",
+        "GET /",
+        f"GET {path}picture HTTP/1.1\r\nHost: localhost\r\n\r\n",
+        f"POST {path}steer HTTP/1.1\r\n{head}\r\n\r\n{{",
+    ]
     with contextlib.ExitStack() as stack:
-        own = stack.enter_context(contextlib.closing(http.client.HTTPConnection(*address, timeout=90)))
-
-        def step():
-            own.request("GET", path + "status")
-            return json.load(own.getresponse())["step"]
-
-        first = step()
-        stuck = [stack.enter_context(socket.create_connection(address, timeout=90)) for _ in range(40)]
-        for connection in stuck[:10]:
-            connection.sendall(f"GET {path}picture HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
-        for connection in stuck[10:20]:
-            head = "Host: localhost\r\nContent-Type: application/json\r\nContent-Length: 99"
-            connection.sendall(f"POST {path}steer HTTP/1.1\r\n{head}\r\n\r\n{{".encode())
-        with contextlib.suppress(ConnectionError):  # it is over the limit
-            stuck[-1].sendall(f"GET {path}status HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
-            assert stuck[-1].recv(1) == b""
-        until(lambda: step() > first + 200)
+        for opening in openings:
+            for _ in range(40):
+                connection = stack.enter_context(socket.create_connection(address, timeout=90))
+                with contextlib.suppress(ConnectionError):  # it may have given way already
+                    connection.sendall(opening.encode())
+            assert live("status")["state"] == "running"
+        until(lambda: live("status")["step"] > first + 200)
         live.run.send_signal(signal.SIGTERM)
         assert live.end() == 5

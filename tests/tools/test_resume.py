@@ -40,14 +40,14 @@ def test_a_run_goes_on_with_another_back_end_and_storage(texelflow):
 
 
 def test_a_longer_duration_keeps_the_means_or_starts_them_anew(texelflow):
-    texelflow(*RUN, "--set", "time={duration: 1}")
+    texelflow(*RUN, "--set", "time={spin_up: 0.3, duration: 2}")
     shutil.copytree(texelflow.folder / "crossroads", texelflow.folder / "anew")
-    texelflow(*RUN, "--resume", "--set", "time={duration: 1.5}")
+    texelflow(*RUN, "--resume", "--set", "time={duration: 2.5}")
     texelflow("run", "crossroads/case.yaml", "--out", "again", "--backend", "cpu")
-    assert b"average_from: 0.5 s" in texelflow.read("again/case.yaml")
+    assert b"average_from: 1.575 s" in texelflow.read("again/case.yaml")
     texelflow.assert_same_results("crossroads", "again")
 
-    longer = ["--set", "time={duration: 2, average_from: 1}"]
+    longer = ["--set", "time={spin_up: 0.3, duration: 4, average_from: 2}"]
     texelflow(*RUN, *longer, "--resume", "--out", "anew")
     texelflow(*RUN, *longer, "--out", "unbroken")
     texelflow.assert_same_results("anew", "unbroken")
@@ -66,6 +66,7 @@ def test_other_physics_is_refused_by_its_key(texelflow):
         ("probes", "[{position: [3, 3, 3]}]"),
         ("time.average_from", "0.5"),
         ("time.duration", "1"),
+        ("time.spin_up", "none"),
     ]:
         assert f": {key}: " in texelflow(*RUN, "--resume", "--set", f"{key}={value}", status=2).stderr
     assert before == {path.name: path.read_bytes() for path in (texelflow.folder / "crossroads").iterdir()}
@@ -78,7 +79,7 @@ def test_a_damaged_checkpoint_exits_2(texelflow):
     whole = path.read_bytes()
     with h5py.File(path) as file:
         places = [data.id.get_offset() + data.id.get_storage_size() // 2 for data in file.values()]
-        assert len(places) == 9 and json.loads(file["header"][...].tobytes())["steps"] == 70
+        assert len(places) == 11 and json.loads(file["header"][...].tobytes())["steps"] == 70
     flipped = [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in [20, 100, *places]]
     for damaged in [b"", whole[:5000], whole[:-1], *flipped]:
         path.write_bytes(damaged)
@@ -89,11 +90,11 @@ def test_a_damaged_checkpoint_exits_2(texelflow):
 
     path.write_bytes(whole)
     with h5py.File(path, "r+") as file:
-        file.attrs["format"] = [2]
+        file.attrs["format"] = [3]
     assert "use a newer one" in texelflow(*RUN, "--resume", status=2).stderr
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1])
 def test_a_signal_leaves_results_and_a_checkpoint(texelflow, number):
     with texelflow.start(*RUN, *ENDLESS, stderr=subprocess.PIPE) as run:
         texelflow.wait_for("crossroads/case.yaml", run)

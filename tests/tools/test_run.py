@@ -64,8 +64,9 @@ def test_steps_stops_with_all_outputs(texelflow, steps):
     summary = texelflow.summary("town")
     assert (summary["status"], summary["steps"]) == ("stopped", steps)
     assert summary["tracer"]["released_kg"] == pytest.approx(0.002 * steps * summary["dt_s"])
-    assert "single instant" in summary["warnings"][-1]
-    assert names(texelflow.folder / "town") == FILES | MAPS
+    assert "there are no means" in summary["warnings"][-1]
+    pictures = {"final_speed_1.5m.png", "final_concentration_1.5m.png"}
+    assert names(texelflow.folder / "town") == FILES - {"mean.vtkhdf"} | pictures
 
 
 def test_a_run_is_replaced_only_when_asked(texelflow):
@@ -74,7 +75,7 @@ def test_a_run_is_replaced_only_when_asked(texelflow):
     assert "--overwrite" in texelflow("run", "town.yaml", status=2).stderr
     texelflow("run", "town.yaml", "--overwrite", "--set", "wind.sped=1", status=2)
     assert texelflow.summary("town")["steps"] == 2
-    texelflow("run", "town.yaml", "--overwrite", "--steps", 3, "--set", "output.maps=none")
+    texelflow("run", "town.yaml", "--overwrite", "--set", "output.maps=none")
     assert names(texelflow.folder / "town") == FILES | {"notes.txt"}
 
 
@@ -109,8 +110,6 @@ def test_a_file_that_cannot_be_written_fails_the_run(texelflow):
     arguments = [
         "run",
         "town.yaml",
-        "--steps",
-        2,
         "--backend",
         "cpu",
         "--set",
@@ -192,7 +191,16 @@ def test_a_software_renderer_is_named_as_one(texelflow):
 
 def test_fragment_runs_on_opengl_2_1(texelflow):
     old = {**os.environ, "MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
-    short = ["run", "town.yaml", "--steps", 60, "--set", "probes.wake.position=[31, -10, 3]"]
+    short = [
+        "run",
+        "town.yaml",
+        "--steps",
+        60,
+        "--set",
+        "time.average_from=0",
+        "--set",
+        "probes.wake.position=[31, -10, 3]",
+    ]
     texelflow(*short, "--backend", "fragment", "--device", "software", "--out", "old", env=old)
     texelflow(*short, "--backend", "cpu")
     assert "OpenGL 2.1" in texelflow.summary("old")["devices"][0]["driver"]

@@ -54,6 +54,46 @@ def test_the_open_part_of_a_source_releases_all_of_it(texelflow):
     assert any("of 'source_1' is inside solids" in line for line in texelflow.summary("still")["warnings"])
 
 
+def test_a_rate_per_length_stays_per_length_in_the_open(texelflow):
+    road = {"line": [[-100, 0.5, 1.5], [100, 0.5, 1.5]], "rate_per_length": "1 g/s/m"}
+    wall = [{"box": {"min": [0, -9, 0], "max": [12, 9, 9]}}]
+    mass, places = cloud(texelflow, road, geometry=wall, wind={**STILL["wind"], "from": 270})
+    summary = texelflow.summary("still")
+    assert mass[mass > 1e-9] == pytest.approx(np.full(44 - 12, 0.001 * summary["dt_s"]), rel=1e-3)
+    assert sum("that part releases nothing" in line for line in summary["warnings"]) == 2
+
+
+def test_a_road_along_a_facade_keeps_its_rate(texelflow):
+    wall = [{"box": {"min": [-15, 0, 0], "max": [15, 9, 9]}}]
+    mass, _ = cloud(texelflow, {"line": [[-12, -0.3, 1], [12, -0.3, 1]], "rate_per_length": 1}, geometry=wall)
+    assert mass.sum() == pytest.approx(24 * texelflow.summary("still")["dt_s"], rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("shape", "share"),
+    [
+        ({"line": [[0, 0, 2], [88, 0, 2]]}, 1 / 4),
+        ({"box": {"min": [12, -32, 0], "max": [32, -12, 20]}}, 1 / 8),
+        ({"box": {"min": [-2200, -22, 0], "max": [2200, 22, 0]}}, 1 / 100),
+    ],
+)
+def test_what_is_outside_the_domain_is_not_released_inside(texelflow, shape, share):
+    mass, _ = cloud(texelflow, {**shape, "mass": 1}, wind={**STILL["wind"], "from": 270})
+    assert mass.sum() == pytest.approx(share, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    "shape", [{"line": [[0, -18, 1], [0, 18, 1]]}, {"box": {"min": [-4, -18, 0], "max": [4, 18, 1]}}]
+)
+def test_lines_and_boxes_follow_the_terrain(texelflow, shape):
+    rows = "\n".join(" ".join([f"{abs(row - 29.5) / 5}"] * 60) for row in range(60))
+    texelflow.write("valley.asc", f"ncols 60\nnrows 60\nxllcorner -30\nyllcorner -30\ncellsize 1\n{rows}\n")
+    mass, places = cloud(texelflow, {**shape, "mass": 1}, geometry=[{"terrain": "valley.asc"}])
+    above_ground = (places[2] - np.abs(places[1]) / 5)[mass > 1e-9]
+    assert mass.sum() == pytest.approx(1, rel=1e-5) and above_ground.max() < 2.1
+    assert mass[np.abs(places[1]) < 9].sum() == pytest.approx(0.5, abs=0.03)
+
+
 def test_a_mass_with_an_end_is_spread_over_the_time(texelflow):
     puff = "sources=[{position: [30, -10, 3], mass: 8 g, start: 2, end: 18}]"
     texelflow("run", "town.yaml", "--backend", "cpu", "--set", puff)
@@ -100,7 +140,7 @@ def test_they_survive_preparing_resuming_and_ranks(texelflow):
 
 
 def test_a_statistic_cannot_start_halfway(texelflow):
-    run = ["run", "crossroads.yaml", "--backend", "cpu"]
+    run = ["run", "town.yaml", "--backend", "cpu"]
     texelflow(*run, "--steps", 40)
     assert (
         "did not keep dosage"

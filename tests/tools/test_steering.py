@@ -46,6 +46,25 @@ def test_a_source_is_switched_and_changes_its_rate(texelflow):
     assert texelflow.summary("field")["tracer"]["released_kg"] == pytest.approx(6 + 2 * 12, rel=0.02)
 
 
+@pytest.mark.parametrize(
+    ("source", "switches", "kilograms"),
+    [
+        ({"rate": 1, "end": 12}, [(3, False), (6, True)], 9),
+        ({"rate": 1, "end": 12}, [(15, True)], 12),
+        ({"mass": 5, "start": 3}, [(6, False), (9, True), (12, True)], 5),
+        ({"mass": 5, "start": 9}, [(3, True)], 5),
+        ({"mass": 5, "start": 9}, [(3, False)], 0),
+        ({"mass": 5, "start": 9, "end": 15}, [(3, True)], 5),
+    ],
+)
+def test_switching_keeps_a_sources_end_and_its_mass(texelflow, source, switches, kilograms):
+    sources = [{"name": "leak", "position": [0, 0, 3], **source}]
+    orders = [{"at": at, "source": "leak", "emits": emits} for at, emits in switches]
+    texelflow.write("field.yaml", {**FIELD, "sources": sources, "steering": orders, "time": {"duration": 24}})
+    texelflow("run", "field.yaml", "--backend=cpu")
+    assert texelflow.summary("field")["tracer"]["released_kg"] == pytest.approx(kilograms, rel=0.02)
+
+
 def test_it_is_the_same_on_ranks_and_after_a_resume(texelflow):
     run = ("run", "crossroads.yaml", "--backend=cpu", "--set=faces.y=slip")
     texelflow(*run, ORDERS, "--out=whole")
@@ -53,7 +72,7 @@ def test_it_is_the_same_on_ranks_and_after_a_resume(texelflow):
     texelflow.assert_same_results("ranks", "whole")
     steps = texelflow.summary("whole")["steps"]
     texelflow(*run, ORDERS, "--out=parts", "--steps", steps // 2)
-    texelflow(*run, ORDERS, "--out=parts", "--resume", "--steps", steps * 3 // 4)
+    texelflow(*run, ORDERS, "--out=parts", "--resume", "--steps", steps * 7 // 8)
     refused = texelflow(
         *run, "--set=steering=[{at: 1, wind: {speed: 1}}]", "--out=parts", "--resume", status=2
     )

@@ -33,7 +33,10 @@ static bool start(txf_simulation *s, const txf_context *context, txf_error *erro
         return false;
     txf_scene_check_guidelines(s->scene, &survey);
     s->solver = txf_solver_create(&site, error);
-    return s->solver && steer(s, error);
+    bool ok = s->solver && steer(s, error);
+    while (ok && s->solver->flow->steps < setup->spin_up_steps)
+        ok = txf_solver_step(s->solver, error) && steer(s, error);
+    return ok;
 }
 
 txf_simulation *txf_simulation_load(txf_context *context, const char *path, const char *const *settings,
@@ -73,12 +76,12 @@ double txf_simulation_time_step(const txf_simulation *simulation) {
 }
 
 double txf_simulation_time(const txf_simulation *simulation) {
-    return simulation ? (double)simulation->solver->flow->steps * simulation->scene->dt : 0;
+    return simulation ? txf_scene_time_at(simulation->scene, simulation->solver->flow->steps) : 0;
 }
 
 const char *txf_simulation_warning(const txf_simulation *simulation, int number) {
     const txf_case *c = simulation ? simulation->scene->c : NULL;
-    return c && number >= 0 && number < c->warning_count ? c->warnings[number] : NULL;
+    return c && number >= 0 && number < c->warnings.count ? c->warnings.lines[number] : NULL;
 }
 
 bool txf_simulation_sample(txf_simulation *simulation, double x, double y, double z, txf_sample *sample,
@@ -87,12 +90,13 @@ bool txf_simulation_sample(txf_simulation *simulation, double x, double y, doubl
     if (!sound(simulation, error)) return false;
     txf_case *c = simulation->scene->c;
     txf_stencil stencil;
-    txf_blend blend = {0};
-    if (!txf_place_point(c, &(txf_point){"the sample", {x, y, z}, c->tree}, &stencil, error))
-        return false; // on all ranks alike
-    txf_blend_stencil(&blend, simulation->scene, simulation->solver, &stencil, false, error);
-    if (!simulation->team->reduce(simulation->team, TXF_SUM, &blend, TXF_BLEND_DOUBLES, error)) return false;
-    txf_reading r = txf_blend_result(&blend);
+    txf_point point = {"the sample", {x, y, z}, c->tree};
+    if (!txf_place_point(c, &point, &stencil, (double[3]){0}, error)) return false; // on all ranks alike
+    txf_reading *found =
+        txf_read_at_points(simulation->scene, simulation->solver, &point, &stencil, 1, false, error);
+    if (!found) return sound(simulation, error);
+    txf_reading r = *found;
+    free(found);
     *sample = (txf_sample){
         {r.velocity[0], r.velocity[1], r.velocity[2]}, r.pressure, r.statistics[TXF_MEAN_CONCENTRATION]};
     return true;

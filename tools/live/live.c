@@ -27,7 +27,7 @@ static const double STEPS_ON_A_GPU = 15, STEPS_IN_SOFTWARE = 3;
 struct txf_live {
     txf_scene *scene;
     txf_solver *solver;
-    const char *folder;
+
     txf_glimpse glimpse;
     txf_volume volume;
     long requests, shown_requests;
@@ -42,13 +42,12 @@ struct txf_live {
     int64_t timed_step;
 };
 
-txf_live *txf_live_start(txf_scene *scene, txf_solver *solver, const char *folder, int port,
-                         txf_error *error) {
+txf_live *txf_live_start(txf_scene *scene, txf_solver *solver, int port, txf_error *error) {
     txf_live *live = txf_allocate(1, sizeof *live, error);
     if (!live) return NULL;
     *live = (txf_live){.scene = scene,
                        .solver = solver,
-                       .folder = folder,
+
                        .shown_step = -1,
                        .timed = txf_host_seconds(),
                        .timed_step = solver->flow->steps,
@@ -115,9 +114,7 @@ static bool hear(txf_live *live, const txf_helm *helm, news *heard, txf_request 
 static bool steer(txf_live *live, const char *order, txf_error *answer, txf_error *error) {
     int64_t step = live->solver->flow->steps;
     if (!txf_steering_take(live->scene, order, step, answer)) return true;
-    return txf_steering_obey(live->scene, step, error) && txf_solver_open_faces(live->solver, error) &&
-           (!live->board ||
-            txf_tree_write(live->scene->c->tree, txf_path_join(live->folder, "case.yaml").text, error));
+    return txf_steering_obey(live->scene, step, error) && txf_solver_open_faces(live->solver, error);
 }
 
 static bool obey(txf_live *live, const txf_request *request, txf_helm *helm, txf_error *answer,
@@ -221,11 +218,12 @@ static char *status_of(txf_live *live, const txf_helm *helm) {
         live->timed_step = step;
     }
     // clang-format off
-    json_t *status = json_pack("{so ss sI sI sf sf so so si so so}",
+    json_t *status = json_pack("{so ss sI sI sI sf sf so so si so so}",
         "name", txf_text_to_json(txf_path_stem(scene->c->tree->file).text),
         "state", step >= helm->last ? "ended" : step >= helm->hold_at ? "paused" : "running",
         "step", (json_int_t)step,
         "steps", (json_int_t)helm->last,
+        "spin_up_steps", (json_int_t)scene->setup.spin_up_steps,
         "dt_s", scene->dt,
         "mlups", live->mlups,
         "temperature_c", isfinite(helm->celsius) ? json_real(helm->celsius) : json_null(),

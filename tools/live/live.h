@@ -16,8 +16,7 @@ typedef struct txf_helm {
 } txf_helm;
 
 // Every rank makes these calls. Only rank 0 can fail to start.
-txf_live *txf_live_start(txf_scene *scene, txf_solver *solver, const char *folder, int port,
-                         txf_error *error);
+txf_live *txf_live_start(txf_scene *scene, txf_solver *solver, int port, txf_error *error);
 void txf_live_end(txf_live *live); // accepts NULL
 
 // Carries out the page's next request, if it has one, and gives it a new picture when one is due.

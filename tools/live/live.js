@@ -3,7 +3,7 @@ const $ = id => document.getElementById(id);
 const sleep = milliseconds => new Promise(done => setTimeout(done, milliseconds));
 const picture = $("picture"), usualHint = $("hint").textContent;
 
-let status = null, view = null, ended = false;
+let status = null, view = null, ended = false, pressed = null, asking = 0;
 
 function say(text) {
   $("message").textContent = text;
@@ -18,8 +18,9 @@ async function post(route, body) {
 }
 
 async function ask(route, body) {
+  asking++;
   try {
-    showStatus(await post(route, body));
+    showStatus(await post(route, body).finally(() => asking--));
     say("");
   } catch (error) {
     say(error.message);
@@ -44,16 +45,26 @@ function sourceRow(source) {
   return element("div", {}, element("label", {}, emits, source), rate, "g/s", move);
 }
 
-function setUnlessHeld(input, value) {
-  if (document.activeElement !== input) input.value = value;
+// A status never changes a control that is in use, or one whose own request is still on its way.
+function setUnlessHeld(input, property, value) {
+  const typedIn = document.activeElement === input && input.type !== "checkbox";
+  if (!typedIn && pressed !== input && !asking) input[property] = value;
 }
+
+// Setting the same text would still replace it, and lose a click or a selection on it.
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+addEventListener("pointerdown", event => pressed = event.target);
+for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => pressed = null);
 
 function showSources(sources) {
   sources.forEach((source, i) => {
     const row = $("sources").children[i] ?? $("sources").appendChild(sourceRow(source.name));
     const [emits, rate] = row.querySelectorAll("input");
-    emits.checked = source.emits;
-    setUnlessHeld(rate, +(1000 * source.rate_kg_s).toPrecision(4));
+    setUnlessHeld(emits, "checked", source.emits);
+    setUnlessHeld(rate, "value", +(1000 * source.rate_kg_s).toPrecision(4));
   });
 }
 
@@ -68,25 +79,26 @@ function showWind(wind) {
   $("speed").max = wind.most_m_s;
   [$("from").min, $("from").max] = wind.range_deg;
   $("from").disabled = wind.range_deg[0] === wind.range_deg[1];
-  setUnlessHeld($("speed"), wind.speed_m_s);
-  setUnlessHeld($("from"), wind.from_deg);
+  setUnlessHeld($("speed"), "value", wind.speed_m_s);
+  setUnlessHeld($("from"), "value", wind.from_deg);
   labelWind();
 }
 
 function showStatus(now) {
   if (status && now.requests < status.requests) return; // it was overtaken
   status = now;
-  const seconds = steps => `${+(steps * now.dt_s).toPrecision(4)} s`;
-  document.title = $("name").textContent = now.name;
+  const seconds = steps => `${+((steps - now.spin_up_steps) * now.dt_s).toPrecision(4)} s`;
+  setText($("name"), document.title = now.name);
   $("progress").value = now.step / now.steps;
-  $("figures").textContent = [
+  setText($("figures"), [
     `${seconds(now.step)} of ${seconds(now.steps)}`,
+    now.step < now.spin_up_steps && "the wind is spinning up",
     `step ${now.step}`,
     now.state === "running" ? `${Math.round(now.mlups).toLocaleString("en")} MLUPS` : now.state,
     now.temperature_c !== null && `GPU at ${now.temperature_c} °C`,
     now.checkpoint_step !== null && `saved at ${seconds(now.checkpoint_step)}`,
-  ].filter(Boolean).join(" · ");
-  $("pause").textContent = now.state === "paused" ? "Resume" : "Pause";
+  ].filter(Boolean).join(" · "));
+  setText($("pause"), now.state === "paused" ? "Resume" : "Pause");
   showWind(now.wind);
   showSources(now.sources);
 }
@@ -196,6 +208,16 @@ async function fetchPicture() {
   }
 }
 
+let plotted = "";
+
+// The plots stay as they are while they are pointed at or selected.
+async function fetchPlots() {
+  const markup = await (await fetch("plots")).text(), plots = $("plots"), selection = getSelection();
+  if (markup === plotted || plots.querySelector("circle:hover") || plots.contains(pressed)) return;
+  if (!selection.isCollapsed && plots.contains(selection.anchorNode)) return;
+  plots.innerHTML = plotted = markup; // the server escapes names
+}
+
 // A page that is not seen asks for nothing, and so costs the run nothing.
 async function repeat(work, pause) {
   for (let failures = 0; !ended; await sleep(document.hidden || failures ? 300 : pause)) {
@@ -213,4 +235,4 @@ $("zoom").value = Math.log2(view.zoom);
 $("streamlines").checked = view.streamlines > 0;
 repeat(fetchPicture, 0);
 repeat(async () => showStatus(await (await fetch("status")).json()), 250);
-repeat(async () => $("plots").innerHTML = await (await fetch("plots")).text(), 1000); // the server escapes names
+repeat(fetchPlots, 1000);

@@ -1,6 +1,7 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <microhttpd.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -10,19 +11,81 @@
 #include "tools/live/routes.h"
 #include "tools/live/server.h"
 
-enum { TOKEN = 32, MOST_CONNECTIONS = 32, IDLE_SECONDS = 10, CONNECTION_BYTES = 32 << 10 };
+// The daemon takes more connections than are kept, since those that are dropped need a moment to close.
+enum {
+    TOKEN = 32,
+    KEPT_CONNECTIONS = 32,
+    MOST_CONNECTIONS = 256,
+    IDLE_SECONDS = 10,
+    CONNECTION_BYTES = 32 << 10
+};
+
+// In the order in which they give way. An owner has shown the token, and one that waits is being answered.
+typedef enum client_state { FREE, DROPPED, STRANGER, OWNER, WAITING } client_state;
+
+typedef struct client {
+    int socket;
+    client_state state;
+    unsigned long active; // the server's count of events when it last was
+} client;
 
 struct txf_server {
     txf_board *board;
     struct MHD_Daemon *daemon;
     char token[TOKEN + 1];
-    _Atomic int busy; // requests that have begun and are not yet answered
+    _Atomic int busy;     // requests that have begun and are not yet answered
+    pthread_mutex_t lock; // of the rest
+    client clients[MOST_CONNECTIONS];
+    unsigned long events;
 };
 
 typedef struct upload {
     size_t size;
     char text[TXF_MOST_REQUEST];
 } upload;
+
+// ---- Connections. A new one always gets in, so idle ones cannot lock the owner out.
+
+static void drop_the_idlest(txf_server *server) {
+    client *idlest = NULL;
+    int count = 0;
+    for (client *c = server->clients; c < server->clients + MOST_CONNECTIONS; c++) {
+        if (c->state < STRANGER) continue;
+        count++;
+        if (!idlest || c->state < idlest->state || (c->state == idlest->state && c->active < idlest->active))
+            idlest = c;
+    }
+    if (count < KEPT_CONNECTIONS) return;
+    shutdown(idlest->socket, SHUT_RDWR); // the daemon closes it, after it has called note_connection
+    idlest->state = DROPPED;
+}
+
+static void note_connection(void *context, struct MHD_Connection *connection, void **own,
+                            enum MHD_ConnectionNotificationCode event) {
+    txf_server *server = context;
+    pthread_mutex_lock(&server->lock);
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        drop_the_idlest(server);
+        for (client *c = server->clients; !*own && c < server->clients + MOST_CONNECTIONS; c++) {
+            if (c->state != FREE) continue;
+            *c = (client){MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+                          STRANGER, server->events++};
+            *own = c;
+        }
+    } else if (*own) {
+        ((client *)*own)->state = FREE;
+    }
+    pthread_mutex_unlock(&server->lock);
+}
+
+static void note_activity(txf_server *server, struct MHD_Connection *connection, client_state state) {
+    client *own = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    pthread_mutex_lock(&server->lock);
+    if (own && own->state != DROPPED) *own = (client){own->socket, state, server->events++};
+    pthread_mutex_unlock(&server->lock);
+}
+
+// ---- Requests
 
 static const char *header(struct MHD_Connection *connection, const char *name) {
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
@@ -102,6 +165,7 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
     if (!body) {
         txf_reply refused = refusal(server, connection, url, method);
         if (refused.code) return respond(connection, refused);
+        note_activity(server, connection, OWNER);
         *state = calloc(1, sizeof *body);
         server->busy += *state != NULL;
         return *state ? MHD_YES : MHD_NO;
@@ -113,6 +177,7 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
         *size = 0;
         return MHD_YES;
     }
+    note_activity(server, connection, WAITING);
     const char *after = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "after");
     return respond(connection,
                    txf_route(server->board, url + TOKEN + 2, strcmp(method, "POST") == 0 ? body->text : NULL,
@@ -122,6 +187,7 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
 static void forget(void *context, struct MHD_Connection *connection, void **state,
                    enum MHD_RequestTerminationCode why) {
     txf_server *server = context;
+    if (*state) note_activity(server, connection, OWNER);
     server->busy -= *state != NULL;
     free(*state);
 }
@@ -130,6 +196,7 @@ txf_server *txf_server_start(txf_board *board, int port, txf_error *error) {
     txf_server *server = txf_allocate(1, sizeof *server, error);
     if (!server) return NULL;
     server->board = board;
+    pthread_mutex_init(&server->lock, NULL);
     unsigned char secret[TOKEN / 2];
     struct sockaddr_in address = {
         .sin_family = AF_INET, .sin_port = htons((uint16_t)port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
@@ -140,6 +207,7 @@ txf_server *txf_server_start(txf_board *board, int port, txf_error *error) {
             MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD, (uint16_t)port, NULL, NULL, handle, server,
             MHD_OPTION_SOCK_ADDR, &address,
             MHD_OPTION_NOTIFY_COMPLETED, forget, server,
+            MHD_OPTION_NOTIFY_CONNECTION, note_connection, server,
             MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
             MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
             MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,

@@ -3,8 +3,9 @@
 
 // A station knows u on the upright centre line, or w on the level one.
 static void add_line(txf_exam *exam, bool upright, const char *file, const char *header) {
-    const txf_column columns[] = {
-        {"place", {upright ? "y_over_L" : "x_over_L"}, true, true}, {"value", {header}, true, true}, {0}};
+    const txf_column columns[] = {{"place", {upright ? "y_over_L" : "x_over_L"}, true, true, TXF_NUMBER},
+                                  {"value", {header}, true, true, TXF_NUMBER},
+                                  {0}};
     for (const txf_node *row = txf_exam_table(exam, file, columns); row; row = row->next) {
         double place = txf_exam_number(exam, row, "place"), value = txf_exam_number(exam, row, "value");
         if (place > 0 && place < 1) // the walls are given, not found

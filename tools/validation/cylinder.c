@@ -28,7 +28,7 @@ static txf_pairs coefficient(txf_exam *exam, const txf_evidence *evidence, int a
         double force[3];
         txf_force_in_world(scene, series->values + 3 * i, force);
         if (series->steps[i] >= scene->setup.mean_from)
-            txf_pairs_add(exam, &pairs, (double)series->steps[i] * scene->dt, force[axis] / scale, 0);
+            txf_pairs_add(exam, &pairs, txf_scene_time_at(scene, series->steps[i]), force[axis] / scale, 0);
     }
     txf_chart_add_model(
         txf_exam_add_chart(exam, axis ? "Lift coefficient" : "Drag coefficient", "Time (s)", ""), pairs.place,

@@ -7,16 +7,16 @@ static txf_station station_of(txf_exam *exam, const txf_node *row) {
 }
 
 // clang-format off
-#define POSITION {"x", {"x_m", "x_east_m"}, true, true}, {"y", {"y_m", "y_north_m"}, true, true}, {"z", {"z_m"}, true, true}
+#define POSITION {"x", {"x_m", "x_east_m"}, true, true, TXF_NUMBER}, {"y", {"y_m", "y_north_m"}, true, true, TXF_NUMBER}, {"z", {"z_m"}, true, true, TXF_NUMBER}
 // clang-format on
 
 // ---- A
 
 static void lay_out_building(txf_exam *exam) {
     static const txf_column columns[] = {POSITION,
-                                         {"u", {"U_m_s"}, true, true},
-                                         {"v", {"V_m_s"}, true, true},
-                                         {"k", {"k_m2_s2"}, true, true},
+                                         {"u", {"U_m_s"}, true, true, TXF_NUMBER},
+                                         {"v", {"V_m_s"}, true, true, TXF_NUMBER},
+                                         {"k", {"k_m2_s2"}, true, true, TXF_NUMBER},
                                          {0}};
     for (const txf_node *row = txf_exam_table(exam, "aij_A_points.csv", columns); row; row = row->next) {
         txf_station station = station_of(exam, row);
@@ -46,8 +46,8 @@ static void score_building(txf_exam *exam, const txf_evidence *evidence) {
 
 static void lay_out_town(txf_exam *exam) {
     static const txf_column columns[] = {POSITION,
-                                         {"from", {"wind_from_deg"}, true, true},
-                                         {"ratio", {"speed_over_Uref_after"}, true, true},
+                                         {"from", {"wind_from_deg"}, true, true, TXF_NUMBER},
+                                         {"ratio", {"speed_over_Uref_after"}, true, true, TXF_NUMBER},
                                          {0}};
     for (const txf_node *row = txf_exam_table(exam, "aij_E_points.csv", columns); row; row = row->next) {
         txf_station station = station_of(exam, row);
@@ -71,9 +71,9 @@ static void score_town(txf_exam *exam, const txf_evidence *evidence) {
 
 static void lay_out_release(txf_exam *exam) {
     static const txf_column columns[] = {POSITION,
-                                         {"c", {"C_ppm"}, true, true},
-                                         {"u", {"U_m_s"}, true, true},
-                                         {"twin", {"is_duplicate"}, true, true},
+                                         {"c", {"C_ppm"}, true, true, TXF_NUMBER},
+                                         {"u", {"U_m_s"}, true, true, TXF_NUMBER},
+                                         {"twin", {"is_duplicate"}, true, true, TXF_NUMBER},
                                          {0}};
     for (const txf_node *row = txf_exam_table(exam, "aij_H_points.csv", columns); row; row = row->next) {
         txf_station station = station_of(exam, row);

@@ -31,8 +31,9 @@ static txf_pairs dissipation_of(txf_exam *exam, txf_solver *solver, double k) {
 }
 
 static void plot_reference(txf_exam *exam, txf_chart *chart) {
-    static const txf_column columns[] = {
-        {"time", {"t_U0_over_L"}, true, true}, {"rate", {"minus_dEkdt_L_over_U0cu"}, true, true}, {0}};
+    static const txf_column columns[] = {{"time", {"t_U0_over_L"}, true, true, TXF_NUMBER},
+                                         {"rate", {"minus_dEkdt_L_over_U0cu"}, true, true, TXF_NUMBER},
+                                         {0}};
     txf_pairs known = {0};
     for (const txf_node *row = exam->data ? txf_exam_table(exam, "tgv_re1600.csv", columns) : NULL; row;
          row = row->next) {

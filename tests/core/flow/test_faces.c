@@ -100,7 +100,7 @@ static void any_side_face_can_be_the_inflow(void **state) {
     cell_state *cells = state_of(solver);
     for (size_t i = 0; i < txf_box_cells(solver->site.block); i++)
         assert_near((double)cells[i].velocity[1] * scene->speed_unit, -2, 1e-3);
-    assert_int_equal(scene->c->warning_count, 1);
+    assert_int_equal(scene->c->warnings.count, 1);
     free(cells);
     txf_solver_destroy(solver);
     txf_scene_destroy(scene);

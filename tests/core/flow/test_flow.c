@@ -130,7 +130,8 @@ static void a_nan_is_found_with_its_place(void **state) {
 static void the_means_are_those_of_the_samples(void **state) {
     txf_scene *scene = scene_from(
         "{domain: {cells: [24, 9, 8], cell: 1}, geometry: [{box: {min: [-2, -1, 0], max: [1, 2, 4]}}],"
-        " wind: {speed: 2}, sources: [{position: [-4, 0, 1], rate: 1}], time: {duration: 99, average_from: "
+        " wind: {speed: 2}, sources: [{position: [-4, 0, 1], rate: 1}], time: {spin_up: none, duration: 99, "
+        "average_from: "
         "1}}");
     txf_solver *solver = solver_for(&scene->setup, "cpu", TXF_POPULATIONS);
     const txf_box cell = {{8, 4, 1}, {9, 5, 2}};

@@ -66,10 +66,11 @@ static void the_defaults_are_air_in_a_log_law(void **state) {
     assert_true(c->faces[0][0].kind == TXF_INFLOW && c->faces[0][1].kind == TXF_OUTFLOW &&
                 c->faces[2][0].kind == TXF_WALL);
     assert_true(c->faces[1][0].kind == TXF_SLIP && c->faces[2][1].kind == TXF_SLIP);
-    assert_true(c->average_from == 60 && c->map_heights[0] == 1.5 && c->sources[0].start == 60);
+    assert_true(c->average_from > 60 && c->spin_up > 0 && c->map_heights[0] == 1.5 &&
+                c->sources[0].start == 60);
     assert_true(c->wind.gusts && c->wall_law && c->ground_roughness == 0.5 && c->wall_roughness == 0.005);
     assert_near(scene->setup.profile[9], 0.105, 0.015);
-    assert_near((double)scene->steps * scene->dt, 120, 1e-9);
+    assert_near(txf_scene_time_at(scene, scene->steps), 120, 1e-9);
     txf_scene_destroy(scene);
 }
 
@@ -128,7 +129,7 @@ static void mistakes_are_explained(void **state) {
         {"sources=[{position: [20, 0, 1], rate_per_length: 1}]", "only a 'line' has a length"},
         {"sources=[{line: [20, 0, 1], rate: 1}]", "two or more positions"},
         {"sources=[{line: [[20, 0, 1], [20, 0, 1]], rate: 1}]", "has no length"},
-        {"sources=[{line: [[20, 0, 1], [90, 0, 1]], rate: 1}]", "outside the domain"},
+        {"sources=[{line: [[50, 0, 1], [90, 0, 1]], rate: 1}]", "wholly outside the domain"},
         {"sources=[{box: {min: [-2, -2, 1], max: [2, 2, 3]}, mass: 1}]", "wholly inside"},
         {"sources=[{box: {min: [22, 0, 1], max: [20, 2, 3]}, mass: 1}]", "must not be below 'min' in x"},
         {"wind.gusts=yes", "expected none, or {seed: 1}"},
@@ -217,7 +218,7 @@ static void a_doubtful_table_is_refused(void **state) {
         {"x;y;z\n20,5;0;1\n1.250;0;1\n", "table.csv:3: x: '1.250' is ambiguous"},
         {"x,y,z\n20,,1\n", "table.csv:2: the key 'y' is missing"},
         {"x,y,z,height\n20,0,1,2\n", "two columns could be the z"},
-        {"a,b,c\n1,2,3\n", "no header row with the columns z_m"},
+        {"a,b,c\n1,2,3\n", "no header row with the columns z"},
         {"x,y,z\n0,0,1\n", "table.csv:2: 'probe_1' is inside a building"},
     };
     for (int i = 0; i < TXF_COUNT(cases); i++) {

@@ -91,11 +91,9 @@ static void a_stencil_interpolates_to_its_point(void **state) {
     txf_scene *scene = scene_from("{domain: {cells: [20, 20, 9], cell: 2}, wind: {speed: 1, from: 33}, "
                                   "probes: [{position: [3.3, -4.1, 7.7]}], time: {duration: 1}}");
     const txf_stencil *stencil = scene->setup.probes;
-    txf_box cells = txf_stencil_box(stencil);
     double at[3] = {0};
-    TXF_EACH_CELL(cell, cells)
-    for (int axis = 0; axis < 3; axis++)
-        at[axis] += stencil->weight[txf_box_index(cells, cell)] * (cell[axis] + 0.5);
+    for (int i = 0; i < 3 * stencil->count; i++)
+        at[i % 3] += stencil->cells[i / 3].weight * (stencil->cells[i / 3].cell[i % 3] + 0.5);
     txf_frame_to_world(&scene->c->frame, at, at);
     for (int axis = 0; axis < 3; axis++) assert_near(at[axis], scene->c->probes[0].position[axis], 1e-12);
     txf_scene_destroy(scene);
@@ -106,8 +104,8 @@ static void a_point_in_an_alley_too_narrow_for_the_lattice_is_moved(void **state
                                   "1}, probes: [{position: [0, 1, 2]}],"
                                   " geometry: [{box: {min: [-8, -4, 0], max: [-1, 4, 12]}}, {box: {min: [1, "
                                   "-4, 0], max: [8, 4, 12]}}]}");
-    assert_int_equal(scene->c->warning_count, 1);
-    assert_true(scene->setup.probes[0].corner[1] == 6 && scene->setup.probes[0].weight[0] == 1);
+    assert_int_equal(scene->c->warnings.count, 1);
+    assert_true(scene->setup.probes[0].cells[0].cell[1] == 6 && scene->setup.probes[0].count == 1);
     txf_scene_destroy(scene);
 }
 

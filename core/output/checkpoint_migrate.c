@@ -1,0 +1,47 @@
+// Reading the headers of earlier formats.
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/output/checkpoint_parts.h"
+
+// The numbers in the text of a trait, such as "[30, -10]" or "4 m".
+static void read_trait(const json_t *traits, const char *key, int count, double *numbers) {
+    const char *text = json_string_value(json_object_get(traits, key));
+    for (int i = 0; i < count; i++) {
+        char *end = NULL;
+        numbers[i] = text ? strtod(text + strspn(text, "[, "), &end) : 0;
+        text = end;
+    }
+}
+
+// It had no spin-up and no standard errors, named only the statistics with fields of their own, and had its
+// domain only among the traits.
+static void from_format_1(json_t *header) {
+    json_t *traits = json_object_get(header, "traits"), *means = json_object_get(header, "means"),
+           *statistics = json_array();
+    for (int i = 0; i < TXF_RECORDS; i++)
+        if (json_integer_value(json_object_get(header, "records")) >> i & 1)
+            json_array_append_new(statistics, json_string(txf_statistics[TXF_CONCENTRATION_RMS + i].name));
+    json_object_set_new(header, "statistics", statistics);
+    json_object_set_new(header, "spin_up_s", json_real(0));
+    json_object_set_new(traits, "time.spin_up", json_string("0 s"));
+    json_object_set_new(means, "first_batch",
+                        json_integer(json_integer_value(json_object_get(means, "samples")) + 1));
+
+    txf_frame frame;
+    double cells[3], from;
+    read_trait(traits, "domain.cell", 1, &frame.cell);
+    read_trait(traits, "domain.cells", 3, cells);
+    read_trait(traits, "domain.centre", 2, frame.centre);
+    read_trait(traits, "wind.from", 1, &from);
+    txf_frame_aim(&frame, from);
+    json_object_set_new(header, "domain",
+                        json_pack("{sf s[iii] s[ff] s[ff] s[fff]}", "cell_m", frame.cell, "cells",
+                                  (int)cells[0], (int)cells[1], (int)cells[2], "centre_m", frame.centre[0],
+                                  frame.centre[1], "along", frame.along[0], frame.along[1], "surroundings_m",
+                                  0.0, 0.0, 0.0));
+}
+
+void txf_header_migrate(json_t *header, int format) {
+    if (format < 2) from_format_1(header);
+}
