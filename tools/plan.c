@@ -74,7 +74,9 @@ bool txf_plan_make(txf_plan *plan, const txf_invocation *invocation, const txf_o
                                   .solid_volume = -1};
     txf_survey survey;
     if (!txf_crew_check_fit(crew, scene->c->frame.cell, error) || !check_series_fits(scene, error) ||
-        !txf_scene_furnish(scene, error) || !txf_scene_survey(scene, ranks, &survey, error))
+        !txf_scene_voxelize(scene, error) || !txf_scene_survey(scene, ranks, &survey, error) ||
+        (plan->checkpoint && !txf_checkpoint_adopt_solids(plan->checkpoint, scene, ranks, &survey, error)) ||
+        !txf_scene_place_points(scene, error))
         return false;
     plan->summary.solid_volume = survey.volume * pow(scene->c->frame.cell, 3);
     txf_scene_check_guidelines(scene, &survey);
@@ -88,6 +90,9 @@ bool txf_plan_end(txf_plan *plan, txf_error *error) {
     txf_checkpoint_close(plan->checkpoint);
     return ok;
 }
+
+// For four significant digits, or all the whole ones.
+static int decimals_of(double value) { return value > 0 ? txf_max(3 - (int)floor(log10(value)), 0) : 0; }
 
 void txf_plan_show(txf_plan *plan) {
     const txf_scene *scene = plan->scene;
@@ -115,6 +120,11 @@ void txf_plan_show(txf_plan *plan) {
         printf("Geometry  buildings: %d; tallest solid: %.4g m; solid volume: %.*g m3\n",
                c->geometry.buildings, c->geometry.tallest, plan->summary.solid_volume < 1e4 ? 4 : 12,
                plan->summary.solid_volume);
+    const txf_fidelity *fidelity = &c->solids.fidelity;
+    if (fidelity->known && c->geometry.shape_count)
+        printf("          true volume: %.*f m3; area facing the wind: %.*f m2 in cells, and truly %.*f m2\n",
+               decimals_of(fidelity->true_volume), fidelity->true_volume, decimals_of(fidelity->frontal),
+               fidelity->frontal, decimals_of(fidelity->true_frontal), fidelity->true_frontal);
     printf("Points    sources: %d; probes: %d\n", c->source_count, c->probe_count);
     txf_crew_show(&plan->crew);
     if (isfinite(bytes))

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/flow/solver.h"
-#include "core/scene/scene.h"
+#include "core/scene/survey.h"
 
 #define TXF_CHECKPOINT_NAME "checkpoint.h5"
 
@@ -24,7 +24,12 @@ int txf_checkpoint_precision(const txf_checkpoint *checkpoint);
 // What its run began with, to read the case with.
 txf_earlier_case txf_checkpoint_case(const txf_checkpoint *checkpoint);
 
-// For a scene that has been surveyed. It also gives it the orders that its run was steered by.
+// For a scene that has been surveyed. A run goes on among the solid cells that it began with, even if this
+// release makes others of its geometry.
+bool txf_checkpoint_adopt_solids(const txf_checkpoint *checkpoint, txf_scene *scene,
+                                 const txf_communicator *ranks, txf_survey *survey, txf_error *error);
+
+// It also gives the scene the orders that its run was steered by.
 bool txf_checkpoint_match(const txf_checkpoint *checkpoint, txf_scene *scene, txf_error *error);
 
 // Into a new solver, whose storage and precision may be others.

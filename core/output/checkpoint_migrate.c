@@ -15,7 +15,8 @@ static void read_trait(const json_t *traits, const char *key, int count, double 
 }
 
 // It had no spin-up and no standard errors, named only the statistics with fields of their own, and had its
-// domain only among the traits.
+// domain only among the traits. Its solid cells were made by other rules, so their hash says nothing of a
+// case.
 static void from_format_1(json_t *header) {
     json_t *traits = json_object_get(header, "traits"), *means = json_object_get(header, "means"),
            *statistics = json_array();
@@ -23,6 +24,8 @@ static void from_format_1(json_t *header) {
         if (json_integer_value(json_object_get(header, "records")) >> i & 1)
             json_array_append_new(statistics, json_string(txf_statistics[TXF_CONCENTRATION_RMS + i].name));
     json_object_set_new(header, "statistics", statistics);
+    json_object_set(header, "solid_hash", json_object_get(traits, "geometry"));
+    json_object_del(traits, "geometry");
     json_object_set_new(header, "spin_up_s", json_real(0));
     json_object_set_new(traits, "time.spin_up", json_string("0 s"));
     json_object_set_new(means, "first_batch",

@@ -34,7 +34,7 @@ static inline txf_series *txf_series_part_of(const txf_solver *solver, int serie
 // What the header holds, as JSON.
 typedef struct txf_header {
     json_int_t steps;
-    const char *storage, *precision;
+    const char *storage, *precision, *solid_hash;
     json_int_t plume_time;
     int plume_begun;
     double released, left;
@@ -52,8 +52,9 @@ typedef struct txf_header {
 // The arguments of json_pack, with `at` as "header.", and of json_unpack, with "&header.".
 // clang-format off
 #define TXF_HEADER_MEMBERS(at) \
-    "{sI ss ss sf s{sf s[iii] s[ff] s[ff] s[fff]} s{sI sb sf sf} s{sI sI sf sI} s{sI sf} s{sI} so sb so so}", \
-    "steps", at steps, "storage", at storage, "precision", at precision, "spin_up_s", at spin_up, \
+    "{sI ss ss ss sf s{sf s[iii] s[ff] s[ff] s[fff]} s{sI sb sf sf} s{sI sI sf sI} s{sI sf} s{sI} so sb so so}", \
+    "steps", at steps, "storage", at storage, "precision", at precision, "solid_hash", at solid_hash, \
+    "spin_up_s", at spin_up, \
     "domain", "cell_m", at frame.cell, "cells", at frame.cells[0], at frame.cells[1], at frame.cells[2], \
               "centre_m", at frame.centre[0], at frame.centre[1], "along", at frame.along[0], at frame.along[1], \
               "surroundings_m", at surroundings.centre[0], at surroundings.centre[1], at surroundings.radius, \

@@ -118,6 +118,78 @@ txf_earlier_case txf_checkpoint_case(const txf_checkpoint *checkpoint) {
     return earlier;
 }
 
+// ---- The solid cells
+
+static uint64_t hash_of(const txf_spans *cells, txf_box domain) {
+    uint64_t hash = 0;
+    txf_box plan = txf_box_plan(cells->box);
+    TXF_EACH_CELL(p, plan) {
+        for (txf_stack s = txf_spans_at(cells, p[0], p[1]); s.first < s.end; s.first++)
+            for (int z = s.first->lo; z < s.first->hi; z++)
+                hash += txf_solid_cell_hash(domain, (int[]){p[0], p[1], z});
+    }
+    return hash;
+}
+
+// A solid cell's state is all zeros. So is that of air which has never moved.
+static bool find_cells_at_rest(const txf_checkpoint *self, const txf_setup *setup, txf_spans *cells,
+                               txf_error *error) {
+    txf_site site = txf_site_make(setup, &txf_single_rank, NULL, self->storage);
+    txf_box domain = site.domain.box, stored = txf_site_fluid_extent(&site);
+    size_t channels = (size_t)txf_state_channels(self->storage);
+    float *values = txf_allocate(txf_box_cells(txf_slab_from(domain, 0)) * channels, sizeof *values, error);
+    hid_t dataset = H5Dopen2(self->file, TXF_PART_NAMES[TXF_PART_STATE], H5P_DEFAULT);
+    int size[3], components;
+    bool ok = values && txf_hdf_shape(dataset, size, &components) && components == (int)channels;
+    TXF_EACH_SLAB(slab, domain) {
+        ok = ok && txf_hdf_read_box(dataset, H5T_NATIVE_FLOAT, txf_box_from(slab, stored.lo), values);
+        const float *next = values;
+        TXF_EACH_CELL(cell, slab) {
+            bool at_rest = ok;
+            for (size_t i = 0; ok && i < channels; i++) at_rest &= *next++ == 0;
+            if (at_rest) txf_spans_add(cells, cell[0], cell[1], cell[2], cell[2] + 1);
+        }
+    }
+    H5Dclose(dataset);
+    free(values);
+    return (ok || damaged(self, TXF_PART_NAMES[TXF_PART_STATE], error)) && txf_spans_settle(cells, error);
+}
+
+// Whether a stored cell lies away from all of the case's. Other rules of rounding would not put it there.
+static bool has_strays(const txf_spans *stored, const txf_spans *cells) {
+    TXF_EACH_CELL(cell, stored->box) {
+        txf_box box = txf_box_of_cell(cell);
+        if (txf_spans_meet(stored, box) && !txf_spans_meet(cells, txf_box_grow(box, 1))) return true;
+    }
+    return false;
+}
+
+bool txf_checkpoint_adopt_solids(const txf_checkpoint *checkpoint, txf_scene *scene,
+                                 const txf_communicator *ranks, txf_survey *survey, txf_error *error) {
+    txf_case *c = scene->c;
+    const txf_header *header = &checkpoint->header;
+    uint64_t hash = strtoull(header->solid_hash + (header->solid_hash[0] == '#'), NULL, 16);
+    if (hash == scene->solid_hash) return true;
+    if (!txf_scene_match(scene, header->traits, error)) return false;
+    txf_box domain = txf_frame_box(&c->frame);
+    txf_spans cells = {0};
+    if (find_cells_at_rest(checkpoint, &scene->setup, &cells, error) && hash_of(&cells, domain) != hash) {
+        txf_spans_free(&cells);
+        txf_solids_at_centres(&c->solids, &cells, error);
+    }
+    if (c->geometry.shape_count && !c->geometry.voxels && hash_of(&cells, domain) == hash &&
+        (c->finding_count || !has_strays(&cells, &c->solids.cells))) {
+        txf_solids_adopt(&c->solids, &cells);
+        txf_case_warn(c, "the run goes on among the solid cells that it began with; a new run would make "
+                         "others of this geometry");
+    } else {
+        txf_scene_refuse(scene, "geometry", error,
+                         "this is not as it was in the checkpoint's run. " TXF_RESUME_REMEDY);
+    }
+    txf_spans_free(&cells);
+    return !error->status && txf_scene_survey(scene, ranks, survey, error);
+}
+
 bool txf_checkpoint_match(const txf_checkpoint *checkpoint, txf_scene *scene, txf_error *error) {
     const txf_header *header = &checkpoint->header;
     const txf_setup *setup = &scene->setup;

@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "core/base/hash.h"
@@ -26,8 +27,11 @@ double txf_checkpoint_bytes(const txf_solver *solver) {
 static char *header_text(const txf_scene *scene, txf_solver *solver, txf_error *error) {
     txf_plume_history plume = {0};
     if (solver->plume && !txf_plume_history_of(solver->plume, &plume, error)) return NULL;
+    char solid_hash[20];
+    snprintf(solid_hash, sizeof solid_hash, "#%016" PRIx64, scene->solid_hash);
     txf_header header = {
         .steps = solver->flow->steps,
+        .solid_hash = solid_hash,
         .storage = txf_storage_names[solver->site.storage],
         .precision = txf_precision_names[solver->site.precision],
         .plume_time = plume.time,

@@ -70,6 +70,13 @@ json_t *txf_summary_of_devices(const txf_summary *summary) {
     // clang-format on
 }
 
+static json_t *fidelity_of(const txf_fidelity *f) {
+    if (!f->known) return json_null();
+    return json_pack("{sf sf sf si sf}", "true_volume_m3", f->true_volume, "frontal_area_m2", f->frontal,
+                     "true_frontal_area_m2", f->true_frontal, "lost_solids", f->lost_count, "lost_volume_m3",
+                     f->lost_volume);
+}
+
 static json_t *plan_of(const txf_summary *summary, int64_t steps) {
     const txf_case *c = summary->scene->c;
     const int *cells = c->frame.cells;
@@ -79,7 +86,7 @@ static json_t *plan_of(const txf_summary *summary, int64_t steps) {
     double speed, from;
     txf_steering_wind(summary->scene, &speed, &from);
     // clang-format off
-    return json_pack("{sI sf sf sf s[iii] sf sf so so so s{si sf so}}",
+    return json_pack("{sI sf sf sf s[iii] sf sf so so so s{si sf so} so}",
         "steps", (json_int_t)steps,
         "time_s", txf_scene_time_at(summary->scene, steps),
         "spin_up_s", (double)summary->scene->setup.spin_up_steps * summary->scene->dt,
@@ -91,7 +98,8 @@ static json_t *plan_of(const txf_summary *summary, int64_t steps) {
         "wind", c->wind.blows ? json_pack("{sf sf}", "speed_m_s", speed, "from_deg", from) : json_null(),
         "warnings", warnings,
         "geometry", "buildings", c->geometry.buildings, "tallest_m", c->geometry.tallest,
-                    "solid_volume_m3", known(summary->solid_volume >= 0, summary->solid_volume));
+                    "solid_volume_m3", known(summary->solid_volume >= 0, summary->solid_volume),
+        "voxelization", fidelity_of(&c->solids.fidelity));
     // clang-format on
 }
 

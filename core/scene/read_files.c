@@ -230,7 +230,8 @@ void txf_read_mesh(txf_reader *r, txf_node *entry) {
         (!crs ||
          txf_bring_into_world(crs, &r->c->origin, mesh->vertices[0], mesh->vertex_count, 3, &cause)) &&
         txf_mesh_mend(mesh, r->pool, &cause) &&
-        txf_geometry_add_mesh(&r->c->geometry, r->pool, mesh, crs != NULL, &cause)) {
+        txf_geometry_add_mesh(&r->c->geometry, r->pool, mesh, crs ? TXF_ELEVATION : TXF_GROUND_AT_MIDDLE,
+                              &cause)) {
         txf_bounds bounds = txf_mesh_bounds(mesh);
         note_file(r, node, crs, bounds, content);
         doubt_mesh(r, node, &bounds, crs != NULL, rounding);

@@ -99,7 +99,7 @@ void txf_read_geometry(txf_reader *r) {
         txf_read_buildings, txf_read_mesh, txf_read_terrain, txf_read_heights, read_box,
         read_cylinder,      read_sphere,   read_blocks,      read_voxels};
     for (txf_node *entry = txf_read_list(r, txf_node_find(r->c->tree, "geometry"));
-         entry && !r->error->status; entry = entry->next) {
+         entry && !r->error->status; entry = entry->next, r->c->geometry.entry++) {
         int kind = -1;
         for (const txf_node *key = entry->kind == TXF_MAP ? entry->first : NULL; key && kind < 0;
              key = key->next)

@@ -232,7 +232,7 @@ txf_scene *txf_scene_outline(txf_case *c, txf_error *error) {
     return NULL;
 }
 
-bool txf_scene_furnish(txf_scene *scene, txf_error *error) {
+bool txf_scene_voxelize(txf_scene *scene, txf_error *error) {
     txf_case *c = scene->c;
     c->solids = (txf_solids){.geometry = &c->geometry,
                              .frame = c->frame,
@@ -240,13 +240,17 @@ bool txf_scene_furnish(txf_scene *scene, txf_error *error) {
                              .open_below = c->faces[2][0].kind != TXF_WALL};
     if (!txf_solids_build(&c->solids, error)) return false;
     scene->setup.ground = c->solids.ground;
+    return true;
+}
+
+bool txf_scene_place_points(txf_scene *scene, txf_error *error) {
     return txf_scene_place_sources(scene, error) && set_up_probes(scene, error) &&
            txf_steering_add_all(scene, error);
 }
 
 txf_scene *txf_scene_create(txf_case *c, txf_error *error) {
     txf_scene *scene = txf_scene_outline(c, error);
-    if (!scene || txf_scene_furnish(scene, error)) return scene;
+    if (!scene || (txf_scene_voxelize(scene, error) && txf_scene_place_points(scene, error))) return scene;
     txf_scene_destroy(scene);
     return NULL;
 }

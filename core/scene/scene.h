@@ -21,9 +21,10 @@ typedef struct txf_scene {
     double dt;       // s
     int64_t steps;   // with those of the spin-up
 
-    int64_t checkpoint_stride;        // in steps; 0 to go by the clock on the wall
-    int64_t series_stride;            // in steps; 0 for no series of fields
-    uint64_t solid_hash;              // of the solid cells, once txf_scene_survey has seen them
+    int64_t checkpoint_stride; // in steps; 0 to go by the clock on the wall
+    int64_t series_stride;     // in steps; 0 for no series of fields
+    uint64_t solid_hash;       // of the solid cells, once txf_scene_survey has seen them
+    uint64_t geometry_hash;    // of those that the case gives, even if an earlier run's have replaced them
     double speed_unit, pressure_unit; // m/s in a cell a step, and Pa in a unit of density
     double force_unit;                // N
     double reference_speed;           // of the wind at its own height, in m/s
@@ -52,7 +53,8 @@ double txf_scene_series_bytes(const txf_scene *scene);
 txf_scene *txf_scene_create(txf_case *c, txf_error *error);
 void txf_scene_destroy(txf_scene *scene);
 
-// The same in two steps. The first costs little however large the lattice is, and tells what memory it needs.
-// The second makes the solid cells, and puts the sources and probes among them.
+// The same in three steps. The first costs little however large the lattice is, and tells what memory it
+// needs.
 txf_scene *txf_scene_outline(txf_case *c, txf_error *error);
-bool txf_scene_furnish(txf_scene *scene, txf_error *error);
+bool txf_scene_voxelize(txf_scene *scene, txf_error *error);
+bool txf_scene_place_points(txf_scene *scene, txf_error *error); // the sources and probes

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/base/hash.h"
-
 enum { CELLS, HASH, RUNS, SUMS = RUNS + 2 };
 
 // What the ranks combine: sums, and maxima. The shadows are the domain seen along x and along y.
@@ -17,11 +15,12 @@ typedef struct tally {
 // `solid` covers `seen`, which is the block and the cells just before it along x and y.
 static void count(tally *t, txf_box domain, txf_box block, txf_box seen, const uint8_t *solid) {
     const size_t steps[] = {1, (size_t)txf_box_size(seen, 0)};
-    TXF_EACH_CELL(cell, block) {
-        size_t i = txf_box_index(seen, cell);
-        if (!solid[i]) continue;
+    size_t next = 0;
+    TXF_EACH_CELL(cell, seen) {
+        size_t i = next++;
+        if (!solid[i] || cell[0] < block.lo[0] || cell[1] < block.lo[1]) continue;
         t->sums[CELLS]++;
-        t->sums[HASH] += txf_mix(txf_box_index(domain, cell));
+        t->sums[HASH] += txf_solid_cell_hash(domain, cell);
         for (int axis = 0; axis < 2; axis++) {
             t->sums[RUNS + axis] += cell[axis] == 0 || !solid[i - steps[axis]];
             t->shadows[axis][(size_t)cell[2] * (size_t)domain.hi[1 - axis] + (size_t)cell[1 - axis]] = 1;
@@ -57,11 +56,31 @@ static bool measure(txf_scene *scene, const txf_communicator *ranks, txf_survey 
     }
     if (!ok || !t.sums[CELLS]) return ok;
     scene->solid_hash = t.sums[HASH];
+    if (!scene->c->solids.adopted) scene->geometry_hash = scene->solid_hash;
     survey->volume = (double)t.sums[CELLS];
     survey->width = survey->volume / fmax((double)t.sums[RUNS], (double)t.sums[RUNS + 1]);
     for (int axis = 0; axis < 3; axis++)
         survey->bounds = txf_box_slab(survey->bounds, axis, (int)-t.bounds[0][axis], (int)t.bounds[1][axis]);
     return true;
+}
+
+static void warn_of_lost_solids(txf_case *c) {
+    const txf_fidelity *f = &c->solids.fidelity;
+    char list[512] = "";
+    for (int i = 0, length = 0; i < txf_min(f->lost_count, TXF_COUNT(f->largest_lost)); i++) {
+        const txf_lost_solid *lost = &f->largest_lost[i];
+        int entry = txf_geometry_entry_at(&c->geometry, lost->place);
+        length += snprintf(list + length, sizeof list - (size_t)length, "%s%.3g m3 at (%.6g, %.6g) m",
+                           i ? "; " : "", lost->volume, round(1e3 * lost->place[0]) / 1e3 + 0.0,
+                           round(1e3 * lost->place[1]) / 1e3 + 0.0);
+        if (entry >= 0)
+            length += snprintf(list + length, sizeof list - (size_t)length, " in geometry[%d]", entry);
+    }
+    txf_case_warn(c,
+                  "cells of %g m are too coarse for %d of the solids, with %.2g%% of the volume, which get "
+                  "no cell. The largest: %s",
+                  c->frame.cell, f->lost_count,
+                  f->lost_volume > 0 ? 100 * f->lost_volume / f->true_volume : 0, list);
 }
 
 bool txf_scene_survey(txf_scene *scene, const txf_communicator *ranks, txf_survey *survey, txf_error *error) {
@@ -71,9 +90,11 @@ bool txf_scene_survey(txf_scene *scene, const txf_communicator *ranks, txf_surve
     const txf_node *geometry = txf_node_find(scene->c->tree, "geometry");
     if (survey->volume == (double)txf_box_cells(txf_frame_box(&scene->c->frame)))
         return txf_node_fail(geometry, error, "it fills the whole domain");
-    if (survey->volume == 0)
+    if (scene->c->solids.fidelity.lost_count)
+        warn_of_lost_solids(scene->c);
+    else if (survey->volume == 0)
         txf_case_warn(scene->c,
-                      "%s: no cell is solid; the geometry is outside the domain, or thinner than a cell",
+                      "%s: no cell is solid; the geometry is outside the domain, or flat on the ground",
                       txf_node_place(geometry).text);
     return true;
 }

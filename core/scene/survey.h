@@ -11,6 +11,6 @@ typedef struct txf_survey {
     txf_box bounds;
 } txf_survey;
 
-// Each rank looks at its own block. Also sets the scene's solid_hash, and warns if the geometry misses the
+// Each rank looks at its own block. Also sets the scene's hashes, and warns if the geometry misses the
 // domain.
 bool txf_scene_survey(txf_scene *scene, const txf_communicator *ranks, txf_survey *survey, txf_error *error);

@@ -85,7 +85,7 @@ json_t *txf_scene_traits(const txf_scene *scene) {
     note_wind(traits, &c->wind);
     NOTE("domain.cells", "[%d, %d, %d]", c->frame.cells[0], c->frame.cells[1], c->frame.cells[2]);
     NOTE("domain.centre", "[%.12g, %.12g]", rounded(c->frame.centre[0]), rounded(c->frame.centre[1]));
-    NOTE("geometry", HASH, scene->solid_hash);
+    NOTE("geometry", HASH, scene->geometry_hash);
     note_faces(traits, c);
     NOTE("fluid.viscosity", "%.12g m2/s", c->viscosity);
     NOTE("fluid.density", "%.12g kg/m3", c->density);
@@ -120,8 +120,6 @@ bool txf_scene_refuse(const txf_scene *scene, const char *key, txf_error *error,
 }
 
 bool txf_scene_match(const txf_scene *scene, json_t *earlier, txf_error *error) {
-    static const char REMEDY[] =
-        "A run can only be resumed with the same physics; start anew with --overwrite or another --out";
     json_t *traits = txf_scene_traits(scene);
     for (void *i = json_object_iter(earlier); i && !error->status; i = json_object_iter_next(earlier, i)) {
         const char *key = json_object_iter_key(i);
@@ -129,10 +127,11 @@ bool txf_scene_match(const txf_scene *scene, json_t *earlier, txf_error *error) 
         if (json_equal(then, now)) continue;
         const char *was = json_string_value(then), *is = now ? json_string_value(now) : "missing";
         if (!was || was[0] == '#' || is[0] == '#')
-            txf_scene_refuse(scene, key, error, "this is not as it was in the checkpoint's run. %s", REMEDY);
+            txf_scene_refuse(scene, key, error,
+                             "this is not as it was in the checkpoint's run. " TXF_RESUME_REMEDY);
         else
-            txf_scene_refuse(scene, key, error, "this is %s, and was %s in the checkpoint's run. %s", is, was,
-                             REMEDY);
+            txf_scene_refuse(scene, key, error,
+                             "this is %s, and was %s in the checkpoint's run. " TXF_RESUME_REMEDY, is, was);
     }
     json_decref(traits);
     return error->status == TXF_OK;

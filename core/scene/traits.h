@@ -15,3 +15,6 @@ bool txf_scene_match(const txf_scene *scene, json_t *earlier, txf_error *error);
 // Fails with TXF_BAD_INPUT, at the place in the case that a key with dots names, or as near as there is one.
 bool txf_scene_refuse(const txf_scene *scene, const char *key, txf_error *error, const char *format, ...)
     TXF_PRINTF(4, 5);
+
+#define TXF_RESUME_REMEDY \
+    "A run can only be resumed with the same physics; start anew with --overwrite or another --out"

@@ -11,9 +11,10 @@ static bool add_shape(txf_geometry *geometry, txf_pool *pool, txf_shape shape, t
     txf_shape *shapes = txf_pool_grow(pool, geometry->shapes, geometry->shape_count, sizeof shape, error);
     if (!shapes) return false;
     geometry->shapes = shapes;
+    shape.entry = geometry->entry;
     shapes[geometry->shape_count++] = shape;
     geometry->tallest =
-        fmax(geometry->tallest, shape.bounds.hi[2] - (shape.in_elevations ? shape.bounds.lo[2] : 0));
+        fmax(geometry->tallest, shape.bounds.hi[2] - (shape.datum == TXF_ELEVATION ? shape.bounds.lo[2] : 0));
     return true;
 }
 
@@ -54,31 +55,44 @@ bool txf_geometry_add_heights(txf_geometry *geometry, txf_pool *pool, const txf_
                                   : txf_fail(error, TXF_BAD_INPUT, "the raster has no height above 0");
 }
 
-bool txf_geometry_add_mesh(txf_geometry *geometry, txf_pool *pool, const txf_mesh *mesh, bool in_elevations,
+bool txf_geometry_add_mesh(txf_geometry *geometry, txf_pool *pool, const txf_mesh *mesh, txf_datum datum,
                            txf_error *error) {
     if (!mesh->triangle_count) return txf_fail(error, TXF_BAD_INPUT, "none of its triangles has any area");
     return add_shape(
         geometry, pool,
-        (txf_shape){
-            .kind = TXF_MESH, .bounds = txf_mesh_bounds(mesh), .mesh = mesh, .in_elevations = in_elevations},
-        error);
+        (txf_shape){.kind = TXF_MESH, .bounds = txf_mesh_bounds(mesh), .mesh = mesh, .datum = datum}, error);
 }
 
 // ---- Inside or outside
 
-bool txf_round_contains(const txf_shape *shape, const double point[3]) {
-    double offset[3];
-    txf_subtract(point, shape->centre, offset);
-    double along = txf_dot(offset, shape->axis); // a sphere's axis is zero
-    return along >= 0 && along <= shape->length &&
-           txf_dot(offset, offset) - along * along < shape->radius * shape->radius;
+// With t = z - centre, the square of the distance from the axis is a t^2 + 2 b t + c more than the radius's.
+bool txf_round_chord(const txf_shape *shape, const double line[2], double z[2]) {
+    const double *axis = shape->axis, offset[] = {line[0] - shape->centre[0], line[1] - shape->centre[1], 0};
+    double along = txf_dot(offset, axis); // a sphere's axis is zero
+    double a = 1 - axis[2] * axis[2], b = -along * axis[2],
+           c = txf_dot(offset, offset) - along * along - shape->radius * shape->radius;
+    bool upright = a < 1e-12;
+    if (upright ? c >= 0 : b * b <= a * c) return false;
+    for (int i = 0; i < 2; i++)
+        z[i] = (2 * i - 1) * (upright ? (double)INFINITY : sqrt(b * b - a * c) / a) - (upright ? 0 : b / a);
+    if (axis[2] != 0) {
+        double base = -along / axis[2], top = (shape->length - along) / axis[2];
+        z[0] = fmax(z[0], fmin(base, top));
+        z[1] = fmin(z[1], fmax(base, top));
+    } else if (along < 0 || along > shape->length) {
+        return false;
+    }
+    for (int i = 0; i < 2; i++) z[i] += shape->centre[2];
+    return z[0] < z[1];
 }
 
 static bool contains(const txf_shape *shape, const double p[3]) {
     for (int axis = 0; axis < 3; axis++)
         if (p[axis] < shape->bounds.lo[axis] || p[axis] >= shape->bounds.hi[axis]) return false;
     if (shape->kind == TXF_HEIGHTS) return p[2] < txf_raster_at(shape->raster, p);
-    if (shape->kind == TXF_CYLINDER || shape->kind == TXF_SPHERE) return txf_round_contains(shape, p);
+    double z[2];
+    if (shape->kind == TXF_CYLINDER || shape->kind == TXF_SPHERE)
+        return txf_round_chord(shape, p, z) && p[2] >= z[0] && p[2] < z[1];
     bool inside = false; // a ray from inside an outline crosses an odd number of edges
     for (int i = 0; i < shape->edge_count; i++) {
         double x;
@@ -113,6 +127,26 @@ bool txf_geometry_encloses(const txf_geometry *geometry, const double point[3], 
             return false;
     }
     return txf_geometry_reaches(geometry, point);
+}
+
+typedef struct entry_query {
+    const txf_shape *shapes, *smallest;
+} entry_query;
+
+static bool keep_smallest(void *context, int index) {
+    entry_query *query = context;
+    const txf_shape *shape = &query->shapes[index];
+    if (!query->smallest ||
+        txf_bounds_diagonal(&shape->bounds) < txf_bounds_diagonal(&query->smallest->bounds))
+        query->smallest = shape;
+    return false;
+}
+
+int txf_geometry_entry_at(const txf_geometry *geometry, const double place[2]) {
+    entry_query query = {.shapes = geometry->shapes};
+    txf_bounds line = {{place[0], place[1], -INFINITY}, {place[0], place[1], INFINITY}};
+    txf_rtree_search(&geometry->index, &line, keep_smallest, &query);
+    return query.smallest ? query.smallest->entry : -1;
 }
 
 // ---- Bounds
@@ -153,7 +187,7 @@ static txf_bounds bounds_of_part(const txf_shape *shape, size_t part, const txf_
         for (int i = 0; i < 3; i++) {
             const double *v = shape->mesh->vertices[shape->mesh->triangles[part][i]];
             add_turned_point(&bounds, frame, v[0], v[1],
-                             v[2] - (shape->in_elevations ? shape->bounds.lo[2] : 0));
+                             v[2] - (shape->datum == TXF_ELEVATION ? shape->bounds.lo[2] : 0));
         }
     } else if (raster) {
         for (size_t i = 0; i < 4 && raster->heights[part] > 0; i++) {

@@ -17,6 +17,13 @@ typedef struct txf_edge {
 
 typedef enum txf_shape_kind { TXF_PRISM, TXF_CYLINDER, TXF_SPHERE, TXF_HEIGHTS, TXF_MESH } txf_shape_kind;
 
+// Where a shape's z is counted from.
+typedef enum txf_datum {
+    TXF_GROUND_AT_MIDDLE,
+    TXF_LOWEST_GROUND, // under it
+    TXF_ELEVATION,     // the terrain's own datum
+} txf_datum;
+
 typedef struct txf_shape {
     txf_shape_kind kind;
     txf_bounds bounds; // a prism reaches from their bottom to their top
@@ -26,7 +33,8 @@ typedef struct txf_shape {
     double axis[3], length;   // from that base; the axis is a unit vector
     const txf_raster *raster;
     const txf_mesh *mesh;
-    bool in_elevations; // its z is in the terrain's datum, and not counted from the ground under its middle
+    txf_datum datum;
+    int entry; // its number in the case's list
 } txf_shape;
 
 // On the ground.
@@ -45,6 +53,7 @@ typedef struct txf_geometry {
     txf_voxel_file *voxels; // of a prepared case, or NULL
     txf_terrain terrain;
     int buildings;
+    int entry; // that the next shapes get
     double tallest;
     txf_circle surroundings; // shapes are cut off beyond it, unless its radius is 0
     txf_rtree index;         // of the shapes, once txf_geometry_index has made it
@@ -64,15 +73,15 @@ bool txf_geometry_add_heights(txf_geometry *geometry, txf_pool *pool, const txf_
                               txf_error *error);
 
 // The mesh has been mended, and must live as long as the pool.
-bool txf_geometry_add_mesh(txf_geometry *geometry, txf_pool *pool, const txf_mesh *mesh, bool in_elevations,
+bool txf_geometry_add_mesh(txf_geometry *geometry, txf_pool *pool, const txf_mesh *mesh, txf_datum datum,
                            txf_error *error);
 
 static inline bool txf_geometry_is_empty(const txf_geometry *geometry) {
     return !geometry->shape_count && !geometry->voxels && !geometry->terrain.raster;
 }
 
-// For a cylinder or a sphere.
-bool txf_round_contains(const txf_shape *shape, const double point[3]);
+// Between which z a vertical line runs inside a cylinder or a sphere. False if it misses.
+bool txf_round_chord(const txf_shape *shape, const double line[2], double z[2]);
 
 // Call it when all the shapes have been added.
 bool txf_geometry_index(txf_geometry *geometry, txf_error *error);
@@ -88,6 +97,9 @@ void txf_geometry_each_part(const txf_geometry *geometry, const txf_frame *frame
 
 // Whether a point lies inside the shapes, deeper than `margin`. Meshes have no inside until they are cells.
 bool txf_geometry_encloses(const txf_geometry *geometry, const double point[3], double margin);
+
+// The entry of the smallest shape whose bounds lie over a place, or -1.
+int txf_geometry_entry_at(const txf_geometry *geometry, const double place[2]);
 
 // Widens bounds along the frame's axes, in metres from the world's origin, to take in bounds in the world.
 void txf_bounds_add_turned(txf_bounds *turned, const txf_bounds *world, const txf_frame *frame);

@@ -1,8 +1,24 @@
 // The cells that a geometry fills. docs/geometry.md gives the rules.
 #pragma once
 
+#include "core/base/hash.h"
 #include "core/solid/geometry.h"
 #include "core/solid/spans.h"
+
+// A solid that has no cell.
+typedef struct txf_lost_solid {
+    double place[2], volume; // in the world, and in m3
+} txf_lost_solid;
+
+// How well the cells stand for the shapes. The frontal area is that of all surfaces that face the wind.
+typedef struct txf_fidelity {
+    bool known;                   // it is not for cells that were read from a file
+    double true_volume;           // m3, with the terrain
+    double true_frontal, frontal; // m2, without it
+    int lost_count;
+    double lost_volume;
+    txf_lost_solid largest_lost[3];
+} txf_fidelity;
 
 // Start with the first four.
 typedef struct txf_solids {
@@ -12,11 +28,25 @@ typedef struct txf_solids {
     bool open_below; // the floor is no wall, so air that touches it is not sealed
 
     bool built;
+    bool adopted;    // the cells are an earlier run's
     txf_spans cells; // all but those of a prepared case, which stay in its file
     int *ground;     // cells of it in each column; NULL without terrain
+    txf_fidelity fidelity;
 } txf_solids;
 
 bool txf_solids_build(txf_solids *solids, txf_error *error);
+
+// Only the cells whose centres are in a solid, with no thin walls and no correction of the volume.
+bool txf_solids_at_centres(const txf_solids *solids, txf_spans *cells, txf_error *error);
+
+// Takes over a set of cells in place of its own.
+void txf_solids_adopt(txf_solids *solids, txf_spans *cells);
+
+// The hash of a set of solid cells is the sum of these.
+static inline uint64_t txf_solid_cell_hash(txf_box domain, const int cell[3]) {
+    return txf_mix(txf_box_index(domain, cell));
+}
+
 void txf_solids_free(txf_solids *solids);
 
 // Writes 1 for each solid cell of the box, and 0 for the others.
@@ -33,10 +63,4 @@ int txf_solids_bracket(const txf_solids *solids, const int column[2], double hei
 // How far a shape is lifted to stand on the terrain, in metres.
 double txf_solids_lift(const txf_solids *solids, const txf_shape *shape);
 
-// ---- The two halves of the work, each in the file of its name
-
-// Adds the cells whose centres are in a shape that is no mesh.
-bool txf_shape_cells(const txf_solids *solids, const txf_shape *shape, txf_spans *cells, txf_error *error);
-
-// Adds the cells that the meshes enclose, and their thin walls. It also fills all sealed pockets.
-bool txf_mesh_cells(const txf_solids *solids, txf_spans *cells, txf_error *error);
+void txf_solids_note_loss(txf_solids *solids, txf_lost_solid lost);

@@ -36,7 +36,7 @@ void txf_spans_add_all(txf_spans *set, const txf_spans *others) {
 }
 
 static size_t column_of(txf_box box, int x, int y) {
-    return txf_box_index(txf_box_plan(box), (int[]){x, y, 0});
+    return (size_t)(y - box.lo[1]) * (size_t)(box.hi[0] - box.lo[0]) + (size_t)(x - box.lo[0]);
 }
 
 static int by_lo(const void *a, const void *b) {
@@ -93,17 +93,17 @@ void txf_spans_free(txf_spans *set) {
 }
 
 txf_stack txf_spans_at(const txf_spans *set, int x, int y) {
-    if (!txf_box_holds(txf_box_plan(set->box), (int[]){x, y, 0})) return (txf_stack){0};
-    const uint32_t *start = set->starts + column_of(set->box, x, y);
+    const txf_box *box = &set->box;
+    if (x < box->lo[0] || x >= box->hi[0] || y < box->lo[1] || y >= box->hi[1]) return (txf_stack){0};
+    const uint32_t *start = set->starts + column_of(*box, x, y);
     return (txf_stack){set->spans + start[0], set->spans + start[1]};
 }
 
 bool txf_spans_meet(const txf_spans *set, txf_box box) {
-    txf_box plan = txf_box_plan(box);
-    TXF_EACH_CELL(foot, plan) {
-        for (txf_stack s = txf_spans_at(set, foot[0], foot[1]); s.first < s.end; s.first++)
-            if (s.first->lo < box.hi[2] && s.first->hi > box.lo[2]) return true;
-    }
+    for (int y = box.lo[1]; y < box.hi[1]; y++)
+        for (int x = box.lo[0]; x < box.hi[0]; x++)
+            for (txf_stack s = txf_spans_at(set, x, y); s.first < s.end; s.first++)
+                if (s.first->lo < box.hi[2] && s.first->hi > box.lo[2]) return true;
     return false;
 }
 
@@ -112,6 +112,39 @@ double txf_spans_cells(const txf_spans *set) {
     for (size_t i = 0, count = set->starts ? set->starts[txf_box_cells(txf_box_plan(set->box))] : 0;
          i < count; i++)
         cells += set->spans[i].hi - set->spans[i].lo;
+    return cells;
+}
+
+// Adds to `result`, at a column, what `a` has and `b` has not. Returns the number of cells. `result` may be
+// NULL.
+static double add_difference(txf_stack a, txf_stack b, const int column[2], txf_spans *result) {
+    double cells = 0;
+    for (; a.first < a.end; a.first++)
+        for (int lo = a.first->lo; lo < a.first->hi;) {
+            while (b.first < b.end && b.first->hi <= lo) b.first++;
+            int hi = b.first < b.end ? txf_min(b.first->lo, a.first->hi) : a.first->hi;
+            if (result) txf_spans_add(result, column[0], column[1], lo, hi);
+            cells += txf_max(hi - lo, 0);
+            lo = b.first < b.end ? b.first->hi : a.first->hi;
+        }
+    return cells;
+}
+
+bool txf_spans_subtract(txf_spans *set, const txf_spans *others, txf_error *error) {
+    txf_spans rest = {0};
+    txf_box plan = txf_box_plan(set->box);
+    TXF_EACH_CELL(p, plan)
+    add_difference(txf_spans_at(set, p[0], p[1]), txf_spans_at(others, p[0], p[1]), p, &rest);
+    txf_spans_free(set);
+    *set = rest;
+    return txf_spans_settle(set, error);
+}
+
+double txf_spans_windward(const txf_spans *set) {
+    double cells = 0;
+    txf_box plan = txf_box_plan(set->box);
+    TXF_EACH_CELL(p, plan)
+    cells += add_difference(txf_spans_at(set, p[0], p[1]), txf_spans_at(set, p[0] - 1, p[1]), p, NULL);
     return cells;
 }
 

@@ -31,6 +31,10 @@ typedef struct txf_spans {
 void txf_spans_add(txf_spans *set, int x, int y, int lo, int hi);
 void txf_spans_add_all(txf_spans *set, const txf_spans *others);
 bool txf_spans_settle(txf_spans *set, txf_error *error);
+
+// Of sets that have settled.
+bool txf_spans_subtract(txf_spans *set, const txf_spans *others, txf_error *error);
+
 void txf_spans_free(txf_spans *set);
 
 txf_stack txf_spans_at(const txf_spans *set, int x, int y);
@@ -39,6 +43,9 @@ txf_stack txf_spans_at(const txf_spans *set, int x, int y);
 bool txf_spans_meet(const txf_spans *set, txf_box box);
 
 double txf_spans_cells(const txf_spans *set);
+
+// The cells whose neighbour before them along x is not in the set.
+double txf_spans_windward(const txf_spans *set);
 
 // Writes 1 for each of the box's cells that is in the set, and leaves the others.
 void txf_spans_paint(const txf_spans *set, txf_box box, uint8_t *cells);

@@ -29,7 +29,8 @@ static bool start(txf_simulation *s, const txf_context *context, txf_error *erro
                         "the case does not fit on %s; 'texelflow check' says what would",
                         txf_context_device(context));
     txf_survey survey;
-    if (!txf_scene_furnish(s->scene, error) || !txf_scene_survey(s->scene, s->team, &survey, error))
+    if (!txf_scene_voxelize(s->scene, error) || !txf_scene_place_points(s->scene, error) ||
+        !txf_scene_survey(s->scene, s->team, &survey, error))
         return false;
     txf_scene_check_guidelines(s->scene, &survey);
     s->solver = txf_solver_create(&site, error);

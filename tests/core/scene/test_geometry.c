@@ -92,8 +92,9 @@ static void a_stencil_interpolates_to_its_point(void **state) {
                                   "probes: [{position: [3.3, -4.1, 7.7]}], time: {duration: 1}}");
     const txf_stencil *stencil = scene->setup.probes;
     double at[3] = {0};
-    for (int i = 0; i < 3 * stencil->count; i++)
-        at[i % 3] += stencil->cells[i / 3].weight * (stencil->cells[i / 3].cell[i % 3] + 0.5);
+    for (int i = 0; i < stencil->count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            at[axis] += stencil->cells[i].weight * (stencil->cells[i].cell[axis] + 0.5);
     txf_frame_to_world(&scene->c->frame, at, at);
     for (int axis = 0; axis < 3; axis++) assert_near(at[axis], scene->c->probes[0].position[axis], 1e-12);
     txf_scene_destroy(scene);
