@@ -153,7 +153,7 @@ sanitize:
 # Each reader for FUZZ_SECONDS, from the samples in tests/fuzz. It needs clang and libclang-rt-dev.
 FUZZ_SECONDS ?= 600
 FUZZED := $(filter-out %/embedded.c,$(wildcard core/base/*.c core/scene/*.c core/solid/*.c)) \
-	$(wildcard core/gis/without_*.c) core/flow/emitter.c core/flow/breeze.c tests/support/readers.c
+	$(filter-out %_gdal.c %_assimp.c,$(wildcard core/gis/*.c)) $(wildcard core/gis/without_*.c) core/flow/emitter.c core/flow/breeze.c tests/support/readers.c
 FUZZ := clang $(filter-out -fopenmp,$(LANGUAGE)) -O1 -g1 $(SANITIZERS)
 fuzz: fuzz-case fuzz-units fuzz-table
 $(BUILD)/fuzz/%.o: %.c $(wildcard core/*/*.h)

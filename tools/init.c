@@ -40,7 +40,10 @@ static double choose_cell(const char *geometry, const txf_draft *draft, const tx
     char setting[64];
     snprintf(setting, sizeof setting, "domain.cell=%g", fmax(cell, longest / 1000));
     txf_case *c =
-        txf_case_open("the draft", geometry, (const char *[]){setting, "time.duration=1", NULL}, NULL, error);
+        txf_case_open("the draft", geometry,
+                      (const char *[]){setting, "time.duration=1",
+                                       draft->asks_for_unit ? "geometry.0.height_unit=m" : NULL, NULL},
+                      NULL, error);
     txf_contents contents;
     while (c && txf_contents_find(&contents, c, &(txf_circle){0}, &(txf_frame){.cell = cell, .along = {1, 0}},
                                   error)) {
@@ -102,6 +105,9 @@ bool txf_init(const txf_invocation *invocation, txf_error *error) {
         write_rest(out, &draft, &domain, cell);
     }
     if (txf_text_close(out, error)) fputs(text, stdout);
+    if (draft.asks_for_unit && !error->status)
+        fputs("Warning: the heights may be in metres or in feet; choose one as 'height_unit' in the case\n",
+              stderr);
     free(text);
     return txf_crew_dismiss(&crew, error) && !error->status;
 }

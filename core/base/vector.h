@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdlib.h>
 
 static inline double txf_dot(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -24,6 +25,16 @@ static inline void txf_normal(const double a[3], const double b[3], const double
     txf_subtract(b, a, ab);
     txf_subtract(c, a, ac);
     txf_cross(ab, ac, normal);
+}
+
+// Of a polygon whose points are three doubles each, and as long as twice its area (Newell's method).
+static inline void txf_polygon_normal(const double *points, int count, double normal[3]) {
+    normal[0] = normal[1] = normal[2] = 0;
+    for (const double *p = points + 3; p < points + 3 * (size_t)(count - 1); p += 3) {
+        double part[3];
+        txf_normal(points, p, p + 3, part);
+        for (int i = 0; i < 3; i++) normal[i] += part[i];
+    }
 }
 
 // Whether an edge crosses the line of that y, seen from above, and at which x. Of two edges that meet on the
@@ -80,4 +91,10 @@ static inline double txf_bounds_diagonal(const txf_bounds *bounds) {
 static inline int txf_by_value(const void *a, const void *b) {
     double first = *(const double *)a, second = *(const double *)b;
     return (first > second) - (first < second);
+}
+
+// Sorts the values, of which there must be some.
+static inline double txf_median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, txf_by_value);
+    return 0.5 * (values[(count - 1) / 2] + values[count / 2]);
 }

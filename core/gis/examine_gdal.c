@@ -7,10 +7,10 @@
 // Parts of fields' names, the surest first.
 static const char *const HEIGHTS[] = {"height",  "hauteur", "hoehe",   "h\u00f6he", "hoogte", "altura",
                                       "altezza", "hojd",    "korkeus", "hgt",       "ht",     NULL};
-static const char *const LEVELS[] = {"levels", "floors",   "storeys", "stories",
+static const char *const LEVELS[] = {"levels", "floors",   "storey",  "stories", "story",
                                      "etages", "geschoss", "plantas", NULL};
-static const char *const NEITHER[] = {"min",   "base",  "ground", "gnd",   "elev", "source",
-                                      "roof:", "right", "weight", "light", "http", NULL};
+static const char *const NEITHER[] = {"min",   "base",   "ground", "gnd",  "elev",  "source", "roof:",
+                                      "right", "weight", "light",  "http", "under", NULL};
 
 static int place_among(const char *name, const char *const *parts) {
     for (int i = 0; parts[i]; i++)
@@ -22,53 +22,53 @@ static bool has_numbers(OGRLayerH layer, int field) {
     bool found = false;
     OGR_L_ResetReading(layer);
     for (OGRFeatureH feature; !found && (feature = OGR_L_GetNextFeature(layer));) {
-        found = txf_gdal_height(feature, field, 1) > 0;
+        found = txf_height_parse(OGR_F_GetFieldAsString(feature, field), 1) > 0;
         OGR_F_Destroy(feature);
     }
     return found;
 }
 
 // Of names that are as sure as each other, the shortest.
-static const char *best_field(OGRLayerH layer, const char *const *parts, txf_pool *pool, txf_error *error) {
+int txf_gdal_guess_field(OGRLayerH layer, bool levels) {
     OGRFeatureDefnH fields = OGR_L_GetLayerDefn(layer);
-    const char *best = NULL;
-    int best_place = 0;
+    int best = -1, best_place = 0;
+    size_t best_length = 0;
     for (int i = 0; i < OGR_FD_GetFieldCount(fields); i++) {
         const char *name = OGR_Fld_GetNameRef(OGR_FD_GetFieldDefn(fields, i));
-        int place = place_among(name, parts);
-        bool better = !best || place < best_place || (place == best_place && strlen(name) < strlen(best));
+        int place = place_among(name, levels ? LEVELS : HEIGHTS);
+        bool better = best < 0 || place < best_place || (place == best_place && strlen(name) < best_length);
         if (place < 0 || !better || place_among(name, NEITHER) >= 0 || !has_numbers(layer, i)) continue;
-        best = name;
+        best = i;
         best_place = place;
+        best_length = strlen(name);
     }
-    return best ? txf_pool_print(pool, error, "%s", best) : NULL;
+    return best;
 }
 
-static void examine_layer(txf_gis_file *file, OGRLayerH layer, txf_footprints *footprints, txf_error *error) {
-    footprints->height = best_field(layer, HEIGHTS, file->pool, error);
-    footprints->levels = best_field(layer, LEVELS, file->pool, error);
-    OGRSpatialReferenceH system = OGR_L_GetSpatialRef(layer);
-    bool mapped_in_feet =
-        system && OSRIsProjected(system) && fabs(OSRGetLinearUnits(system, NULL) - TXF_FOOT) < 1e-3;
-    const char *name = footprints->height ? footprints->height : "";
-    bool says_feet = place_among(name, (const char *[]){"_ft", "feet", NULL}) >= 0,
-         says_metres = strlen(name) > 2 && EQUAL(name + strlen(name) - 2, "_m");
-    if (says_feet || (mapped_in_feet && !says_metres)) file->height_unit = TXF_FOOT;
+static const char *guess_name(OGRLayerH layer, bool levels, txf_pool *pool, txf_error *error) {
+    int field = txf_gdal_guess_field(layer, levels);
+    return field < 0
+               ? NULL
+               : txf_pool_print(pool, error, "%s",
+                                OGR_Fld_GetNameRef(OGR_FD_GetFieldDefn(OGR_L_GetLayerDefn(layer), field)));
 }
 
-bool txf_gis_examine(txf_gis_file *file, txf_gis_kind *kind, txf_footprints *footprints, txf_error *error) {
-    GDALDatasetH dataset = txf_gdal_open(file->path, GDAL_OF_VECTOR | GDAL_OF_RASTER, error);
-    if (dataset && GDALGetRasterCount(dataset) > 0) {
+bool txf_gis_examine(txf_gis_file *file, txf_gis_kind *kind, txf_building_source *source, txf_error *error) {
+    txf_path path = txf_gdal_begin(file->path, error);
+    GDALDatasetH dataset = txf_city_format_of(path.text)
+                               ? NULL
+                               : txf_gdal_open(path.text, GDAL_OF_VECTOR | GDAL_OF_RASTER, error);
+    *kind = TXF_FOOTPRINTS;
+    if (dataset && GDALGetRasterCount(dataset) > 0)
         *kind =
             GDALGetGeoTransform(dataset, (double[6]){0}) == CE_None ? TXF_PLACED_RASTER : TXF_PLAIN_PICTURE;
-        if (place_among(GDALGetRasterUnitType(GDALGetRasterBand(dataset, 1)),
-                        (const char *[]){"ft", "foot", "feet", NULL}) >= 0)
-            file->height_unit = TXF_FOOT;
-    } else if (dataset) {
-        *kind = TXF_FOOTPRINTS;
-        OGRLayerH layer = txf_gdal_layer(dataset, footprints->layer, error);
-        if (layer) examine_layer(file, layer, footprints, error);
+    OGRLayerH layer =
+        dataset && *kind == TXF_FOOTPRINTS ? txf_gdal_layer(dataset, source->layer, error) : NULL;
+    if (layer) {
+        source->height = guess_name(layer, false, file->pool, error);
+        source->levels = guess_name(layer, true, file->pool, error);
     }
-    txf_gdal_close(dataset);
+    if (dataset) GDALClose(dataset);
+    txf_gdal_end();
     return error->status == TXF_OK;
 }

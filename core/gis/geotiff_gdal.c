@@ -51,7 +51,8 @@ bool txf_geotiff_write_row(txf_geotiff *tiff, int row, float *values, txf_error 
 bool txf_geotiff_close(txf_geotiff *tiff, txf_error *error) {
     if (!tiff) return true;
     CPLErrorReset();
-    txf_gdal_close(tiff->dataset);
+    if (tiff->dataset) GDALClose(tiff->dataset);
+    CPLPopErrorHandler();
     if (CPLGetLastErrorType() >= CE_Failure) cannot_write(tiff, error);
     bool ok = txf_file_publish(tiff->path.text, error);
     free(tiff);

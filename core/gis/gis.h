@@ -5,7 +5,7 @@
 // first.
 #pragma once
 
-#include "core/solid/geometry.h"
+#include "core/gis/features.h"
 
 extern const bool txf_has_gdal;
 
@@ -41,41 +41,30 @@ bool txf_bring_into_world(const char *crs, txf_origin *origin, double *points, s
 typedef struct txf_gis_file {
     const char *path;
     const char *crs, *usual_crs; // in place of the file's own, and if it has none; either may be NULL
-    double height_unit;          // metres in a bare number
+    double height_unit;          // metres in a bare number. If it is 0, it becomes what the file suggests.
     txf_origin *origin;          // if it is not known, it becomes the middle of the file
     txf_pool *pool;
     const char *found_crs; // a result: the one that was used. With none, its numbers are the world's metres.
 } txf_gis_file;
 
-#define TXF_LEVEL_HEIGHT "3 m"
-
-enum { TXF_TALLEST_LIKELY = 640 }; // m. Two buildings on Earth are taller.
-
-typedef struct txf_footprints {
-    const char *layer, *where;          // or NULL
-    const char *height, *levels, *base; // the fields; NULL for OpenStreetMap's, if the file has them
-    double level_height;
-    double default_height; // for a building without one; 0 leaves it out
-
-    // Results:
-    int buildings, without_height;
-    int others;  // features that are not buildings
-    int broken;  // buildings with no outline, or with their base above their top
-    double area; // of the buildings, counting overlaps twice
-} txf_footprints;
-
-// Adds a prism for each polygon.
-bool txf_footprints_read(txf_gis_file *file, txf_footprints *footprints, txf_geometry *geometry,
-                         txf_error *error);
+// Adds the buildings of a layer or of a 3D city model, in the world's coordinates and with heights in metres.
+bool txf_features_read(txf_gis_file *file, txf_building_source *source, txf_features *features,
+                       txf_error *error);
 
 typedef enum txf_gis_kind { TXF_FOOTPRINTS, TXF_PLACED_RASTER, TXF_PLAIN_PICTURE } txf_gis_kind;
 
-// What a file holds. For footprints it also guesses the layer, the fields and the unit of height.
-bool txf_gis_examine(txf_gis_file *file, txf_gis_kind *kind, txf_footprints *footprints, txf_error *error);
+// What a file holds. For footprints it also guesses the fields of heights and levels.
+bool txf_gis_examine(txf_gis_file *file, txf_gis_kind *kind, txf_building_source *source, txf_error *error);
 
-// The first band. `pixel` is for a picture that has no place of its own, which is then centred on the origin;
-// otherwise it is 0. Unless it is `smooth`, no heights are mixed when it is projected.
-txf_raster *txf_raster_read(txf_gis_file *file, double pixel, bool smooth, txf_error *error);
+typedef struct txf_raster_source {
+    double pixel;   // for a picture that has no place of its own, which is then centred on the origin; or 0
+    bool smooth;    // otherwise no heights are mixed when it is projected
+    double no_data; // a stored value that marks holes besides the file's own, or NaN
+    bool guesses_no_data; // a result too: whether it found one
+} txf_raster_source;
+
+// The first band, in metres.
+txf_raster *txf_raster_read(txf_gis_file *file, txf_raster_source *source, txf_error *error);
 
 // ---- Writing a GeoTIFF of floats, with NaN for no data
 

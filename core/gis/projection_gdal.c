@@ -44,6 +44,25 @@ void txf_gdal_choose_crs(txf_gis_file *file, OGRSpatialReferenceH own, txf_error
     CPLFree(text);
 }
 
+// Only the first EPSG code is taken from a name, so that GDAL follows no URL in it. Germany's surveys have
+// names of their own.
+void txf_gdal_choose_named_crs(txf_gis_file *file, const char *name, txf_error *error) {
+    const char *epsg = strcasestr(name, "EPSG"), *utm = strstr(name, "ETRS89_UTM"),
+               *gk = strstr(name, "DHDN_3GK");
+    long code = utm  ? 25800 + strtol(utm + strlen("ETRS89_UTM"), NULL, 10)
+                : gk ? 31464 + strtol(gk + strlen("DHDN_3GK"), NULL, 10)
+                     : 0;
+    // A version such as 0 or 6.12 may come before the code.
+    for (char *end; epsg && code < 1000 && *(epsg += strcspn(epsg, "0123456789")); epsg = end)
+        code = strtol(epsg, &end, 10);
+    OGRSpatialReferenceH own = code >= 1000 && code < 1000000 ? OSRNewSpatialReference(NULL) : NULL;
+    if (own && OSRImportFromEPSG(own, (int)code) != OGRERR_NONE && !file->crs)
+        txf_error_set(error, TXF_BAD_INPUT,
+                      "the file's coordinate system '%.200s' is unknown; give its 'crs'", name);
+    txf_gdal_choose_crs(file, error->status || file->crs ? NULL : own, error);
+    if (own) OSRRelease(own);
+}
+
 txf_projection *txf_projection_create(const char *crs, const txf_origin *origin, txf_way way,
                                       txf_error *error) {
     OGRSpatialReferenceH system = txf_gdal_system(crs, error);

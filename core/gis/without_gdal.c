@@ -28,16 +28,16 @@ bool txf_bring_into_world(const char *crs, txf_origin *origin, double *points, s
     return needs_gdal(error);
 }
 
-bool txf_footprints_read(txf_gis_file *file, txf_footprints *footprints, txf_geometry *geometry,
-                         txf_error *error) {
+bool txf_features_read(txf_gis_file *file, txf_building_source *source, txf_features *features,
+                       txf_error *error) {
     return needs_gdal(error);
 }
 
-bool txf_gis_examine(txf_gis_file *file, txf_gis_kind *kind, txf_footprints *footprints, txf_error *error) {
+bool txf_gis_examine(txf_gis_file *file, txf_gis_kind *kind, txf_building_source *source, txf_error *error) {
     return needs_gdal(error);
 }
 
-txf_raster *txf_raster_read(txf_gis_file *file, double pixel, bool smooth, txf_error *error) {
+txf_raster *txf_raster_read(txf_gis_file *file, txf_raster_source *source, txf_error *error) {
     return needs_gdal(error);
 }
 

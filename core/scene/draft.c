@@ -11,7 +11,7 @@
 typedef struct drafter {
     FILE *out;
     txf_gis_file file;
-    txf_footprints footprints;
+    txf_building_source source;
     txf_draft *draft;
     txf_error *error;
 } drafter;
@@ -34,11 +34,11 @@ static void set_size(const drafter *d, const txf_bounds *bounds, double across, 
 }
 
 static void draft_mesh(const drafter *d) {
-    const txf_mesh *mesh = txf_mesh_read(d->file.path, d->file.pool, d->error);
+    txf_mesh *mesh = txf_mesh_read(d->file.path, d->file.pool, d->error);
     if (!mesh) return;
+    int up = txf_mesh_find_up(mesh, txf_is_gltf(d->file.path) ? 1 : 2, &(bool){0});
+    for (size_t i = 0; i < mesh->vertex_count; i++) txf_turn_upright(up, mesh->vertices[i]);
     txf_bounds b = txf_mesh_bounds(mesh);
-    bool y_up = txf_mesh_has_y_up(d->file.path) || txf_seems_to_lie_down(&b);
-    if (y_up) b = (txf_bounds){{b.lo[0], -b.hi[2], b.lo[1]}, {b.hi[0], -b.lo[2], b.hi[1]}};
     double height = txf_bounds_side(&b, 2), scale = height > 3 * TXF_TALLEST_LIKELY ? 1e-3 : 1;
     set_size(d, &b, scale, scale);
     write_text(d, "mesh", d->file.path);
@@ -50,58 +50,67 @@ static void draft_mesh(const drafter *d) {
     fprintf(d->out,
             "    up: %c  # the file's axis that points up\n    rotation: 0 deg  # anticlockwise, seen from "
             "above\n",
-            y_up ? 'y' : 'z');
+            "xyz"[up]);
     if (d->file.crs) return;
     // Foundations may reach a little under z = 0.
     double rise = b.lo[2] < 0 && b.lo[2] > -0.25 * height ? 0 : -b.lo[2] * scale + 0.0;
     fprintf(d->out, "    offset: [0, 0, %.9g]  # in metres; this stands it on the ground\n", rise);
 }
 
-static double median_top(const txf_geometry *geometry, txf_error *error) {
-    size_t count = (size_t)geometry->shape_count;
-    double *tops = txf_allocate(count, sizeof *tops, error);
-    if (!tops) return 0;
-    for (size_t i = 0; i < count; i++) tops[i] = geometry->shapes[i].bounds.hi[2];
-    qsort(tops, count, sizeof *tops, txf_by_value);
-    double median = tops[count / 2];
-    free(tops);
-    return median;
+static void draft_heights(const drafter *d) {
+    const txf_building_source *s = &d->source;
+    write_text(d, "height", s->height);
+    if (s->unit_is_ambiguous)
+        fprintf(d->out,
+                "    height_unit: " TXF_UNDECIDED_UNIT
+                "  # choose one: %s. In metres the tallest is %.4g m high\n",
+                s->unit_reason, d->draft->size[2]);
+    else if (s->unit_reason)
+        fprintf(d->out, "    height_unit: %s  # %s. The tallest is then %.4g m high\n",
+                d->file.height_unit < 1 ? "ft" : "m", s->unit_reason, d->draft->size[2]);
+    write_text(d, "levels", s->levels);
+    if (s->levels)
+        fputs("    level_height: " TXF_LEVEL_HEIGHT "  # for those that have only storeys\n", d->out);
 }
 
 static void draft_buildings(drafter *d) {
-    txf_footprints *f = &d->footprints;
+    static const double USUAL_HEIGHT = 10; // m
+    txf_building_source *s = &d->source;
     txf_geometry geometry = {0};
-    txf_quantity_parse(TXF_LEVEL_HEIGHT, TXF_LENGTH, 1, &f->level_height, d->error);
-    f->default_height = f->height || f->levels ? 0 : 10;
-    if (!txf_footprints_read(&d->file, f, &geometry, d->error)) return;
-    bool too_tall = d->file.height_unit == 1 && geometry.tallest > TXF_TALLEST_LIKELY;
-    double unit = too_tall ? TXF_FOOT : 1;
-    txf_bounds bounds = txf_geometry_bounds(&geometry, 0, TXF_UNTURNED);
-    bounds.lo[2] = 0;
-    set_size(d, &bounds, 1, unit);
+    txf_features features = {0};
+    txf_quantity_parse(TXF_LEVEL_HEIGHT, TXF_LENGTH, 1, &s->level_height, d->error);
+    s->default_height = USUAL_HEIGHT;
+    bool ok = txf_features_read(&d->file, s, &features, d->error);
+    s->missing = s->has_heights ? TXF_ESTIMATE_HEIGHT : TXF_DEFAULT_HEIGHT;
+    ok = ok && txf_buildings_add(&features, &geometry, d->file.pool, d->error);
+    txf_pool_free(&features.pool);
+    if (!ok) return;
+    s->bounds.lo[2] = 0;
+    set_size(d, &s->bounds, 1, 1);
+    d->draft->asks_for_unit = s->unit_is_ambiguous && !s->solids;
     write_text(d, "buildings", d->file.path);
-    write_text(d, "layer", f->layer);
+    write_text(d, "layer", s->layer);
     write_text(d, "crs", d->file.crs);
-    write_text(d, "height", f->height);
-    if (f->height)
-        fprintf(d->out, "    height_unit: %s  # %sThe tallest is then %.4g m high\n",
-                too_tall || d->file.height_unit < 1 ? "ft" : "m",
-                too_tall ? "a guess, since they are too tall for metres. " : "a guess. ", d->draft->size[2]);
-    write_text(d, "levels", f->levels);
-    if (f->levels)
-        fputs("    level_height: " TXF_LEVEL_HEIGHT "  # for those that have only storeys\n", d->out);
-    if (f->without_height)
-        fprintf(d->out, "    default_height: %.3g m  # a guess, for the %d that have no height\n",
-                unit * median_top(&geometry, d->error), f->without_height);
+    if (!s->solids) draft_heights(d);
+    if (s->without_height && s->has_heights)
+        fprintf(d->out,
+                "    default_height: auto  # the %d that have no height take that of their neighbours; or a "
+                "length, or none\n",
+                s->without_height);
+    else if (s->without_height)
+        fprintf(d->out, "    default_height: %g m  # a guess, since the file has no heights\n", USUAL_HEIGHT);
 }
 
 static void draft_raster(drafter *d, bool placed) {
-    const txf_raster *raster = txf_raster_read(&d->file, placed ? 0 : 1, false, d->error);
+    txf_raster_source source = {placed ? 0 : 1, .no_data = NAN, .guesses_no_data = true};
+    txf_gis_file file = d->file;
+    const txf_raster *raster = txf_raster_read(&file, &source, d->error);
+    bool terrain = d->draft->is_terrain = raster && !txf_raster_shows_roofs(raster, TXF_TALLEST_LIKELY);
+    if (terrain) { // in which 0 may mark holes
+        source = (txf_raster_source){source.pixel, true, NAN, true};
+        raster = txf_raster_read(&d->file, &source, d->error);
+    }
     if (!raster) return;
-    // Between buildings the height is 0. Ground seldom is, unless it is the sea.
-    size_t known = txf_raster_count(raster, -INFINITY);
-    bool terrain = d->draft->is_terrain =
-        txf_raster_count(raster, -1e-6) < known || txf_raster_count(raster, 0) > known - known / 5;
     txf_bounds bounds = txf_raster_bounds(raster, terrain ? -(double)INFINITY : 0);
     if (!terrain) bounds.lo[2] = 0;
     bool centimetres = !terrain && !placed && bounds.hi[2] > TXF_TALLEST_LIKELY;
@@ -113,11 +122,13 @@ static void draft_raster(drafter *d, bool placed) {
           d->out);
     write_text(d, terrain ? "terrain" : "heights", d->file.path);
     write_text(d, "crs", d->file.crs);
-    fprintf(d->out, "    height_unit: %s  # a guess. It then rises by %.4g m\n",
-            centimetres               ? "cm"
-            : d->file.height_unit < 1 ? "ft"
-                                      : "m",
-            d->draft->size[2]);
+    fprintf(d->out, "    height_unit: %s  # %s. It then rises by %.4g m\n",
+            centimetres             ? "cm"
+            : file.height_unit == 1 ? "m"
+                                    : "auto",
+            file.height_unit == 1 ? "a guess" : "the file's own", d->draft->size[2]);
+    if (source.guesses_no_data)
+        fprintf(d->out, "    no_data: %g  # a guess: this value lies far from all others\n", source.no_data);
     if (!placed) fputs("    pixel: 1 m  # the file does not say; set it\n", d->out);
 }
 
@@ -126,7 +137,7 @@ static void draft_file(void *context) {
     txf_gis_kind kind = TXF_FOOTPRINTS;
     if (txf_is_mesh_file(d->file.path))
         draft_mesh(d);
-    else if (txf_gis_examine(&d->file, &kind, &d->footprints, d->error) && kind == TXF_FOOTPRINTS)
+    else if (txf_gis_examine(&d->file, &kind, &d->source, d->error) && kind == TXF_FOOTPRINTS)
         draft_buildings(d);
     else if (!d->error->status)
         draft_raster(d, kind == TXF_PLACED_RASTER);
@@ -137,12 +148,11 @@ bool txf_draft_geometry(FILE *out, const char *path, const char *layer, const ch
     txf_pool pool = {0};
     txf_path absolute;
     txf_error cause = {0};
-    drafter d = {
-        out,
-        {.path = absolute.text, .crs = crs, .height_unit = 1, .origin = &(txf_origin){0}, .pool = &pool},
-        {.layer = layer},
-        draft,
-        &cause};
+    drafter d = {out,
+                 {.path = absolute.text, .crs = crs, .origin = &(txf_origin){0}, .pool = &pool},
+                 {.layer = layer, .is_draft = true},
+                 draft,
+                 &cause};
     bool ok =
         txf_path_resolve(path, &absolute, error) &&
         (txf_offline(draft_file, &d, &cause) || txf_fail(error, cause.status, "%s: %s", path, cause.message));

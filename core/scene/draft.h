@@ -8,6 +8,7 @@
 typedef struct txf_draft {
     double size[3]; // of what it holds, in metres: east, north and up
     bool is_terrain;
+    bool asks_for_unit; // of height: the draft is no valid case until the user has chosen
 } txf_draft;
 
 // Writes the file's entry of `geometry`, with a comment on each guess. The file may need a `layer` or

@@ -109,5 +109,6 @@ void txf_read_geometry(txf_reader *r) {
         else if (txf_read_map(r, entry, kinds))
             txf_node_fail(entry, r->error, "is empty; %s", txf_word_advice("", kinds).text);
     }
+    txf_read_finish_buildings(r);
     if (!r->error->status) txf_geometry_index(&r->c->geometry, r->error);
 }

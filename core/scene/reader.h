@@ -27,6 +27,9 @@ typedef struct txf_reader {
         txf_bounds bounds;
     } files[TXF_MOST_FILES];
     int file_count;
+    txf_features features; // of all files of buildings, until they become solids
+    struct txf_building_file *building_files[TXF_MOST_FILES];
+    int building_file_count;
 } txf_reader;
 
 typedef enum txf_sign { TXF_ANY_SIGN, TXF_NOT_NEGATIVE, TXF_POSITIVE } txf_sign;
@@ -97,6 +100,7 @@ const char *txf_read_crs(txf_reader *r, const txf_node *node);
 // ---- The entries of `geometry` that name a file (read_files.c)
 
 void txf_read_buildings(txf_reader *r, txf_node *entry);
+void txf_read_finish_buildings(txf_reader *r); // after the last entry, even if there has been an error
 void txf_read_mesh(txf_reader *r, txf_node *entry);
 void txf_read_heights(txf_reader *r, txf_node *entry);
 void txf_read_terrain(txf_reader *r, txf_node *entry);

@@ -70,9 +70,11 @@ static void warn_of_lost_solids(txf_case *c) {
     for (int i = 0, length = 0; i < txf_min(f->lost_count, TXF_COUNT(f->largest_lost)); i++) {
         const txf_lost_solid *lost = &f->largest_lost[i];
         int entry = txf_geometry_entry_at(&c->geometry, lost->place);
-        length += snprintf(list + length, sizeof list - (size_t)length, "%s%.3g m3 at (%.6g, %.6g) m",
-                           i ? "; " : "", lost->volume, round(1e3 * lost->place[0]) / 1e3 + 0.0,
-                           round(1e3 * lost->place[1]) / 1e3 + 0.0);
+        double step = pow(10, floor(log10(c->frame.cell)) - 1);
+        length += snprintf(list + length, sizeof list - (size_t)length,
+                           lost->volume < 100 ? "%s%.2g m3 at (%.9g, %.9g) m" : "%s%.0f m3 at (%.9g, %.9g) m",
+                           i ? "; " : "", lost->volume, step * round(lost->place[0] / step) + 0.0,
+                           step * round(lost->place[1] / step) + 0.0);
         if (entry >= 0)
             length += snprintf(list + length, sizeof list - (size_t)length, " in geometry[%d]", entry);
     }

@@ -12,6 +12,7 @@ typedef struct txf_mesh {
     size_t vertex_count, triangle_count;
     double (*patches)[3][3]; // triangles that shut its openings, and are no walls themselves
     int patch_count;
+    double farthest_float; // the largest coordinate that was held in single precision, in the file's units
 } txf_mesh;
 
 txf_bounds txf_mesh_bounds(const txf_mesh *mesh);
@@ -19,3 +20,10 @@ txf_bounds txf_mesh_bounds(const txf_mesh *mesh);
 // Makes one of vertices that coincide, and of triangles that do. Then it patches each opening, as
 // docs/geometry.md describes. The mesh must have z up.
 bool txf_mesh_mend(txf_mesh *mesh, txf_pool *pool, txf_error *error);
+
+// The axis along which the mesh looks most like buildings on level ground, or `usual` if none stands out. It
+// is `certain` if the mesh is also much flatter along it than along the others.
+int txf_mesh_find_up(const txf_mesh *mesh, int usual, bool *certain);
+
+// Turns a point so that z takes the place of the axis that was up.
+void txf_turn_upright(int up, double point[3]);

@@ -80,3 +80,29 @@ bool txf_raster_fill_holes(txf_raster *raster, txf_error *error) {
     free(half.heights);
     return ok;
 }
+
+// Buildings rise in a step from open ground, which is 0 or has no data. Land rises gently from the sea.
+// Terrain that is cut out along a border does end in a step, but it is in one piece and seldom level.
+bool txf_raster_shows_roofs(const txf_raster *raster, double tallest_likely) {
+    txf_bounds bounds = txf_raster_bounds(raster, -INFINITY);
+    double low = fmin(1, 0.05 * bounds.hi[2]), step = 2 * low + fmax(fabs(raster->pixel[0]) - 5, 0) / 2;
+    double open = 0, holes = 0, edges = 0, steps = 0, level = 0, rows = 0;
+    for (int row = 0; row < raster->rows; row++) {
+        double before = 0, edges_before = edges;
+        for (int column = 0; column < raster->columns; column++) {
+            double height = (double)*pixel_at(raster, column, row);
+            holes += isnan(height);
+            open += !(height >= low);
+            edges += height >= low && !(before >= low) && column > 0;
+            steps += height >= step && !(before >= low) && column > 0;
+            level += height >= low && height == before;
+            before = height;
+        }
+        rows += edges > edges_before;
+    }
+    double pixels = (double)raster->columns * raster->rows;
+    if (open < 0.2 * pixels || bounds.lo[2] < -5 * low || steps < 0.5 * edges) return false;
+    bool has_ground = open - holes > 0.05 * pixels;
+    return has_ground ||
+           (bounds.hi[2] < tallest_likely && (level > 0.6 * (pixels - open) || edges > 2 * rows));
+}

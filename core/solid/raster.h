@@ -25,3 +25,6 @@ size_t txf_raster_count(const txf_raster *raster, double least);
 
 // Spreads the heights around each hole smoothly over it. Some pixel must have one.
 bool txf_raster_fill_holes(txf_raster *raster, txf_error *error);
+
+// Whether it looks like the heights of buildings, and not like the elevation of the ground.
+bool txf_raster_shows_roofs(const txf_raster *raster, double tallest_likely);

@@ -75,8 +75,8 @@ static txf_box cells_of_shapes(const txf_solids *solids) {
 // Samples cost memory by area, so a large town gets fewer in each cell. Their errors then cancel among its
 // many walls. Along z they cost nothing.
 static txf_sample_grid dense_grid(const txf_frame *frame, txf_box cells) {
-    enum { MOST_COLUMNS = 1 << 22, ENOUGH = 16, MOST = 64, VERTICAL = 256 };
-    static const double FINE_ENOUGH = 0.5; // m
+    enum { MOST_COLUMNS = 1 << 22, ENOUGH = 16, MOST = 64, VERTICAL = 2048 };
+    static const double FINE_ENOUGH = 0.25; // m
     int scale = 1, longest = txf_max(cells.hi[0], txf_max(cells.hi[1], cells.hi[2]));
     int most = txf_max(INT_MAX / 4 / longest, 1);
     while (4.0 * scale * scale * (double)txf_box_cells(txf_box_plan(cells)) <= MOST_COLUMNS &&

@@ -60,8 +60,11 @@ def plan(texelflow, *settings):
 
 def test_footprints_stand_in_true_metres(city):
     found = plan(city)
-    assert found["geometry"] == {"buildings": 3, "tallest_m": 16, "solid_volume_m3": 10000 + 240 * 6 + 1200}
+    assert found["geometry"] == {"buildings": 4, "tallest_m": 16, "solid_volume_m3": 12640 + 60 * 10}
     assert "1 footprints have no height" in found["warnings"][0]
+    assert (
+        plan(city, "geometry.0.default_height=none")["geometry"]["solid_volume_m3"] == 10000 + 240 * 6 + 1200
+    )
     assert plan(city, "geometry.0.default_height=4")["geometry"]["solid_volume_m3"] == 12640 + 240
     assert plan(city, "geometry.0.height_unit=ft")["geometry"]["tallest_m"] == 16  # it has its own unit
     city("run", "city.yaml", "--steps", 0)

@@ -1,5 +1,6 @@
 """Files from a GIS, terrain, and the maps that go back."""
 
+import functools
 import json
 import math
 import socket
@@ -16,6 +17,7 @@ LON, LAT = 20.9, 69.6  # far from the middle of its UTM zone, where the grid's n
 UTM = "EPSG:32633"
 
 
+@functools.cache
 def system(text):
     found = osr.SpatialReference()
     found.SetFromUserInput(text)
@@ -23,9 +25,15 @@ def system(text):
     return found
 
 
+@functools.cache
+def projection(crs, lon):
+    return osr.CoordinateTransformation(
+        system(f"+proj=tmerc +lon_0={lon} +lat_0={LAT} +datum=WGS84"), system(crs)
+    )
+
+
 def place(x, y, crs="EPSG:4326", lon=LON):
-    local = system(f"+proj=tmerc +lon_0={lon} +lat_0={LAT} +datum=WGS84")
-    return list(osr.CoordinateTransformation(local, system(crs)).TransformPoint(x, y)[:2])
+    return list(projection(crs, lon).TransformPoint(x, y)[:2])
 
 
 def ring(x0, y0, x1, y1, **where):
@@ -94,8 +102,8 @@ def test_openstreetmap_tags_and_bad_features(texelflow):
     ]
     geometry = save(texelflow, features)
     found = texelflow.plan(geometry, origin=ORIGIN)
-    assert found["geometry"]["buildings"] == 3
-    assert found["geometry"]["solid_volume_m3"] == 96 + 64 + 32
+    assert found["geometry"]["buildings"] == 4
+    assert found["geometry"]["solid_volume_m3"] == 96 + 64 + 32 + 48
     assert (
         "1 footprints have no height" in found["warnings"][0]
         and "1 buildings are left" in found["warnings"][1]

@@ -172,3 +172,48 @@ def test_init_guesses_the_unit_and_the_up_axis(texelflow):
         "tallest_m": 12,
         "solid_volume_m3": 57600,
     }
+
+
+@pytest.mark.parametrize("floors", [(), [4]])
+def test_the_floors_show_which_way_is_up(texelflow, floors):
+    corners = [(-140, -175), (120, -95), (-140, 145)]
+    town = np.concatenate([box((x, y, 0), (x + 20, y + 20, 3), floors) for x, y in corners])
+    lying = entry(texelflow, town[..., [0, 2, 1]] * [1, 1, -1], obj, "a.obj")
+    assert "up: y" in texelflow("init", "a.obj", "--backend=cpu").stdout
+    assert texelflow.plan(lying)["geometry"]["tallest_m"] == 3
+    slab = box((0, 0, 0), (90, 12, 60), floors)  # and a low wing, which shows that the slab is not lying down
+    entry(
+        texelflow,
+        np.concatenate([slab, box((0, 16, 0), (30, 22, 9)), box((50, 24, 0), (90, 28, 9))]),
+        obj,
+        "a.obj",
+    )
+    assert "up: z" in texelflow("init", "a.obj", "--backend=cpu").stdout
+
+
+def double_ply(triangles):
+    count = len(triangles)
+    head = f"ply\nformat binary_little_endian 1.0\nelement vertex {3 * count}\n" + rows(
+        "property double {}\n", "xyz"
+    )
+    head += f"element face {count}\nproperty list uchar int vertex_indices\nend_header\n"
+    faces = b"".join(struct.pack("<B3i", 3, i, i + 1, i + 2) for i in range(0, 3 * count, 3))
+    return head.encode() + triangles.astype("<f8").tobytes() + faces
+
+
+def moved_gltf(triangles):
+    x, y, _ = corner = triangles.min((0, 1))
+    scene = json.loads(gltf(triangles - corner))
+    scene["nodes"][0]["translation"] = [x, 0, -y]
+    return json.dumps(scene).encode()
+
+
+@pytest.mark.parametrize(
+    ("writer", "name"),
+    [(obj, "a.obj"), (ascii_stl, "a.stl"), (ply, "a.ply"), (double_ply, "a.ply"), (moved_gltf, "a.gltf")],
+)
+def test_map_coordinates_keep_their_centimetres(texelflow, writer, name):
+    corner = np.array([650000.13, 5320000.21, 0])
+    geometry = entry(texelflow, box(corner, corner + 0.16), writer, name, offset=[-650000, -5320000, 0])
+    texelflow.plan(geometry, domain={"cells": [80, 80, 20], "cell": 0.01, "centre": [0, 0]})
+    assert texelflow.solid()[:16, 61:77, 53:69].all() and texelflow.solid().sum() == 16**3
