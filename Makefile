@@ -65,17 +65,17 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 # ---- Sources
 
 SOURCES := $(wildcard core/*/*.c cuda/*.c tools/library/*.c) $(if $(filter yes,$(EGL)),$(filter-out %/without_egl.c,$(wildcard glsl/*.c)),glsl/without_egl.c)
-SOURCES += $(if $(filter yes,$(MPI)),$(filter-out %/absent.c,$(wildcard cluster/*.c)),cluster/absent.c cluster/partition.c cluster/routes.c)
+SOURCES += $(if $(filter yes,$(MPI)),$(filter-out %/without_mpi.c,$(wildcard cluster/*.c)),cluster/without_mpi.c cluster/routes.c)
 # A library's files end in its name, and the one named without_ it stands in for them.
 choose = $(if $(filter yes,$(1)),$(filter-out %/without_$(2).c,$(3)),$(filter-out %_$(2).c,$(3)) $(filter %/without_$(2).c,$(3)))
 SOURCES := $(call choose,$(GDAL),gdal,$(call choose,$(ASSIMP),assimp,$(filter-out core/cpu/variant.c,$(SOURCES))))
-EMBEDDED := $(wildcard core/kernels/*.h glsl/*.glsl glsl/view/*.glsl cuda/*.cuh tools/validation/*.yaml) \
+EMBEDDED := $(wildcard core/kernels/*/*.h glsl/*.glsl glsl/view/*.glsl cuda/*.cuh tools/validation/*.yaml) \
 	$(sort $(wildcard docs/examples/*.yaml docs/examples/*.h)) $(addprefix core/cpu/,call.h functions.h language.h loop.h prelude.h) \
-	cuda/call.h core/output/page.css $(addprefix tools/live/,page.html live.css live.js)
-VARIANTS := $(shell tools/build/variants.sh list $$(grep -l '^// Kernel:' core/kernels/*.h))
+	cuda/call.h core/plot/page.css $(addprefix tools/live/,page.html live.css live.js)
+VARIANTS := $(shell tools/build/variants.sh list $$(grep -l '^// Kernel:' core/kernels/*/*.h))
 
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(VARIANTS:%=$(BUILD)/variants/%.o) $(BUILD)/embedded.o $(BUILD)/variants.o
-TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(call choose,$(MICROHTTPD),microhttpd,$(wildcard tools/*.c tools/live/*.c tools/validation/*.c)))
+TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(call choose,$(MICROHTTPD),microhttpd,$(filter-out tools/library/%,$(wildcard tools/*/*.c))))
 TEST_SOURCES := $(filter-out $(if $(filter no,$(EGL)),tests/glsl/%),$(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
@@ -103,7 +103,7 @@ $(BUILD)/%.o: %.c $(BUILD)/settings
 
 # The two -fno options let loops with roots and branches vectorize. Unlike -ffast-math, they change no result.
 KERNEL_FLAGS ?= -O3 -fno-math-errno -fno-trapping-math
-variant_flags = -DKERNEL_FILE='"core/kernels/$(firstword $(subst +, ,$(1))).h"' -DRUN_ROW=txf_cpu_run_$(subst +,_,$(1)) \
+variant_flags = -DKERNEL_FILE='"$(wildcard core/kernels/*/$(firstword $(subst +, ,$(1))).h)"' -DRUN_ROW=txf_cpu_run_$(subst +,_,$(1)) \
 	$(addprefix -D,$(wordlist 2,9,$(subst +, ,$(1))))
 $(VARIANTS:%=$(BUILD)/variants/%.o): $(BUILD)/variants/%.o: core/cpu/variant.c $(BUILD)/settings
 	@mkdir -p $(@D)
@@ -152,8 +152,8 @@ sanitize:
 
 # Each reader for FUZZ_SECONDS, from the samples in tests/fuzz. It needs clang and libclang-rt-dev.
 FUZZ_SECONDS ?= 600
-FUZZED := $(filter-out %/embedded.c,$(wildcard core/base/*.c core/scene/*.c core/solid/*.c)) \
-	$(filter-out %_gdal.c %_assimp.c,$(wildcard core/gis/*.c)) $(wildcard core/gis/without_*.c) core/flow/emitter.c core/flow/breeze.c tests/support/readers.c
+FUZZED := $(filter-out %/embedded.c,$(wildcard core/base/*.c core/config/*.c core/case/*.c core/geometry/*.c)) \
+	$(filter-out %_gdal.c %_assimp.c,$(wildcard core/gis/*.c)) $(wildcard core/gis/without_*.c) core/solver/statistics.c core/solver/emitter.c core/solver/wind_ramp.c tests/support/readers.c
 FUZZ := clang $(filter-out -fopenmp,$(LANGUAGE)) -O1 -g1 $(SANITIZERS)
 fuzz: fuzz-case fuzz-units fuzz-table
 $(BUILD)/fuzz/%.o: %.c $(wildcard core/*/*.h)

@@ -9,12 +9,12 @@
 typedef struct stage {
     txf_field *field;
     txf_transfer *transfer;
-    txf_kernel *kernel;
+    txf_pass *pass;
 } stage;
 
 struct txf_exchange {
     const txf_group *team;
-    txf_device *device;
+    txf_registry registry; // of the stages
     txf_routes plan;
     MPI_Datatype shapes[6];
     stage out, in;
@@ -23,7 +23,7 @@ struct txf_exchange {
     int sent;       // routes
     MPI_Request receives[6], sends[6];
 
-    txf_meter *meter, unread;
+    txf_exchange_times *meter, unread;
     double lap_began;
 };
 
@@ -38,28 +38,38 @@ static bool can_stay_on_device(const txf_routes *plan) {
 #endif
 }
 
-static bool create_stage(const txf_exchange *self, stage *part, const txf_field *like, txf_error *error) {
+static void create_stage(txf_exchange *self, stage *part, txf_field **slot, txf_error *error) {
     bool outgoing = part == &self->out;
-    part->field = txf_field_named(txf_field_create(self->device, &self->plan.stage, error),
-                                  outgoing ? "outbox" : "inbox");
-    if (part->field)
+    if (txf_registry_add(&self->registry, &part->field,
+                         (txf_declaration){outgoing ? "outbox" : "inbox", .layout = self->plan.stage}, error))
         part->transfer = txf_transfer_create(part->field, can_stay_on_device(&self->plan), error);
-    txf_kernel_options options = {.name = outgoing ? "pack" : "unpack",
-                                  .roams = outgoing, // and the stage is all within reach
-                                  .inputs = {outgoing ? like : part->field},
-                                  .output = outgoing ? part->field : like,
-                                  .parameter_bytes = sizeof(Message)};
-    if (part->transfer) part->kernel = txf_kernel_create(self->device, &options, error);
-    return part->kernel != NULL;
+    part->pass = txf_pass_create(&self->registry,
+                                 (txf_pass_options){{outgoing ? "pack" : "unpack", .random_access = outgoing,
+                                                     .parameter_bytes = sizeof(Message)},
+                                                    {outgoing ? slot : &part->field},
+                                                    outgoing ? &part->field : slot},
+                                 error);
 }
 
-txf_exchange *txf_exchange_create(const txf_communicator *team, txf_device *device, const txf_domain *domain,
-                                  const txf_field *like, const txf_crossing *crossing, txf_error *error) {
+static void destroy(void *object) {
+    txf_exchange *exchange = object;
+    if (exchange->read_back)
+        return; // a failure has left messages under way, and MPI may yet touch their memory
+    for (int i = 0; i < exchange->plan.count; i++) MPI_Type_free(&exchange->shapes[i]);
+    txf_transfer_destroy(exchange->out.transfer);
+    txf_transfer_destroy(exchange->in.transfer);
+    txf_registry_clear(&exchange->registry);
+    free(exchange);
+}
+
+txf_exchange *txf_exchange_create(const txf_communicator *team, txf_registry *registry,
+                                  const txf_domain *domain, txf_field **slot, const txf_crossing *crossing,
+                                  txf_error *error) {
     txf_exchange *self = txf_allocate(1, sizeof *self, error);
     if (!self) return NULL;
     self->team = txf_group_of(team);
-    self->device = device;
-    self->plan = txf_routes_plan(domain, team->cut, txf_field_layout(like), crossing);
+    self->registry.device = registry->device;
+    self->plan = txf_routes_plan(domain, team->cut, txf_field_layout(*slot), crossing);
     self->meter = self->team->options.meter ? self->team->options.meter : &self->unread;
     for (int i = 0; i < self->plan.count; i++) {
         // Rows have an even length, like the field's, so that the widest messages are single runs of memory.
@@ -68,25 +78,9 @@ txf_exchange *txf_exchange_create(const txf_communicator *team, txf_device *devi
                         MPI_FLOAT, &self->shapes[i]);
         MPI_Type_commit(&self->shapes[i]);
     }
-    if (create_stage(self, &self->out, like, error) && create_stage(self, &self->in, like, error))
-        return self;
-    txf_exchange_destroy(self);
-    return NULL;
-}
-
-static void destroy_stage(stage *part) {
-    txf_kernel_destroy(part->kernel);
-    txf_transfer_destroy(part->transfer);
-    txf_field_destroy(part->field);
-}
-
-void txf_exchange_destroy(txf_exchange *exchange) {
-    if (exchange->read_back)
-        return; // a failure has left messages under way, and MPI may yet touch their memory
-    for (int i = 0; i < exchange->plan.count; i++) MPI_Type_free(&exchange->shapes[i]);
-    destroy_stage(&exchange->in);
-    destroy_stage(&exchange->out);
-    free(exchange);
+    create_stage(self, &self->out, slot, error);
+    create_stage(self, &self->in, slot, error);
+    return txf_registry_own(registry, self, destroy, error);
 }
 
 // ---- The host's part
@@ -99,7 +93,7 @@ static void lap(txf_exchange *self, double *account) {
 }
 
 static bool finish_if_in_turn(const txf_exchange *self, txf_error *error) {
-    return self->team->table.overlaps || txf_device_finish(self->device, error);
+    return self->team->table.overlaps || txf_device_finish(self->registry.device, error);
 }
 
 static int neighbour_on(const txf_exchange *self, const txf_route *route) {
@@ -157,16 +151,12 @@ static bool travel(txf_exchange *self, bool wait, txf_error *error) {
 
 // ---- An exchange
 
-bool txf_exchange_post(txf_exchange *exchange, txf_field *field, txf_error *error) {
+bool txf_exchange_post(txf_exchange *exchange, txf_error *error) {
     if (!finish_if_in_turn(exchange, error)) return false;
     lap(exchange, NULL);
     for (int i = 0; i < exchange->plan.count; i++) {
         const txf_route *route = &exchange->plan.routes[i];
-        txf_launch pack = {.inputs = {field},
-                           .output = exchange->out.field,
-                           .region = txf_region_of(route->staged),
-                           .parameters = &route->out.message};
-        if (!txf_kernel_run(exchange->out.kernel, &pack, error)) return false;
+        if (!txf_pass_run(exchange->out.pass, route->staged, &route->out.message, error)) return false;
     }
     if (!finish_if_in_turn(exchange, error)) return false;
     lap(exchange, &exchange->meter->gather);
@@ -177,18 +167,14 @@ bool txf_exchange_post(txf_exchange *exchange, txf_field *field, txf_error *erro
 
 bool txf_exchange_poll(txf_exchange *exchange, txf_error *error) { return travel(exchange, false, error); }
 
-bool txf_exchange_wait(txf_exchange *exchange, txf_field *field, txf_error *error) {
+bool txf_exchange_wait(txf_exchange *exchange, txf_error *error) {
     if (!travel(exchange, true, error)) return false;
     exchange->read_back = false;
     exchange->sent = 0;
     bool ok = txf_transfer_write(exchange->in.transfer, error);
     for (int i = 0; ok && i < exchange->plan.count; i++) {
         const txf_parcel *parcel = &exchange->plan.routes[i].in;
-        txf_launch unpack = {.inputs = {exchange->in.field},
-                             .output = field,
-                             .region = txf_region_of(parcel->cells),
-                             .parameters = &parcel->message};
-        ok = txf_kernel_run(exchange->in.kernel, &unpack, error);
+        ok = txf_pass_run(exchange->in.pass, parcel->cells, &parcel->message, error);
     }
     ok = ok && finish_if_in_turn(exchange, error);
     lap(exchange, &exchange->meter->upload);

@@ -3,11 +3,12 @@
 // These are a team's entries in the communicator's table.
 #pragma once
 
-#include "core/device/communicator.h"
+#include "core/parallel/communicator.h"
 
-txf_exchange *txf_exchange_create(const txf_communicator *team, txf_device *device, const txf_domain *domain,
-                                  const txf_field *like, const txf_crossing *crossing, txf_error *error);
-void txf_exchange_destroy(txf_exchange *exchange);
-bool txf_exchange_post(txf_exchange *exchange, txf_field *field, txf_error *error);
+txf_exchange *txf_exchange_create(const txf_communicator *team, txf_registry *registry,
+                                  const txf_domain *domain, txf_field **slot, const txf_crossing *crossing,
+                                  txf_error *error);
+
+bool txf_exchange_post(txf_exchange *exchange, txf_error *error);
 bool txf_exchange_poll(txf_exchange *exchange, txf_error *error);
-bool txf_exchange_wait(txf_exchange *exchange, txf_field *field, txf_error *error);
+bool txf_exchange_wait(txf_exchange *exchange, txf_error *error);

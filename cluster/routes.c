@@ -1,6 +1,6 @@
 #include "cluster/routes.h"
 
-#include "core/kernels/message.h"
+#include "core/kernels/halo/message.h"
 
 // The part of the field that lies along a face: the block, the ghosts beyond the faces of the domain, and
 // the ghosts across the cuts of earlier axes.

@@ -4,8 +4,8 @@
 // edge reaches the block diagonally across in two hops, and a rank talks to six others at most.
 #pragma once
 
-#include "cluster/partition.h"
-#include "core/kernels/host.h"
+#include "core/kernels/common/host.h"
+#include "core/parallel/partition.h"
 
 // One message, in one staging field.
 typedef struct txf_parcel {

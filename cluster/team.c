@@ -1,9 +1,18 @@
-// The ranks that share a domain.
+
+#include "cluster/team.h"
+
 #include "cluster/exchange.h"
 #include "cluster/group.h"
 
 static txf_box block(const txf_communicator *self, const txf_domain *domain) {
     return txf_partition_block(&txf_group_of(self)->options.partition, domain, self->rank);
+}
+
+static bool disband(const txf_communicator *team, txf_error *error) {
+    bool ok = team->agree(team, error);
+    MPI_Comm_free(&txf_group_of(team)->comm);
+    free(txf_group_of(team));
+    return ok;
 }
 
 static void fill_table(txf_group *team) {
@@ -19,7 +28,7 @@ static void fill_table(txf_group *team) {
         table->cut[axis] = table->blocks[axis] > 1 || options->loops_back[axis];
         if (table->cut[axis]) table->exchange_create = txf_exchange_create;
     }
-    table->exchange_destroy = txf_exchange_destroy;
+    table->disband = disband;
     table->exchange_post = txf_exchange_post;
     table->exchange_poll = txf_exchange_poll;
     table->exchange_wait = txf_exchange_wait;
@@ -39,18 +48,10 @@ const txf_communicator *txf_team_form(const txf_communicator *world, const txf_t
     }
     team->comm = comm;
     team->world = txf_group_of(world);
-    team->last_words = team->world->last_words;
+    team->on_abort = team->world->on_abort;
     team->options = *options;
     if (options->partition.speeds)
         team->options.partition.speeds = memcpy(team->speeds, options->partition.speeds, speed_bytes);
     fill_table(team);
     return &team->table;
-}
-
-bool txf_team_disband(const txf_communicator *team, txf_error *error) {
-    if (!team) return error->status == TXF_OK;
-    bool ok = team->agree(team, error);
-    MPI_Comm_free(&txf_group_of(team)->comm);
-    free(txf_group_of(team));
-    return ok;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cluster/group.h"
+#include "cluster/team.h"
 
 // Ranks that may run on the same cores divide them, unless the user has chosen the threads.
 static void share_cores(MPI_Comm machine) {
@@ -19,16 +20,20 @@ static void share_cores(MPI_Comm machine) {
     if (!getenv("OMP_NUM_THREADS")) omp_set_num_threads(txf_max((int)cores, 1));
 }
 
-static const txf_communicator *start(txf_last_words *last_words, txf_error *error) {
+static const txf_communicator *start(txf_abort_handler *on_abort, txf_error *error) {
     txf_group *world = txf_allocate(1, sizeof *world, error);
     if (!world) return NULL;
     int started, provided;
     MPI_Initialized(&started);
     if (!started) MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     txf_communicator *table = &world->table;
-    *table = (txf_communicator){.agree = txf_group_agree, .reduce = txf_group_reduce};
+    *table = (txf_communicator){.agree = txf_group_agree,
+                                .reduce = txf_group_reduce,
+                                .broadcast = txf_group_broadcast,
+                                .gather = txf_group_gather,
+                                .form_team = txf_team_form};
     MPI_Comm_dup(MPI_COMM_WORLD, &world->comm);
-    world->last_words = last_words;
+    world->on_abort = on_abort;
     MPI_Comm_rank(world->comm, &table->rank);
     MPI_Comm_size(world->comm, &table->size);
 
@@ -42,8 +47,8 @@ static const txf_communicator *start(txf_last_words *last_words, txf_error *erro
 }
 
 // Starting MPI takes a moment and a helper process, which a plain run should not need.
-const txf_communicator *txf_world_join(txf_last_words *last_words, txf_error *error) {
-    return txf_launched_among_others() ? start(last_words, error) : &txf_single_rank;
+const txf_communicator *txf_world_join(txf_abort_handler *on_abort, txf_error *error) {
+    return txf_launched_among_others() ? start(on_abort, error) : &txf_single_rank;
 }
 
 const txf_communicator *txf_world_with_mpi(const txf_communicator *world, txf_error *error) {
@@ -64,16 +69,16 @@ static void end_with_program(int status, void *unused) {
     if (status == 0 && !ended) MPI_Finalize();
 }
 
-const txf_communicator *txf_world_visit(txf_last_words *last_words, txf_error *error) {
+const txf_communicator *txf_world_attach(txf_abort_handler *on_abort, txf_error *error) {
     if (!txf_launched_among_others()) return &txf_single_rank;
     int started;
     MPI_Initialized(&started);
-    const txf_communicator *world = start(last_words, error);
+    const txf_communicator *world = start(on_abort, error);
     if (world && !started) on_exit(end_with_program, NULL);
     return world;
 }
 
-void txf_world_end_visit(const txf_communicator *world) {
+void txf_world_detach(const txf_communicator *world) {
     if (!world || world == &txf_single_rank) return;
     MPI_Comm_free(&txf_group_of(world)->comm);
     free(txf_group_of(world));

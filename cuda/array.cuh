@@ -1,6 +1,6 @@
 // Loads and stores in a field's arrays. array.h describes the arrangement.
-#include "core/kernels/dither.h"
-#include "core/kernels/wrap.h"
+#include "core/kernels/common/dither.h"
+#include "core/kernels/common/wrap.h"
 
 // A load of what the kernel never writes can be moved. Newer GPUs can also be asked for its whole line.
 #ifndef APART

@@ -1,5 +1,5 @@
 // What a user's kernel has. CUDA's own overloads would take an int for a double, or find two that fit.
-#include "core/kernels/c_functions.h"
+#include "core/kernels/common/c_functions.h"
 
 template <class A, class B> FN auto txf_min(A a, B b) { return a < b ? a : b; }
 template <class A, class B> FN auto txf_max(A a, B b) { return a > b ? a : b; }

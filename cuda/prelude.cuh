@@ -5,9 +5,6 @@
 #define STRUCT(name) struct name
 #define FLOAT(value) ((float)(value))
 #define INT(value) ((int)(value))
-#define square_root sqrtf
-#define absolute fabsf
-#define round_down floorf
 #define rarely(cell, condition) (condition)
 
 FN float clamp(float value, float lo, float hi) { return fminf(fmaxf(value, lo), hi); }

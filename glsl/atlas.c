@@ -3,7 +3,7 @@
 #include <limits.h>
 
 #include "core/cpu/language.h"
-#include "core/kernels/wrap.h"
+#include "core/kernels/common/wrap.h"
 
 // 1 GiB of RGBA floats. Drivers refuse larger textures whose sides they would allow.
 enum { MOST_TEXELS = 1 << 26 };

@@ -1,5 +1,5 @@
 // Where a cell lies in a page of a field's textures. atlas.h describes the arrangement.
-#include "core/kernels/wrap.h"
+#include "core/kernels/common/wrap.h"
 
 struct Atlas {
     ivec3 first;  // the cell at texel (0, 0)

@@ -19,7 +19,7 @@ static bool kernel_create(txf_kernel *kernel, txf_error *error) {
     return txf_gl_program_create(kernel, TXF_COMPUTE_STAGE, error);
 }
 
-static bool dispatch(const txf_stretch *stretch, txf_error *error) {
+static bool dispatch(const txf_page_range *stretch, txf_error *error) {
     txf_gl *gl = txf_gl_enter(stretch->kernel->device);
     const txf_field *output = stretch->launch->output;
     const txf_gl_program *program = txf_gl_program_use(stretch, 0);
@@ -46,7 +46,7 @@ static bool dispatch(const txf_stretch *stretch, txf_error *error) {
 }
 
 static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
-    return txf_each_stretch(kernel, launch, dispatch, error);
+    return txf_each_page_range(kernel, launch, dispatch, error);
 }
 
 const txf_backend txf_compute_backend = {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/base/host.h"
-#include "glsl/obstacle.h"
+#include "glsl/diagnose_egl.h"
 
 static void GLAPIENTRY keep_complaint(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
                                       const GLchar *message, const void *context) {

@@ -26,7 +26,7 @@ static void point_attribute(GLuint attribute, int floats, size_t offset) {
     glEnableVertexAttribArray(attribute);
 }
 
-void txf_gl_draw(const txf_stretch *stretch, const txf_batch *batch, const txf_field *target, int page) {
+void txf_gl_draw(const txf_page_range *stretch, const txf_batch *batch, const txf_field *target, int page) {
     txf_gl *gl = txf_gl_enter(target->device);
     const txf_atlas *atlas = txf_gl_atlas(target);
     vertex vertices[TXF_GL_BATCH * CORNERS];

@@ -1,7 +1,7 @@
 // Drawing is the fragment back end's loop: a rectangle of pixels for each slice of a box.
 #pragma once
 
-#include "glsl/stretch.h"
+#include "glsl/page_ranges.h"
 
 enum { TXF_GL_BATCH = 512 };
 
@@ -18,4 +18,4 @@ typedef struct txf_batch {
 
 // Runs a stretch's kernel on the batch's cells, in as many passes as it takes, into one page of a field with
 // the planes of its output.
-void txf_gl_draw(const txf_stretch *stretch, const txf_batch *batch, const txf_field *target, int page);
+void txf_gl_draw(const txf_page_range *stretch, const txf_batch *batch, const txf_field *target, int page);

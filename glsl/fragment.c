@@ -1,6 +1,6 @@
 // The fragment back end: GPGPU as it was done before there were compute APIs.
-#include "glsl/detour.h"
 #include "glsl/draw.h"
+#include "glsl/feedback_copy.h"
 #include "glsl/glsl.h"
 #include "glsl/program.h"
 
@@ -15,7 +15,7 @@ static bool kernel_create(txf_kernel *kernel, txf_error *error) {
     return txf_gl_program_create(kernel, TXF_FRAGMENT_STAGE, error);
 }
 
-static bool draw(const txf_stretch *stretch, txf_error *error) {
+static bool draw(const txf_page_range *stretch, txf_error *error) {
     // Desktop drivers reset a GPU that spends seconds on one draw, and old GPUs are slow.
     enum { CELLS_AT_ONCE = 1 << 22 };
     const txf_field *output = stretch->launch->output;
@@ -42,10 +42,10 @@ static bool draw(const txf_stretch *stretch, txf_error *error) {
 
 // Sampling the texture that is being drawn to is undefined, unless a barrier has emptied the caches. And a
 // later pass would find what an earlier one wrote.
-static bool draw_in_place(const txf_stretch *stretch, txf_error *error) {
+static bool draw_in_place(const txf_page_range *stretch, txf_error *error) {
     const txf_gl_capabilities *can = &txf_gl_enter(stretch->kernel->device)->can;
     if (!can->texture_barrier || txf_gl_passes(can, &stretch->kernel->output.packing) > 1)
-        return txf_gl_draw_by_detour(stretch, error);
+        return txf_gl_draw_with_feedback_copy(stretch, error);
     can->texture_barrier();
     return draw(stretch, error);
 }
@@ -53,7 +53,7 @@ static bool draw_in_place(const txf_stretch *stretch, txf_error *error) {
 static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
     bool in_place = false;
     for (int i = 0; i < kernel->input_count; i++) in_place |= launch->inputs[i] == launch->output;
-    return txf_each_stretch(kernel, launch, in_place ? draw_in_place : draw, error) &&
+    return txf_each_page_range(kernel, launch, in_place ? draw_in_place : draw, error) &&
            txf_gl_check(txf_gl_enter(kernel->device), "draw", error);
 }
 

@@ -8,9 +8,6 @@
 #define STRUCT(name) struct name
 #define FLOAT(value) float(value)
 #define INT(value) int(value)
-#define square_root sqrt
-#define absolute abs
-#define round_down floor
 #define rarely(cell, condition) (condition)
 
 float power_below(float value) {

@@ -76,7 +76,7 @@ void txf_gl_program_destroy(txf_kernel *kernel) {
     free(programs);
 }
 
-const txf_gl_program *txf_gl_program_use(const txf_stretch *stretch, int pass) {
+const txf_gl_program *txf_gl_program_use(const txf_page_range *stretch, int pass) {
     const txf_kernel *kernel = stretch->kernel;
     const txf_launch *launch = stretch->launch;
     const txf_gl_program *program = (const txf_gl_program *)kernel->state + pass;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "glsl/field.h"
+#include "glsl/page_ranges.h"
 #include "glsl/shader.h"
-#include "glsl/stretch.h"
 #include "glsl/transfer.h"
 
 enum { TXF_GL_CORNER_ATTRIBUTE, TXF_GL_POSITION_ATTRIBUTE };
@@ -21,7 +21,7 @@ bool txf_gl_program_create(txf_kernel *kernel, txf_gl_stage stage, txf_error *er
 void txf_gl_program_destroy(txf_kernel *kernel);
 
 // Makes a pass's program current, with the stretch's inputs and parameters.
-const txf_gl_program *txf_gl_program_use(const txf_stretch *stretch, int pass);
+const txf_gl_program *txf_gl_program_use(const txf_page_range *stretch, int pass);
 
 // The entries of txf_backend that are the same for both stages.
 #define TXF_GL_SHARED_FUNCTIONS                                                                             \

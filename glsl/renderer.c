@@ -132,7 +132,7 @@ static void set(GLuint program, const char *name, int count, const double *v) {
     if (count == 3) glUniform3f(location, (float)v[0], (float)v[1], (float)v[2]);
 }
 
-static void begin_pass(const txf_renderer *self, int pass, const txf_stage *stage) {
+static void begin_pass(const txf_renderer *self, int pass, const txf_render_input *stage) {
     const txf_city *city = self->city;
     const txf_lens lens = txf_view_lens(stage->view, &city->frame);
     const double distance = stage->view->camera.distance, sun[] = TXF_SUN, length = txf_norm(sun);
@@ -176,7 +176,7 @@ static void draw_vertices(GLuint buffer, size_t count) {
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)count);
 }
 
-static void draw_surfaces(const txf_renderer *self, txf_gl *gl, const txf_stage *stage) {
+static void draw_surfaces(const txf_renderer *self, txf_gl *gl, const txf_render_input *stage) {
     begin_pass(self, SURFACE_PASS, stage);
     glEnable(GL_DEPTH_TEST);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -187,7 +187,7 @@ static void draw_surfaces(const txf_renderer *self, txf_gl *gl, const txf_stage 
 }
 
 // In bands, since a driver resets a GPU that spends too long on one draw.
-static void draw_cloud(const txf_renderer *self, txf_gl *gl, const txf_stage *stage) {
+static void draw_cloud(const txf_renderer *self, txf_gl *gl, const txf_render_input *stage) {
     static const txf_vertex over_all[] = {
         {.position = {-1, -1}}, {.position = {3, -1}}, {.position = {-1, 3}}};
     begin_pass(self, CLOUD_PASS, stage);
@@ -201,7 +201,8 @@ static void draw_cloud(const txf_renderer *self, txf_gl *gl, const txf_stage *st
     glDisable(GL_SCISSOR_TEST);
 }
 
-bool txf_renderer_draw(txf_renderer *self, const txf_stage *stage, uint8_t *samples, txf_error *error) {
+bool txf_renderer_draw(txf_renderer *self, const txf_render_input *stage, uint8_t *samples,
+                       txf_error *error) {
     txf_gl *gl = txf_gl_enter(self->device);
     const txf_view *view = stage->view;
     if (!size_targets(self, gl, view->width * view->samples, view->height * view->samples, error))

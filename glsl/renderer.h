@@ -17,11 +17,12 @@ int txf_renderer_longest_side(const txf_renderer *renderer);
 bool txf_renderer_set_city(txf_renderer *renderer, const txf_city *city, txf_error *error);
 
 // What the host has made ready for one picture.
-typedef struct txf_stage {
+typedef struct txf_render_input {
     const txf_view *view;
     const txf_cloud *cloud;
     const txf_surfaces *surfaces; // besides the city's
-} txf_stage;
+} txf_render_input;
 
 // Writes red, green, blue and the cloud's opacity for each sample, in rows from the bottom.
-bool txf_renderer_draw(txf_renderer *renderer, const txf_stage *stage, uint8_t *samples, txf_error *error);
+bool txf_renderer_draw(txf_renderer *renderer, const txf_render_input *stage, uint8_t *samples,
+                       txf_error *error);

@@ -15,7 +15,7 @@ float nearest_multiple(float value, float a, float b) {
 #endif
 }
 
-#include "core/kernels/dither.h"
+#include "core/kernels/common/dither.h"
 
 uniform vec4 dither;
 

@@ -43,7 +43,7 @@ static void write_output(FILE *out, const txf_operand *output, int first_plane, 
 }
 
 static bool may_miss(const txf_gl_capabilities *can, const txf_kernel *kernel) {
-    for (int i = 0; kernel->roams && i < kernel->input_count; i++)
+    for (int i = 0; kernel->random_access && i < kernel->input_count; i++)
         if (txf_atlas_arrange(can, &kernel->inputs[i].layout).pages > 1) return true;
     return false;
 }

@@ -18,6 +18,7 @@ bool txf_renderer_set_city(txf_renderer *renderer, const txf_city *city, txf_err
     return refuse(error);
 }
 
-bool txf_renderer_draw(txf_renderer *renderer, const txf_stage *stage, uint8_t *samples, txf_error *error) {
+bool txf_renderer_draw(txf_renderer *renderer, const txf_render_input *stage, uint8_t *samples,
+                       txf_error *error) {
     return refuse(error);
 }

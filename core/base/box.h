@@ -68,7 +68,7 @@ static inline txf_box txf_box_slab(txf_box box, int axis, int lo, int hi) {
 }
 
 // Its cells whose coordinates are multiples of the stride, with those divided by it. None is negative.
-static inline txf_box txf_box_thin(txf_box box, int stride) {
+static inline txf_box txf_box_subsample(txf_box box, int stride) {
     for (int axis = 0; axis < 3; axis++)
         box =
             txf_box_slab(box, axis, txf_divide_up(box.lo[axis], stride), txf_divide_up(box.hi[axis], stride));
@@ -76,7 +76,7 @@ static inline txf_box txf_box_thin(txf_box box, int stride) {
 }
 
 // Its columns, as cells at z = 0.
-static inline txf_box txf_box_plan(txf_box box) { return txf_box_slab(box, 2, 0, 1); }
+static inline txf_box txf_box_footprint(txf_box box) { return txf_box_slab(box, 2, 0, 1); }
 
 // The layer of that depth which touches the box from outside, on its low (0) or high (1) side.
 static inline txf_box txf_box_beyond(txf_box box, int axis, int side, int depth) {

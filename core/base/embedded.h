@@ -12,5 +12,5 @@ typedef struct txf_embedded {
 // Ends with a NULL path. Written by tools/build/embed.sh.
 extern const txf_embedded txf_embedded_files[];
 
-// NULL if there is no such file.
+// The path may have wildcards. NULL if there is no such file.
 const txf_embedded *txf_embedded_find(const char *path);

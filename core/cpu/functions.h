@@ -1,12 +1,13 @@
 // The functions that a user's kernel has, by their names in GLSL. In C those are of doubles and ints.
 #pragma once
 
-#include "core/kernels/c_functions.h"
+#include "core/kernels/common/c_functions.h"
 
 FN int txf_min(int a, int b) { return a < b ? a : b; }
 FN int txf_max(int a, int b) { return a > b ? a : b; }
 
 #define min(a, b) _Generic((a) + (b), int : txf_min, default : min)(a, b)
 #define max(a, b) _Generic((a) + (b), int : txf_max, default : max)(a, b)
+#undef abs
 #define abs(x) _Generic((x), int : __builtin_abs, default : __builtin_fabsf)(x)
 #define NOT_A_NUMBER NAN

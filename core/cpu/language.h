@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdlib.h>
 
 #define FN static inline __attribute__((always_inline, unused))
 #define STRUCT(name)          \
@@ -15,9 +16,10 @@
 FN float min(float a, float b) { return a < b ? a : b; }
 FN float max(float a, float b) { return a > b ? a : b; }
 FN float clamp(float value, float lo, float hi) { return min(max(value, lo), hi); }
-FN float square_root(float value) { return sqrtf(value); }
-FN float absolute(float value) { return fabsf(value); }
-FN float round_down(float value) { return floorf(value); }
+
+#define sqrt(x) sqrtf(x)
+#define abs(x) fabsf(x)
+#define floor(x) floorf(x)
 
 FN float power_below(float value) {
     union {

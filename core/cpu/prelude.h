@@ -4,7 +4,7 @@
 #include "core/cpu/call.h"
 #include "core/cpu/language.h"
 
-#include "core/kernels/wrap.h"
+#include "core/kernels/common/wrap.h"
 
 // A kernel is inlined once for each of these, and the compiler drops what that one has no use for.
 typedef enum Purpose {

@@ -50,7 +50,7 @@ struct txf_kernel {
     const char *text;
     int shape[3]; // the back end's brick or tile
     int march;    // the cells along z that a thread of a gather computes
-    bool tile, apart, roams, has_run;
+    bool tile, no_alias, random_access, has_run;
     int input_count, parameter_count;
     txf_operand inputs[TXF_MAX_INPUTS], output;
     void *state;
@@ -63,7 +63,7 @@ struct txf_backend {
     // Where threads run in groups: the cells that a gather's group would best have, and a tile's lanes,
     // its rows and the most slices that it marches through. Zeros elsewhere.
     int brick[3], tile[3];
-    int light[3];     // the same for a light kernel, whose threads march too; zeros to treat it as any other
+    int coarsen[3];   // the same for a light kernel, whose threads march too; zeros to treat it as any other
     bool asks_driver; // `pack` and `kernel_print` need an open device
 
     // Returns how many adapters it found, at most TXF_MAX_ADAPTERS. If none, the error says why.

@@ -18,7 +18,7 @@ static bool same_processor(const txf_adapter *a, const txf_adapter *b) {
     return a->backend != b->backend && txf_same_processor(a, b);
 }
 
-void txf_census_take(txf_census *census, const txf_backend *const *backends) {
+void txf_device_list_fill(txf_device_list *census, const txf_backend *const *backends) {
     memset(census, 0, sizeof *census);
     for (int i = 0; backends[i]; i++)
         census->count += list_adapters(backends[i], census->adapters + census->count, &census->absent[i]);
@@ -46,8 +46,8 @@ static txf_device *open_best(const txf_backend *backend, bool gpu_only, int turn
 
 static txf_device *open_named(const txf_backend *const *backends, const txf_backend *backend,
                               const char *name, txf_error *error) {
-    txf_census census;
-    txf_census_take(&census, backends);
+    txf_device_list census;
+    txf_device_list_fill(&census, backends);
     const char *uuid = strncasecmp(name, "GPU-", 4) == 0 ? name + 4 : name; // as nvidia-smi prints it
     for (int i = 0; i < census.count; i++) {
         const txf_adapter *adapter = &census.adapters[i];

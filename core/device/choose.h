@@ -3,18 +3,18 @@
 
 #include "core/device/device.h"
 
-enum { TXF_MAX_BACKENDS = 4, TXF_MAX_CENSUS = 64 };
+enum { TXF_MAX_BACKENDS = 4, TXF_MAX_DEVICES = 64 };
 
 // Every adapter of every back end.
-typedef struct txf_census {
+typedef struct txf_device_list {
     int count;
-    txf_adapter adapters[TXF_MAX_CENSUS];
-    int index[TXF_MAX_CENSUS];          // what --device takes; the adapters of one processor share it
+    txf_adapter adapters[TXF_MAX_DEVICES];
+    int index[TXF_MAX_DEVICES];         // what --device takes; the adapters of one processor share it
     txf_error absent[TXF_MAX_BACKENDS]; // for each back end that found nothing, the reason
-} txf_census;
+} txf_device_list;
 
 // Lists of back ends end with NULL, and have the fastest first.
-void txf_census_take(txf_census *census, const txf_backend *const *backends);
+void txf_device_list_fill(txf_device_list *census, const txf_backend *const *backends);
 
 // `backend` is a name or "auto". `device` is an index, a UUID, "software", or NULL for the best there is.
 // "auto" takes a software renderer only when it is named, since the cpu back end is faster.

@@ -47,7 +47,7 @@ bool txf_device_runs_tiles(const txf_device *device);
 bool txf_device_stores_halves(const txf_device *device);
 
 // The bytes that fields may take: those that were free when it was opened, less some for the driver.
-double txf_device_room(const txf_device *device);
+double txf_device_usable_bytes(const txf_device *device);
 
 // What bounds it besides its memory, in words; empty if nothing does.
 const char *txf_device_limits(const txf_device *device);
@@ -97,7 +97,7 @@ double txf_layout_bytes(const txf_device *device, const txf_layout *layout);
 
 // A new field holds NaN (255 in 8 bits), so that reading what was never written shows.
 txf_field *txf_field_create(txf_device *device, const txf_layout *layout, txf_error *error);
-txf_field *txf_field_create_zeros(txf_device *device, txf_layout layout, txf_error *error);
+
 void txf_field_destroy(txf_field *field);
 const txf_layout *txf_field_layout(const txf_field *field);
 
@@ -151,18 +151,18 @@ bool txf_transfer_write(txf_transfer *transfer, txf_error *error);
 // ---- Kernels. docs/architecture.md describes the language that they are written in.
 
 typedef struct txf_kernel_options {
-    const char *name; // of a file in core/kernels, without ".h"
+    const char *name; // of a file in a folder of core/kernels, without ".h"
     const char
         *text; // NULL, or the source of a user's kernel, which outlives it; then the name is for messages
     // The macros to define, in the order of the file's "Switches:" line. NULL entries are passed over.
     const char *switches[TXF_MAX_SWITCHES];
     bool tile;
-    bool apart;   // its output is never one of its inputs, which lets a compiler move its loads
-    bool compact; // its cells share many loads, or take long branches together, so it runs in thick bricks
-    bool light;   // it is apart, and does so little for a cell that a thread had better take several
+    bool no_alias; // its output is never one of its inputs, which lets a compiler move its loads
+    bool compact;  // its cells share many loads, or take long branches together, so it runs in thick bricks
+    bool coarsen;  // it is apart, and does so little for a cell that a thread had better take several
     // Along z, a kernel loads from no farther off than an input's ghosts are deep. One that roams may start
     // from any slice in place of its own, and its output is none of its inputs.
-    bool roams;
+    bool random_access;
     // The kernel is compiled for fields with these layouts. The list of inputs ends at the first NULL.
     const txf_field *inputs[TXF_MAX_INPUTS];
     const txf_field *output;
@@ -201,4 +201,4 @@ void txf_kernel_destroy(txf_kernel *kernel);
 bool txf_kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error);
 
 // The sides of the smallest box that the kernel computes efficiently.
-txf_box txf_kernel_grain(const txf_kernel *kernel);
+txf_box txf_kernel_granularity(const txf_kernel *kernel);

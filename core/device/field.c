@@ -82,13 +82,6 @@ bool txf_field_fill(txf_field *field, float value, txf_error *error) {
     return backend_of(field)->field_fill(field, as_stored(field, value), error);
 }
 
-txf_field *txf_field_create_zeros(txf_device *device, txf_layout layout, txf_error *error) {
-    txf_field *field = txf_field_create(device, &layout, error);
-    if (field && txf_field_fill(field, 0, error)) return field;
-    txf_field_destroy(field);
-    return NULL;
-}
-
 // Room for the widest plane of a box that lies in the field.
 static void *allocate_plane(const txf_field *field, txf_box box, txf_error *error) {
     if (txf_box_cells(txf_box_intersect(box, txf_layout_extent(&field->layout))) != txf_box_cells(box)) {

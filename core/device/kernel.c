@@ -16,9 +16,9 @@ static void choose_shape(txf_kernel *kernel, const txf_kernel_options *options) 
     const txf_layout *layout = &options->output->layout;
     const int *shape = options->tile ? backend->tile : options->compact ? thick : backend->brick;
     memcpy(kernel->shape, shape, sizeof kernel->shape);
-    int march = txf_min(backend->light[2] / layout->channels, txf_box_size(layout->box, 2));
-    kernel->march = options->light ? txf_max(march, 1) : 1;
-    if (kernel->march > 1) memcpy(kernel->shape, backend->light, 2 * sizeof *kernel->shape);
+    int march = txf_min(backend->coarsen[2] / layout->channels, txf_box_size(layout->box, 2));
+    kernel->march = options->coarsen ? txf_max(march, 1) : 1;
+    if (kernel->march > 1) memcpy(kernel->shape, backend->coarsen, 2 * sizeof *kernel->shape);
 }
 
 txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *options, txf_error *error) {
@@ -29,8 +29,8 @@ txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *opti
     choose_shape(kernel, options);
     kernel->text = options->text;
     kernel->tile = options->tile;
-    kernel->apart = options->apart || options->light;
-    kernel->roams = options->roams;
+    kernel->no_alias = options->no_alias || options->coarsen;
+    kernel->random_access = options->random_access;
     kernel->parameter_count = (int)(options->parameter_bytes / sizeof(float));
     kernel->output = operand_of(options->output);
     for (int i = 0; i < TXF_MAX_INPUTS && options->inputs[i]; i++)
@@ -90,7 +90,7 @@ bool txf_kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *err
     bool matches = fits(kernel, &kernel->output, launch->output);
     for (int i = 0; i < kernel->input_count; i++)
         matches = matches && fits(kernel, &kernel->inputs[i], launch->inputs[i]) &&
-                  !(kernel->apart && launch->inputs[i] == launch->output);
+                  !(kernel->no_alias && launch->inputs[i] == launch->output);
     if (!matches)
         return txf_fail(error, TXF_FAILED, "kernel %s was compiled for other fields", kernel->variant);
 
@@ -115,7 +115,7 @@ void txf_dither_draw(uint64_t seed, float dither[4]) {
     dither[3] = (float)((floor(4096 * txf_random(&seed)) + 0.5) / 4096);
 }
 
-txf_box txf_kernel_grain(const txf_kernel *kernel) {
+txf_box txf_kernel_granularity(const txf_kernel *kernel) {
     if (!kernel->tile) return txf_box_of_size(16, 1, 1); // a cache line
     return txf_box_of_size(kernel->shape[0] - 2, kernel->shape[1] - 2, 2);
 }

@@ -4,7 +4,8 @@
 
 #include "core/base/half.h"
 #include "core/base/hash.h"
-#include "core/kernels/host.h"
+#include "core/device/registry.h"
+#include "core/kernels/common/host.h"
 
 // Rows are long, so that a cell's address needs more bits than a half has. A product with the gain needs all
 // 24 bits of a float, and no more.
@@ -21,18 +22,16 @@ static void draw_values(float values[VALUES]) {
 
 static bool multiply(txf_device *device, txf_format format, float values[VALUES], txf_error *error) {
     txf_layout layout = {.box = txf_box_of_size(WIDTH, 1, 1), .channels = CHANNELS, .format = format};
-    txf_field *from = txf_field_create(device, &layout, error),
-              *to = from ? txf_field_create(device, &layout, error) : NULL;
-    txf_kernel_options options = {
-        .name = "copy", .inputs = {from}, .output = to, .parameter_bytes = sizeof(Gain)};
-    txf_kernel *kernel = to ? txf_kernel_create(device, &options, error) : NULL;
-    txf_launch launch = {
-        .inputs = {from}, .output = to, .region = txf_region_of(layout.box), .parameters = &(Gain){GAIN}};
-    bool ok = kernel && txf_field_write(from, layout.box, values, error) &&
-              txf_kernel_run(kernel, &launch, error) && txf_field_read(to, layout.box, values, error);
-    txf_kernel_destroy(kernel);
-    txf_field_destroy(to);
-    txf_field_destroy(from);
+    txf_registry registry = {.device = device};
+    txf_field *from = NULL, *to = NULL;
+    txf_registry_add(&registry, &from, (txf_declaration){"given", .layout = layout}, error);
+    txf_registry_add(&registry, &to, (txf_declaration){"product", .layout = layout}, error);
+    txf_pass *copy = txf_pass_create(
+        &registry, (txf_pass_options){{"copy", .parameter_bytes = sizeof(Factor)}, {&from}, &to}, error);
+    bool ok = copy && txf_field_write(from, layout.box, values, error) &&
+              txf_pass_run(copy, layout.box, &(Factor){GAIN}, error) &&
+              txf_field_read(to, layout.box, values, error);
+    txf_registry_clear(&registry);
     return ok;
 }
 

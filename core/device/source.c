@@ -80,7 +80,7 @@ bool txf_source_add_kernel(txf_source *source, const txf_kernel *kernel, txf_err
     for (const char *plus = strchr(kernel->variant, '+'); plus; plus = strchr(plus + 1, '+'))
         fprintf(source->out, "#define %.*s\n", (int)strcspn(plus + 1, "+"), plus + 1);
     char path[128];
-    snprintf(path, sizeof path, "core/kernels/%.*s.h", (int)strcspn(kernel->variant, "+"), kernel->variant);
+    snprintf(path, sizeof path, "core/kernels/*/%.*s.h", (int)strcspn(kernel->variant, "+"), kernel->variant);
     return txf_source_add_file(source, path, error);
 }
 

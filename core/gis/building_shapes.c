@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "core/base/sets.h"
-#include "core/solid/triangulate.h"
+#include "core/geometry/mesh_repair.h"
+#include "core/geometry/triangulate.h"
 
 typedef struct builder {
     const txf_features *features;
@@ -37,7 +38,7 @@ static bool add_faces(const builder *b, const txf_feature *f, double base, txf_m
     const txf_features *features = b->features;
     for (int first = f->first_ring, end; first < f->end_ring; first = end) {
         end = txf_polygon_end(features, first);
-        int sizes[TXF_MOST_POLYGON_POINTS], rings = txf_min(end - first, TXF_MOST_POLYGON_POINTS);
+        int sizes[TXF_MAX_POLYGON_POINTS], rings = txf_min(end - first, TXF_MAX_POLYGON_POINTS);
         for (int i = 0; i < rings; i++) sizes[i] = features->rings[first + i].count;
         size_t start = mesh->vertex_count, count = txf_rings_points(features, first, end);
         memcpy(mesh->vertices + start, features->points + features->rings[first].first,
@@ -66,7 +67,7 @@ static bool add_mesh(const builder *b, int first, double floor) {
     mesh->triangles = txf_pool_allocate(b->pool, points + 2 * rings, sizeof *mesh->triangles, b->error);
     for (int i = first; i >= 0 && !b->error->status; i = b->next[i])
         add_faces(b, &list[i], is_deck ? floor : bounds.lo[2], mesh);
-    return !b->error->status && txf_mesh_mend(mesh, b->pool, b->error) &&
+    return !b->error->status && txf_mesh_repair(mesh, b->pool, b->error) &&
            (!mesh->triangle_count ||
             txf_geometry_add_mesh(b->geometry, b->pool, mesh, TXF_LOWEST_GROUND, b->error));
 }

@@ -2,7 +2,7 @@
 // building's outline and its parts may come in two.
 #pragma once
 
-#include "core/solid/geometry.h"
+#include "core/geometry/geometry.h"
 
 #define TXF_LEVEL_HEIGHT "3 m"
 

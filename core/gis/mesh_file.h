@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/file.h"
-#include "core/solid/mesh.h"
+#include "core/geometry/mesh.h"
 
 // The file's triangles in its own units and axes, wherever its scene puts them. Call it through txf_offline.
 txf_mesh *txf_mesh_read(const char *path, txf_pool *pool, txf_error *error);

@@ -27,6 +27,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -140,6 +141,11 @@ TXF_API bool txf_lattice_reduce(txf_lattice *lattice, const char *field, int cha
 
 typedef struct txf_simulation txf_simulation;
 
+// How the simulations that are loaded from now on store the flow, as --storage and --precision do:
+// "populations" or "moments", and "fp32" or "fp16". NULL leaves the choice to texelflow.
+TXF_API bool txf_context_set_storage(txf_context *context, const char *storage, const char *precision,
+                                     txf_error *error);
+
 // `settings` is NULL, or a list of KEY=YAML as --set takes them, which ends with NULL. It returns at t = 0,
 // after the steps of the case's spin-up.
 TXF_API txf_simulation *txf_simulation_load(txf_context *context, const char *path,
@@ -165,6 +171,10 @@ typedef struct txf_sample {
 // The present state where a probe at that position would be: metres east, north, and up from the ground.
 TXF_API bool txf_simulation_sample(txf_simulation *simulation, double x, double y, double z,
                                    txf_sample *sample, txf_error *error);
+
+// The summary's state_hash: what `texelflow run --steps` gives after as many steps. It first brings the
+// tracer up to the present step, as the end of a run does.
+TXF_API bool txf_simulation_hash(txf_simulation *simulation, uint64_t *hash, txf_error *error);
 
 #ifdef __cplusplus
 }

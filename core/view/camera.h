@@ -1,7 +1,7 @@
 // A camera that circles a target.
 #pragma once
 
-#include "core/solid/frame.h"
+#include "core/geometry/frame.h"
 
 typedef struct txf_camera {
     double target[3], distance;

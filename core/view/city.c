@@ -9,7 +9,7 @@ enum { STONE = 0xb9c2d0, ASPHALT = 0x4a5363 };
 bool txf_city_read(txf_city *city, const txf_frame *frame, int unit, int longest_side, txf_slice_reader *read,
                    const void *context, txf_error *error) {
     *city = (txf_city){.frame = *frame, .grid = txf_grid_for(frame, unit, MOST_POINTS, longest_side)};
-    txf_box box = city->grid.box, given = txf_box_plan(txf_box_thin(txf_frame_box(frame), unit)),
+    txf_box box = city->grid.box, given = txf_box_footprint(txf_box_subsample(txf_frame_box(frame), unit)),
             solids = {0};
     int skip = city->grid.stride / unit;
     uint8_t *slice = txf_allocate(txf_box_cells(given), 1, error);

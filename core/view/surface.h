@@ -1,7 +1,7 @@
 // Triangles, as the renderer takes them.
 #pragma once
 
-#include "core/output/canvas.h"
+#include "core/plot/canvas.h"
 
 typedef struct txf_vertex {
     float position[3];

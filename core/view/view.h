@@ -1,11 +1,11 @@
 // What a picture of a volume shows, and how.
 #pragma once
 
-#include "core/output/scale.h"
+#include "core/plot/scale.h"
 #include "core/view/camera.h"
 #include "core/view/city.h"
 
-enum { TXF_NO_SLICE = -1, TXF_MOST_MARKS = 256, TXF_MOST_STREAMLINES = 2000 };
+enum { TXF_NO_SLICE = -1, TXF_MAX_MARKS = 256, TXF_MAX_STREAMLINES = 2000 };
 
 typedef struct txf_mark {
     double position[3];
@@ -28,7 +28,7 @@ typedef struct txf_view {
     char title[64], subtitle[128]; // with no title, nothing is drawn over the picture
     double wind_from;              // NaN for no wind
     int mark_count;
-    txf_mark marks[TXF_MOST_MARKS];
+    txf_mark marks[TXF_MAX_MARKS];
 } txf_view;
 
 // The plume, or if there is none the wind at a tenth of the solids' height, with the camera around it.

@@ -3,7 +3,7 @@
 
 #include "core/base/error.h"
 #include "core/base/vector.h"
-#include "core/solid/frame.h"
+#include "core/geometry/frame.h"
 
 // It has the cells whose coordinates are multiples of the stride.
 typedef struct txf_grid {

@@ -1,8 +1,8 @@
 // Blocks cover the domain once, whatever its size and the ranks' speeds.
 #include <stdlib.h>
 
-#include "cluster/partition.h"
 #include "core/base/hash.h"
+#include "core/parallel/partition.h"
 #include "tests/support/support.h"
 
 static void assert_tiling(const txf_partition *grid, const txf_domain *domain) {

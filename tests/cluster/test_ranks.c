@@ -11,7 +11,7 @@ static const txf_communicator *world;
 // NULL on the ranks that sit out.
 static const txf_communicator *team_of(txf_team_options options) {
     if (!world || world->size < 8) skip_without("mpi", "it needs a build with MPI, and mpirun -n 8");
-    const txf_communicator *team = txf_team_form(world, &options, &problem);
+    const txf_communicator *team = world->form_team(world, &options, &problem);
     MUST(!problem.status);
     return team;
 }
@@ -52,11 +52,12 @@ static float *exchanged(const txf_communicator *team, txf_device *device, const 
     txf_field *field = txf_field_create(device, layout, &problem);
     MUST(field && txf_field_write(field, known, values, &problem));
     free(values);
-    txf_halo *halo = txf_halo_create(team, device, domain, field, crossing, &problem);
-    MUST(halo && txf_halo_exchange(halo, field, &problem));
+    txf_registry registry = {.device = device};
+    txf_halo *halo = txf_halo_create(team, &registry, domain, &field, crossing, &problem);
+    MUST(halo && txf_halo_exchange(halo, &problem));
     values = txf_field_fetch(field, txf_layout_extent(layout), &problem);
     MUST(values);
-    txf_halo_destroy(halo);
+    txf_registry_clear(&registry);
     txf_field_destroy(field);
     return values;
 }
@@ -117,9 +118,9 @@ static txf_format precision = TXF_FLOAT32;
 
 static uint64_t hash_on(const txf_communicator *ranks, const txf_setup *setup, txf_device *device,
                         txf_storage storage) {
-    txf_site site = txf_site_make(setup, ranks, device, storage);
-    site.precision = precision;
-    txf_solver *solver = txf_solver_create(&site, &problem);
+    txf_subdomain subdomain = txf_subdomain_make(setup, ranks, device, storage);
+    subdomain.precision = precision;
+    txf_solver *solver = txf_solver_create(&subdomain, &problem);
     MUST(solver);
     advance(solver, 60);
     uint64_t hash;
@@ -131,17 +132,17 @@ static uint64_t hash_on(const txf_communicator *ranks, const txf_setup *setup, t
 static void assert_same_bits(const char *yaml, const char *backend, txf_storage storage,
                              const txf_team_options *teams, int count) {
     txf_device *device = device_for(backend);
-    txf_scene *scene = scene_from(yaml);
+    txf_model *model = model_from(yaml);
     uint64_t alone = 0;
     for (int i = 0; i < count; i++) {
         const txf_communicator *team = team_of(teams[i]);
         if (!team) continue;
-        uint64_t together = hash_on(team, &scene->setup, device, storage);
+        uint64_t together = hash_on(team, &model->setup, device, storage);
         MUST(txf_team_disband(team, &problem));
-        if (world->rank == 0 && !alone) alone = hash_on(&txf_single_rank, &scene->setup, device, storage);
+        if (world->rank == 0 && !alone) alone = hash_on(&txf_single_rank, &model->setup, device, storage);
         if (world->rank == 0) assert_int_equal(together, alone);
     }
-    txf_scene_destroy(scene);
+    txf_model_destroy(model);
 }
 
 static void any_grid_gives_the_bits_of_one_rank(void **state) {
@@ -196,8 +197,9 @@ static void a_step_has_one_readback_and_one_upload(void **state) {
         team_of((txf_team_options){.partition.blocks = {1, 1, 2}, .loops_back = {true, true, false}});
     if (!team) return;
     txf_setup setup = {.cells = {9, 8, 7}, .viscosity = 0.1}; // periodic, so all six faces travel
-    txf_site site = txf_site_make(&setup, team, device, usual_storage(*state));
-    txf_flow *flow = txf_flow_create(&site, &problem);
+    txf_subdomain subdomain = txf_subdomain_make(&setup, team, device, usual_storage(*state));
+    txf_registry registry;
+    txf_flow *flow = txf_flow_create(&subdomain, &registry, &problem);
     MUST(flow);
 
     real = device->adapter.backend;
@@ -214,7 +216,7 @@ static void a_step_has_one_readback_and_one_upload(void **state) {
     assert_int_equal(readbacks, 10);
     assert_int_equal(uploads, 10);
     assert_int_equal(others, 0);
-    txf_flow_destroy(flow);
+    txf_registry_clear(&registry);
     MUST(txf_team_disband(team, &problem));
 }
 
@@ -232,21 +234,22 @@ static void a_failure_reaches_ranks_that_are_reducing(void **state) {
     assert_problem(TXF_NO_DEVICE, "it is on fire");
 }
 
-static void last_words(const txf_error *error) { print_error("%s\n", error->message); }
+static void on_abort(const txf_error *error) { print_error("%s\n", error->message); }
 
 // The last two ranks fail, while the others wait for their ghosts. test_cluster.py watches the job end.
 static void strand_the_others(void) {
     txf_setup setup = {.cells = {4, 4, 8}, .viscosity = 0.1};
-    const txf_communicator *team = txf_team_form(world, (txf_team_options[]){grid(1, 1, 4)}, &problem);
-    txf_site site = txf_site_make(&setup, team, device_for("cpu"), TXF_POPULATIONS);
-    txf_flow *flow = txf_flow_create(&site, &problem);
+    const txf_communicator *team = world->form_team(world, (txf_team_options[]){grid(1, 1, 4)}, &problem);
+    txf_subdomain subdomain = txf_subdomain_make(&setup, team, device_for("cpu"), TXF_POPULATIONS);
+    txf_registry registry;
+    txf_flow *flow = txf_flow_create(&subdomain, &registry, &problem);
     if (team->rank >= 2) txf_error_set(&problem, TXF_NO_DEVICE, "the device is lost");
     while (!problem.status) txf_flow_step(flow, &problem);
     txf_team_disband(team, &problem);
 }
 
 int main(int argc, char **argv) {
-    world = txf_world_join(last_words, &problem);
+    world = txf_world_join(on_abort, &problem);
     if (argc > 1) strand_the_others();
     const struct CMUnitTest tests[] = {
         ON_EACH_BACKEND(every_ghost_gets_its_cell),

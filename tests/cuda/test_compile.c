@@ -41,11 +41,11 @@ static void an_error_names_the_kernels_own_file_and_line(void **state) {
     MUST(txf_cuda_source(&source, &without_input, &problem));
     assert_null(txf_nvrtc_compile(&nvrtc, "copy", &source, 90, &problem));
     free(source.text);
-    const char *text = txf_embedded_find("core/kernels/copy.h")->start;
+    const char *text = txf_embedded_find("core/kernels/common/copy.h")->start;
     int line = 1;
     for (const char *end = strstr(text, "EACH_OUTPUT"); text < end; text++) line += *text == '\n';
     char place[64];
-    snprintf(place, sizeof place, "core/kernels/copy.h(%d)", line);
+    snprintf(place, sizeof place, "core/kernels/common/copy.h(%d)", line);
     assert_problem(TXF_FAILED, place);
 }
 

@@ -18,10 +18,10 @@ static int unmask(void **state) {
 }
 
 static txf_atlas atlas_of(const char *yaml) {
-    txf_scene *scene = scene_from(yaml);
-    txf_domain domain = txf_setup_domain(&scene->setup);
+    txf_model *model = model_from(yaml);
+    txf_domain domain = txf_setup_domain(&model->setup);
     txf_layout layout = txf_halo_layout(&txf_single_rank, &domain, 1, 1);
-    txf_scene_destroy(scene);
+    txf_model_destroy(model);
     return txf_atlas_arrange(masked, &layout);
 }
 

@@ -6,8 +6,8 @@
 
 #include "core/base/file.h"
 #include "core/device/self_test.h"
+#include "glsl/diagnose_egl.h"
 #include "glsl/display.h"
-#include "glsl/obstacle.h"
 #include "tests/support/support.h"
 
 static void the_surfaceless_platform_computes(void **state) {

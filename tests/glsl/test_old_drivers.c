@@ -8,8 +8,8 @@
 
 #include "core/device/self_test.h"
 #include "tests/support/agreement.h"
+#include "tests/support/models.h"
 #include "tests/support/rounding.h"
-#include "tests/support/scenes.h"
 
 typedef struct driver {
     const char *name; // a part of what it then calls itself

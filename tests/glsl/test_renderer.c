@@ -1,4 +1,4 @@
-#include "tests/support/scenes.h"
+#include "tests/support/models.h"
 #include "tests/support/support.h"
 
 int main(void) {

@@ -49,17 +49,17 @@ static double *widen(float *values, size_t count) {
     return wide;
 }
 
-static outcome simulate(const txf_scene *scene, const char *backend, txf_storage storage) {
-    txf_solver *solver = solver_for(&scene->setup, backend, storage);
+static outcome simulate(const txf_model *model, const char *backend, txf_storage storage) {
+    txf_solver *solver = solver_for(&model->setup, backend, storage);
     advance(solver, 200);
     const txf_series *series = txf_probes_series(solver->probes);
-    outcome result = {.cells = txf_box_cells(solver->site.block),
-                      .samples = series->count * (size_t)scene->setup.probe_count};
+    outcome result = {.cells = txf_box_cells(solver->subdomain.block),
+                      .samples = series->count * (size_t)model->setup.probe_count};
     result.final = widen((float *)state_of(solver), result.cells * MEAN_CHANNELS);
-    result.mean = widen(txf_field_fetch(solver->means->field, solver->site.block, &problem),
+    result.mean = widen(txf_field_fetch(solver->means->field, solver->subdomain.block, &problem),
                         result.cells * MEAN_CHANNELS);
     result.batches =
-        widen(txf_field_fetch(solver->means->batches, solver->site.block, &problem), result.cells * 4);
+        widen(txf_field_fetch(solver->means->batches, solver->subdomain.block, &problem), result.cells * 4);
     result.probes = txf_allocate(result.samples * SAMPLE_CHANNELS, sizeof(double), &problem);
     MUST(result.probes && txf_plume_budget(solver->plume, &result.budget, &problem));
     for (size_t i = 0; i < result.samples * SAMPLE_CHANNELS; i++) result.probes[i] = series->values[i];
@@ -81,18 +81,20 @@ static double difference(const double *found, const double *reference, size_t it
 
 void assert_agreement(const char *yaml, const char *backend, txf_storage storage) {
     device_for(backend);
-    txf_scene *scene = scene_from(yaml);
-    outcome cpu = simulate(scene, "cpu", TXF_POPULATIONS), other = simulate(scene, backend, storage);
-    assert_below(difference(other.final, cpu.final, cpu.cells, MEAN_CHANNELS, SEEN_VELOCITY, 3), 1e-5);
-    assert_below(difference(other.final, cpu.final, cpu.cells, MEAN_CHANNELS, SEEN_CONCENTRATION, 1), 1e-5);
-    assert_below(difference(other.mean, cpu.mean, cpu.cells, MEAN_CHANNELS, SEEN_VELOCITY, 3), 1e-5);
-    assert_below(difference(other.mean, cpu.mean, cpu.cells, MEAN_CHANNELS, SEEN_CONCENTRATION, 1), 1e-5);
-    assert_below(difference(other.mean, cpu.mean, cpu.cells, MEAN_CHANNELS, SEEN_SPEED, 2), 1e-5);
+    txf_model *model = model_from(yaml);
+    outcome cpu = simulate(model, "cpu", TXF_POPULATIONS), other = simulate(model, backend, storage);
+    assert_below(difference(other.final, cpu.final, cpu.cells, MEAN_CHANNELS, OBSERVED_VELOCITY, 3), 1e-5);
+    assert_below(difference(other.final, cpu.final, cpu.cells, MEAN_CHANNELS, OBSERVED_CONCENTRATION, 1),
+                 1e-5);
+    assert_below(difference(other.mean, cpu.mean, cpu.cells, MEAN_CHANNELS, OBSERVED_VELOCITY, 3), 1e-5);
+    assert_below(difference(other.mean, cpu.mean, cpu.cells, MEAN_CHANNELS, OBSERVED_CONCENTRATION, 1), 1e-5);
+    assert_below(difference(other.mean, cpu.mean, cpu.cells, MEAN_CHANNELS, OBSERVED_SPEED, 2), 1e-5);
     // Differences of means, which have fewer good digits.
     for (size_t variance = 1; variance < 4; variance += 2)
         assert_below(difference(other.batches, cpu.batches, cpu.cells, 4, variance, 1), 1e-3);
     assert_int_equal(other.samples, cpu.samples);
-    assert_below(difference(other.probes, cpu.probes, cpu.samples, SAMPLE_CHANNELS, SEEN_VELOCITY, 4), 1e-5);
+    assert_below(difference(other.probes, cpu.probes, cpu.samples, SAMPLE_CHANNELS, OBSERVED_VELOCITY, 4),
+                 1e-5);
     assert_near((other.budget.in_domain + other.budget.left) / other.budget.released, 1, 1e-5);
     for (const outcome *o = &cpu; o; o = o == &cpu ? &other : NULL) {
         free(o->final);
@@ -100,5 +102,5 @@ void assert_agreement(const char *yaml, const char *backend, txf_storage storage
         free(o->batches);
         free(o->probes);
     }
-    txf_scene_destroy(scene);
+    txf_model_destroy(model);
 }

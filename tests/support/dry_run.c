@@ -4,8 +4,8 @@
 
 #include "core/base/embedded.h"
 #include "core/cpu/cpu.h"
-#include "core/lattice/lattice.h"
-#include "core/view/glimpse.h"
+#include "core/program/lattice.h"
+#include "core/simulation/downsample.h"
 #include "tests/support/support.h"
 
 static const dry_run *current;
@@ -74,7 +74,7 @@ static void create_solver(int features) {
     const txf_backend backend = {.name = "dry",
                                  .stores_halves = true,
                                  .tile = {tiles ? 32 : 0, 8, 8},
-                                 .light = {64, 4, 8},
+                                 .coarsen = {64, 4, 8},
                                  .open = on_device,
                                  .finish = on_device,
                                  .pack = current->pack,
@@ -84,7 +84,7 @@ static void create_solver(int features) {
                                  .plane_read = plane_read,
                                  .kernel_create = kernel_create,
                                  .kernel_run = kernel_run};
-    const txf_setup setup = {
+    txf_setup setup = {
         .cells = {37, 23, 30},
         .faces = {{{TXF_INFLOW, {0}}, {TXF_OUTFLOW, {0}}}, [2] = {{TXF_WALL, {0}}, {TXF_SLIP, {0}}}},
         .bgk = bgk,
@@ -93,40 +93,44 @@ static void create_solver(int features) {
         .ramp_steps = 1,
         .plume_stride = plume,
         .mean_stride = 1,
-        .records = {true, true, true, true},
+
         .force_stride = 1,
         .wall_roughness = law,
         .ground_roughness = law,
         .probe_count = 1,
         .probes = &(txf_stencil){1, {{.weight = 1}}},
         .probe_stride = 1};
+    for (txf_statistic s = 0; s < TXF_STATISTICS; s++)
+        setup.statistics[s] = txf_statistics[s].kernel && (plume || !txf_statistics[s].of_tracer);
     txf_device *device = txf_device_open(&(txf_adapter){.backend = &backend, .memory = 1e12}, &problem);
     if (!features) create_lattice(device);
-    txf_site site = txf_site_make(&setup, &txf_single_rank, device, moments ? TXF_MOMENTS : TXF_POPULATIONS);
-    site.precision = current->precision;
-    txf_solver *solver = txf_solver_create(&site, &problem);
+    txf_subdomain subdomain =
+        txf_subdomain_make(&setup, &txf_single_rank, device, moments ? TXF_MOMENTS : TXF_POPULATIONS);
+    subdomain.precision = current->precision;
+    txf_solver *solver = txf_solver_create(&subdomain, &problem);
     MUST(solver);
-    txf_glimpse glimpse = {.solver = solver, .grid = {.stride = 2}};
-    MUST(txf_glimpse_prepare(&glimpse, &problem));
-    txf_glimpse_free(&glimpse);
+    txf_downsample downsample = {.solver = solver, .grid = {.stride = 2}, .tracer = "concentration"};
+    MUST(txf_downsample_prepare(&downsample, &problem));
+    txf_downsample_free(&downsample);
     const txf_field *state = solver->flow->state;
     txf_kernel_destroy(txf_kernel_create(
         device,
         &(txf_kernel_options){
-            .name = "copy", .inputs = {state}, .output = state, .parameter_bytes = sizeof(Gain)},
+            .name = "copy", .inputs = {state}, .output = state, .parameter_bytes = sizeof(Factor)},
         &problem));
-    txf_kernel_destroy(txf_kernel_create(device,
-                                         &(txf_kernel_options){.name = "stir",
-                                                               .switches = {txf_site_storage_switch(&site)},
-                                                               .inputs = {state, solver->flow->kinds},
-                                                               .output = state,
-                                                               .parameter_bytes = sizeof(Gain)},
-                                         &problem));
+    txf_kernel_destroy(
+        txf_kernel_create(device,
+                          &(txf_kernel_options){.name = "perturb",
+                                                .switches = {txf_subdomain_storage_switch(&subdomain)},
+                                                .inputs = {state, solver->flow->flags},
+                                                .output = state,
+                                                .parameter_bytes = sizeof(Factor)},
+                          &problem));
     txf_field *stage = txf_field_create(
         device, &(txf_layout){.box = txf_box_of_size(40, STAGE_ROWS, 9), .channels = 1}, &problem);
     txf_kernel_destroy(txf_kernel_create(device,
                                          &(txf_kernel_options){.name = "pack",
-                                                               .roams = true,
+                                                               .random_access = true,
                                                                .inputs = {state},
                                                                .output = stage,
                                                                .parameter_bytes = sizeof(Message)},

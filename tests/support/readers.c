@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "core/base/units.h"
-#include "core/scene/scene.h"
-#include "core/scene/table.h"
+#include "core/case/load.h"
+#include "core/case/model.h"
+#include "core/config/table.h"
 
 static bool judge(bool taken, bool sound, const txf_error *error) {
     bool explained = (error->status == TXF_BAD_INPUT || error->status == TXF_NO_DEVICE) && error->message[0];
@@ -14,11 +15,11 @@ static bool judge(bool taken, bool sound, const txf_error *error) {
 
 bool try_case(const char *text, size_t size) {
     txf_error error = {0};
-    txf_scene *scene =
-        txf_scene_outline(txf_case_parse("/nowhere/case.yaml", text, size, NULL, &error), &error);
-    bool taken = scene, sound = scene && scene->dt > 0 && isfinite(scene->dt) && scene->steps >= 0 &&
-                                txf_box_cells(txf_frame_box(&scene->c->frame));
-    txf_scene_destroy(scene);
+    txf_model *model =
+        txf_model_outline(txf_case_parse("/nowhere/case.yaml", text, size, NULL, &error), &error);
+    bool taken = model, sound = model && model->dt > 0 && isfinite(model->dt) && model->steps >= 0 &&
+                                txf_box_cells(txf_frame_box(&model->c->frame));
+    txf_model_destroy(model);
     return judge(taken, sound, &error);
 }
 

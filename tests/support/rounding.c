@@ -11,7 +11,7 @@ static void check_product(txf_kernel *copy, txf_launch launch, float given, floa
     float exact = gain * given, nearest = txf_half_value(txf_half_from(exact));
     double gap = fmax(exp2(floor(log2(fabs((double)exact))) - 10), 0x1p-24), sum = 0;
     txf_box box = launch.region.boxes[0];
-    launch.parameters = &(Gain){gain};
+    launch.parameters = &(Factor){gain};
     MUST(txf_field_fill(launch.inputs[0], given, &problem));
     for (launch.seed = 0; launch.seed < STEPS; launch.seed++) {
         MUST(txf_kernel_run(copy, &launch, &problem));
@@ -34,7 +34,7 @@ void assert_fair_rounding(const char *backend) {
     txf_field *from = txf_field_create(device, &layout, &problem),
               *to = txf_field_create(device, &layout, &problem);
     txf_kernel_options options = {
-        .name = "copy", .inputs = {from}, .output = to, .parameter_bytes = sizeof(Gain)};
+        .name = "copy", .inputs = {from}, .output = to, .parameter_bytes = sizeof(Factor)};
     MUST(from && to);
     txf_kernel *copy = txf_kernel_create(device, &options, &problem);
     MUST(copy);

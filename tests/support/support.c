@@ -61,18 +61,18 @@ txf_storage usual_storage(const char *backend) {
     return txf_device_runs_tiles(device_for(backend)) ? TXF_MOMENTS : TXF_POPULATIONS;
 }
 
-txf_scene *scene_from(const char *yaml) {
-    txf_scene *scene =
-        txf_scene_create(txf_case_parse("test.yaml", yaml, strlen(yaml), NULL, &problem), &problem);
-    MUST(scene);
-    return scene;
+txf_model *model_from(const char *yaml) {
+    txf_model *model =
+        txf_model_create(txf_case_parse("test.yaml", yaml, strlen(yaml), NULL, &problem), &problem);
+    MUST(model);
+    return model;
 }
 
 txf_solver *solver_in(txf_format precision, const txf_setup *setup, const char *backend,
                       txf_storage storage) {
-    txf_site site = txf_site_make(setup, &txf_single_rank, device_for(backend), storage);
-    site.precision = precision;
-    txf_solver *solver = txf_solver_create(&site, &problem);
+    txf_subdomain subdomain = txf_subdomain_make(setup, &txf_single_rank, device_for(backend), storage);
+    subdomain.precision = precision;
+    txf_solver *solver = txf_solver_create(&subdomain, &problem);
     MUST(solver);
     return solver;
 }
@@ -83,12 +83,12 @@ txf_solver *solver_for(const txf_setup *setup, const char *backend, txf_storage 
 
 void advance(txf_solver *solver, int64_t steps) {
     for (int64_t i = 0; i < steps; i++) MUST(txf_solver_step(solver, &problem));
-    MUST(txf_solver_settle(solver, &problem));
+    MUST(txf_solver_finish(solver, &problem));
 }
 
 cell_state *state_of(const txf_solver *solver) {
-    cell_state *cells = txf_allocate(txf_box_cells(solver->site.block), sizeof *cells, &problem);
-    MUST(cells && txf_solver_read(solver, solver->site.block, (float *)cells, &problem));
+    cell_state *cells = (cell_state *)txf_solver_read(solver, solver->subdomain.block, false, &problem);
+    MUST(cells);
     return cells;
 }
 

@@ -9,8 +9,9 @@
 
 #include <cmocka.h>
 
-#include "core/flow/solver.h"
-#include "core/scene/scene.h"
+#include "core/case/model_build.h"
+#include "core/solver/solver.h"
+#include "core/solver/solver_parts.h"
 
 // A variable that any call can be given, and MUST, which fails the test with its message.
 extern txf_error problem;
@@ -42,7 +43,7 @@ extern const char *wanted_device; // as --device takes it, for all back ends but
 
 txf_storage usual_storage(const char *backend);
 
-txf_scene *scene_from(const char *yaml);
+txf_model *model_from(const char *yaml);
 
 txf_solver *solver_for(const txf_setup *setup, const char *backend, txf_storage storage);
 txf_solver *solver_in(txf_format precision, const txf_setup *setup, const char *backend, txf_storage storage);

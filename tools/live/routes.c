@@ -31,9 +31,10 @@ static txf_reply reply_of_json(json_t *value) {
 
 // ---- Looking
 
-static txf_reply get_picture(txf_board *board, long after) {
+static txf_reply get_picture(txf_shared_state *board, long after) {
     double now = board->looked = txf_host_seconds();
-    while (board->pictures <= after && !board->trouble.status && txf_board_wait(board, now + 0.9)) continue;
+    while (board->pictures <= after && !board->trouble.status && txf_shared_state_wait(board, now + 0.9))
+        continue;
     if (board->trouble.status) return txf_reply_of_text(UNAVAILABLE, board->trouble.message);
     if (board->pictures <= after) return txf_reply_of_text(NOTHING_NEW, "");
     txf_reply reply = reply_of(OK, "image/png", board->picture.bytes, board->picture.size);
@@ -42,9 +43,9 @@ static txf_reply get_picture(txf_board *board, long after) {
     return reply;
 }
 
-static txf_reply get(txf_board *board, const char *route, long after) {
+static txf_reply get(txf_shared_state *board, const char *route, long after) {
     static const char *const files[][3] = {{"", "tools/live/page.html", HTML},
-                                           {"page.css", "core/output/page.css", "text/css"},
+                                           {"page.css", "core/plot/page.css", "text/css"},
                                            {"live.css", "tools/live/live.css", "text/css"},
                                            {"live.js", "tools/live/live.js", "text/javascript"}};
     for (int i = 0; i < TXF_COUNT(files); i++) {
@@ -55,17 +56,17 @@ static txf_reply get(txf_board *board, const char *route, long after) {
     if (strcmp(route, "picture") == 0) return get_picture(board, after);
     if (strcmp(route, "plots") == 0) return reply_of(OK, HTML, board->plots.bytes, board->plots.size);
     if (strcmp(route, "status") != 0) return txf_reply_of_text(NOT_FOUND, "there is no such route");
-    while (!board->status.size && txf_board_wait(board, INFINITY)) continue;
+    while (!board->status.size && txf_shared_state_wait(board, INFINITY)) continue;
     return board->status.size ? reply_of(OK, JSON, board->status.bytes, board->status.size)
                               : txf_reply_of_text(UNAVAILABLE, ENDED);
 }
 
 static bool within(double value, double least, double most) { return value >= least && value <= most; }
 
-static txf_reply post_view(txf_board *board, json_t *body) {
+static txf_reply post_view(txf_shared_state *board, json_t *body) {
     static const char *const sights[] = {"plume", "concentration", "speed", NULL}, *const axes[] = {
                                                                                        "x", "y", "z", NULL};
-    txf_wishes w = board->wishes;
+    txf_view_settings w = board->wishes;
     const char *sight = sights[w.sight], *axis = axes[w.axis];
     int frames = w.frames;
     double target[3] = {NAN, NAN, NAN};
@@ -79,9 +80,9 @@ static txf_reply post_view(txf_board *board, json_t *body) {
     w.axis = txf_word_index(axis, axes);
     if (chosen < 0 || w.axis < 0 || !within(w.width, 64, 2048) || !within(w.height, 64, 2048) ||
         !within(w.azimuth, -720, 720) || !within(w.elevation, 0, 90) || !within(w.zoom, 0.1, 100) ||
-        !within(w.share, 0, 1) || !within(w.streamlines, 0, TXF_MOST_STREAMLINES) || txf_norm(target) > 1e9)
+        !within(w.share, 0, 1) || !within(w.streamlines, 0, TXF_MAX_STREAMLINES) || txf_norm(target) > 1e9)
         return txf_reply_of_text(BAD_REQUEST, "a value is out of its range");
-    w.sight = (txf_sight)chosen;
+    w.sight = (txf_view_mode)chosen;
     w.frames = frames;
     w.aims |= !isnan(target[0]);
     if (!isnan(target[0])) txf_case_to_lattice(board->c, target, w.target);
@@ -93,7 +94,7 @@ static txf_reply post_view(txf_board *board, json_t *body) {
 }
 
 // The middle of the cell of air that lies on what the picture shows there.
-static txf_reply post_pick(const txf_board *board, json_t *body) {
+static txf_reply post_pick(const txf_shared_state *board, json_t *body) {
     const txf_frame *frame = &board->c->frame;
     double x, y, ray[3], place[3];
     if (json_unpack(body, "{sF sF !}", "x", &x, "y", &y) != 0 || !within(x, 0, 1) || !within(y, 0, 1))
@@ -108,19 +109,19 @@ static txf_reply post_pick(const txf_board *board, json_t *body) {
 
 // ---- Steering
 
-static txf_reply hand_over(txf_board *board, const txf_request *request) {
-    while (board->turn != TXF_FREE && txf_board_wait(board, INFINITY)) continue;
+static txf_reply hand_over(txf_shared_state *board, const txf_request *request) {
+    while (board->turn != TXF_FREE && txf_shared_state_wait(board, INFINITY)) continue;
     if (board->closing) return txf_reply_of_text(UNAVAILABLE, ENDED);
     board->request = *request;
     board->turn = TXF_ASKED;
-    while (board->turn == TXF_ASKED && txf_board_wait(board, INFINITY)) continue;
+    while (board->turn == TXF_ASKED && txf_shared_state_wait(board, INFINITY)) continue;
     if (board->turn == TXF_ASKED) return txf_reply_of_text(UNAVAILABLE, ENDED);
     board->turn = TXF_FREE;
     return board->answer.status ? txf_reply_of_text(BAD_REQUEST, board->answer.message)
                                 : reply_of(OK, JSON, board->status.bytes, board->status.size);
 }
 
-static txf_reply post_control(txf_board *board, json_t *body) {
+static txf_reply post_control(txf_shared_state *board, json_t *body) {
     static const char *const actions[] = {"pause", "resume", "step", "checkpoint", "stop", NULL};
     const char *action = "";
     json_int_t steps = 1;
@@ -133,14 +134,14 @@ static txf_reply post_control(txf_board *board, json_t *body) {
         &(txf_request){.action = (txf_action)(TXF_PAUSE + txf_word_index(action, actions)), .steps = steps});
 }
 
-static txf_reply post_steer(txf_board *board, const json_t *body) {
+static txf_reply post_steer(txf_shared_state *board, const json_t *body) {
     txf_request request = {.action = TXF_STEER};
     size_t size = json_dumpb(body, request.order, sizeof request.order, JSON_REAL_PRECISION(12));
     return size && size < sizeof request.order ? hand_over(board, &request)
                                                : txf_reply_of_text(BAD_REQUEST, "the order is too long");
 }
 
-static txf_reply post(txf_board *board, const char *route, const char *text, size_t size) {
+static txf_reply post(txf_shared_state *board, const char *route, const char *text, size_t size) {
     json_t *body = json_loadb(text, size, JSON_REJECT_DUPLICATES, NULL);
     txf_reply reply = !json_is_object(body) ? txf_reply_of_text(BAD_REQUEST, "the body must be a JSON object")
                       : strcmp(route, "view") == 0    ? post_view(board, body)
@@ -152,9 +153,9 @@ static txf_reply post(txf_board *board, const char *route, const char *text, siz
     return reply;
 }
 
-txf_reply txf_route(txf_board *board, const char *route, const char *body, size_t size, long after) {
-    txf_board_lock(board);
+txf_reply txf_route(txf_shared_state *board, const char *route, const char *body, size_t size, long after) {
+    txf_shared_state_lock(board);
     txf_reply reply = body ? post(board, route, body, size) : get(board, route, after);
-    txf_board_unlock(board);
+    txf_shared_state_unlock(board);
     return reply;
 }

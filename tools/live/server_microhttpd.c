@@ -30,7 +30,7 @@ typedef struct client {
 } client;
 
 struct txf_server {
-    txf_board *board;
+    txf_shared_state *board;
     struct MHD_Daemon *daemon;
     char token[TOKEN + 1];
     _Atomic int busy;     // requests that have begun and are not yet answered
@@ -41,7 +41,7 @@ struct txf_server {
 
 typedef struct upload {
     size_t size;
-    char text[TXF_MOST_REQUEST];
+    char text[TXF_MAX_REQUEST];
 } upload;
 
 // ---- Connections. A new one always gets in, so idle ones cannot lock the owner out.
@@ -122,7 +122,7 @@ static txf_reply refusal(const txf_server *server, struct MHD_Connection *connec
         return txf_reply_of_text(MHD_HTTP_FORBIDDEN, "open the whole address that texelflow printed");
     if (header(connection, "Transfer-Encoding"))
         return txf_reply_of_text(MHD_HTTP_LENGTH_REQUIRED, "give the body's length");
-    if (length && strtoull(length, NULL, 10) > TXF_MOST_REQUEST)
+    if (length && strtoull(length, NULL, 10) > TXF_MAX_REQUEST)
         return txf_reply_of_text(MHD_HTTP_CONTENT_TOO_LARGE, "the body is too long");
     if (strcmp(method, "GET") == 0) return (txf_reply){0};
     if (strcmp(method, "POST") != 0) return txf_reply_of_text(MHD_HTTP_METHOD_NOT_ALLOWED, "use GET or POST");
@@ -192,7 +192,7 @@ static void forget(void *context, struct MHD_Connection *connection, void **stat
     free(*state);
 }
 
-txf_server *txf_server_start(txf_board *board, int port, txf_error *error) {
+txf_server *txf_server_start(txf_shared_state *board, int port, txf_error *error) {
     txf_server *server = txf_allocate(1, sizeof *server, error);
     if (!server) return NULL;
     server->board = board;

@@ -2,30 +2,30 @@
 #include "tools/validation/metrics.h"
 
 // A station knows u on the upright centre line, or w on the level one.
-static void add_line(txf_exam *exam, bool upright, const char *file, const char *header) {
+static void add_line(txf_study_run *exam, bool upright, const char *file, const char *header) {
     const txf_column columns[] = {{"place", {upright ? "y_over_L" : "x_over_L"}, true, true, TXF_NUMBER},
                                   {"value", {header}, true, true, TXF_NUMBER},
                                   {0}};
-    for (const txf_node *row = txf_exam_table(exam, file, columns); row; row = row->next) {
-        double place = txf_exam_number(exam, row, "place"), value = txf_exam_number(exam, row, "value");
+    for (const txf_node *row = txf_study_table(exam, file, columns); row; row = row->next) {
+        double place = txf_study_number(exam, row, "place"), value = txf_study_number(exam, row, "value");
         if (place > 0 && place < 1) // the walls are given, not found
-            txf_exam_add_station(exam, upright ? (txf_station){{0.5, 0, place}, {value, NAN}}
-                                               : (txf_station){{place, 0, 0.5}, {NAN, value}});
+            txf_study_add_station(exam, upright ? (txf_station){{0.5, 0, place}, {value, NAN}}
+                                                : (txf_station){{place, 0, 0.5}, {NAN, value}});
     }
 }
 
-static void lay_out_square(txf_exam *exam) {
+static void lay_out_square(txf_study_run *exam) {
     bool slow = exam->study->variant == 100;
     add_line(exam, true, "ghia1982_u.csv", slow ? "u_over_Ulid_Re100" : "u_over_Ulid_Re1000");
     add_line(exam, false, "ghia1982_v.csv", slow ? "v_over_Ulid_Re100" : "v_over_Ulid_Re1000");
 }
 
-static void lay_out_cube(txf_exam *exam) {
+static void lay_out_cube(txf_study_run *exam) {
     add_line(exam, true, "cavity3d_re1000_u.csv", "u_over_Ulid");
     add_line(exam, false, "cavity3d_re1000_v.csv", "v_over_Ulid");
 }
 
-static void score(txf_exam *exam, const txf_evidence *evidence) {
+static void score(txf_study_run *exam, const txf_study_result *evidence) {
     const char *source =
         exam->study->extent[1] > 0 ? "Albensoeder and Kuhlmann 2005" : "Ghia, Ghia and Shin 1982";
     txf_pairs u = {0}, w = {0};
@@ -34,10 +34,10 @@ static void score(txf_exam *exam, const txf_evidence *evidence) {
         txf_pairs_add(exam, &u, station->position[2], evidence->readings[i].velocity[0], station->known[0]);
         txf_pairs_add(exam, &w, station->position[0], evidence->readings[i].velocity[2], station->known[1]);
     }
-    txf_exam_add_score(exam, "worst error in u, of the lid's speed", txf_worst_error(&u), -INFINITY, 0.015);
-    txf_exam_add_score(exam, "worst error in w, of the lid's speed", txf_worst_error(&w), -INFINITY, 0.015);
-    txf_exam_plot_along(exam, &u, "u on the upright centre line", "z (m)", "m/s", source);
-    txf_exam_plot_along(exam, &w, "w on the level centre line", "x (m)", "m/s", source);
+    txf_study_add_score(exam, "worst error in u, of the lid's speed", txf_worst_error(&u), -INFINITY, 0.015);
+    txf_study_add_score(exam, "worst error in w, of the lid's speed", txf_worst_error(&w), -INFINITY, 0.015);
+    txf_study_plot_along(exam, &u, "u on the upright centre line", "z (m)", "m/s", source);
+    txf_study_plot_along(exam, &w, "w on the level centre line", "x (m)", "m/s", source);
 }
 
 const txf_study txf_cavity_studies[] = {

@@ -4,9 +4,9 @@
 
 static const double DIAMETER = 0.1, HEIGHT = 0.41;
 
-static double mean_speed(const txf_exam *exam) { return exam->study->variant * 0.001 / DIAMETER; }
+static double mean_speed(const txf_study_run *exam) { return exam->study->variant * 0.001 / DIAMETER; }
 
-static void write_profile(txf_exam *exam) {
+static void write_profile(txf_study_run *exam) {
     enum { POINTS = 400 };
     txf_path path = txf_path_join(exam->folder, "parabola.csv");
     FILE *file = exam->writes ? txf_file_create(path.text, exam->error) : NULL;
@@ -19,27 +19,27 @@ static void write_profile(txf_exam *exam) {
 }
 
 // The drag or the lift coefficient over the time of the means.
-static txf_pairs coefficient(txf_exam *exam, const txf_evidence *evidence, int axis) {
-    const txf_scene *scene = evidence->scene;
-    const txf_series *series = txf_forces_series(evidence->solver->forces);
-    double scale = 0.5 * scene->c->density * pow(mean_speed(exam), 2) * DIAMETER * scene->c->frame.cell;
+static txf_pairs coefficient(txf_study_run *exam, const txf_study_result *evidence, int axis) {
+    const txf_model *model = evidence->model;
+    const txf_series *series = txf_solver_series(evidence->solver, TXF_FORCE_SERIES);
+    double scale = 0.5 * model->c->density * pow(mean_speed(exam), 2) * DIAMETER * model->c->frame.cell;
     txf_pairs pairs = {0};
     for (size_t i = 0; series && i < series->count; i++) {
         double force[3];
-        txf_force_in_world(scene, series->values + 3 * i, force);
-        if (series->steps[i] >= scene->setup.mean_from)
-            txf_pairs_add(exam, &pairs, txf_scene_time_at(scene, series->steps[i]), force[axis] / scale, 0);
+        txf_force_in_world(model, series->values + 3 * i, force);
+        if (series->steps[i] >= model->setup.mean_from)
+            txf_pairs_add(exam, &pairs, txf_model_time_at(model, series->steps[i]), force[axis] / scale, 0);
     }
     txf_chart_add_model(
-        txf_exam_add_chart(exam, axis ? "Lift coefficient" : "Drag coefficient", "Time (s)", ""), pairs.place,
-        pairs.model, pairs.count);
+        txf_study_add_chart(exam, axis ? "Lift coefficient" : "Drag coefficient", "Time (s)", ""),
+        pairs.place, pairs.model, pairs.count);
     return pairs;
 }
 
-static void score_steady(txf_exam *exam, const txf_evidence *evidence) {
+static void score_steady(txf_study_run *exam, const txf_study_result *evidence) {
     txf_pairs drag = coefficient(exam, evidence, 0);
-    txf_exam_add_match(exam, "drag coefficient", drag.count ? drag.model[drag.count - 1] : (double)NAN, 5.58,
-                       0.03);
+    txf_study_add_match(exam, "drag coefficient", drag.count ? drag.model[drag.count - 1] : (double)NAN, 5.58,
+                        0.03);
 }
 
 // From the times at which it rises through zero.
@@ -54,10 +54,11 @@ static double frequency_of(const txf_pairs *lift) {
     return periods / (last - first);
 }
 
-static void score_shedding(txf_exam *exam, const txf_evidence *evidence) {
+static void score_shedding(txf_study_run *exam, const txf_study_result *evidence) {
     txf_pairs drag = coefficient(exam, evidence, 0), lift = coefficient(exam, evidence, 2);
-    txf_exam_add_match(exam, "greatest drag coefficient", txf_worst_error(&drag), 3.23, 0.03);
-    txf_exam_add_match(exam, "Strouhal number", frequency_of(&lift) * DIAMETER / mean_speed(exam), 0.3, 0.02);
+    txf_study_add_match(exam, "greatest drag coefficient", txf_worst_error(&drag), 3.23, 0.03);
+    txf_study_add_match(exam, "Strouhal number", frequency_of(&lift) * DIAMETER / mean_speed(exam), 0.3,
+                        0.02);
 }
 
 const txf_study txf_cylinder_studies[] = {

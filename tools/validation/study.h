@@ -1,10 +1,10 @@
 // A study: a case with a known answer, and how to score it. docs/validation.md describes them.
 #pragma once
 
-#include "core/output/chart.h"
-#include "core/output/reading.h"
-#include "core/scene/table.h"
-#include "tools/run.h"
+#include "core/config/table.h"
+#include "core/io/reading.h"
+#include "core/plot/chart.h"
+#include "tools/commands/options.h"
 
 // It passes between `least` and `most`. With neither finite it is only reported.
 typedef struct txf_score {
@@ -27,7 +27,7 @@ typedef struct txf_station {
 } txf_station;
 
 // One run of a study. All that it points to is in its pool.
-typedef struct txf_exam {
+typedef struct txf_study_run {
     const txf_study *study;
     const char *data;   // the folder of the measurements, or NULL
     const char *folder; // of the results
@@ -48,14 +48,14 @@ typedef struct txf_exam {
     txf_score scores[TXF_MAX_SCORES];
     txf_figure figures[TXF_MAX_FIGURES];
     int score_count, figure_count;
-} txf_exam;
+} txf_study_run;
 
 // What a run has to show.
-typedef struct txf_evidence {
-    const txf_scene *scene;
+typedef struct txf_study_result {
+    const txf_model *model;
     const txf_solver *solver;
     const txf_reading *readings; // at the stations
-} txf_evidence;
+} txf_study_result;
 
 struct txf_study {
     const char *name, *title;
@@ -65,11 +65,11 @@ struct txf_study {
     double extent[3]; // of the domain, in m; 0 for one cell
     const char *file; // of the case, in this folder. Its paths start from the data, or else from the results.
     const char *setting;
-    double variant;                  // for the functions: a Reynolds number, or a bearing
-    void (*lay_out)(txf_exam *exam); // adds the stations; may be NULL
-    void (*score)(txf_exam *exam, const txf_evidence *evidence);
+    double variant;                       // for the functions: a Reynolds number, or a bearing
+    void (*lay_out)(txf_study_run *exam); // adds the stations; may be NULL
+    void (*score)(txf_study_run *exam, const txf_study_result *evidence);
     // In place of all that, for a flow that no case can describe.
-    void (*run)(txf_exam *exam, const txf_invocation *invocation, const txf_options *options);
+    void (*run)(txf_study_run *exam, const txf_invocation *invocation, const txf_options *options);
 };
 
 // Each is in the file of its name, and ends with a NULL name.
@@ -79,16 +79,16 @@ extern const txf_study txf_exact_studies[], txf_cavity_studies[], txf_vortex_stu
 // ---- For the studies. After an error these do nothing.
 
 // The rows of a table of the measurements, or NULL.
-const txf_node *txf_exam_table(txf_exam *exam, const char *name, const txf_column *columns);
+const txf_node *txf_study_table(txf_study_run *exam, const char *name, const txf_column *columns);
 
 // NaN for an empty cell.
-double txf_exam_number(txf_exam *exam, const txf_node *row, const char *key);
+double txf_study_number(txf_study_run *exam, const txf_node *row, const char *key);
 
-void txf_exam_add_station(txf_exam *exam, txf_station station);
-void txf_exam_add_score(txf_exam *exam, const char *name, double value, double least, double most);
+void txf_study_add_station(txf_study_run *exam, txf_station station);
+void txf_study_add_score(txf_study_run *exam, const char *name, double value, double least, double most);
 
 // A score that must be within a share of a known value.
-void txf_exam_add_match(txf_exam *exam, const char *name, double value, double known, double share);
+void txf_study_add_match(txf_study_run *exam, const char *name, double value, double known, double share);
 
 // Values at the same places, as the model gives them and as they are known.
 typedef struct txf_pairs {
@@ -97,20 +97,20 @@ typedef struct txf_pairs {
 } txf_pairs;
 
 // Leaves out a pair whose known value is NaN.
-void txf_pairs_add(txf_exam *exam, txf_pairs *pairs, double place, double model, double known);
+void txf_pairs_add(txf_study_run *exam, txf_pairs *pairs, double place, double model, double known);
 
-txf_chart *txf_exam_add_chart(txf_exam *exam, const char *title, const char *x_title, const char *unit);
+txf_chart *txf_study_add_chart(txf_study_run *exam, const char *title, const char *x_title, const char *unit);
 void txf_chart_add_model(txf_chart *chart, const double *x, const double *y, int count);
 void txf_chart_add_known(txf_chart *chart, const char *source, const double *x, const double *y, int count);
 
 // Both against the place, and the one against the other.
-void txf_exam_plot_along(txf_exam *exam, const txf_pairs *pairs, const char *title, const char *x_title,
-                         const char *unit, const char *source);
-void txf_exam_plot_against(txf_exam *exam, const txf_pairs *pairs, const char *title, const char *unit,
-                           bool logarithmic);
+void txf_study_plot_along(txf_study_run *exam, const txf_pairs *pairs, const char *title, const char *x_title,
+                          const char *unit, const char *source);
+void txf_study_plot_against(txf_study_run *exam, const txf_pairs *pairs, const char *title, const char *unit,
+                            bool logarithmic);
 
 // Notes the lattice, the device and the cost.
-void txf_exam_note_cost(txf_exam *exam, const txf_crew *crew, int64_t steps, double seconds);
+void txf_study_note_cost(txf_study_run *exam, const txf_placement *placement, int64_t steps, double seconds);
 
 static inline bool txf_score_passes(const txf_score *score) {
     return (isinf(score->least) && isinf(score->most)) ||

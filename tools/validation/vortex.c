@@ -1,6 +1,8 @@
 // The Taylor-Green vortex at Re 1600, with no turbulence model. A case cannot give a flow to start from, so
 // this study makes its own.
 #include "core/base/host.h"
+#include "core/simulation/show.h"
+#include "core/solver/solver_parts.h"
 #include "tools/validation/metrics.h"
 
 static const double SPEED = 0.08;          // in cells a step
@@ -16,56 +18,56 @@ static Moments vortex_at(const void *wavenumber, const int cell[3]) {
 }
 
 // The rate at which the kinetic energy falls, between each two examinations.
-static txf_pairs dissipation_of(txf_exam *exam, txf_solver *solver, double k) {
+static txf_pairs dissipation_of(txf_study_run *exam, txf_simulation *simulation, double k) {
+    txf_solver *solver = simulation->solver;
     txf_pairs rates = {0};
     int stride = (int)ceil(EVERY / (k * SPEED));
     double interval = stride * k * SPEED, unit = SPEED * SPEED * pow(exam->resolution, 3), before = NAN;
-    for (int i = 0; i * interval < END && txf_solver_examine(solver, exam->error); i++) {
-        double energy = solver->diagnosis.energy / unit;
+    for (int i = 0; i * interval < END && txf_solver_check(solver, exam->error); i++) {
+        double energy = txf_solver_stability(solver)->energy / unit;
         if (i) txf_pairs_add(exam, &rates, (i - 0.5) * interval, (before - energy) / interval, 0);
         before = energy;
         for (int step = 0; step < stride && !exam->error->status; step++)
-            txf_flow_step(solver->flow, exam->error);
+            txf_simulation_advance(simulation, exam->error);
     }
     return rates;
 }
 
-static void plot_reference(txf_exam *exam, txf_chart *chart) {
+static void plot_reference(txf_study_run *exam, txf_chart *chart) {
     static const txf_column columns[] = {{"time", {"t_U0_over_L"}, true, true, TXF_NUMBER},
                                          {"rate", {"minus_dEkdt_L_over_U0cu"}, true, true, TXF_NUMBER},
                                          {0}};
     txf_pairs known = {0};
-    for (const txf_node *row = exam->data ? txf_exam_table(exam, "tgv_re1600.csv", columns) : NULL; row;
+    for (const txf_node *row = exam->data ? txf_study_table(exam, "tgv_re1600.csv", columns) : NULL; row;
          row = row->next) {
-        double time = txf_exam_number(exam, row, "time");
-        if (time <= END) txf_pairs_add(exam, &known, time, 0, txf_exam_number(exam, row, "rate"));
+        double time = txf_study_number(exam, row, "time");
+        if (time <= END) txf_pairs_add(exam, &known, time, 0, txf_study_number(exam, row, "rate"));
     }
     if (known.count)
         txf_chart_add_known(chart, "van Rees et al. 2011", known.place, known.known, known.count);
 }
 
-static void run(txf_exam *exam, const txf_invocation *invocation, const txf_options *options) {
+static void run(txf_study_run *exam, const txf_invocation *invocation, const txf_options *options) {
     txf_error *error = exam->error;
     int n = exam->resolution;
     double k = 2 * M_PI / n;
     txf_setup setup = {.cells = {n, n, n}, .viscosity = SPEED / k / 1600};
-    txf_crew crew = {0};
-    bool placed = txf_crew_gather(&crew, invocation->world, options, false, error) &&
-                  txf_crew_place(&crew, &setup, options, error) && !crew.idle &&
-                  txf_crew_check_fit(&crew, 0, error);
-    txf_solver *solver = placed ? txf_solver_create(&crew.site, error) : NULL;
-    if (solver && txf_flow_set(solver->flow, vortex_at, &k, error)) {
-        txf_crew_show(&crew);
+    txf_context context = txf_options_context(options, invocation->world);
+    txf_simulation simulation = {0};
+    if (txf_simulation_plan_setup(&simulation, &context, &setup, error) &&
+        txf_simulation_start(&simulation, error) && simulation.solver &&
+        txf_flow_set(simulation.solver->flow, vortex_at, &k, error)) {
+        txf_placement_show(&simulation.placement);
         double began = txf_host_seconds();
-        txf_pairs rates = dissipation_of(exam, solver, k);
-        txf_exam_note_cost(exam, &crew, solver->flow->steps, txf_host_seconds() - began);
-        txf_exam_add_match(exam, "peak dissipation", txf_worst_error(&rates), PEAK, 0.03);
-        txf_chart *chart = txf_exam_add_chart(exam, "Dissipation", "Time (L / U)", "U³ / L");
+        txf_pairs rates = dissipation_of(exam, &simulation, k);
+        txf_study_note_cost(exam, &simulation.placement, simulation.steps, txf_host_seconds() - began);
+        txf_study_add_match(exam, "peak dissipation", txf_worst_error(&rates), PEAK, 0.03);
+        txf_chart *chart = txf_study_add_chart(exam, "Dissipation", "Time (L / U)", "U³ / L");
         txf_chart_add_model(chart, rates.place, rates.model, rates.count);
         plot_reference(exam, chart);
     }
-    txf_solver_destroy(solver);
-    txf_crew_dismiss(&crew, error);
+    txf_simulation_end(&simulation, error);
+    txf_context_stop(&context);
 }
 
 const txf_study txf_vortex_studies[] = {

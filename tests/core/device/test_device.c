@@ -57,10 +57,10 @@ static void a_kernel_writes_its_region_and_leaves_nan_elsewhere(void **state) {
     txf_field *from = field_on(*state, layout), *to = field_on(*state, layout);
     write_labels(from, extent);
     txf_kernel_options options = {
-        .name = "copy", .inputs = {from}, .output = to, .parameter_bytes = sizeof(Gain)};
+        .name = "copy", .inputs = {from}, .output = to, .parameter_bytes = sizeof(Factor)};
     txf_kernel *copy = txf_kernel_create(device_for(*state), &options, &problem);
     txf_region region = {3, {{{0, 1, 2}, {1, 14, 9}}, {{5, 5, 5}, {5, 9, 9}}, {{3, 4, 4}, {72, 11, 7}}}};
-    MUST(copy && txf_kernel_run(copy, &(txf_launch){{from}, to, region, &(Gain){-2}, 0}, &problem));
+    MUST(copy && txf_kernel_run(copy, &(txf_launch){{from}, to, region, &(Factor){-2}, 0}, &problem));
 
     float *values = txf_field_fetch(to, extent, &problem), *next = values;
     MUST(values);
@@ -72,9 +72,9 @@ static void a_kernel_writes_its_region_and_leaves_nan_elsewhere(void **state) {
     free(values);
 
     assert_false(txf_kernel_run(
-        copy, &(txf_launch){{from}, to, txf_region_of(txf_box_grow(extent, 1)), &(Gain){1}, 0}, &problem));
+        copy, &(txf_launch){{from}, to, txf_region_of(txf_box_grow(extent, 1)), &(Factor){1}, 0}, &problem));
     assert_problem(TXF_FAILED, "outside its output");
-    assert_false(txf_kernel_run(copy, &(txf_launch){{NULL}, to, region, &(Gain){1}, 0}, &problem));
+    assert_false(txf_kernel_run(copy, &(txf_launch){{NULL}, to, region, &(Factor){1}, 0}, &problem));
     assert_problem(TXF_FAILED, "other fields");
     txf_kernel_destroy(copy);
     txf_field_destroy(to);
@@ -92,11 +92,11 @@ static void loads_wrap_even_one_cell_across(void **state) {
     for (int i = 0; i < TXF_COUNT(diffusion); i++) diffusion[i][3] = 0.125F;
     write_labels(from, domain.box);
     txf_kernel_options options = {
-        .name = "plume", .inputs = {from, carrier}, .output = to, .parameter_bytes = sizeof(Stride)};
+        .name = "advect", .inputs = {from, carrier}, .output = to, .parameter_bytes = sizeof(ScalarStep)};
     txf_kernel *kernel = txf_kernel_create(device_for(*state), &options, &problem);
     MUST(kernel && txf_field_write(carrier, domain.box, diffusion[0], &problem) &&
          txf_kernel_run(kernel,
-                        &(txf_launch){{from, carrier}, to, txf_region_of(domain.box), &(Stride){1, 0}, 0},
+                        &(txf_launch){{from, carrier}, to, txf_region_of(domain.box), &(ScalarStep){1, 0}, 0},
                         &problem));
     float *values = txf_field_fetch(to, domain.box, &problem), *next = values;
     MUST(values);
@@ -148,10 +148,10 @@ static void a_kernel_waits_for_a_fill(void **state) {
               *to = txf_field_create(device, &layout, &problem);
     MUST(from && to);
     txf_kernel_options options = {
-        .name = "copy", .inputs = {from}, .output = to, .parameter_bytes = sizeof(Gain)};
+        .name = "copy", .inputs = {from}, .output = to, .parameter_bytes = sizeof(Factor)};
     txf_kernel *copy = txf_kernel_create(device, &options, &problem);
     txf_launch launch = {
-        .inputs = {from}, .output = to, .region = txf_region_of(layout.box), .parameters = &(Gain){1}};
+        .inputs = {from}, .output = to, .region = txf_region_of(layout.box), .parameters = &(Factor){1}};
     for (int i = 0; i < 2000; i++) {
         float found = NAN;
         MUST(copy && txf_field_fill(to, -1, &problem) && txf_field_fill(from, (float)i, &problem));

@@ -2,7 +2,7 @@
 #include <libgen.h>
 
 #include "core/base/file.h"
-#include "core/device/roster.h"
+#include "core/parallel/rank_info.h"
 #include "tests/support/support.h"
 
 static void hwmon_gives_memory_and_temperature(void **state) {
@@ -25,12 +25,12 @@ static void nvml_gives_memory_and_temperature(void **state) {
 }
 
 static void ranks_share_a_gpu_only_on_one_machine(void **state) {
-    txf_member a = {.adapter = {.is_gpu = true, .uuid = "1"}}, b = a;
+    txf_rank_info a = {.adapter = {.is_gpu = true, .uuid = "1"}}, b = a;
     b.adapter.slot = 3; // as another back end may number it
-    assert_true(txf_members_share(&a, &b));
+    assert_true(txf_ranks_share_device(&a, &b));
     b.machine = 4;
-    assert_false(txf_members_share(&a, &b));
-    assert_false(txf_members_share(&a, &(txf_member){.adapter = {.is_gpu = true, .uuid = "2"}}));
+    assert_false(txf_ranks_share_device(&a, &b));
+    assert_false(txf_ranks_share_device(&a, &(txf_rank_info){.adapter = {.is_gpu = true, .uuid = "2"}}));
 }
 
 int main(void) {

@@ -1,8 +1,12 @@
 // The identities that the pointwise formulas must satisfy, on seeded random states.
-#include "tests/support/support.h"
+#include "core/cpu/language.h"
+
+#include "core/kernels/lbm/collision.h"
+
+#include "core/kernels/common/host.h"
 
 #include "core/base/hash.h"
-#include "core/kernels/collision.h"
+#include "tests/support/support.h"
 
 enum { TRIALS = 200 };
 
@@ -45,16 +49,16 @@ static void assert_same_moments(Moments a, Moments b) {
 }
 
 static void the_table_has_each_direction_once_with_its_opposite(void **state) {
-    int seen = 0;
+    int observed = 0;
     for (int i = 0; i < POPULATION_CHANNELS; i++) {
         direction d = direction_at(i), back = direction_at(d.opposite);
         for (int axis = 0; axis < 3; axis++) assert_int_equal(d.c[axis], -back.c[axis]);
         assert_int_equal(d.c[0] * d.c[1] * d.c[2], 0);
         assert_int_equal(d.c[1] != 0, i < 10); // the order that the tile relies on
         assert_int_equal(d.c[0] != 0 || d.c[1] != 0, i < 16);
-        seen |= 1 << (9 * d.c[0] + 3 * d.c[1] + d.c[2] + 13);
+        observed |= 1 << (9 * d.c[0] + 3 * d.c[1] + d.c[2] + 13);
     }
-    assert_int_equal(__builtin_popcount((unsigned)seen), POPULATION_CHANNELS);
+    assert_int_equal(__builtin_popcount((unsigned)observed), POPULATION_CHANNELS);
 }
 
 static void expanding_keeps_the_moments(void **state) {

@@ -1,0 +1,25 @@
+// What a build without MPI has in place of the files that need it.
+#include "cluster/cluster.h"
+
+static const txf_communicator *refuse(txf_error *error) {
+    txf_error_set(error, TXF_BAD_INPUT,
+                  "this needs MPI, and texelflow was built without it; 'make deps all' builds it with MPI");
+    return NULL;
+}
+
+// Copies that knew nothing of each other would all write the same files.
+const txf_communicator *txf_world_join(txf_abort_handler *on_abort, txf_error *error) {
+    return txf_launched_among_others() ? refuse(error) : &txf_single_rank;
+}
+
+const txf_communicator *txf_world_with_mpi(const txf_communicator *world, txf_error *error) {
+    return refuse(error);
+}
+
+void txf_world_leave(const txf_communicator *world) {}
+
+const txf_communicator *txf_world_attach(txf_abort_handler *on_abort, txf_error *error) {
+    return txf_world_join(on_abort, error);
+}
+
+void txf_world_detach(const txf_communicator *world) {}

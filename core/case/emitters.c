@@ -1,0 +1,264 @@
+#include "core/case/emitters.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/clip.h"
+#include "core/case/stencils.h"
+#include "core/solver/emitter.h"
+
+static const txf_emitter ONE_CELL = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .half = {0.5, 0.5, 0.5}};
+
+// What becomes of a source, as shares of its length or volume.
+typedef struct coverage {
+    double inside; // the domain
+    double open;   // and not in a solid
+} coverage;
+
+// In cells, and a hair larger, so that what lies on a face is inside.
+static txf_bounds domain_bounds(const txf_frame *frame) {
+    const double hair = 1e-4;
+    return (txf_bounds){{-hair, -hair, -hair},
+                        {frame->cells[0] + hair, frame->cells[1] + hair, frame->cells[2] + hair}};
+}
+
+// Finds the emitter's cells, and scales it so that the fluid ones get `share` of the source between them. If
+// there are none its share stays 0. `open` gets their part of the weight of all its cells.
+static bool weigh(const txf_case *c, txf_emitter *emitter, double share, double *open, txf_error *error) {
+    txf_box flat = txf_emitter_box(emitter, c->frame.cells), plan = txf_box_footprint(flat), box = {0};
+    TXF_EACH_CELL(foot, plan) {
+        int ground = txf_solids_ground_at(&c->solids, foot);
+        box = txf_box_union(box, txf_box_slab(txf_box_of_cell(foot), 2, flat.lo[2] + ground,
+                                              txf_min(flat.hi[2] + ground, c->frame.cells[2])));
+    }
+    SourceBox release = txf_emitter_release(emitter, 0);
+    double whole = 0, fluid = 0;
+    uint8_t *solid = txf_allocate(txf_box_cells(txf_box_slab(box, 2, 0, TXF_VOXEL_SLICES)), 1, error);
+    for (int z = box.lo[2]; solid && z < box.hi[2]; z += TXF_VOXEL_SLICES) {
+        txf_box slab = txf_box_slab(box, 2, z, txf_min(z + TXF_VOXEL_SLICES, box.hi[2]));
+        if (!txf_solids_read(&c->solids, slab, solid, error)) break;
+        const uint8_t *next = solid;
+        TXF_EACH_CELL(cell, slab) {
+            int height = cell[2] - txf_solids_ground_at(&c->solids, cell);
+            double weight = height < 0 ? 0 : (double)weight_in(release, cell[0], cell[1], height);
+            whole += weight;
+            fluid += *next++ ? 0 : weight;
+        }
+    }
+    free(solid);
+    emitter->box = box;
+    emitter->share = fluid > 0 ? share : 0;
+    emitter->scale = fluid > 0 ? share / fluid : 0;
+    *open = fluid > 0 ? fluid / whole : 0;
+    return error->status == TXF_OK;
+}
+
+bool txf_point_emitter(txf_case *c, const txf_point *point, txf_emitter *emitter, txf_error *error) {
+    *emitter = ONE_CELL;
+    return txf_place_point(c, point, &(txf_stencil){0}, emitter->centre, error) &&
+           weigh(c, emitter, 1, &(double){0}, error);
+}
+
+// Its sides run east and north, at any angle to the lattice.
+static bool place_box(txf_model *model, const txf_point ends[2], coverage *covered, txf_error *error) {
+    const txf_frame *frame = &model->c->frame;
+    const txf_bounds domain = domain_bounds(frame);
+    double middle[3], half[3], corners[4][2], range[2];
+    txf_emitter emitter = ONE_CELL;
+    for (int axis = 0; axis < 3; axis++) {
+        middle[axis] = 0.5 * (ends[0].position[axis] + ends[1].position[axis]);
+        half[axis] = fmax(0.5 * (ends[1].position[axis] - ends[0].position[axis]) / frame->cell, 1e-5);
+        emitter.half[axis] = fmax(half[axis], 0.5);
+        txf_frame_turn_to_lattice(frame, emitter.axes[axis], emitter.axes[axis]);
+    }
+    txf_frame_to_lattice(frame, middle, emitter.centre);
+    for (int i = 0; i < 8; i++)
+        corners[i / 2][i % 2] = emitter.centre[i % 2] +
+                                ((i / 2 + 1) % 4 < 2 ? -half[0] : half[0]) * emitter.axes[0][i % 2] +
+                                (i < 4 ? -half[1] : half[1]) * emitter.axes[1][i % 2];
+    if (!txf_clip_segment((double[]){0, 0, emitter.centre[2] - half[2]},
+                          (double[]){0, 0, emitter.centre[2] + half[2]}, &domain, range))
+        return true;
+    covered->inside = (range[1] - range[0]) * txf_share_within(corners, &domain);
+    if (!weigh(model->c, &emitter, covered->inside, &covered->open, error)) return false;
+    covered->open *= covered->inside;
+    return txf_model_add_emitter(model, emitter, error);
+}
+
+// ---- Lines
+
+enum { SAMPLES_A_CELL = 8 };
+
+// In samples. A piece gets the rate of its own length, so it is short where solids take some of its cells. A
+// long one that runs askew would have its kernel visit a square of cells.
+enum { SHORT_PIECE = 4 * SAMPLES_A_CELL, LONG_PIECE = 128 * SAMPLES_A_CELL };
+
+// The part of a line's straight segment that is in the domain.
+typedef struct segment {
+    double from[3], step[3]; // in cells, from one sample to the next
+    int count;
+    double *fluid; // at each sample, the share of fluid among the cells around it
+    double share;  // of the whole line, that a sample stands for
+} segment;
+
+static void point_on(const segment *s, double samples, double at[3]) {
+    for (int axis = 0; axis < 3; axis++) at[axis] = s->from[axis] + samples * s->step[axis];
+}
+
+// A line is in a solid where most of the cells around it are, if it goes on to where all are. If it does
+// not, it only grazes the steps of a wall, and is in the open. Samples in solids are set to 0.
+static void find_solid_stretches(segment *s) {
+    for (int first = 0, end; first < s->count; first = end + 1) {
+        bool deep = false;
+        for (end = first; end < s->count && s->fluid[end] < 0.5; end++) deep |= s->fluid[end] < 1e-3;
+        if (deep) memset(s->fluid + first, 0, (size_t)(end - first) * sizeof *s->fluid);
+    }
+}
+
+// One that is shorter than a cell is stretched to one.
+static bool place_piece(txf_model *model, const segment *s, int first, int end, coverage *covered,
+                        txf_error *error) {
+    double bearing = atan2(s->step[1], s->step[0]), slope = atan2(s->step[2], hypot(s->step[0], s->step[1]));
+    txf_emitter emitter = {.axes = {{cos(slope) * cos(bearing), cos(slope) * sin(bearing), sin(slope)},
+                                    {-sin(bearing), cos(bearing), 0},
+                                    {-sin(slope) * cos(bearing), -sin(slope) * sin(bearing), cos(slope)}},
+                           .half = {fmax(0.5 * (end - first) * txf_norm(s->step), 0.5), 0.5, 0.5}};
+    point_on(s, 0.5 * (first + end), emitter.centre);
+    if (!weigh(model->c, &emitter, (end - first) * s->share, &(double){0}, error)) return false;
+    covered->open += emitter.share;
+    return txf_model_add_emitter(model, emitter, error);
+}
+
+static bool place_pieces(txf_model *model, const segment *s, coverage *covered, txf_error *error) {
+    for (int first = 0, end; first < s->count; first = txf_max(end, first + 1)) {
+        int longest = LONG_PIECE;
+        for (end = first; end < s->count && s->fluid[end] > 0; end++) {
+            if (s->fluid[end] < 1 - 1e-6) longest = SHORT_PIECE;
+            if (end - first >= longest) break;
+        }
+        if (end > first && !place_piece(model, s, first, end, covered, error)) return false;
+    }
+    return true;
+}
+
+// `length` is that of the whole line, in metres.
+static bool place_segment(txf_model *model, const txf_point ends[2], double length, coverage *covered,
+                          txf_error *error) {
+    const txf_frame *frame = &model->c->frame;
+    const txf_bounds domain = domain_bounds(frame);
+    double from[3], to[3], run[3], range[2];
+    txf_frame_to_lattice(frame, ends[0].position, from);
+    txf_frame_to_lattice(frame, ends[1].position, to);
+    txf_subtract(to, from, run);
+    if (txf_norm(run) == 0 || !txf_clip_segment(from, to, &domain, range)) return true;
+    double cells = (range[1] - range[0]) * txf_norm(run);
+    segment s = {.count = (int)fmax(round(cells * SAMPLES_A_CELL), 1)};
+    s.share = cells * frame->cell / length / s.count;
+    for (int axis = 0; axis < 3; axis++) {
+        s.from[axis] = from[axis] + range[0] * run[axis];
+        s.step[axis] = (range[1] - range[0]) * run[axis] / s.count;
+    }
+    covered->inside += s.count * s.share;
+    s.fluid = txf_allocate((size_t)s.count, sizeof *s.fluid, error);
+    for (int i = 0; s.fluid && i < s.count && !error->status; i++) {
+        double at[3];
+        point_on(&s, i + 0.5, at);
+        txf_stencil_at(model->c, at, &(txf_stencil){0}, &s.fluid[i], error);
+    }
+    if (s.fluid && !error->status) {
+        find_solid_stretches(&s);
+        place_pieces(model, &s, covered, error);
+    }
+    free(s.fluid);
+    return error->status == TXF_OK;
+}
+
+// ---- Whole sources
+
+static bool place_shape(txf_model *model, const txf_case_source *source, coverage *covered,
+                        txf_error *error) {
+    if (source->spread == TXF_IN_BOX) return place_box(model, source->points, covered, error);
+    if (source->spread == TXF_AT_POINT) {
+        txf_emitter emitter;
+        *covered = (coverage){1, 1};
+        return txf_point_emitter(model->c, source->points, &emitter, error) &&
+               txf_model_add_emitter(model, emitter, error);
+    }
+    double length = txf_line_length(source);
+    for (int i = 0; i + 1 < source->point_count; i++)
+        if (!place_segment(model, source->points + i, length, covered, error)) return false;
+    return true;
+}
+
+static bool check_coverage(txf_case *c, const txf_case_source *source, coverage covered, txf_error *error) {
+    const char *name = source->points->name;
+    if (!(covered.open > 0))
+        return txf_node_fail(source->node, error, "'%s' lies wholly %s", name,
+                             covered.inside > 0 ? "inside buildings or other solids" : "outside the domain");
+    if (covered.inside < 0.995)
+        txf_case_warn(c, "%s: %.0f%% of '%s' is outside the domain, and that part releases nothing",
+                      txf_node_place(source->node).text, 100 * (1 - covered.inside), name);
+    if (covered.open < 0.9 * covered.inside)
+        txf_case_warn(c, "%s: %.0f%% of '%s' is inside solids, %s", txf_node_place(source->node).text,
+                      100 * (covered.inside - covered.open), name,
+                      source->given == TXF_BY_RATE_PER_LENGTH ? "and that part releases nothing"
+                                                              : "so the rest of it releases all");
+    return true;
+}
+
+static bool place_source(txf_model *model, const txf_case_source *source, txf_error *error) {
+    txf_setup *setup = &model->setup;
+    double volume = pow(model->c->frame.cell, 3), zero = (double)setup->spin_up_steps;
+    txf_source_state vent = {source->points->name, .rate = source->rate, .first = setup->emitter_count,
+                             .end = zero + source->end / model->dt, .by_mass = source->given == TXF_BY_MASS};
+    memcpy(vent.position, source->points->position, sizeof vent.position);
+    coverage covered = {0};
+    if (!place_shape(model, source, &covered, error) || !check_coverage(model->c, source, covered, error))
+        return false;
+    vent.count = setup->emitter_count - vent.first;
+    // A box has made up for its solids already.
+    double gain = source->spread == TXF_ALONG_LINE && source->given != TXF_BY_RATE_PER_LENGTH
+                      ? covered.inside / covered.open
+                      : 1;
+    for (txf_emitter *e = setup->emitters + vent.first; e < setup->emitters + setup->emitter_count; e++) {
+        e->scale *= gain;
+        e->share *= gain;
+        e->rate = source->rate * model->dt / volume;
+        e->puff = source->puff / volume;
+        e->start = zero + source->start / model->dt;
+        e->end = vent.end;
+    }
+    return txf_model_add_source(model, vent, error);
+}
+
+bool txf_model_place_sources(txf_model *model, txf_error *error) {
+    for (int i = 0; i < model->c->source_count; i++)
+        if (!place_source(model, &model->c->sources[i], error)) return false;
+    return true;
+}
+
+bool txf_model_add_emitter(txf_model *model, txf_emitter emitter, txf_error *error) {
+    txf_setup *setup = &model->setup;
+    txf_emitter *emitters =
+        txf_pool_grow(&model->c->pool, setup->emitters, setup->emitter_count, sizeof emitter, error);
+    if (!emitters) return false;
+    setup->emitters = emitters;
+    emitters[setup->emitter_count++] = emitter;
+    return true;
+}
+
+txf_source_state *txf_model_add_source(txf_model *model, txf_source_state vent, txf_error *error) {
+    txf_source_state *sources =
+        txf_pool_grow(&model->c->pool, model->sources, model->source_count, sizeof vent, error);
+    if (!sources) return NULL;
+    if (!model->source_numbers) model->source_numbers = json_object();
+    json_object_set_new_nocheck(model->source_numbers, vent.name, json_integer(model->source_count));
+    model->sources = sources;
+    sources[model->source_count] = vent;
+    return &sources[model->source_count++];
+}
+
+txf_source_state *txf_model_find_source(const txf_model *model, const char *name) {
+    const json_t *number = json_object_get(model->source_numbers, name);
+    return number ? &model->sources[json_integer_value(number)] : NULL;
+}

@@ -1,0 +1,85 @@
+#include "core/case/guidelines.h"
+
+#include <math.h>
+
+#include "core/case/domain_fit.h"
+#include "core/case/time_scales.h"
+
+static const double ABOVE = 5, BEHIND = 10; // in heights of the tallest solid
+static const double CELLS_ACROSS = 10;
+
+static void check_room(txf_case *c, const txf_solid_stats *stats, int entry) {
+    const int *cells = c->frame.cells, axis = entry / 2;
+    double blockage = stats->frontal[axis] / cells[1 - axis] / cells[2], height = stats->bounds.hi[2];
+    double above = cells[2] - height,
+           behind = entry % 2 ? stats->bounds.lo[axis] : cells[axis] - stats->bounds.hi[axis];
+    double cell = c->frame.cell;
+    if (blockage > TXF_MAX_BLOCKAGE)
+        txf_case_warn(
+            c,
+            "the solids block %.1f%% of the domain's cross-section, and guidelines allow %g%%; the wind "
+            "around them is too fast unless the domain is wider or higher",
+            100 * blockage, 100 * TXF_MAX_BLOCKAGE);
+    // A cell's slack allows for the rounding of the height.
+    if (above < ABOVE * (height - 1))
+        txf_case_warn(c,
+                      "there is %.4g m of room above the tallest solid, and guidelines ask for %g times its "
+                      "height, or %.4g m",
+                      above * cell, ABOVE, ABOVE * height * cell);
+    if (behind < BEHIND * (height - 1))
+        txf_case_warn(c,
+                      "there is %.4g m of room behind the solids, and guidelines ask for %g times the height "
+                      "of the tallest, or %.4g m",
+                      behind * cell, BEHIND, BEHIND * height * cell);
+    if (stats->width < CELLS_ACROSS - 0.5)
+        txf_case_warn(
+            c,
+            "a typical building is %.2g cells across, and guidelines ask for %g; that takes a cell of %.2g m",
+            stats->width, CELLS_ACROSS, cell * stats->width / CELLS_ACROSS);
+}
+
+static void check_time(const txf_model *model, const txf_solid_stats *stats) {
+    txf_case *c = model->c;
+    double least = txf_least_average(c, stats->width * c->frame.cell),
+           wind = txf_crossing_time(c) + 0.5 * model->setup.ramp_steps * model->dt - c->spin_up,
+           plume = txf_last_onset(c, c->duration, 1).crossed;
+    if (!model->setup.mean_stride || c->average_from > c->duration) return;
+    if (c->average_from < wind)
+        txf_case_warn(
+            c,
+            "the means start at %.4g s, and the wind needs until %.4g s to rise and cross the domain; "
+            "raise time.spin_up",
+            c->average_from, wind);
+    else if (c->average_from < plume)
+        txf_case_warn(c,
+                      "the means start at %.4g s, and the last plume needs until %.4g s to cross the domain; "
+                      "try time: {duration: auto}",
+                      c->average_from, plume);
+    if (c->duration - c->average_from < least)
+        txf_case_warn(
+            c, "an average of %.4g s is too short for the means to settle; that takes about %.4g s here",
+            c->duration - c->average_from, least);
+}
+
+static void check_heights(txf_case *c) {
+    double lowest = INFINITY, first = 0.5 * c->frame.cell;
+    for (int i = 0; i < c->map_count; i++) lowest = fmin(lowest, c->map_heights[i]);
+    for (int i = 0; i < c->probe_count; i++) lowest = fmin(lowest, c->probes[i].position[2]);
+    if (lowest < first * (1 - 1e-9) && c->faces[2][0].kind == TXF_WALL)
+        txf_case_warn(
+            c,
+            "cells of %g m cannot resolve a height of %g m. Under %g m, probes and maps take the wind of the "
+            "lowest cell down by the law of the wall, and its other values as they are",
+            c->frame.cell, lowest, first);
+}
+
+void txf_model_check_guidelines(const txf_model *model, const txf_solid_stats *stats) {
+    txf_case *c = model->c;
+    if (c->wall_law) check_heights(c);
+    if (!txf_has_turbulent_inflow(c)) return;
+    // They are written for buildings on flat ground.
+    static const txf_solid_stats nothing;
+    if (c->geometry.terrain.relief > 0) stats = &nothing;
+    if (stats->volume > 0) check_room(c, stats, txf_case_entry(c));
+    if (stats->volume > 0 || c->wind.gusts) check_time(model, stats);
+}

@@ -1,0 +1,7 @@
+// The practice guidelines for wind in cities: Franke et al. 2007 (COST 732) and Tominaga et al. 2008 (AIJ).
+#pragma once
+
+#include "core/case/solid_stats.h"
+
+// Warns of each that the case breaks. They apply to turbulent wind that enters through a side.
+void txf_model_check_guidelines(const txf_model *model, const txf_solid_stats *stats);

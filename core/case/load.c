@@ -1,0 +1,129 @@
+#include "core/case/load.h"
+
+#include <libgen.h>
+#include <math.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/file.h"
+#include "core/base/offline.h"
+#include "core/case/sections.h"
+
+static txf_node *section(txf_reader *r, const char *key, const char *const *keys) {
+    return txf_read_map(r, txf_read_optional(r, txf_case_of(r)->tree, key, "{}"), keys);
+}
+
+static double read_turbulence(txf_reader *r, txf_node *fluid) {
+    txf_node *node = txf_read_optional(r, fluid, "turbulence", "smagorinsky");
+    if (node && node->kind == TXF_SCALAR) {
+        if (txf_read_word(r, node, TXF_WORDS("none", "smagorinsky")) == 0) return 0;
+        node = txf_node_put(r->pool, fluid, "turbulence", r->error, "{smagorinsky: %g}", TXF_SMAGORINSKY);
+    }
+    const txf_node *constant =
+        txf_read_required(r, txf_read_map(r, node, TXF_WORDS("smagorinsky")), "smagorinsky");
+    double value = txf_read_quantity(r, constant, TXF_NUMBER, TXF_NOT_NEGATIVE);
+    if (value > 1) txf_node_fail(constant, r->error, "must be at most 1; 0.1 to 0.2 is usual");
+    return value;
+}
+
+// The defaults are those of air at 20 °C.
+static void read_fluid(txf_reader *r) {
+    txf_case *c = txf_case_of(r);
+    txf_node *map =
+        section(r, "fluid", TXF_WORDS("viscosity", "density", "turbulence", "collision", "acceleration"));
+    c->viscosity = txf_read_quantity(r, txf_read_optional(r, map, "viscosity", "1.5e-5 m2/s"),
+                                     TXF_DIFFUSIVITY, TXF_POSITIVE);
+    c->density =
+        txf_read_quantity(r, txf_read_optional(r, map, "density", "1.2 kg/m3"), TXF_DENSITY, TXF_POSITIVE);
+    c->smagorinsky = read_turbulence(r, map);
+    c->bgk = txf_read_word(r, txf_read_optional(r, map, "collision", "regularized"),
+                           TXF_WORDS("regularized", "bgk")) == 1;
+    txf_read_quantities(r, txf_read_optional(r, map, "acceleration", "[0, 0, 0]"), 3, TXF_ACCELERATION,
+                        TXF_ANY_SIGN, c->acceleration);
+}
+
+static void read_tracer(txf_reader *r) {
+    txf_case *c = txf_case_of(r);
+    txf_node *tracer = section(r, "tracer", TXF_WORDS("diffusivity", "peak_window", "threshold"));
+    c->peak_window =
+        txf_read_quantity(r, txf_read_optional(r, tracer, "peak_window", "0 s"), TXF_TIME, TXF_NOT_NEGATIVE);
+    c->threshold =
+        txf_read_quantity(r, txf_read_optional(r, tracer, "threshold", "1 ug/m3"), TXF_DENSITY, TXF_POSITIVE);
+    c->diffusivity = txf_read_quantity(r, txf_read_optional(r, tracer, "diffusivity", "1.5e-5 m2/s"),
+                                       TXF_DIFFUSIVITY, TXF_NOT_NEGATIVE);
+}
+
+static void read_sections(void *reader) {
+    txf_reader *r = reader;
+    txf_node *root = txf_case_of(r)->tree;
+    if (txf_node_is_null(root))
+        txf_node_fail(root, r->error, "the case is empty; 'texelflow example' lists some to start from");
+    if (txf_node_find(root, "lattice"))
+        txf_node_fail(root, r->error, "this is a program, which 'texelflow kernel' takes");
+    // A later format may have other keys, so it is the first thing to know.
+    const txf_node *format = root->kind == TXF_MAP ? txf_read_optional(r, root, "format", "1") : NULL;
+    if (txf_read_integer(r, format, 1, 1000) > 1)
+        txf_node_fail(format, r->error, "this texelflow reads format 1; use a newer one");
+    if (!txf_read_map(r, root,
+                      TXF_WORDS("domain", "geometry", "wind", "ground", "walls", "fluid", "faces", "tracer",
+                                "sources", "probes", "steering", "time", "output", "origin", "crs",
+                                "format")))
+        return;
+    txf_read_origin(r);
+    txf_read_wind(r);
+    txf_read_domain_centre(r);
+    txf_read_geometry(r);
+    txf_read_fix_origin(r);
+    txf_read_sources(r);
+    txf_read_probes(r);
+    txf_read_steering(r);
+    if (txf_reading_case(r)->earlier && txf_reading_case(r)->earlier->has_tracer)
+        txf_case_add_tracer(txf_case_of(r), r->error);
+    txf_read_domain(r);
+    txf_read_faces(r);
+    read_fluid(r);
+    txf_read_walls(r);
+    txf_read_gusts(r);
+    read_tracer(r);
+    txf_read_time(r);
+    txf_read_output(r);
+    txf_projection_destroy(txf_reading_case(r)->from_lon_lat);
+    txf_projection_destroy(txf_reading_case(r)->from_crs);
+}
+
+static txf_case *parse(const char *path, const char *text, size_t size, const char *const *settings,
+                       const txf_earlier_case *earlier, txf_error *error) {
+    txf_case *c = txf_allocate(1, sizeof *c, error);
+    if (!c) return NULL;
+    char *name = txf_pool_print(&c->pool, error, "%s", path),
+         *folder = txf_pool_print(&c->pool, error, "%s", path);
+    c->tree = txf_tree_parse(&c->pool, name, text, size, error);
+    for (; c->tree && settings && *settings; settings++) txf_tree_set(&c->pool, c->tree, *settings, error);
+    if (c->tree && txf_inputs_add(&c->inputs, &c->pool, name, error) && !error->status) {
+        txf_case_reader reader = {{&c->pool, error, dirname(folder), &c->inputs}, c, .earlier = earlier};
+        txf_offline(read_sections, &reader, error);
+    }
+    if (!error->status) return c;
+    txf_case_destroy(c);
+    return NULL;
+}
+
+txf_case *txf_case_open(const char *path, const char *text, const char *const *settings,
+                        const txf_earlier_case *earlier, txf_error *error) {
+    if (text) return parse(path, text, strlen(text), settings, earlier, error);
+    size_t size = 0;
+    char *file = txf_file_read(path, &size, error);
+    txf_case *c = file ? parse(path, file, size, settings, earlier, error) : NULL;
+    free(file);
+    return c;
+}
+
+txf_case *txf_case_load(const char *path, const char *const *settings, txf_error *error) {
+    return txf_case_open(path, NULL, settings, NULL, error);
+}
+
+txf_case *txf_case_parse(const char *path, const char *text, size_t size, const char *const *settings,
+                         txf_error *error) {
+    return parse(path, text, size, settings, NULL, error);
+}

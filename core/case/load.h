@@ -1,0 +1,15 @@
+// Reading a case file. docs/cases.md describes it.
+#pragma once
+
+#include "core/case/case.h"
+
+// `settings` are --set's assignments, and end with NULL.
+txf_case *txf_case_load(const char *path, const char *const *settings, txf_error *error);
+
+// The same from text. `path` is for messages, and what relative paths start from.
+txf_case *txf_case_parse(const char *path, const char *text, size_t size, const char *const *settings,
+                         txf_error *error);
+
+// Either of those, for a run that goes on from an earlier one unless that is NULL. `text` may be NULL.
+txf_case *txf_case_open(const char *path, const char *text, const char *const *settings,
+                        const txf_earlier_case *earlier, txf_error *error);

@@ -1,0 +1,84 @@
+#include "core/case/prepare.h"
+
+#include <stdlib.h>
+
+#include "core/base/file.h"
+#include "core/base/units.h"
+
+static bool write_voxels(txf_case *c, const char *folder, txf_error *error) {
+    txf_box domain = txf_frame_box(&c->frame);
+    txf_voxel_header header = {c->frame, c->geometry.buildings, c->geometry.tallest,
+                               c->geometry.terrain.relief};
+    uint8_t *solid = txf_allocate(txf_box_cells(txf_box_slab(domain, 2, 0, TXF_VOXEL_SLICES)), 1, error);
+    txf_voxel_file *file =
+        solid ? txf_voxel_file_create(txf_path_join(folder, "voxels.h5").text, &header, error) : NULL;
+    bool ok = file && (header.relief == 0 || txf_voxel_file_write_ground(file, c->solids.ground, error));
+    for (int z = 0; ok && z < domain.hi[2]; z += TXF_VOXEL_SLICES) {
+        txf_box slab = txf_box_slab(domain, 2, z, txf_min(z + TXF_VOXEL_SLICES, domain.hi[2]));
+        ok =
+            txf_solids_read(&c->solids, slab, solid, error) && txf_voxel_file_write(file, slab, solid, error);
+    }
+    free(solid);
+    return txf_voxel_file_close(file, error) && ok &&
+           txf_node_put(&c->pool, c->tree, "geometry", error, "[{voxels: voxels.h5}]");
+}
+
+static bool write_profile(txf_case *c, const char *folder, txf_error *error) {
+    txf_path path = txf_path_join(folder, "profile.csv");
+    FILE *file = txf_file_create(path.text, error);
+    if (!file) return false;
+    int columns = c->wind.measured_turbulence ? 5 : 2;
+    fputs(columns == 5 ? "z_m,U_m_s,u_rms_m_s,v_rms_m_s,w_rms_m_s\n" : "z_m,U_m_s\n", file);
+    for (const txf_profile_point *p = c->wind.points; p < c->wind.points + c->wind.point_count; p++) {
+        const double *rms = p->turbulence.rms, row[] = {p->height, p->speed, rms[0], rms[1], rms[2]};
+        for (int i = 0; i < columns; i++)
+            fprintf(file, "%s%c", txf_exact(row[i]).text, i + 1 < columns ? ',' : '\n');
+    }
+    return txf_file_close(file, path.text, error) &&
+           txf_node_put(&c->pool, txf_node_find(c->tree, "wind"), "profile", error, "profile.csv");
+}
+
+static bool put_position(txf_case *c, txf_node *parent, const char *key, const txf_point *point,
+                         txf_error *error) {
+    const double *p = point->position;
+    return txf_node_put(&c->pool, parent, key, error, "[%s, %s, %s]", txf_exact(p[0]).text,
+                        txf_exact(p[1]).text, txf_exact(p[2]).text);
+}
+
+static bool put_source(txf_case *c, const txf_case_source *source, txf_error *error) {
+    txf_node *parent = source->spread == TXF_ALONG_LINE
+                           ? txf_node_add(&c->pool, source->node->parent, "line", TXF_LIST, NULL, error)
+                           : source->points->node->parent;
+    for (const txf_point *point = source->points; parent && point < source->points + source->point_count;
+         point++)
+        if (!put_position(c, parent, point->node->key, point, error)) return false;
+    return parent != NULL;
+}
+
+static bool put_points(txf_case *c, txf_error *error) {
+    for (int i = 0; i < c->source_count; i++)
+        if (!put_source(c, &c->sources[i], error)) return false;
+    for (const txf_steering_event *order = c->events; order < c->events + c->event_count; order++)
+        if (order->source.node && !put_position(c, order->node, "position", &order->source, error))
+            return false;
+    txf_node *list =
+        txf_node_add(&c->pool, c->tree, "probes", TXF_LIST, NULL, error); // they may have come from a table
+    for (int i = 0; i < c->probe_count; i++) {
+        txf_node *entry = txf_node_add(&c->pool, list, NULL, TXF_MAP, NULL, error);
+        txf_node *name = txf_node_add(&c->pool, entry, "name", TXF_SCALAR, c->probes[i].name, error);
+        if (!name || !put_position(c, entry, "position", &c->probes[i], error)) return false;
+        name->quoted = true;
+    }
+    return list != NULL;
+}
+
+bool txf_case_prepare(txf_case *c, const char *folder, txf_error *error) {
+    const txf_frame *frame = &c->frame;
+    return (txf_geometry_is_empty(&c->geometry) || write_voxels(c, folder, error)) &&
+           (c->wind.profile != TXF_MEASURED || write_profile(c, folder, error)) && put_points(c, error) &&
+           txf_node_put(&c->pool, c->tree, "domain", error,
+                        "{cell: %s, cells: [%d, %d, %d], centre: [%s, %s]}", txf_exact(frame->cell).text,
+                        frame->cells[0], frame->cells[1], frame->cells[2], txf_exact(frame->centre[0]).text,
+                        txf_exact(frame->centre[1]).text) &&
+           txf_tree_write(c->tree, txf_path_join(folder, "case.yaml").text, error);
+}

@@ -1,0 +1,60 @@
+#include <math.h>
+
+#include "core/case/sections.h"
+
+static const char *const KINDS[] = {
+    [TXF_PERIODIC] = "periodic", [TXF_WALL] = "wall",       [TXF_SLIP] = "slip",
+    [TXF_INFLOW] = "inflow",     [TXF_OUTFLOW] = "outflow", NULL};
+static const char *const BOTH[] = {"x", "y", "z"}, *const SIDES[][2] = {{"x_min", "x_max"},
+                                                                        {"y_min", "y_max"},
+                                                                        {"z_min", "z_max"}};
+
+static txf_face read_face(txf_reader *r, txf_node *node, int axis) {
+    if (!node || node->kind != TXF_MAP)
+        return (txf_face){.kind = (txf_face_kind)txf_read_word(r, node, KINDS)};
+    txf_face face = {.kind = TXF_WALL};
+    txf_node *wall = txf_read_map(r, txf_read_required(r, txf_read_map(r, node, TXF_WORDS("wall")), "wall"),
+                                  TXF_WORDS("velocity"));
+    txf_node *velocity = txf_read_required(r, wall, "velocity");
+    double *v = face.velocity;
+    txf_read_quantities(r, velocity, 3, TXF_SPEED, TXF_ANY_SIGN, v);
+    txf_frame_turn_to_lattice(&txf_case_of(r)->frame, v, v);
+    if (fabs(v[axis]) > 1e-3 * hypot(hypot(v[0], v[1]), v[2]))
+        txf_node_fail(velocity, r->error,
+                      "a wall can only slide along itself, and this moves through it at %g m/s",
+                      fabs(v[axis]));
+    v[axis] = 0;
+    return face;
+}
+
+void txf_read_faces(txf_reader *r) {
+    static const txf_face_kind in_wind[3][2] = {
+        {TXF_INFLOW, TXF_OUTFLOW}, {TXF_SLIP, TXF_SLIP}, {TXF_WALL, TXF_SLIP}};
+    txf_case *c = txf_case_of(r);
+    txf_node *map =
+        txf_read_map(r, txf_read_optional(r, c->tree, "faces", "{}"),
+                     TXF_WORDS("x", "y", "z", "x_min", "x_max", "y_min", "y_max", "z_min", "z_max"));
+    const txf_node *inflow = NULL, *outflow = NULL;
+    for (int axis = 0; axis < 3; axis++) {
+        txf_node *nodes[2];
+        for (int side = 0; side < 2; side++) {
+            nodes[side] = txf_node_find(map, SIDES[axis][side]);
+            if (!nodes[side]) nodes[side] = txf_node_find(map, BOTH[axis]);
+            if (!nodes[side])
+                nodes[side] = txf_read_optional(r, map, SIDES[axis][side],
+                                                KINDS[c->wind.blows ? in_wind[axis][side] : TXF_WALL]);
+            c->faces[axis][side] = read_face(r, nodes[side], axis);
+            if (c->faces[axis][side].kind == TXF_INFLOW) inflow = nodes[side];
+            if (c->faces[axis][side].kind == TXF_OUTFLOW) outflow = nodes[side];
+        }
+        bool low = c->faces[axis][0].kind == TXF_PERIODIC, high = c->faces[axis][1].kind == TXF_PERIODIC;
+        if (low != high)
+            txf_node_fail(nodes[high], r->error, "periodic faces come in pairs; write %s: periodic",
+                          BOTH[axis]);
+    }
+    if (inflow && !c->wind.blows) txf_node_fail(inflow, r->error, "an inflow needs a 'wind'");
+    if (inflow && !outflow)
+        txf_node_fail(inflow, r->error, "what flows in must leave; make a face an outflow");
+    if (c->wind.blows && !inflow && c->faces[0][0].kind != TXF_PERIODIC)
+        txf_node_fail(map, r->error, "the wind has no way in; make a face an inflow, or x periodic");
+}

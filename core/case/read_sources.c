@@ -1,0 +1,109 @@
+#include <math.h>
+
+#include "core/case/sections.h"
+
+const char *const txf_spread_keys[] = {
+    [TXF_AT_POINT] = "position", [TXF_IN_BOX] = "box", [TXF_ALONG_LINE] = "line", NULL};
+
+enum { MOST_SOURCES = 10000, MOST_VERTICES = 10000 };
+
+// The index of the only one of three keys that the entry has.
+static int read_choice(txf_reader *r, const txf_node *entry, const char *const *keys) {
+    int found = 0, count = 0;
+    for (int i = 2; i >= 0; i--)
+        if (txf_node_find(entry, keys[i])) {
+            found = i;
+            count++;
+        }
+    if (count != 1 && !r->error->status)
+        txf_node_fail(entry, r->error, "give %sone of '%s', '%s' and '%s'", count ? "only " : "", keys[0],
+                      keys[1], keys[2]);
+    return found;
+}
+
+static void add_point(txf_reader *r, txf_case_source *source, const char *name, txf_node *node) {
+    if (source->point_count == MOST_VERTICES)
+        txf_node_fail(source->node, r->error, "has more than the limit of %d positions", MOST_VERTICES);
+    txf_point *points = txf_pool_grow(r->pool, source->points, source->point_count, sizeof *points, r->error);
+    if (!points) return;
+    source->points = points;
+    txf_point *point = &points[source->point_count++];
+    *point = (txf_point){.name = name, .node = node};
+    txf_read_position(r, node, true, point->position);
+}
+
+double txf_line_length(const txf_case_source *source) {
+    double length = 0;
+    for (int i = 1; i < source->point_count; i++) {
+        const double *a = source->points[i - 1].position, *b = source->points[i].position;
+        length += hypot(hypot(b[0] - a[0], b[1] - a[1]), b[2] - a[2]);
+    }
+    return length;
+}
+
+static void read_place(txf_reader *r, txf_node *entry, const char *name, txf_case_source *source) {
+    source->spread = (txf_spread)read_choice(r, entry, txf_spread_keys);
+    txf_node *node = source->node = txf_node_find(entry, txf_spread_keys[source->spread]);
+    if (r->error->status) return;
+    if (source->spread == TXF_AT_POINT) {
+        add_point(r, source, name, node);
+    } else if (source->spread == TXF_IN_BOX) {
+        txf_read_map(r, node, TXF_WORDS("min", "max"));
+        add_point(r, source, name, txf_read_required(r, node, "min"));
+        add_point(r, source, name, txf_read_required(r, node, "max"));
+        for (int axis = 0; axis < 3 && !r->error->status; axis++)
+            if (source->points[0].position[axis] > source->points[1].position[axis])
+                txf_node_fail(node, r->error, "'max' must not be below 'min' in %c", "xyz"[axis]);
+    } else {
+        if (node->kind != TXF_LIST || txf_node_count(node) < 2 || node->first->kind == TXF_SCALAR)
+            txf_node_fail(node, r->error,
+                          "expected a list of two or more positions, as in [[0, 0, 1], [50, 0, 1]]");
+        for (txf_node *vertex = txf_read_list(r, node); vertex; vertex = vertex->next)
+            add_point(r, source, name, vertex);
+        if (txf_line_length(source) == 0)
+            txf_node_fail(node, r->error, "has no length; give a 'position' instead");
+    }
+}
+
+static void read_amount(txf_reader *r, txf_node *entry, txf_case_source *source) {
+
+    static const char *const keys[] = {"rate", "rate_per_length", "mass"};
+    static const txf_dimension dimensions[] = {TXF_MASS_RATE, TXF_MASS_RATE_PER_LENGTH, TXF_MASS};
+    int kind = read_choice(r, entry, keys);
+    source->given = (txf_amount)kind;
+    const txf_node *node = txf_node_find(entry, keys[kind]);
+    double amount = txf_read_quantity(r, node, dimensions[kind], TXF_NOT_NEGATIVE);
+    if (r->error->status) return;
+    if (kind == TXF_BY_RATE_PER_LENGTH && source->spread != TXF_ALONG_LINE)
+        txf_node_fail(node, r->error, "only a 'line' has a length; give a 'rate'");
+    // A mass with no end is a puff, and its rate comes out as 0.
+    source->rate = kind == TXF_BY_RATE              ? amount
+                   : kind == TXF_BY_RATE_PER_LENGTH ? amount * txf_line_length(source)
+                                                    : amount / (source->end - source->start);
+    source->puff = kind == TXF_BY_MASS && isinf(source->end) ? amount : 0;
+}
+
+static void read_source(txf_reader *r, txf_node *entry, int index, txf_case_source *source) {
+    txf_read_map(
+        r, entry,
+        TXF_WORDS("name", "position", "box", "line", "rate", "rate_per_length", "mass", "start", "end"));
+    read_place(r, entry, txf_read_name(r, entry, "source", index), source);
+    const txf_node *start = txf_read_optional(r, entry, "start", "0 s"), *end = txf_node_find(entry, "end");
+    source->start = txf_read_quantity(r, start, TXF_TIME, TXF_NOT_NEGATIVE);
+    source->end = end ? txf_read_quantity(r, end, TXF_TIME, TXF_ANY_SIGN) : (double)INFINITY;
+    if (source->end <= source->start)
+        txf_node_fail(end, r->error, "must be after 'start', which is %g s", source->start);
+    read_amount(r, entry, source);
+}
+
+void txf_read_sources(txf_reader *r) {
+    txf_case *c = txf_case_of(r);
+    txf_node *list = txf_node_find(c->tree, "sources");
+    if (!list || txf_node_is(list, "none")) return;
+    c->has_tracer = true;
+    txf_node *entry = txf_read_list(r, list);
+    c->sources = txf_read_allocate_list(r, list, sizeof *c->sources, MOST_SOURCES);
+    for (; entry && !r->error->status; entry = entry->next, c->source_count++)
+        read_source(r, entry, c->source_count, &c->sources[c->source_count]);
+    txf_read_check_names(r, list);
+}

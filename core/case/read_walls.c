@@ -1,0 +1,39 @@
+// The roughness of the ground and of all other walls.
+#include "core/case/sections.h"
+
+static double read_roughness(txf_reader *r, const char *key, double usual) {
+    char fallback[48];
+    snprintf(fallback, sizeof fallback, "%.9g m", usual);
+    txf_node *map =
+        txf_read_map(r, txf_read_optional(r, txf_case_of(r)->tree, key, "{}"), TXF_WORDS("roughness"));
+    return txf_read_quantity(r, txf_read_optional(r, map, "roughness", fallback), TXF_LENGTH,
+                             TXF_NOT_NEGATIVE);
+}
+
+// Obstacles are some ten times as high as their roughness length. If those that would explain a measured
+// profile reach above its lowest point, it was not measured over them: they end upwind, as in a wind tunnel,
+// and the floor is bare.
+static double usual_ground(txf_reader *r) {
+    const txf_wind *wind = &txf_case_of(r)->wind;
+    return txf_reading_case(r)->roughness_is_fitted && 10 * wind->roughness > txf_wind_lowest(wind)
+               ? 0
+               : wind->roughness;
+}
+
+void txf_read_walls(txf_reader *r) {
+    txf_case *c = txf_case_of(r);
+    bool moving = false;
+    for (int i = 0; i < 18; i++) moving |= c->faces[i / 6][i / 3 % 2].velocity[i % 3] != 0;
+    const txf_node *given = txf_node_find(c->tree, "ground");
+    if (!given) given = txf_node_find(c->tree, "walls");
+    c->wall_law = (c->wind.blows || given) && c->smagorinsky > 0 && !moving;
+    if (given && !c->wall_law)
+        txf_case_warn(c, "%s: this has no effect %s; the fluid sticks to every wall",
+                      txf_node_place(given).text, moving ? "where a wall moves" : "without fluid.turbulence");
+    if (!c->wall_law) return;
+    c->ground_roughness = read_roughness(r, "ground", usual_ground(r));
+    // What makes ground rough, such as cars and hedges, is about a hundred times the size of a facade's
+    // joints. But terrain is one of the walls.
+    c->wall_roughness =
+        read_roughness(r, "walls", c->ground_roughness / (c->geometry.terrain.relief > 0 ? 1 : 100));
+}

@@ -1,0 +1,74 @@
+// The readers of a case's sections. load.c calls them in order.
+#pragma once
+
+#include "core/case/case.h"
+#include "core/config/reader.h"
+
+enum { TXF_MAX_FILES = 256 }; // of geometry
+
+// What one section leaves for those after it.
+typedef struct txf_case_reader {
+    txf_reader reader; // first, so that a pointer to it is one to all of this
+    txf_case *c;
+    const txf_earlier_case *earlier;         // or NULL
+    txf_circle focus;                        // with a radius of 0 if there is none
+    bool origin_is_open;                     // the next place on the Earth may become the origin
+    bool roughness_is_fitted;                // the wind's, to its measured profile
+    txf_projection *from_lon_lat, *from_crs; // made when first needed
+    const char *crs, *files_crs; // the case's, and that of the first file of geometry that has one
+    struct txf_file_place {
+        const txf_node *node;
+        txf_bounds bounds;
+    } files[TXF_MAX_FILES];
+    int file_count;
+    txf_features features; // of all files of buildings, until they become solids
+    struct txf_building_file *building_files[TXF_MAX_FILES];
+    int building_file_count;
+} txf_case_reader;
+
+static inline txf_case_reader *txf_reading_case(txf_reader *r) { return (txf_case_reader *)r; }
+static inline txf_case *txf_case_of(txf_reader *r) { return txf_reading_case(r)->c; }
+
+// In degrees, or as a point of the compass.
+double txf_read_bearing(txf_reader *r, const txf_node *node);
+
+// ---- Positions (read_position.c)
+
+// [x, y, z], {x, y, z}, {lon, lat, z} or {easting, northing, z}. Unless it is needed, z may be left out for
+// 0.
+void txf_read_position(txf_reader *r, txf_node *node, bool needs_z, double position[3]);
+
+// The `origin` key, before any position; and after the domain's centre and the geometry, what they have made
+// of it.
+void txf_read_origin(txf_reader *r);
+void txf_read_fix_origin(txf_reader *r);
+
+// A coordinate system, or NULL if the node is.
+const char *txf_read_crs(txf_reader *r, const txf_node *node);
+
+// ---- The entries of `geometry` that name a file (read_files.c)
+
+void txf_read_buildings(txf_reader *r, txf_node *entry);
+void txf_read_finish_buildings(txf_reader *r); // after the last entry, even if there has been an error
+void txf_read_mesh(txf_reader *r, txf_node *entry);
+void txf_read_heights(txf_reader *r, txf_node *entry);
+void txf_read_terrain(txf_reader *r, txf_node *entry);
+
+// Once the domain is known: warns of a file that misses it.
+void txf_read_check_files(txf_reader *r);
+
+// ---- Sections, each in the file of its name
+
+void txf_read_wind(txf_reader *r);
+void txf_read_domain_centre(txf_reader *r); // before the geometry, since it may set the origin
+void txf_read_geometry(txf_reader *r);
+void txf_read_domain(txf_reader *r);
+void txf_read_faces(txf_reader *r);
+void txf_read_walls(txf_reader *r);
+void txf_read_gusts(txf_reader *r); // in read_wind.c; after the faces and the fluid, which decide the default
+void txf_read_sources(txf_reader *r);
+void txf_read_probes(txf_reader *r);
+void txf_read_steering(txf_reader *r);
+void txf_read_steering_event(txf_reader *r, txf_node *entry, txf_steering_event *order); // one of its entries
+void txf_read_time(txf_reader *r);
+void txf_read_output(txf_reader *r);

@@ -1,0 +1,38 @@
+// The wind of a case, in SI units: its mean speed and its turbulence at any height.
+#pragma once
+
+#include "core/solver/setup.h"
+
+typedef enum txf_profile_kind { TXF_LOG_LAW, TXF_UNIFORM, TXF_MEASURED } txf_profile_kind;
+
+typedef struct txf_profile_point {
+    double height, speed;
+    txf_turbulence turbulence;
+} txf_profile_point;
+
+typedef struct txf_wind {
+    bool blows;
+    txf_profile_kind profile;
+    double speed, at; // the speed at that height; 0 leaves a measured profile as it is
+    double from, roughness;
+    txf_profile_point *points; // of a measured profile, rising
+    int point_count;
+    bool measured_turbulence; // whether the points have it
+    bool gusts;
+    int seed; // of the gusts
+} txf_wind;
+
+double txf_wind_speed(const txf_wind *wind, double height);
+
+// As it was measured, or else that of a neutral surface layer over the wind's roughness.
+txf_turbulence txf_wind_turbulence(const txf_wind *wind, double height);
+
+// Turbulence with the proportions of a neutral surface layer, and that kinetic energy.
+txf_turbulence txf_turbulence_with(double k);
+
+// The roughness of the log law that best fits the lowest points of a measured profile; 0 if none rises as
+// they do.
+double txf_wind_fit_roughness(const txf_wind *wind);
+
+// The height of the first point of a measured profile that is above the ground.
+double txf_wind_lowest(const txf_wind *wind);

@@ -1,0 +1,58 @@
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/device/backend.h"
+
+txf_device *txf_device_open(const txf_adapter *adapter, txf_error *error) {
+    txf_device *device = txf_allocate(1, sizeof *device, error);
+    if (!device) return NULL;
+    device->adapter = *adapter;
+    if (adapter->backend->open(device, error)) return device;
+    txf_device_close(device);
+    return NULL;
+}
+
+void txf_device_close(txf_device *device) {
+    if (device && device->state) device->adapter.backend->close(device);
+    free(device);
+}
+
+bool txf_device_finish(txf_device *device, txf_error *error) {
+    return device->adapter.backend->finish(device, error);
+}
+
+const txf_adapter *txf_device_adapter(const txf_device *device) { return &device->adapter; }
+
+const char *txf_backend_name(const txf_backend *backend) { return backend->name; }
+
+bool txf_device_runs_tiles(const txf_device *device) { return device->adapter.backend->tile[0] > 0; }
+
+bool txf_device_stores_halves(const txf_device *device) { return device->adapter.backend->stores_halves; }
+
+double txf_device_usable_bytes(const txf_device *device) { return fmin(0.97 * device->adapter.memory, 1e18); }
+
+const char *txf_device_limits(const txf_device *device) { return device->limits; }
+
+double txf_device_compile_seconds(const txf_device *device) { return device->compile_seconds; }
+
+void txf_device_trace(txf_device *device, FILE *out) { device->trace = out; }
+
+void txf_trace(const txf_device *device, const char *format, ...) {
+    if (!device->trace) return;
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(device->trace, format, arguments);
+    va_end(arguments);
+}
+
+bool txf_same_processor(const txf_adapter *a, const txf_adapter *b) {
+    if (a->uuid[0] && b->uuid[0]) return strcmp(a->uuid, b->uuid) == 0;
+    return a->slot == b->slot && strcmp(a->name, b->name) == 0;
+}
+
+void txf_uuid_format(char text[40], const unsigned char bytes[16]) {
+    for (int i = 0; i < 16; i++)
+        text += sprintf(text, i == 4 || i == 6 || i == 8 || i == 10 ? "-%02x" : "%02x", bytes[i]);
+}

@@ -1,0 +1,61 @@
+#include "core/geometry/frame.h"
+
+#include <math.h>
+
+void txf_frame_aim(txf_frame *frame, double wind_from) {
+    double bearing = fmod(wind_from, 360) * M_PI / 180;
+    frame->along[0] = -sin(bearing);
+    frame->along[1] = -cos(bearing);
+    for (int i = 0; i < 2 && fmod(wind_from, 90) == 0; i++)
+        frame->along[i] = round(frame->along[i]) + 0.0; // no -0
+}
+
+static void turn(double cosine, double sine, const double from[3], double to[3]) {
+    double x = from[0], y = from[1];
+    to[0] = cosine * x - sine * y;
+    to[1] = sine * x + cosine * y;
+    to[2] = from[2];
+}
+
+void txf_frame_turn_to_lattice(const txf_frame *frame, const double world[3], double lattice[3]) {
+    turn(frame->along[0], -frame->along[1], world, lattice);
+}
+
+void txf_frame_turn_to_world(const txf_frame *frame, const double lattice[3], double world[3]) {
+    turn(frame->along[0], frame->along[1], lattice, world);
+}
+
+void txf_frame_to_lattice(const txf_frame *frame, const double world[3], double lattice[3]) {
+    txf_frame_turn_to_lattice(
+        frame, (double[]){world[0] - frame->centre[0], world[1] - frame->centre[1], world[2]}, lattice);
+    for (int axis = 0; axis < 3; axis++)
+        lattice[axis] = lattice[axis] / frame->cell + (axis < 2 ? 0.5 * frame->cells[axis] : 0);
+}
+
+void txf_frame_to_world(const txf_frame *frame, const double lattice[3], double world[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        world[axis] = (lattice[axis] - (axis < 2 ? 0.5 * frame->cells[axis] : 0)) * frame->cell;
+    txf_frame_turn_to_world(frame, world, world);
+    for (int axis = 0; axis < 2; axis++) world[axis] += frame->centre[axis];
+}
+
+int txf_frame_bracket(const txf_frame *frame, int axis, double coordinate, double *weight) {
+    double from_first = fmin(fmax(coordinate - 0.5, 0), frame->cells[axis] - 1);
+    *weight = from_first - floor(from_first);
+    return (int)from_first;
+}
+
+size_t txf_frame_column(const txf_frame *frame, const double lattice[2]) {
+    int foot[3] = {0};
+    for (int axis = 0; axis < 2; axis++)
+        foot[axis] = (int)fmin(fmax(lattice[axis], 0), frame->cells[axis] - 1);
+    return txf_box_index(txf_frame_box(frame), foot);
+}
+
+txf_bounds txf_frame_bounds(const txf_frame *frame) {
+    txf_bounds bounds;
+    txf_frame_to_world(frame, (double[3]){0}, bounds.lo);
+    txf_frame_turn_to_lattice(frame, bounds.lo, bounds.lo);
+    for (int axis = 0; axis < 3; axis++) bounds.hi[axis] = bounds.lo[axis] + frame->cells[axis] * frame->cell;
+    return bounds;
+}

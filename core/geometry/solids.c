@@ -1,0 +1,79 @@
+#include "core/geometry/solids.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+int txf_solids_ground(const txf_solids *solids, const double world[2]) {
+    double at[] = {world[0], world[1], 0};
+    txf_frame_to_lattice(&solids->frame, at, at);
+    return solids->ground ? solids->ground[txf_frame_column(&solids->frame, at)] : 0;
+}
+
+int txf_solids_ground_at(const txf_solids *solids, const int column[2]) {
+    return solids->ground
+               ? solids
+                     ->ground[txf_box_index(txf_frame_box(&solids->frame), (int[]){column[0], column[1], 0})]
+               : 0;
+}
+
+int txf_solids_bracket(const txf_solids *solids, const int column[2], double height, double *upper) {
+    return txf_frame_bracket(&solids->frame, 2, txf_solids_ground_at(solids, column) + fmax(height, 0.5),
+                             upper);
+}
+
+// Under the corners and the middle of a shape's bounds.
+static int lowest_ground(const txf_solids *solids, const txf_bounds *b) {
+    int lowest = INT_MAX;
+    txf_box points = txf_box_of_size(3, 3, 1);
+    TXF_EACH_CELL(i, points) {
+        const double p[] = {b->lo[0] + 0.5 * i[0] * txf_bounds_side(b, 0),
+                            b->lo[1] + 0.5 * i[1] * txf_bounds_side(b, 1)};
+        lowest = txf_min(lowest, txf_solids_ground(solids, p));
+    }
+    return lowest;
+}
+
+double txf_solids_lift(const txf_solids *solids, const txf_shape *shape) {
+    const txf_terrain *terrain = &solids->geometry->terrain;
+    const txf_bounds *b = &shape->bounds;
+    if (shape->datum == TXF_ELEVATION) return terrain->raster ? -terrain->floor : -b->lo[2];
+    if (!solids->ground) return 0;
+    return solids->frame.cell *
+           (shape->datum == TXF_LOWEST_GROUND
+                ? lowest_ground(solids, b)
+                : txf_solids_ground(solids, (double[]){txf_bounds_middle(b, 0), txf_bounds_middle(b, 1)}));
+}
+
+void txf_solids_note_loss(txf_solids *solids, txf_lost_solid lost) {
+    txf_fidelity *f = &solids->fidelity;
+    f->lost_volume += lost.volume;
+    for (int i = 0; i < TXF_COUNT(f->largest_lost); i++) {
+        if (i < f->lost_count && lost.volume <= f->largest_lost[i].volume) continue;
+        txf_lost_solid smaller = f->largest_lost[i];
+        f->largest_lost[i] = lost;
+        lost = smaller;
+    }
+    f->lost_count++;
+}
+
+void txf_solids_adopt(txf_solids *solids, txf_spans *cells) {
+    txf_spans_free(&solids->cells);
+    solids->cells = *cells;
+    *cells = (txf_spans){0};
+    solids->adopted = true;
+    solids->fidelity = (txf_fidelity){0};
+}
+
+void txf_solids_free(txf_solids *solids) {
+    txf_spans_free(&solids->cells);
+    free(solids->ground);
+}
+
+bool txf_solids_read(const txf_solids *solids, txf_box box, uint8_t *solid, txf_error *error) {
+    memset(solid, 0, txf_box_cells(box));
+    if (solids->geometry->voxels && !txf_voxel_file_read(solids->geometry->voxels, box, solid, error))
+        return false;
+    txf_spans_paint(&solids->cells, box, solid);
+    return true;
+}

@@ -1,0 +1,98 @@
+#include "core/io/fields.h"
+
+#include <stdlib.h>
+
+#include "core/io/reading.h"
+#include "core/io/vtk.h"
+
+// ---- A case's, in SI units
+
+typedef struct case_image {
+    txf_vtk_image image; // its last array is that of the solid cells
+    const txf_model *model;
+    const txf_solver *solver;
+    bool mean;
+    size_t members[TXF_MAX_FIELDS]; // the offset of each array in txf_reading
+} case_image;
+
+static bool read_case(const void *context, txf_box slab, void *const *values, txf_error *error) {
+    const case_image *out = context;
+    int channels = txf_read_channels(out->mean), last = out->image.count - 1;
+    float *cells = txf_solver_read(out->solver, slab, out->mean, error);
+    uint8_t *solid = cells ? txf_solver_read_solid(out->solver, slab, error) : NULL;
+    size_t count = solid ? txf_box_cells(slab) : 0;
+#pragma omp parallel for
+    for (size_t cell = 0; cell < count; cell++) {
+        txf_reading reading = txf_reading_of_cell(out->model, cells + cell * (size_t)channels, channels);
+        for (int a = 0; a < last; a++)
+            for (size_t i = 0, n = (size_t)out->image.arrays[a].components; i < n; i++)
+                ((float *)values[a])[cell * n + i] =
+                    (float)((const double *)((const char *)&reading + out->members[a]))[i];
+        ((uint8_t *)values[last])[cell] = solid[cell];
+    }
+    free(solid);
+    free(cells);
+    return error->status == TXF_OK;
+}
+
+static void add_array(case_image *out, txf_vtk_array array, size_t member) {
+    out->members[out->image.count] = member;
+    out->image.arrays[out->image.count++] = array;
+}
+
+// Until the means have begun, their image has only the statistics of the whole run.
+static txf_vtk_image *describe(case_image *out, const txf_model *model, const txf_solver *solver, bool mean,
+                               int stride) {
+    const txf_frame *frame = &model->c->frame;
+    *out =
+        (case_image){{txf_frame_box(frame), txf_solver_subdomain(solver)->block, stride, .cell = frame->cell,
+                      .along = {frame->along[0], frame->along[1]}, .read = read_case, .context = out},
+                     model,
+                     solver,
+                     .mean = mean};
+    txf_frame_to_world(frame, (double[]){0.5, 0.5, 0.5}, out->image.origin);
+    bool has_flow = !mean || txf_solver_has_means(solver);
+    if (has_flow) {
+        add_array(out, (txf_vtk_array){"velocity", "m/s", 3, false}, offsetof(txf_reading, velocity));
+        add_array(out, (txf_vtk_array){"pressure", "Pa", 1, false}, offsetof(txf_reading, pressure));
+    }
+    for (txf_statistic s = 0; s < TXF_STATISTICS; s++)
+        if (mean ? model->c->statistics[s] && (has_flow || txf_statistics[s].of_whole_run)
+                 : s == TXF_MEAN_CONCENTRATION)
+            add_array(out, (txf_vtk_array){txf_statistics[s].name, txf_statistics[s].unit, 1, false},
+                      offsetof(txf_reading, statistics) + s * sizeof(double));
+    if (out->image.count) add_array(out, (txf_vtk_array){"solid", NULL, 1, true}, 0);
+    return &out->image;
+}
+
+bool txf_case_fields_write(const txf_model *model, const txf_solver *solver, bool mean, int stride,
+                           txf_path path, txf_error *error) {
+    case_image out;
+    return txf_vtk_write(describe(&out, model, solver, mean, stride), txf_solver_subdomain(solver)->ranks,
+                         path, error);
+}
+
+double txf_case_fields_bytes(const txf_model *model, const txf_solver *solver, bool mean) {
+    case_image out;
+    return txf_vtk_bytes(describe(&out, model, solver, mean, 1));
+}
+
+// ---- A registry's, as they are
+
+static bool read_registry(const void *registry, txf_box slab, void *const *values, txf_error *error) {
+    for (const txf_declaration *d = ((const txf_registry *)registry)->first; d; d = d->next)
+        if (d->in_output && !txf_field_read(*d->slot, slab, *values++, error)) return false;
+    return true;
+}
+
+bool txf_registry_fields_write(const txf_registry *registry, const txf_communicator *ranks, txf_path path,
+                               txf_error *error) {
+    txf_vtk_image image = {registry->domain, .stride = 1,           .cell = 1,
+                           .along = {1, 0},  .read = read_registry, .context = registry};
+    for (const txf_declaration *d = registry->first; d; d = d->next) {
+        if (!d->in_output) continue;
+        image.arrays[image.count++] = (txf_vtk_array){d->name, d->unit, d->layout.channels, false};
+        image.block = d->own;
+    }
+    return txf_vtk_write(&image, ranks, path, error);
+}

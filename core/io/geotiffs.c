@@ -1,0 +1,120 @@
+#include "core/io/geotiffs.h"
+
+#include <stdlib.h>
+
+#include "core/base/file.h"
+
+enum { MOST_PIXELS = 1 << 15, KNOT = 32 }; // along a side; and between the points that are projected exactly
+
+static bool project(const txf_case *c, txf_way way, double (*points)[2], size_t count, txf_error *error) {
+    if (!c->map_crs) return true;
+    txf_projection *projection = txf_projection_create(c->map_crs, &c->origin, way, error);
+    bool ok = projection && txf_projection_apply(projection, points[0], count, 2, error);
+    txf_projection_destroy(projection);
+    return ok;
+}
+
+static double to_two_digits(double value) {
+    double last = pow(10, floor(log10(value)) - 1);
+    return round(value / last) * last;
+}
+
+// Pixels are about a cell wide, and their edges are whole multiples of that in the map's system.
+static bool lay_grid(const txf_case *c, txf_raster *grid, txf_error *error) {
+    enum { AROUND = 64 };
+    double ring[AROUND][2], radius = c->map_extent.radius, cell = c->frame.cell;
+    for (int i = 0; i < AROUND; i++) {
+        ring[i][0] = c->map_extent.centre[0] + radius * cos(2 * M_PI * i / AROUND);
+        ring[i][1] = c->map_extent.centre[1] + radius * sin(2 * M_PI * i / AROUND);
+    }
+    if (!project(c, TXF_OUT_OF_WORLD, ring, AROUND, error)) return false;
+    txf_bounds bounds = TXF_NO_BOUNDS, unwrapped = TXF_NO_BOUNDS;
+    for (int i = 0; i < AROUND; i++) {
+        txf_bounds_add(&bounds, (double[]){ring[i][0], ring[i][1], 0});
+        txf_bounds_add(&unwrapped, (double[]){ring[i][0] + (ring[i][0] < 0 ? 360 : 0), ring[i][1], 0});
+    }
+    // Degrees across the date line go on past 180.
+    if (bounds.lo[0] < -170 && bounds.hi[0] > 170 && txf_bounds_side(&unwrapped, 0) < 20) bounds = unwrapped;
+    int sides[2];
+    for (int axis = 0; axis < 2; axis++) {
+        double per_metre = txf_bounds_side(&bounds, axis) / (2 * radius);
+        double pixel = fabs(per_metre - 1) < 0.02 ? cell : to_two_digits(cell * per_metre);
+        pixel *= ceil(txf_bounds_side(&bounds, axis) / pixel / MOST_PIXELS);
+        double lo = floor(bounds.lo[axis] / pixel), hi = ceil(bounds.hi[axis] / pixel);
+        sides[axis] = (int)fmax(hi - lo, 1);
+        grid->corner[axis] = pixel * (axis ? hi : lo);
+        grid->pixel[axis] = axis ? -pixel : pixel;
+    }
+    grid->columns = sides[0];
+    grid->rows = sides[1];
+    return true;
+}
+
+// The places in the world of the centres of every KNOTth pixel, each way. The caller frees them.
+static double (*find_knots(const txf_case *c, const txf_raster *grid, txf_box knots, txf_error *error))[2] {
+    double(*places)[2] = txf_allocate(txf_box_cells(knots), sizeof *places, error);
+    if (!places) return NULL;
+    TXF_EACH_CELL(knot, knots) {
+        for (int axis = 0; axis < 2; axis++)
+            places[txf_box_index(knots, knot)][axis] =
+                grid->corner[axis] + (KNOT * knot[axis] + 0.5) * grid->pixel[axis];
+    }
+    project(c, TXF_INTO_WORLD, places, txf_box_cells(knots), error);
+    return places;
+}
+
+static void place_pixel(double (*places)[2], txf_box knots, int column, int row, double world[2]) {
+    double(*above)[2] = places + txf_box_index(knots, (int[]){column / KNOT, row / KNOT, 0}),
+    (*below)[2] = above + knots.hi[0];
+    double u = (double)(column % KNOT) / KNOT, v = (double)(row % KNOT) / KNOT;
+    for (int axis = 0; axis < 2; axis++)
+        world[axis] = (1 - v) * ((1 - u) * above[0][axis] + u * above[1][axis]) +
+                      v * ((1 - u) * below[0][axis] + u * below[1][axis]);
+}
+
+static void write_rows(const txf_case *c, const txf_map_slice *cut, const txf_raster *grid,
+                       txf_geotiff *const *tiffs, txf_error *error) {
+    txf_box knots = txf_box_of_size(grid->columns / KNOT + 2, grid->rows / KNOT + 2, 1);
+    size_t columns = (size_t)grid->columns;
+    double(*places)[2] = find_knots(c, grid, knots, error);
+    float *values = txf_allocate(TXF_STATISTICS * columns, sizeof *values, error);
+    for (int row = 0; places && values && row < grid->rows && !error->status; row++) {
+        for (size_t i = 0; i < columns; i++) {
+            double world[2], at[3];
+            place_pixel(places, knots, (int)i, row, world);
+            bool in_air = txf_map_slice_surface(cut, world, at) == TXF_AIR;
+            for (size_t s = 0; s < TXF_STATISTICS; s++)
+                if (tiffs[s])
+                    values[s * columns + i] =
+                        in_air ? (float)txf_map_slice_value(cut, cut->statistics[s], at) : NAN;
+        }
+        for (size_t s = 0; s < TXF_STATISTICS; s++)
+            if (tiffs[s]) txf_geotiff_write_row(tiffs[s], row, values + s * columns, error);
+    }
+    free(values);
+    free(places);
+}
+
+txf_path txf_geotiff_name(txf_statistic statistic, double height) {
+    txf_path name;
+    snprintf(name.text, sizeof name.text, "maps/%s_%gm.tif", txf_statistics[statistic].name, height);
+    return name;
+}
+
+bool txf_geotiffs_write(const txf_case *c, const txf_map_slice *cut, const bool wanted[TXF_STATISTICS],
+                        const char *folder, txf_error *error) {
+    txf_raster grid = {0};
+    if (!txf_folder_create(txf_path_join(folder, "maps").text, error) || !lay_grid(c, &grid, error))
+        return false;
+    txf_geotiff *tiffs[TXF_STATISTICS] = {0};
+    for (txf_statistic s = 0; s < TXF_STATISTICS && !error->status; s++) {
+
+        if (wanted[s])
+            tiffs[s] =
+                txf_geotiff_create(txf_path_join(folder, txf_geotiff_name(s, cut->height).text).text, &grid,
+                                   c->map_crs, txf_statistics[s].name, txf_statistics[s].unit, error);
+    }
+    write_rows(c, cut, &grid, tiffs, error);
+    for (int s = 0; s < TXF_STATISTICS; s++) txf_geotiff_close(tiffs[s], error);
+    return error->status == TXF_OK;
+}

@@ -1,0 +1,130 @@
+#include "core/io/summary.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/escape.h"
+#include "core/case/steering.h"
+#include "texelflow.h"
+
+static json_t *known(bool is_known, double value) {
+    return is_known && isfinite(value) ? json_real(value) : json_null();
+}
+
+double txf_summary_mlups(const txf_summary *summary) {
+    return summary->seconds > 0 ? (double)txf_box_cells(summary->subdomain->domain.box) *
+                                      (double)(summary->steps - summary->first_step) / summary->seconds / 1e6
+                                : 0;
+}
+
+double txf_blocks_bytes(const txf_block_info *shares, int ranks) {
+    double bytes = 0;
+    for (int rank = 0; rank < ranks; rank++) bytes += shares[rank].bytes;
+    return bytes;
+}
+
+static json_t *count_of(double bytes) { return bytes < 9e18 ? json_integer((json_int_t)bytes) : json_null(); }
+
+static json_t *devices_of(const txf_summary *summary) {
+    json_t *devices = json_array();
+    for (int rank = 0; rank < summary->subdomain->ranks->size; rank++) {
+        const txf_rank_info *member = &summary->members[rank];
+        const txf_sensors *sensors = &member->sensors;
+        txf_box block = summary->shares[rank].block;
+        // clang-format off
+        json_array_append_new(devices, json_pack("{so so ss so so s[iii] s[iii] so so so}",
+            "name", txf_text_to_json(member->adapter.name),
+            "driver", txf_text_to_json(member->adapter.driver),
+            "backend", member->backend,
+            "host", txf_text_to_json(member->host),
+            "uuid", member->adapter.uuid[0] ? json_string(member->adapter.uuid) : json_null(),
+            "first_cell", block.lo[0], block.lo[1], block.lo[2],
+            "cells", txf_box_size(block, 0), txf_box_size(block, 1), txf_box_size(block, 2),
+            "memory_bytes", count_of(sensors->memory),
+            "memory_used_bytes", count_of(sensors->memory_used),
+            "temperature_c", known(isfinite(sensors->celsius), sensors->celsius)));
+        // clang-format on
+    }
+    return devices;
+}
+
+static const char *backend_of(const txf_summary *summary) {
+    for (int rank = 1; rank < summary->subdomain->ranks->size; rank++)
+        if (strcmp(summary->members[rank].backend, summary->members[0].backend) != 0) return "mixed";
+    return summary->members[0].backend;
+}
+
+json_t *txf_summary_of_devices(const txf_summary *summary) {
+    const txf_subdomain *subdomain = summary->subdomain;
+    const int *blocks = subdomain->ranks->blocks;
+    // clang-format off
+    return json_pack("{ss ss ss so si s[iii] so}",
+        "backend", backend_of(summary),
+        "storage", txf_storage_names[subdomain->storage],
+        "precision", txf_precision_names[subdomain->precision],
+        "devices", devices_of(summary),
+        "ranks", subdomain->ranks->size,
+        "decomposition", blocks[0], blocks[1], blocks[2],
+        "device_memory_bytes", count_of(txf_blocks_bytes(summary->shares, subdomain->ranks->size)));
+    // clang-format on
+}
+
+static json_t *fidelity_of(const txf_fidelity *f) {
+    if (!f->known) return json_null();
+    return json_pack("{sf sf sf si sf}", "true_volume_m3", f->true_volume, "frontal_area_m2", f->frontal,
+                     "true_frontal_area_m2", f->true_frontal, "lost_solids", f->lost_count, "lost_volume_m3",
+                     f->lost_volume);
+}
+
+static json_t *plan_of(const txf_summary *summary, int64_t steps) {
+    const txf_case *c = summary->model->c;
+    const int *cells = c->frame.cells;
+    json_t *warnings = json_array();
+    for (int i = 0; i < c->warnings.count; i++)
+        json_array_append_new(warnings, txf_text_to_json(c->warnings.lines[i]));
+    double speed, from;
+    txf_steering_wind(summary->model, &speed, &from);
+    // clang-format off
+    return json_pack("{sI sf sf sf s[iii] sf sf so so so s{si sf so} so}",
+        "steps", (json_int_t)steps,
+        "time_s", txf_model_time_at(summary->model, steps),
+        "spin_up_s", (double)summary->model->setup.spin_up_steps * summary->model->dt,
+        "average_from_s", c->average_from,
+        "cells", cells[0], cells[1], cells[2],
+        "cell_m", c->frame.cell,
+        "dt_s", summary->model->dt,
+        "series_memory_bytes", count_of(txf_model_series_bytes(summary->model)),
+        "wind", c->wind.blows ? json_pack("{sf sf}", "speed_m_s", speed, "from_deg", from) : json_null(),
+        "warnings", warnings,
+        "geometry", "buildings", c->geometry.buildings, "tallest_m", c->geometry.tallest,
+                    "solid_volume_m3", known(summary->solid_volume >= 0, summary->solid_volume),
+        "voxelization", fidelity_of(&c->solids.fidelity));
+    // clang-format on
+}
+
+static json_t *results_of(const txf_summary *summary) {
+    double cell_volume = pow(summary->model->c->frame.cell, 3);
+    const txf_budget *budget = &summary->budget;
+    const double *force = summary->force;
+    bool settled = summary->settled;
+    return json_pack("{sf so s{so so so} so s{so so}}", "mlups", txf_summary_mlups(summary), "state_hash",
+                     settled ? json_sprintf("%016" PRIx64, summary->hash) : json_null(), "tracer",
+                     "released_kg", known(settled, budget->released * cell_volume), "in_domain_kg",
+                     known(settled, budget->in_domain * cell_volume), "left_kg",
+                     known(settled, budget->left * cell_volume), "force_n",
+                     settled && !isnan(force[0]) ? json_pack("[fff]", force[0], force[1], force[2])
+                                                 : json_null(),
+                     "standard_error", "speed", known(settled, summary->standard_errors[0]), "concentration",
+                     known(settled, summary->standard_errors[1]));
+}
+
+json_t *txf_summary_json(const txf_summary *summary) {
+    json_t *root = json_pack("{ss* so* ss so}", "status", summary->status, "error",
+                             summary->message ? txf_text_to_json(summary->message) : NULL, "version",
+                             txf_version(), "command", txf_text_to_json(summary->command));
+    json_object_update_new(root, txf_summary_of_devices(summary));
+    json_object_update_new(root, plan_of(summary, summary->status ? summary->steps : summary->model->steps));
+    if (summary->status) json_object_update_new(root, results_of(summary));
+    return root;
+}

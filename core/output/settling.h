@@ -1,8 +1,0 @@
-// Whether a run's results can be trusted to be those of a longer one.
-#pragma once
-
-#include "core/output/summary.h"
-
-// Warns if they have not settled, and adds the probes to the summary's standard errors. Every rank calls it,
-// once the summary has its probes and budget.
-bool txf_check_settled(txf_summary *summary, const txf_solver *solver, txf_error *error);

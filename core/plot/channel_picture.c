@@ -1,0 +1,97 @@
+#include "core/plot/channel_picture.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/base/file.h"
+#include "core/plot/scale.h"
+
+enum { MARGIN = 16, HEADING = 60, LABEL = 24, BAR = 100, LETTERS = 13, INK = 0x22262b, NOTHING = 0xc8ccd0 };
+
+// How the cells lie in a panel.
+typedef struct panel {
+    int strips, rows;  // and the rows of a strip
+    int gap;           // between strips, in cells
+    int width, height; // in pixels
+} panel;
+
+static panel arrange(const txf_channel_picture *sheet) {
+    int bands = sheet->band ? sheet->height / sheet->band : 1, band = sheet->height / bands;
+    int strips = txf_min(txf_max((int)round(sqrt((double)sheet->height / sheet->width)), 1), bands);
+    panel p = {.rows = txf_divide_up(bands, strips) * band, .gap = txf_divide_up(sheet->width, 16)};
+    p.strips = txf_divide_up(sheet->height, p.rows);
+    double across = p.strips * (sheet->width + p.gap) - p.gap,
+           zoom = (sheet->channels > 1 ? 400 : 560) / fmax(across, p.rows);
+    if (zoom > 1) zoom = round(zoom);
+    p.width = (int)fmax(across * zoom, 40);
+    p.height = (int)fmax(p.rows * zoom, 40);
+    return p;
+}
+
+static txf_scale scale_of(const txf_channel_picture *sheet, int channel) {
+    double least = INFINITY, greatest = -INFINITY;
+    for (size_t i = 0; i < (size_t)sheet->width * (size_t)sheet->height; i++) {
+        double value = sheet->values[i * (size_t)sheet->stride + (size_t)channel];
+        if (!isfinite(value)) continue;
+        least = fmin(least, value);
+        greatest = fmax(greatest, value);
+    }
+    if (least > greatest) least = greatest = 0;
+    return txf_scale_between(least, fmax(greatest, least + 1e-3 * fabs(least)), ""); // ticks have few digits
+}
+
+static void draw_panel(txf_canvas *canvas, const txf_channel_picture *sheet, const panel *p, int channel,
+                       int left, int top) {
+    txf_scale scale = scale_of(sheet, channel);
+    int pitch = sheet->width + p->gap;
+    for (int y = 0; y < p->height; y++)
+        for (int x = 0; x < p->width; x++) {
+            int across = (int)((x + 0.5) / p->width * (p->strips * pitch - p->gap)), column = across % pitch;
+            int row = across / pitch * p->rows + (int)((p->height - y - 0.5) / p->height * p->rows);
+            if (column >= sheet->width || row >= sheet->height) continue;
+            double value =
+                sheet->values[((size_t)row * (size_t)sheet->width + (size_t)column) * (size_t)sheet->stride +
+                              (size_t)channel];
+            txf_canvas_blend(canvas, left + x, top + LABEL + y,
+                             isfinite(value) ? txf_scale_colour(&scale, txf_scale_place(&scale, value))
+                                             : txf_colour_hex(NOTHING),
+                             1);
+        }
+    txf_canvas_text(canvas, left, top + 0.5 * LABEL, LETTERS, TXF_LEFT, txf_colour_hex(INK), "channel %d",
+                    sheet->first_channel + channel);
+    txf_scale_draw(&scale, canvas, left + p->width + 10, top, LABEL + txf_max(p->height, 160), LETTERS,
+                   txf_colour_hex(INK));
+}
+
+bool txf_channel_picture_write(const txf_channel_picture *sheet, const char *path, txf_error *error) {
+    panel p = arrange(sheet);
+    int columns = (int)ceil(sqrt(sheet->channels)), rows = txf_divide_up(sheet->channels, columns);
+    int pitch[] = {p.width + BAR, LABEL + txf_max(p.height, 160) + MARGIN};
+    txf_canvas *canvas =
+        txf_canvas_create(txf_max(MARGIN + columns * pitch[0], 560), HEADING + rows * pitch[1], error);
+    if (!canvas) return false;
+    txf_canvas_text(canvas, MARGIN, 22, 18, TXF_LEFT, txf_colour_hex(INK), "%s", sheet->title);
+    txf_canvas_text(canvas, MARGIN, 46, LETTERS, TXF_LEFT, txf_colour_hex(INK), "%s", sheet->subtitle);
+    for (int i = 0; i < sheet->channels; i++)
+        draw_panel(canvas, sheet, &p, i, MARGIN + i % columns * pitch[0], HEADING + i / columns * pitch[1]);
+    bool ok = txf_canvas_save(canvas, path, error);
+    txf_canvas_destroy(canvas);
+    return ok;
+}
+
+bool txf_textures_write(txf_field *field, const char *folder, txf_error *error) {
+    txf_raw_texture t = {0};
+    for (int i = 0; !error->status && txf_field_texture(field, i, &t, error); i++, t.values = NULL) {
+        char title[96], subtitle[128], name[96];
+        txf_channel_picture sheet = {title,           subtitle,   t.width,  t.height, t.slice_height,
+                                     t.first_channel, t.channels, t.stride, t.values};
+        snprintf(title, sizeof title, "Texture %d of %s", i, txf_field_name(field));
+        snprintf(subtitle, sizeof subtitle, "%d × %d texels, from the bottom left%s", t.width, t.height,
+                 arrange(&sheet).strips > 1 ? ", cut into strips for this picture" : "");
+        snprintf(name, sizeof name, "texture_%s_%d.png", txf_field_name(field), i);
+        txf_channel_picture_write(&sheet, txf_path_join(folder, name).text, error);
+        free(t.values);
+    }
+    free(t.values);
+    return error->status == TXF_OK;
+}

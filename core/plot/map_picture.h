@@ -1,0 +1,22 @@
+// A map as a picture: north up, with the buildings and sources, a colour bar, a scale, and arrows for north
+// and the wind.
+#pragma once
+
+#include "core/io/map_slice.h"
+#include "core/plot/scale.h"
+
+typedef struct txf_map {
+    const txf_case *c;
+    const txf_steering_event *events; // whose sources are marked too; NULL for none
+    const char *title, *subtitle;
+    const txf_map_slice *cut;
+    const float *values; // for each of its columns
+    txf_scale scale;
+    uint32_t building; // a colour that the scale does not have
+    bool is_layout;    // of the solids themselves: it shows each cell as it is, and the probes
+} txf_map;
+
+bool txf_picture_write(const txf_map *map, const char *path, txf_error *error);
+
+// The solids from above, coloured by their height. They have been built.
+bool txf_layout_picture_write(const txf_case *c, const char *path, txf_error *error);

@@ -1,0 +1,181 @@
+#include "core/plot/report.h"
+
+#include <inttypes.h>
+#include <resolv.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/escape.h"
+#include "core/plot/maps.h"
+#include "core/plot/page.h"
+#include "core/plot/probe_charts.h"
+#include "texelflow.h"
+
+enum { MOST_PROBES = 16, MOST_MOMENTS = 1000, MOST_HEIGHTS = 4 };
+
+static void add_picture(FILE *file, const txf_run_folder *folder, const char *name) {
+    FILE *picture = json_object_get(folder->files, name)
+                        ? fopen(txf_path_join(folder->staging.folder, name).text, "rb")
+                        : NULL;
+    if (!picture) return;
+    fprintf(file, "<img alt=\"%s\" src=\"data:image/png;base64,", name);
+    unsigned char bytes[3 * 1024];
+    char text[4 * 1024 + 1];
+    for (size_t count; (count = fread(bytes, 1, sizeof bytes, picture));)
+        fwrite(text, 1, (size_t)b64_ntop(bytes, count, text, sizeof text), file);
+    fputs("\">\n", file);
+    fclose(picture);
+}
+
+TXF_PRINTF(3, 4) static void add_row(FILE *file, const char *label, const char *format, ...) {
+    char text[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fputs("<tr>", file);
+    txf_page_add(file, "th", label);
+    txf_page_add(file, "td", text);
+    fputs("</tr>\n", file);
+}
+
+static void add_outcome(FILE *file, const txf_summary *summary) {
+    const txf_model *model = summary->model;
+    const txf_case *c = model->c;
+    fprintf(file, "<p>%g s of %g s, on %d × %d × %d cells of %g m.", txf_model_time_at(model, summary->steps),
+            txf_model_time_at(model, model->steps), c->frame.cells[0], c->frame.cells[1], c->frame.cells[2],
+            c->frame.cell);
+    if (c->wind.blows)
+        fprintf(file, " The wind is %.3g m/s at %g m, from %g°.", model->reference_speed, c->wind.at,
+                c->wind.from);
+    if (c->spin_up > 0) fprintf(file, " It blew for %g s before t = 0.", c->spin_up);
+    if (model->events) fputs(" The run was steered: see the case.", file);
+    fprintf(file, " Status: %s.</p>\n", summary->status);
+    if (!summary->message) return;
+    fputs("<div class=\"short\">", file);
+    txf_page_add(file, "p", summary->message);
+    fputs("</div>\n", file);
+}
+
+static void add_warnings(FILE *file, const txf_case *c) {
+    if (!c->warnings.count) return;
+    fputs("<h2>Warnings</h2>\n<ul>\n", file);
+    for (int i = 0; i < c->warnings.count; i++) txf_page_add(file, "li", c->warnings.lines[i]);
+    fputs("</ul>\n", file);
+}
+
+static void add_maps(FILE *file, const txf_case *c, const txf_run_folder *folder) {
+    if (c->map_count) txf_page_add(file, "h2", "Maps");
+    // What matters most of a finite release comes first.
+    static const txf_statistic order[] = {TXF_DOSAGE, TXF_CONCENTRATION_PEAK, TXF_ARRIVAL_TIME,
+                                          TXF_MEAN_SPEED, TXF_MEAN_CONCENTRATION};
+    for (int i = 0; i < txf_min(c->map_count, MOST_HEIGHTS); i++)
+        for (int j = 0; j < 2 * TXF_COUNT(order); j++)
+            add_picture(file, folder, txf_map_picture_name(order[j / 2], c->map_heights[i], j % 2).text);
+    if (c->map_count > MOST_HEIGHTS)
+        txf_page_add(file, "p", "The run's folder has the maps at the other heights.");
+}
+
+static void add_number(FILE *file, double value, double error) {
+    fputs("<td class=\"number\">", file);
+    if (!isnan(value)) fprintf(file, "%.3g", value);
+    if (!isnan(value) && error > 0) fprintf(file, " ± %.2g", error);
+    fputs("</td>", file);
+}
+
+static void add_probe_table(FILE *file, const txf_summary *summary) {
+    static const txf_statistic shown[] = {TXF_MEAN_SPEED, TXF_MEAN_CONCENTRATION, TXF_CONCENTRATION_PEAK,
+                                          TXF_DOSAGE, TXF_ARRIVAL_TIME};
+    const txf_case *c = summary->model->c;
+    fputs("<table>\n", file);
+    for (int probe = -1; probe < txf_min(c->probe_count, MOST_PROBES); probe++) {
+        fputs("<tr>", file);
+        txf_page_add(file, "th", probe < 0 ? "" : c->probes[probe].name);
+        for (const txf_statistic *s = shown; s < shown + TXF_COUNT(shown); s++) {
+            const txf_statistic_info *info = &txf_statistics[*s];
+            if ((info->of_tracer && !summary->model->source_count) ||
+                (info->of_whole_run && !c->statistics[*s]))
+                continue;
+            if (probe < 0) {
+                fprintf(file, "<th class=\"number\">%s, %s</th>", info->title, info->unit);
+                continue;
+            }
+            const double *values = summary->probes[probe].statistics;
+            add_number(
+                file, values[*s],
+                info->of_whole_run ? 0 : values[info->of_tracer ? TXF_CONCENTRATION_ERROR : TXF_SPEED_ERROR]);
+        }
+        fputs("</tr>\n", file);
+    }
+    fprintf(file,
+            "</table>\n<p>Speed and concentration are means from %g s, with their standard errors.</p>\n",
+            c->average_from);
+}
+
+static void add_budget(FILE *file, const txf_summary *summary) {
+    const txf_budget *b = &summary->budget;
+    double kg = pow(summary->model->c->frame.cell, 3);
+    if (!(b->released > 0)) return;
+    fputs("<h2>Mass budget</h2>\n<table>\n", file);
+    add_row(file, "Released", "%.6g kg", kg * b->released);
+    add_row(file, "In the domain", "%.6g kg (%.1f%%)", kg * b->in_domain, 100 * b->in_domain / b->released);
+    add_row(file, "Left through its faces", "%.6g kg (%.1f%%)", kg * b->left, 100 * b->left / b->released);
+    add_row(file, "Not accounted for", "%.1e of what was released",
+            fabs(1 - (b->in_domain + b->left) / b->released));
+    fputs("</table>\n", file);
+}
+
+static void add_hardware(FILE *file, const txf_summary *summary) {
+    const txf_subdomain *subdomain = summary->subdomain;
+    fputs("<h2>Hardware</h2>\n<table>\n", file);
+    for (int first = 0, end; first < subdomain->ranks->size; first = end) {
+        const txf_rank_info *member = &summary->members[first];
+        for (end = first + 1;
+             end < subdomain->ranks->size && txf_ranks_are_alike(&summary->members[end], member);)
+            end++;
+        add_row(file, "Device", "%s, %s: %d rank%s on %s", member->adapter.name, member->adapter.driver,
+                end - first, end - first > 1 ? "s" : "", member->backend);
+    }
+    add_row(file, "Storage", "%s in %s, %.4g MB", txf_storage_names[subdomain->storage],
+            txf_precision_names[subdomain->precision],
+            txf_blocks_bytes(summary->shares, subdomain->ranks->size) / 1e6);
+    add_row(file, "Speed", "%" PRId64 " steps in %.1f s: %.0f million cell updates a second",
+            summary->steps - summary->first_step, summary->seconds, txf_summary_mlups(summary));
+    add_row(file, "Command", "%s", summary->command);
+    add_row(file, "Version", "texelflow %s", txf_version());
+    if (summary->settled) add_row(file, "State hash", "%016" PRIx64, summary->hash);
+    fputs("</table>\n", file);
+}
+
+static void add_case(FILE *file, const txf_case *c, txf_error *error) {
+    char *text = NULL;
+    size_t size;
+    FILE *yaml = txf_text_open(&text, &size, error);
+    if (yaml) txf_tree_print(c->tree, yaml);
+    txf_page_add(file, "h2", "Case");
+    if (txf_text_close(yaml, error)) txf_page_add(file, "pre", text);
+    free(text);
+}
+
+bool txf_report_write(const txf_summary *summary, const txf_solver *solver, const txf_run_folder *folder,
+                      txf_error *error) {
+    const txf_case *c = summary->model->c;
+    txf_path path = txf_path_join(folder->staging.path.text, "report.html");
+    FILE *file = txf_page_create(path.text, txf_path_stem(c->tree->file).text, error);
+    if (!file) return false;
+    add_outcome(file, summary);
+    add_picture(file, folder, TXF_VIEW_NAME);
+    add_warnings(file, c);
+    if (summary->settled) add_maps(file, c, folder);
+    if (summary->model->c->probe_count) txf_page_add(file, "h2", "Probes");
+    if (summary->model->c->probe_count && summary->settled) add_probe_table(file, summary);
+    txf_plots_write(file, summary->model, solver, MOST_PROBES, MOST_MOMENTS, error);
+    add_budget(file, summary);
+    add_hardware(file, summary);
+    add_case(file, c, error);
+    txf_page_add(
+        file, "footer",
+        "The air is neutral and the tracer passive. This result is not certified for emergency decisions.");
+    return txf_page_close(file, path.text, error) && !error->status;
+}

@@ -1,7 +1,0 @@
-// The practice guidelines for wind in cities: Franke et al. 2007 (COST 732) and Tominaga et al. 2008 (AIJ).
-#pragma once
-
-#include "core/scene/survey.h"
-
-// Warns of each that the case breaks. They apply to turbulent wind that enters through a side.
-void txf_scene_check_guidelines(const txf_scene *scene, const txf_survey *survey);

@@ -1,0 +1,105 @@
+#include "core/simulation/benchmark.h"
+
+#include <stdlib.h>
+
+#include "core/solver/flow.h"
+
+static const double AMPLITUDE = 0.05, NOISE = 5e-4;
+
+txf_setup txf_benchmark_setup(int x, int y, int z) {
+    return (txf_setup){.cells = {x, y, z}, .viscosity = 0.05, .smagorinsky = TXF_SMAGORINSKY};
+}
+
+txf_box txf_benchmark_section(const txf_subdomain *subdomain) {
+    int middle = (subdomain->block.lo[1] + subdomain->block.hi[1]) / 2;
+    return txf_box_slab(subdomain->block, 1, middle, middle + 1);
+}
+
+// ---- A flow, and a copy of it
+
+txf_benchmark_result txf_benchmark_flow(const txf_benchmark *trial, txf_job job, const txf_flow *flow,
+                                        int stride, txf_error *error) {
+    const txf_subdomain *subdomain = flow->subdomain;
+    job.device = subdomain->device;
+    job.together = trial->together ? trial->together : subdomain->ranks;
+    job.meter = trial->meter;
+    job.warm = trial->warm;
+    while (trial->section && flow->steps < TXF_SECTION_STEPS && !error->status) job.step(job.context, error);
+    if (trial->section && !error->status)
+        txf_flow_read(flow, txf_benchmark_section(subdomain), SAMPLE_CHANNELS, trial->section, error);
+
+    double cells = (double)txf_box_cells(subdomain->domain.box);
+    double bytes =
+        2.0 * (subdomain->precision == TXF_FLOAT16 ? 2 : 4) * txf_state_channels(subdomain->storage);
+    txf_benchmark_result outcome = {.timing = txf_job_time(&job, error)};
+    outcome.steps = flow->steps;
+    outcome.flow = txf_rate_of(outcome.timing, cells * stride, bytes + 1); // the cell's kind is a byte
+    if (trial->with_copy && !error->status) {
+        outcome.copy = txf_copy_rate(job, &(txf_copy){flow->state, flow->spare, false}, cells, error);
+        outcome.share = outcome.flow.gigabytes / outcome.copy.gigabytes;
+    }
+    return outcome;
+}
+
+// ---- The shear wave
+
+static double wave_at(const txf_setup *setup, int z) {
+    return AMPLITUDE * sin(2 * M_PI * (z + 0.5) / setup->cells[2]);
+}
+
+// The relative error of the velocity along each block's diagonal.
+static double wave_error(const txf_flow *flow, txf_error *error) {
+    const txf_subdomain *subdomain = flow->subdomain;
+    const txf_setup *setup = subdomain->setup;
+    double k = 2 * M_PI / setup->cells[2], decay = exp(-setup->viscosity * k * k * (double)(flow->steps - 1)),
+           sums[2] = {0};
+    for (int i = 0, slices = txf_box_size(subdomain->block, 2); i < slices; i++) {
+        txf_box cell = {0};
+        for (int axis = 0; axis < 3; axis++) {
+            int place = subdomain->block.lo[axis] + i * txf_box_size(subdomain->block, axis) / slices;
+            cell = txf_box_slab(cell, axis, place, place + 1);
+        }
+        float observed[SAMPLE_CHANNELS];
+        if (!txf_flow_read(flow, cell, SAMPLE_CHANNELS, observed, error)) return NAN;
+        sums[0] += pow((double)observed[OBSERVED_VELOCITY] - decay * wave_at(setup, cell.lo[2]), 2);
+        sums[1] += pow(wave_at(setup, cell.lo[2]), 2);
+    }
+    subdomain->ranks->reduce(subdomain->ranks, TXF_SUM, sums, 2, error);
+    return sqrt(sums[0] / sums[1]);
+}
+
+static bool perturb(txf_flow *flow, txf_error *error) {
+    txf_kernel_options kernel = {"perturb", .switches = {txf_subdomain_storage_switch(flow->subdomain)},
+                                 .parameter_bytes = sizeof(Factor)};
+    txf_pass *pass = txf_pass_create(
+        flow->registry, (txf_pass_options){kernel, {&flow->spare, &flow->flags}, &flow->state}, error);
+    txf_pass_run(pass, flow->subdomain->block, &(Factor){(float)NOISE}, error);
+    return txf_flow_restart(flow, 0, error);
+}
+
+static bool step_flow(void *flow, txf_error *error) { return txf_flow_step(flow, error); }
+
+txf_benchmark_result txf_benchmark_wave(const txf_benchmark *trial, txf_error *error) {
+    // The wave is a wind that rises in one step, so the host need not write the lattice.
+    txf_subdomain subdomain = *trial->subdomain;
+    txf_setup setup = *subdomain.setup;
+    double *wave = txf_allocate((size_t)setup.cells[2], sizeof *wave, error);
+    for (int z = 0; wave && z < setup.cells[2]; z++) wave[z] = wave_at(&setup, z);
+    setup.profile = wave;
+    setup.heading[0] = 1;
+    setup.ramp_steps = 1;
+    subdomain.setup = &setup;
+
+    txf_benchmark_result outcome = {0};
+    txf_registry registry;
+    txf_flow *flow = txf_flow_create(&subdomain, &registry, error);
+    if (txf_subdomain_agree(&subdomain, error) && flow && perturb(flow, error))
+        outcome = txf_benchmark_flow(trial, (txf_job){.step = step_flow, .context = flow}, flow, 1, error);
+    if (flow && !error->status) outcome.wrong = wave_error(flow, error);
+    if (!(outcome.wrong < 0.02))
+        txf_error_set(error, TXF_FAILED, "the result is wrong: a shear wave is off by %.2g of its amplitude",
+                      outcome.wrong);
+    txf_registry_clear(&registry);
+    free(wave);
+    return outcome;
+}

@@ -1,0 +1,112 @@
+#include "core/simulation/case_outputs.h"
+
+#include "core/io/convergence.h"
+#include "core/io/fields.h"
+#include "core/io/tables.h"
+#include "core/io/vtk.h"
+#include "core/plot/maps.h"
+#include "core/plot/report.h"
+#include "core/simulation/downsample.h"
+
+static const double MAX_VIEW_POINTS = 4e6;
+
+json_t *txf_case_output_names(const txf_case *c) {
+    const struct {
+        const char *name;
+        bool written;
+    } files[] = {{"case.yaml", true},
+                 {"probes.csv", true},
+                 {"probe_series.csv", true},
+                 {"forces.csv", !txf_geometry_is_empty(&c->geometry)},
+                 {"final.vtkhdf", c->write_fields},
+                 {"mean.vtkhdf", c->write_fields},
+                 {TXF_SERIES_INDEX, c->series_every > 0},
+                 {TXF_VIEW_NAME, c->write_report},
+                 {"report.html", c->write_report},
+                 {TXF_CHECKPOINT_NAME, c->write_checkpoints}};
+    json_t *names = json_array();
+    for (int i = 0; i < TXF_COUNT(files); i++)
+        if (files[i].written) json_array_append_new(names, json_string(files[i].name));
+    txf_output_name_maps(c, names);
+    return names;
+}
+
+double txf_case_output_bytes(const txf_simulation *simulation) {
+    double bytes = txf_checkpoint_bytes(simulation->solver);
+    for (int mean = 0; mean < 2 && simulation->model->c->write_fields; mean++)
+        bytes += txf_case_fields_bytes(simulation->model, simulation->solver, mean);
+    return bytes;
+}
+
+static void check_mach_number(const txf_model *model, double fastest) {
+    double mach = fastest / (double)SOUND_SPEED;
+    if (mach > 0.4)
+        txf_case_warn(model->c,
+                      "the flow reached %.3g m/s, which is Mach %.2f on the lattice, so compressibility "
+                      "spoils the result there; are the solids blocking the domain?",
+                      fastest * model->speed_unit, mach);
+}
+
+// The small files come first, since they may still fit on a disk that the fields fill.
+bool txf_case_write_results(txf_simulation *simulation, const char *folder, txf_error *error) {
+    txf_summary *summary = &simulation->summary;
+    const txf_model *model = simulation->model;
+    txf_solver *solver = simulation->solver;
+    if (!txf_solver_finish(solver, error)) return false;
+    check_mach_number(model, txf_solver_stability(solver)->fastest);
+    summary->standard_errors[0] = summary->standard_errors[1] = NAN;
+    if (model->setup.force_stride) txf_mean_force(model, solver, summary->force);
+    summary->probes = txf_read_at_probes(model, solver, error);
+    summary->settled = summary->probes && txf_solver_hash(solver, &summary->hash, error) &&
+                       txf_solver_budget(solver, &summary->budget, error);
+    return summary->settled &&
+           (summary->subdomain->ranks->rank != 0 ||
+            txf_output_probe_means(model->c, summary->probes, folder, error)) &&
+           txf_output_series(model, solver, folder, error) &&
+           txf_output_maps(model, solver, folder, summary->standard_errors, error) &&
+           txf_check_convergence(summary, solver, error) &&
+           (!model->c->write_fields ||
+            (txf_case_fields_write(model, solver, true, 1, txf_path_join(folder, "mean.vtkhdf"), error) &&
+             txf_case_fields_write(model, solver, false, 1, txf_path_join(folder, "final.vtkhdf"), error)));
+}
+
+// ---- The report
+
+static void warn_of_no_picture(const txf_simulation *simulation, const txf_error *error) {
+    if (error->status) txf_case_warn(simulation->model->c, "there is no picture in 3D: %s", error->message);
+}
+
+// A release that has all but left is shown by its peak.
+static bool shows_peak(const txf_simulation *simulation) {
+    const txf_budget *budget = &simulation->summary.budget;
+    return simulation->model->setup.statistics[TXF_CONCENTRATION_PEAK] &&
+           txf_case_has_finite_release(simulation->model->c) && budget->in_domain < 0.05 * budget->released;
+}
+
+txf_volume txf_case_gather_view(const txf_simulation *simulation) {
+    const txf_model *model = simulation->model;
+    txf_downsample downsample = {
+        simulation->solver, txf_grid_for(&model->c->frame, 1, MAX_VIEW_POINTS, TXF_USUAL_SIDE),
+        model->speed_unit, .tracer = shows_peak(simulation) ? "peak" : "concentration"};
+    txf_volume volume = {0};
+    txf_error error = {0};
+    if (!txf_downsample_take(&downsample, &volume, &error)) {
+        free(volume.points);
+        volume.points = NULL;
+    }
+    txf_downsample_free(&downsample);
+    warn_of_no_picture(simulation, &error);
+    return volume;
+}
+
+void txf_case_write_report(const txf_simulation *simulation, const txf_volume *volume, txf_draw_view *draw,
+                           txf_run_folder *folder) {
+    txf_error drawing = {0}, writing = {0};
+    if (volume->points)
+        draw(simulation, volume, shows_peak(simulation) ? "Peak concentration so far" : NULL,
+             txf_path_join(folder->staging.path.text, TXF_VIEW_NAME).text, &drawing);
+    warn_of_no_picture(simulation, &drawing);
+    if (!txf_run_folder_publish(folder, &writing) ||
+        !txf_report_write(&simulation->summary, simulation->solver, folder, &writing))
+        txf_case_warn(simulation->model->c, "there is no report: %s", writing.message);
+}

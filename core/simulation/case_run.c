@@ -1,0 +1,215 @@
+#include "core/simulation/case_run.h"
+
+#include <unistd.h>
+
+#include "core/base/host.h"
+#include "core/io/fields.h"
+#include "core/io/tables.h"
+#include "core/simulation/show.h"
+
+typedef struct case_run {
+    txf_run run;
+    txf_simulation *simulation;
+    const txf_viewer *viewer;
+    txf_draw_view *draw;
+    txf_volume volume;   // for the report's picture
+    txf_error unsaved;   // why the last checkpoint could not be written
+    int recorded_events; // in the folder's case
+    double next_record;  // on the host's clock
+} case_run;
+
+static bool is_root(const case_run *r) { return r->run.ranks->rank == 0; }
+
+static bool publish_case(case_run *r, txf_error *error) {
+    r->recorded_events = r->simulation->model->event_count;
+    return txf_tree_write(r->simulation->model->c->tree, txf_path_join(r->run.staging.text, "case.yaml").text,
+                          error) &&
+           txf_run_folder_publish(&r->run.folder, error);
+}
+
+// A checkpoint that cannot be written stops nothing.
+static bool write_checkpoint(case_run *r, txf_error *error) {
+    txf_simulation *s = r->simulation;
+    if (!s->model->c->write_checkpoints) return true;
+    if (!txf_solver_check(s->solver, error)) return false;
+    double began = txf_host_seconds();
+    r->unsaved = (txf_error){0};
+    if (txf_checkpoint_write(s->model, s->solver, r->run.staging.text, &r->unsaved) && is_root(r))
+        txf_run_folder_publish(&r->run.folder, &r->unsaved);
+    txf_monitor_note_save(&r->run.monitor, txf_checkpoint_bytes(s->solver), began);
+    if (!r->unsaved.status) r->run.control.saved = s->steps;
+    r->run.control.save = false;
+    return r->run.ranks->agree(r->run.ranks, error);
+}
+
+// ---- The loop's hooks
+
+static bool step(void *self, txf_error *error) {
+    case_run *r = self;
+    if (r->run.options->wall_time >= 0) r->run.monitor.bytes_to_write = txf_case_output_bytes(r->simulation);
+    return txf_simulation_advance(r->simulation, error);
+}
+
+static bool check_stability(void *self, txf_error *error) {
+    return txf_solver_check(((case_run *)self)->simulation->solver, error);
+}
+
+static bool write_fields(void *self, txf_path path, txf_error *error) {
+    const txf_simulation *s = ((case_run *)self)->simulation;
+    return check_stability(self, error) &&
+           txf_case_fields_write(s->model, s->solver, false, s->model->c->series_stride, path, error);
+}
+
+static bool save(void *self, txf_error *error) {
+    case_run *r = self;
+    if (!write_checkpoint(r, error)) return false;
+    if (r->unsaved.status)
+        txf_case_warn(r->simulation->model->c, "the run goes on without a checkpoint at step %lld: %s",
+                      (long long)r->run.step, r->unsaved.message);
+    txf_simulation_show_warnings(r->simulation);
+    return true;
+}
+
+// The page's steering is written into the folder's case, but not so often that a long case slows the run. A
+// failure is passed over, since the case is written once more at the end.
+static void record_steering(case_run *r) {
+    enum { SHARE_OF_TIME = 20 };
+    double began = txf_host_seconds();
+    if (!is_root(r) || r->recorded_events == r->simulation->model->event_count || began < r->next_record)
+        return;
+    publish_case(r, &(txf_error){0});
+    r->next_record = began + SHARE_OF_TIME * (txf_host_seconds() - began);
+}
+
+// Returns when the page lets the run go on. The time of a pause counts for no speed.
+static bool poll_viewer(void *self, txf_error *error) {
+    enum { NAP = 5000 }; // microseconds
+    case_run *r = self;
+    txf_run *run = &r->run;
+    txf_run_control *control = &run->control;
+    if (run->monitor.synced_at != run->step && run->step < control->hold_at) return true;
+    for (double began = txf_host_seconds();;) {
+        control->celsius = run->monitor.hottest;
+        if (!r->viewer->poll(r->viewer->self, control, error) || (control->save && !save(r, error)))
+            return false;
+        record_steering(r);
+        if (run->step < control->hold_at || run->step == control->last || run->monitor.stop) break;
+        usleep(NAP);
+        double now = txf_host_seconds();
+        run->progress.began += now - began;
+        run->monitor.started += now - began;
+        began = now;
+        if (!txf_monitor_sync(&run->monitor, run->step, error)) return false;
+    }
+    run->progress.last = control->last;
+    return true;
+}
+
+// ---- Before and after the loop
+
+static bool begin(case_run *r, txf_error *error) {
+    txf_simulation *s = r->simulation;
+    txf_simulation_show(s);
+    if (!txf_simulation_start(s, error)) return false;
+    if (r->run.options->resume) printf("Resumed   at step %lld\n", (long long)s->steps);
+    txf_catch_signals();
+    if (r->viewer) r->viewer->start(r->viewer->self, s, error);
+    s->summary.status = "running";
+    s->summary.first_step = s->summary.steps = s->steps;
+    if (r->run.ranks->agree(r->run.ranks, error) &&
+        txf_run_begin(&r->run, s->steps, txf_summary_json(&s->summary), error) && is_root(r))
+        publish_case(r, error);
+    return r->run.ranks->agree(r->run.ranks, error);
+}
+
+// The checkpoint comes first: after a signal there may be time for nothing else, and there is none to draw.
+static void write_results(case_run *r, txf_error *error) {
+    txf_simulation *s = r->simulation;
+    const txf_registry *registry = txf_solver_registry(s->solver);
+    if (write_checkpoint(r, error) && txf_case_write_results(s, r->run.staging.text, error) &&
+        txf_run_draw_textures(&r->run, txf_registry_slot(registry, "flow"), error) &&
+        txf_run_draw_textures(&r->run, txf_registry_slot(registry, "concentration"), error) &&
+        s->model->c->write_report && !r->run.monitor.stop)
+        r->volume = txf_case_gather_view(s);
+}
+
+// The results are safe in the folder before the picture is drawn, in case a driver crashes over that.
+static bool publish_results(case_run *r, txf_error *error) {
+    txf_simulation *s = r->simulation;
+    txf_run_folder *folder = &r->run.folder;
+    txf_case *c = s->model->c;
+    bool complete = !error->status;
+    if (r->viewer) publish_case(r, error);
+    txf_run_folder_publish_series(folder, r->run.zero, r->run.dt, error);
+    s->summary.status = txf_run_status(&r->run, s->model->steps, error);
+    s->summary.message = error->status ? error->message : NULL;
+    if (txf_run_folder_end(folder, txf_summary_json(&s->summary), false, error) && c->write_report)
+        txf_case_write_report(s, &r->volume, r->draw, folder);
+    if (folder->displaced.text[0])
+        txf_case_warn(c, "%s/%s has that name because a file of yours has its usual one", r->run.options->out,
+                      folder->displaced.text);
+    txf_simulation_show_warnings(s);
+    return txf_run_folder_end(folder, txf_summary_json(&s->summary), complete && !error->status, error) &&
+           !error->status;
+}
+
+static void show_outcome(const txf_summary *summary, const char *out) {
+    const double *errors = summary->standard_errors, taken = (double)(summary->steps - summary->first_step);
+    if (errors[0] >= 0) printf("Errors    of the means, typically: %.1f%% of the speed", 100 * errors[0]);
+    if (errors[0] >= 0)
+        printf(errors[1] >= 0 ? ", and %.1f%% of the concentration\n" : "\n", 100 * errors[1]);
+    printf("%.0f steps took %.1f s, %.4g ms each. The results are in %s\n", taken, summary->seconds,
+           1e3 * summary->seconds / fmax(taken, 1), out);
+}
+
+// The summary is written whatever has happened.
+static void conclude(case_run *r, txf_error *error) {
+    txf_simulation *s = r->simulation;
+    const txf_run *run = &r->run;
+    const char *out = run->options->out;
+    if (txf_placement_read_sensors(&s->placement, error) && r->unsaved.status && is_root(r))
+        txf_error_set(error, TXF_FAILED, "the results are in %s, but there is no new checkpoint: %s", out,
+                      r->unsaved.message);
+    if (run->step < run->control.last)
+        txf_error_set(error, TXF_INTERRUPTED, "stopped by %s at step %lld; the results so far are in %s%s",
+                      run->monitor.stop, (long long)run->step, out,
+                      s->model->c->write_checkpoints ? ", and --resume goes on" : "");
+    run->ranks->agree(run->ranks, error);
+    if (error->status == TXF_DIVERGED) txf_output_series(s->model, s->solver, run->staging.text, error);
+    if (is_root(r) && publish_results(r, error)) show_outcome(&s->summary, out);
+}
+
+bool txf_case_run(txf_simulation *simulation, const txf_run_options *options, const txf_viewer *viewer,
+                  txf_draw_view *draw, txf_error *error) {
+    const txf_model *model = simulation->model;
+    const txf_subdomain *subdomain = &simulation->placement.subdomain;
+    if (simulation->placement.idle) {
+        txf_catch_signals();
+        return true;
+    }
+    case_run r = {.simulation = simulation, .viewer = viewer, .draw = draw};
+    r.run = (txf_run){
+        options,
+        {&r, step, check_stability, write_fields, save, viewer ? poll_viewer : NULL},
+        subdomain->ranks,
+        subdomain->device,
+        (double)txf_box_cells(subdomain->domain.box),
+        model->dt,
+        model->setup.spin_up_steps,
+        model->series_stride,
+        model->checkpoint_stride,
+        .control = {options->steps >= 0 && options->steps < model->steps ? options->steps : model->steps,
+                    INT64_MAX, .saved = -1}};
+    bool begun =
+        txf_run_open(&r.run, &model->c->inputs, txf_case_output_names(model->c), error) && begin(&r, error);
+    bool ended = begun && txf_run_loop(&r.run, error);
+    if (viewer) viewer->stop(viewer->self);
+    simulation->summary.steps = r.run.step;
+    simulation->summary.seconds = r.run.seconds;
+    txf_simulation_explain(simulation, error);
+    if (ended) write_results(&r, error);
+    if (begun) conclude(&r, error);
+    txf_run_folder_close(&r.run.folder);
+    free(r.volume.points);
+    return error->status == TXF_OK;
+}

@@ -1,0 +1,47 @@
+#include "core/simulation/context.h"
+
+#include <stdlib.h>
+
+#include "core/device/choose.h"
+#include "core/device/self_test.h"
+#include "core/parallel/partition.h"
+#include "core/program/lattice.h"
+
+bool txf_context_start(txf_context *context, txf_error *error) {
+    if (context->ranks) return error->status == TXF_OK;
+    const txf_compute_options *options = &context->options;
+    if (!context->device)
+        context->device = txf_device_choose(context->backends, options->backend ? options->backend : "auto",
+                                            options->device, context->world->local_rank, error);
+    if (context->device && (context->is_dry_run || txf_self_test(context->device, TXF_FLOAT32, error)))
+        context->ranks = txf_rank_info_gather(context->world, context->device, error);
+    return context->world->agree(context->world, error);
+}
+
+void txf_context_stop(txf_context *context) {
+    free(context->ranks);
+    if (!context->is_dry_run) txf_device_close(context->device);
+}
+
+static const txf_communicator *decompose(const txf_context *context, const txf_domain *domain,
+                                         txf_error *error) {
+    const txf_communicator *world = context->world;
+    txf_team_options team = {0};
+    if (!txf_partition_agree(world, context->options.blocks, domain, team.partition.blocks, error))
+        return NULL;
+    if (world->size == 1) return &txf_single_rank;
+    if (team.partition.blocks[0] < 0) team.partition = txf_partition_choose(domain, world->size, NULL);
+    if (txf_partition_size(&team.partition) < world->size)
+        txf_error_set(error, TXF_BAD_INPUT, "the lattice is too small to cut into %d blocks; start %d ranks",
+                      world->size, txf_partition_size(&team.partition));
+    return world->form_team(world, &team, error);
+}
+
+txf_lattice *txf_context_lattice(txf_context *context, const int cells[3], txf_error *error) {
+    if (!txf_context_start(context, error) || !txf_lattice_check_size(cells, error)) return NULL;
+    const txf_communicator *team =
+        decompose(context, &(txf_domain){.box = txf_box_of_size(cells[0], cells[1], cells[2])}, error);
+    txf_lattice *lattice = team ? txf_lattice_make(context->device, team, cells, error) : NULL;
+    if (!lattice) txf_team_disband(team, error);
+    return lattice;
+}

@@ -1,0 +1,73 @@
+#include "core/simulation/progress.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "core/base/box.h"
+#include "core/base/host.h"
+
+txf_progress txf_progress_begin(int64_t first, int64_t last, double cells, double dt) {
+    double now = txf_host_seconds();
+    // mpirun gives its ranks a terminal, even when its own output goes to a log.
+    return (txf_progress){.first = first,
+                          .last = last,
+                          .celsius = NAN,
+                          .cells = cells,
+                          .dt = dt,
+                          .on_terminal = isatty(STDOUT_FILENO) && !getenv("OMPI_COMM_WORLD_SIZE"),
+                          .began = now,
+                          .shown = now};
+}
+
+// A line that wrapped could not be redrawn, so the bar takes what the text leaves of the terminal's width.
+static void draw_bar(double done, const char *text, int length) {
+    struct winsize window = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    int columns = window.ws_col ? window.ws_col - 1 : 79, width = txf_min(columns - length - 3, 30);
+    fputs("\r", stdout);
+    if (width > 4) {
+        putchar('[');
+        for (int i = 0; i < width; i++) putchar(i < done * width ? '#' : '-');
+        fputs("] ", stdout);
+    }
+    printf("%.*s\033[K", columns, text);
+    fflush(stdout);
+}
+
+static void show(const txf_progress *progress, int64_t step, double elapsed) {
+    double done = step < progress->last ? (double)step / (double)progress->last : 1,
+           taken = (double)(step - progress->first);
+    double mlups = progress->cells * taken / elapsed / 1e6;
+    long left = taken > 0 ? lround(elapsed * (double)(progress->last - step) / taken) : 0;
+    char text[160];
+    char time[32] = "";
+    if (progress->dt > 0)
+        snprintf(time, sizeof time, "  %.4g s", (double)(step - progress->zero) * progress->dt);
+    int length = snprintf(text, sizeof text, "%3.0f%%  step %lld%s  %.*f MLUPS  %ld:%02ld:%02ld left",
+                          floor(100 * done), (long long)step, time, mlups < 100, mlups, left / 3600,
+                          left / 60 % 60, left % 60);
+    if (isfinite(progress->celsius))
+        length += snprintf(text + length, sizeof text - (size_t)length, "  %.0f C", progress->celsius);
+    if (progress->on_terminal)
+        draw_bar(done, text, length);
+    else
+        puts(text);
+}
+
+void txf_progress_update(txf_progress *progress, int64_t step) {
+    double now = txf_host_seconds(), elapsed = now - progress->began;
+    // A log gets a line every 5 s at first, and fewer as the run grows long.
+    if (now - progress->shown < (progress->on_terminal ? 0.2 : fmin(fmax(elapsed / 10, 5), 300))) return;
+    progress->shown = now;
+    show(progress, step, elapsed);
+}
+
+double txf_progress_end(txf_progress *progress, int64_t step) {
+    double elapsed = txf_host_seconds() - progress->began;
+    show(progress, step, elapsed);
+    if (progress->on_terminal) putchar('\n');
+    return elapsed;
+}

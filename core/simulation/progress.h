@@ -1,0 +1,22 @@
+// How far a run has come: a bar that is redrawn on a terminal, or a line now and then in a log.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct txf_progress {
+    int64_t first, last;
+    int64_t zero;     // the step at t = 0
+    double cells, dt; // the second is 0 where steps have no length
+    double celsius;   // of the hottest GPU, or NaN; the caller keeps it up to date
+    bool on_terminal;
+    double began, shown; // on the host's clock
+} txf_progress;
+
+txf_progress txf_progress_begin(int64_t first, int64_t last, double cells, double dt);
+
+// Cheap enough to call at every step.
+void txf_progress_update(txf_progress *progress, int64_t step);
+
+// Shows the last state, and returns the seconds since the beginning.
+double txf_progress_end(txf_progress *progress, int64_t step);

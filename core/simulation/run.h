@@ -1,0 +1,69 @@
+// The run loop, for cases and for users' programs: it steps, shows progress, writes series and checkpoints
+// when they are due, and stops when it is asked to. All ranks make each call.
+#pragma once
+
+#include "core/io/folder.h"
+#include "core/simulation/monitor.h"
+#include "core/simulation/progress.h"
+
+typedef struct txf_run_options {
+    const char *out, *command; // the run's folder, and the command line for its summary
+    bool overwrite, resume, trace;
+    int64_t steps;           // at which to stop, or negative
+    double began, wall_time; // of the program, on the host's clock; and its limit in seconds, or negative
+} txf_run_options;
+
+// What the run tells a live page, and what the page asks of it.
+typedef struct txf_run_control {
+    int64_t last;    // the step to stop at
+    int64_t hold_at; // and to pause at
+    int64_t saved;   // of the last checkpoint, or -1
+    double celsius;
+    bool save;
+} txf_run_control;
+
+// What is being run. Each function gets `self`, and the last two may be NULL.
+typedef struct txf_run_hooks {
+    void *self;
+    bool (*step)(void *self, txf_error *error);
+    bool (*wait)(void *self, txf_error *error); // for the last step's work
+    bool (*write_fields)(void *self, txf_path path, txf_error *error);
+    bool (*save)(void *self, txf_error *error);     // a checkpoint
+    bool (*interact)(void *self, txf_error *error); // after each step
+} txf_run_hooks;
+
+// Start with the members above the blank line, and zeros.
+typedef struct txf_run {
+    const txf_run_options *options;
+    txf_run_hooks hooks;
+    const txf_communicator *ranks;
+    txf_device *device;
+    double cells, dt;                         // the second is 0 where steps have no length
+    int64_t zero;                             // the step at t = 0
+    int64_t series_stride, checkpoint_stride; // 0 for no series, and to go by the wall clock
+    txf_run_control control;
+
+    int64_t step;
+    double seconds;        // in the loop
+    txf_path staging;      // where the ranks write
+    txf_run_folder folder; // only on rank 0
+    txf_monitor monitor;
+    txf_progress progress;
+} txf_run;
+
+// Locks the folder, and changes nothing in it. It takes over the names of the files that the run may write.
+bool txf_run_open(txf_run *run, const txf_inputs *inputs, json_t *names, txf_error *error);
+
+// Writes the first summary, which it takes over.
+bool txf_run_begin(txf_run *run, int64_t step, json_t *summary, txf_error *error);
+
+// Adds the present fields to the series.
+bool txf_run_write_series(txf_run *run, txf_error *error);
+
+bool txf_run_loop(txf_run *run, txf_error *error);
+
+// For the summary. `planned` are the steps of the case or the program.
+const char *txf_run_status(const txf_run *run, int64_t planned, const txf_error *error);
+
+// With --trace, rank 0 draws a field's textures. Accepts NULL.
+bool txf_run_draw_textures(const txf_run *run, txf_field *const *slot, txf_error *error);

@@ -1,0 +1,15 @@
+// What is about to run, and on what, as the commands print it.
+#pragma once
+
+#include "core/program/lattice.h"
+#include "core/simulation/simulation.h"
+
+void txf_placement_show(const txf_placement *placement);
+void txf_simulation_show(txf_simulation *simulation);
+
+// Prints those that have not been printed yet.
+void txf_simulation_show_warnings(txf_simulation *simulation);
+
+// For a user's lattice: printed, and as the first keys of a summary.
+void txf_lattice_show(const txf_lattice *lattice);
+json_t *txf_lattice_describe(const txf_lattice *lattice);

@@ -1,0 +1,12 @@
+// --show-source: the kernels' text as each back end would compile it.
+#pragma once
+
+#include "core/simulation/context.h"
+
+// Makes the kernels that are to be shown.
+typedef bool txf_make_kernels(const void *subject, txf_context *context, txf_error *error);
+
+// For the back end that the context's options name, or else for each. Nothing is compiled, so cuda needs no
+// GPU.
+bool txf_show_source(const txf_context *context, txf_make_kernels *make, const void *subject,
+                     txf_error *error);

@@ -1,0 +1,149 @@
+#include "core/simulation/simulation.h"
+
+#include "core/base/hash.h"
+#include "core/base/host.h"
+#include "core/case/guidelines.h"
+#include "core/case/model_build.h"
+#include "core/case/signature.h"
+#include "core/case/steering.h"
+
+static txf_model *load_model(const txf_checkpoint *checkpoint, const txf_simulation_options *options,
+                             txf_error *error) {
+    txf_earlier_case earlier = checkpoint ? txf_checkpoint_case(checkpoint) : (txf_earlier_case){0};
+    txf_case *c =
+        txf_case_open(options->path, options->text, options->settings, checkpoint ? &earlier : NULL, error);
+    if (!c || checkpoint || !options->is_live || txf_case_add_tracer(c, error))
+        return txf_model_outline(c, error);
+    txf_case_destroy(c);
+    return NULL;
+}
+
+// Of all that decides which messages the ranks exchange. Each rank reads the case for itself.
+static uint64_t hash_of_input(const txf_model *model, const txf_simulation_options *options) {
+    const txf_setup *setup = &model->setup;
+    const txf_case *c = model->c;
+    json_t *signature = txf_model_signature(model);
+    char *text = json_dumps(signature, 0);
+    int64_t rest[] = {model->steps,         model->checkpoint_stride,
+                      model->series_stride, setup->mean_from,
+                      setup->mean_stride,   setup->probe_stride,
+                      c->map_count,         c->write_fields,
+                      c->write_checkpoints, c->write_report,
+                      c->series_stride,     c->event_count,
+                      options->steps,       options->resume_from != NULL,
+                      options->is_live};
+    uint64_t hash = txf_mix(text ? txf_hash_bytes(text, strlen(text)) : 0) ^
+                    txf_hash_bytes(rest, sizeof rest) ^ txf_hash_bytes(c->statistics, sizeof c->statistics);
+    free(text);
+    json_decref(signature);
+    return hash;
+}
+
+static bool check_series_fits(const txf_model *model, txf_error *error) {
+    double needed = txf_model_series_bytes(model), room = txf_host_memory() / 2; // it is copied as it grows
+    return needed <= room || txf_fail(error, TXF_NO_DEVICE,
+                                      "the series of %d probes needs %.3g GB of host memory, and there is "
+                                      "room for %.3g GB. An output.probes.every of %.2g s would fit",
+                                      model->c->probe_count, needed / 1e9, room / 1e9,
+                                      1.2 * (double)model->setup.probe_stride * model->dt * needed / room);
+}
+
+static bool build_model(txf_simulation *simulation, txf_error *error) {
+    txf_model *model = simulation->model;
+    const txf_checkpoint *checkpoint = simulation->checkpoint;
+    const txf_communicator *ranks = simulation->placement.subdomain.ranks;
+    txf_solid_stats stats;
+    if (!txf_model_voxelize(model, error) || !txf_model_measure_solids(model, ranks, &stats, error) ||
+        (checkpoint && !txf_checkpoint_adopt_solids(checkpoint, model, ranks, &stats, error)) ||
+        !txf_model_place_points(model, error))
+        return false;
+    simulation->summary.solid_volume = stats.volume * pow(model->c->frame.cell, 3);
+    txf_model_check_guidelines(model, &stats);
+    return !checkpoint || txf_checkpoint_match(checkpoint, model, error);
+}
+
+bool txf_simulation_plan(txf_simulation *simulation, txf_context *context,
+                         const txf_simulation_options *options, txf_error *error) {
+    txf_placement *placement = &simulation->placement;
+    if (options->resume_from) simulation->checkpoint = txf_checkpoint_open(options->resume_from, error);
+    if (simulation->checkpoint)
+        placement->precision = (txf_format)txf_checkpoint_precision(simulation->checkpoint);
+    txf_model *model = simulation->model =
+        error->status ? NULL : load_model(simulation->checkpoint, options, error);
+    if (!model || !txf_ranks_check_same(context->world, hash_of_input(model, options), "runs", error) ||
+        !txf_placement_begin(placement, context, model->setup.bgk, error) ||
+        !txf_placement_decompose(placement, &model->setup, error))
+        return false;
+    if (placement->idle) return true;
+    int computing = placement->subdomain.ranks->size;
+    if (computing < context->world->size)
+        txf_case_warn(model->c,
+                      "the lattice is too small to cut into %d blocks, so only %d of the ranks compute",
+                      context->world->size, computing);
+    simulation->summary = (txf_summary){.model = model,
+                                        .subdomain = &placement->subdomain,
+                                        .members = context->ranks,
+                                        .shares = placement->blocks,
+                                        .command = options->command,
+                                        .solid_volume = -1};
+    return txf_placement_check_fit(placement, model->c->frame.cell, error) &&
+           check_series_fits(model, error) && build_model(simulation, error);
+}
+
+bool txf_simulation_plan_setup(txf_simulation *simulation, txf_context *context, const txf_setup *setup,
+                               txf_error *error) {
+    txf_placement *placement = &simulation->placement;
+    return txf_placement_begin(placement, context, setup->bgk, error) &&
+           txf_placement_decompose(placement, setup, error) &&
+           (placement->idle || txf_placement_check_fit(placement, 0, error));
+}
+
+bool txf_simulation_steer(txf_simulation *simulation, txf_error *error) {
+    return !simulation->model || (txf_steering_apply(simulation->model, simulation->steps, error) &&
+                                  txf_solver_open_faces(simulation->solver, error));
+}
+
+bool txf_simulation_start(txf_simulation *simulation, txf_error *error) {
+    if (simulation->placement.idle) return true;
+    simulation->solver = txf_solver_create(&simulation->placement.subdomain, error);
+    if (!simulation->solver || (simulation->checkpoint &&
+                                !txf_checkpoint_restore(simulation->checkpoint, simulation->solver, error)))
+        return false;
+    txf_checkpoint_close(simulation->checkpoint); // a run is about to replace it
+    simulation->checkpoint = NULL;
+    simulation->steps = txf_solver_steps(simulation->solver);
+    return txf_simulation_steer(simulation, error);
+}
+
+bool txf_simulation_advance(txf_simulation *simulation, txf_error *error) {
+    simulation->steps++;
+    return !simulation->solver ||
+           (txf_solver_step(simulation->solver, error) && txf_simulation_steer(simulation, error));
+}
+
+void txf_simulation_explain(const txf_simulation *simulation, txf_error *error) {
+    if (error->status != TXF_DIVERGED || !simulation->model || !simulation->solver) return;
+    const txf_case *c = simulation->model->c;
+    const double *cell = txf_solver_stability(simulation->solver)->place;
+    double place[3];
+    txf_frame_to_world(&c->frame, cell, place);
+    const char *remedy =
+        c->bgk ? "Use fluid.collision: regularized, or a smaller cell"
+        : c->smagorinsky == 0
+            ? "At this Reynolds number, use fluid.turbulence: smagorinsky, or a smaller cell"
+            : "Leave more room between the solids and the faces, or raise fluid.turbulence.smagorinsky";
+    size_t used = strlen(error->message);
+    snprintf(error->message + used, sizeof error->message - used,
+             " (%.6g s), around (%.4g, %.4g, %.4g) m, which is cell (%.0f, %.0f, %.0f). %s",
+             txf_model_time_at(simulation->model, simulation->steps), place[0], place[1], place[2],
+             floor(cell[0]), floor(cell[1]), floor(cell[2]), remedy);
+}
+
+bool txf_simulation_end(txf_simulation *simulation, txf_error *error) {
+    txf_solver_destroy(simulation->solver);
+    bool ok = txf_placement_end(&simulation->placement, error);
+    free(simulation->summary.probes);
+    txf_model_destroy(simulation->model);
+    txf_checkpoint_close(simulation->checkpoint);
+    return ok;
+}

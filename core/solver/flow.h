@@ -1,0 +1,46 @@
+// The lattice Boltzmann flow on one block.
+#pragma once
+
+#include "core/solver/boundaries.h"
+#include "core/solver/state.h"
+#include "core/solver/wall_stress.h"
+
+// Other parts of the solver read the first six members, and add to the registry.
+typedef struct txf_flow {
+    const txf_subdomain *subdomain;
+    txf_registry *registry;
+    int64_t steps;    // taken so far
+    txf_field *state; // with its ghosts filled; across a cut, only with the populations that come in
+    txf_field *flags;
+    Fluid fluid;
+
+    txf_field *spare; // the state a step ago, which the next step overwrites
+    txf_pass *stream_collide;
+    txf_wall_stress ground;
+    txf_boundaries boundaries;
+    txf_halo *halo;
+    txf_region shell; // what is computed before the exchange starts
+    txf_box interior; // and during it
+} txf_flow;
+
+double txf_flow_bytes(const txf_subdomain *subdomain);
+
+// The fluid starts at rest. It starts the registry, which the caller clears, and belongs to it, as do all
+// parts that are made from it.
+txf_flow *txf_flow_create(const txf_subdomain *subdomain, txf_registry *registry, txf_error *error);
+
+bool txf_flow_step(txf_flow *flow, txf_error *error);
+
+// Gives every fluid cell, and every ghost beyond a slip or open face, the moments that `start` returns for
+// it.
+typedef Moments txf_flow_start(const void *context, const int cell[3]);
+bool txf_flow_set(txf_flow *flow, txf_flow_start *start, const void *context, txf_error *error);
+
+// Call it when the fluid extent of the state has been written, as it was after that many steps.
+bool txf_flow_restart(txf_flow *flow, int64_t steps, txf_error *error);
+
+// Writes each cell's density and velocity at OBSERVED_DENSITY and OBSERVED_VELOCITY of its `channels` floats.
+bool txf_flow_read(const txf_flow *flow, txf_box box, int channels, float *observed, txf_error *error);
+
+// The parameters of the kernels that observe this flow.
+Sampling txf_flow_sampling(const txf_flow *flow, double weight);

@@ -1,0 +1,27 @@
+// Time means of every cell and their standard errors, accumulated on the device.
+#pragma once
+
+#include "core/solver/statistic_fields.h"
+
+typedef struct txf_means {
+    const txf_flow *flow;
+
+    txf_field *field;   // with MEAN_CHANNELS channels
+    txf_field *batches; // kernels/batches.h gives its channels
+    txf_pass *update, *end_batch;
+    int64_t samples;
+    int64_t first_batch; // the number of samples at which the first batch begins
+} txf_means;
+
+double txf_means_bytes(const txf_subdomain *subdomain);
+
+txf_means *txf_means_create(txf_flow *flow, txf_error *error);
+
+// Times a quantity's second channel in `batches`, this is the square of the standard error of its mean. It is
+// NaN until there are enough batches.
+double txf_means_error_factor(const txf_means *means);
+
+bool txf_means_sample(txf_means *means, const txf_statistic_fields *statistics, txf_error *error);
+
+// Samples if the setup asks for it at the flow's present step.
+bool txf_means_sample_if_due(txf_means *means, const txf_statistic_fields *statistics, txf_error *error);

@@ -1,0 +1,249 @@
+#include "core/solver/plume.h"
+
+#include <stdlib.h>
+
+#include "core/solver/emitter.h"
+
+// The eddy viscosity over the eddy diffusivity: the usual value for a passive gas in the atmosphere.
+static const double TURBULENT_SCHMIDT = 0.7;
+
+// The cells along one open face, with what has left the domain from each.
+typedef struct outlet {
+    txf_field *left;
+    txf_pass *flux;
+    float normal[3];
+    bool is_open;
+} outlet;
+
+struct txf_plume {
+    txf_flow *flow;
+    txf_field *concentration, *spare, *transport, *ground;
+    txf_pass *derive, *advect, *release;
+    txf_halo *concentration_halo, *transport_halo;
+    outlet outlets[6];     // by axis, and then side
+    float least;           // concentration
+    int64_t time;          // in flow steps
+    bool begun;            // until something is released there is nothing to compute
+    double released, left; // the first is counted on rank 0, and the second on each block
+};
+
+// The limiter looks two cells upwind.
+static txf_layout concentration_layout(const txf_subdomain *subdomain) {
+    return txf_subdomain_layout(subdomain, 2, 1);
+}
+
+static txf_layout transport_layout(const txf_subdomain *subdomain) {
+    txf_layout layout = txf_subdomain_layout(subdomain, 1, 4);
+    layout.interleaved = true;
+    return layout;
+}
+
+static txf_layout ground_layout(const txf_subdomain *subdomain) {
+    return (txf_layout){.box = txf_box_footprint(subdomain->block), .channels = 1};
+}
+
+double txf_plume_bytes(const txf_subdomain *subdomain) {
+    txf_layout concentration = concentration_layout(subdomain), transport = transport_layout(subdomain),
+               ground = ground_layout(subdomain);
+    return 2 * txf_layout_bytes(subdomain->device, &concentration) +
+           txf_layout_bytes(subdomain->device, &transport) + txf_layout_bytes(subdomain->device, &ground);
+}
+
+bool txf_plume_prepare_outlet(txf_plume *plume, int axis, int side, txf_error *error) {
+    const txf_subdomain *subdomain = plume->flow->subdomain;
+    outlet *out = &plume->outlets[2 * axis + side];
+    if (out->flux || !txf_subdomain_face(subdomain, axis, side)) return true;
+    out->normal[axis] = side ? 1 : -1;
+    int layer = side ? subdomain->block.hi[axis] - 1 : subdomain->block.lo[axis];
+    txf_registry *registry = plume->flow->registry;
+    txf_layout layout = {.box = txf_box_slab(subdomain->block, axis, layer, layer + 1), .channels = 1};
+    if (!out->left)
+        txf_registry_add(registry, &out->left, (txf_declaration){"outflow", .layout = layout, .zeroed = true},
+                         error);
+    txf_kernel_options kernel = {"outflow_flux", .parameter_bytes = sizeof(OutflowFlux)};
+    out->flux = txf_pass_create(
+        registry,
+        (txf_pass_options){kernel, {&plume->concentration, &plume->transport, &out->left}, &out->left},
+        error);
+    return out->flux != NULL;
+}
+
+bool txf_plume_open(txf_plume *plume, int axis, int side, txf_error *error) {
+    const txf_face *face = txf_subdomain_face(plume->flow->subdomain, axis, side);
+    if (!face || (face->kind != TXF_INFLOW && face->kind != TXF_OUTFLOW)) return true;
+    return plume->outlets[2 * axis + side].is_open = txf_plume_prepare_outlet(plume, axis, side, error);
+}
+
+static bool create_ground(txf_plume *plume, txf_error *error) {
+    const txf_subdomain *subdomain = plume->flow->subdomain;
+    txf_layout layout = ground_layout(subdomain);
+    if (!txf_registry_add(plume->flow->registry, &plume->ground,
+                          (txf_declaration){"ground", .layout = layout, .zeroed = true}, error) ||
+        !subdomain->setup->ground)
+        return !error->status;
+    float *heights = txf_allocate(txf_box_cells(layout.box), sizeof *heights, error), *next = heights;
+    if (!heights) return false;
+    TXF_EACH_CELL(column, layout.box) {
+        *next++ = (float)subdomain->setup->ground[txf_box_index(subdomain->domain.box, column)];
+    }
+    bool ok = txf_field_write(plume->ground, layout.box, heights, error);
+    free(heights);
+    return ok;
+}
+
+static void create_passes(txf_plume *plume, txf_error *error) {
+    txf_flow *flow = plume->flow;
+    txf_field **c = &plume->concentration;
+    txf_kernel_options derive = {"transport", .switches = {txf_subdomain_storage_switch(flow->subdomain)},
+                                 .no_alias = true, .parameter_bytes = sizeof(Transport)};
+    txf_kernel_options advect = {"advect", .no_alias = true, .compact = true,
+                                 .parameter_bytes = sizeof(ScalarStep)};
+    txf_kernel_options release = {"source", .parameter_bytes = sizeof(SourceBox)};
+    plume->derive = txf_pass_create(
+        flow->registry, (txf_pass_options){derive, {&flow->state, &flow->flags, c}, &plume->transport},
+        error);
+    plume->advect = txf_pass_create(flow->registry,
+                                    (txf_pass_options){advect, {&plume->spare, &plume->transport}, c}, error);
+    plume->release = txf_pass_create(
+        flow->registry, (txf_pass_options){release, {c, &flow->flags, &plume->ground}, c}, error);
+}
+
+// Diffusion gives a plume ever thinner tails, which would soon make every cell worth computing. They are cut
+// where a million cells hold a millionth of what the weakest source gives in a step. A puff counts as if it
+// were spread over a long run. Under 1e-30, floats would lose their digits and slow a CPU a hundredfold.
+static float least_concentration(const txf_setup *setup) {
+    double least = setup->emitter_count ? 1e-6 * setup->threshold : 0;
+    for (const txf_emitter *e = setup->emitters; e < setup->emitters + setup->emitter_count; e++)
+        if (e->rate + e->puff > 0) least = fmin(least, 1e-12 * (e->rate + 1e-4 * e->puff));
+    return (float)fmax(least, 1e-30);
+}
+
+txf_plume *txf_plume_create(txf_flow *flow, txf_error *error) {
+    txf_plume *plume =
+        error->status ? NULL : txf_pool_allocate(&flow->registry->pool, 1, sizeof *plume, error);
+    if (!plume) return NULL;
+    const txf_subdomain *subdomain = flow->subdomain;
+    txf_registry *registry = flow->registry;
+    *plume = (txf_plume){flow, .least = least_concentration(subdomain->setup), .time = flow->steps};
+    txf_layout layout = concentration_layout(subdomain);
+    txf_registry_add(registry, &plume->concentration,
+                     (txf_declaration){"concentration", "kg/m3", layout, .zeroed = true, .in_hash = true,
+                                       .in_checkpoint = "concentration"},
+                     error);
+    txf_registry_add(registry, &plume->spare,
+                     (txf_declaration){"concentration", .layout = layout, .zeroed = true}, error);
+    txf_registry_add(registry, &plume->transport,
+                     (txf_declaration){"transport", .layout = transport_layout(subdomain), .zeroed = true},
+                     error);
+    create_ground(plume, error);
+    create_passes(plume, error);
+    plume->concentration_halo =
+        txf_halo_create(subdomain->ranks, registry, &subdomain->domain, &plume->concentration, NULL, error);
+    plume->transport_halo =
+        txf_halo_create(subdomain->ranks, registry, &subdomain->domain, &plume->transport, NULL, error);
+    for (int face = 0; face < 6 && !error->status; face++) txf_plume_open(plume, face / 2, face % 2, error);
+    return plume;
+}
+
+// ---- A step
+
+static bool derive_transport(txf_plume *plume, txf_error *error) {
+    const txf_flow *flow = plume->flow;
+    const Fluid *fluid = &flow->fluid;
+    Transport transport = {fluid->tau,
+                           fluid->smagorinsky,
+                           fluid->ax,
+                           fluid->ay,
+                           fluid->az,
+                           (float)flow->subdomain->setup->diffusivity,
+                           (float)(1 / TURBULENT_SCHMIDT)};
+    return txf_pass_run(plume->derive, txf_layout_extent(txf_field_layout(plume->transport)), &transport,
+                        error) &&
+           txf_halo_exchange(plume->transport_halo, error);
+}
+
+static bool advect(txf_plume *plume, float steps, txf_error *error) {
+    for (const outlet *out = plume->outlets; out < plume->outlets + TXF_COUNT(plume->outlets); out++)
+        if (out->is_open)
+            txf_pass_run(out->flux, txf_field_layout(out->left)->box,
+                         &(OutflowFlux){steps, out->normal[0], out->normal[1], out->normal[2]}, error);
+    txf_swap_fields(&plume->concentration, &plume->spare);
+    return txf_pass_run(plume->advect, plume->flow->subdomain->block, &(ScalarStep){steps, plume->least},
+                        error);
+}
+
+// What the emitter gives between two times.
+static bool emit(txf_plume *plume, const txf_emitter *emitter, double from, double to, txf_error *error) {
+    const txf_subdomain *subdomain = plume->flow->subdomain;
+    double yield = txf_emitter_yield(emitter, from, to);
+    if (yield <= 0) return true;
+    plume->begun = true;
+    if (subdomain->ranks->rank == 0) plume->released += yield * emitter->share;
+    SourceBox release = txf_emitter_release(emitter, yield);
+    return txf_pass_run(plume->release, txf_box_intersect(emitter->box, subdomain->block), &release, error);
+}
+
+bool txf_plume_step(txf_plume *plume, txf_error *error) {
+    const txf_subdomain *subdomain = plume->flow->subdomain;
+    double from = (double)plume->time, to = (double)plume->flow->steps;
+    if (from == to) return true;
+    plume->time = plume->flow->steps;
+    if (plume->begun && !(derive_transport(plume, error) && advect(plume, (float)(to - from), error)))
+        return false;
+    for (int i = 0; i < subdomain->setup->emitter_count; i++)
+        if (!emit(plume, &subdomain->setup->emitters[i], from, to, error)) return false;
+    return !plume->begun || txf_halo_exchange(plume->concentration_halo, error);
+}
+
+// ---- The budget
+
+// Adds a field's own cells to a sum.
+static bool add_up(txf_field *field, double *sum, txf_error *error) {
+    txf_box box = txf_field_layout(field)->box;
+    TXF_EACH_SLAB(slab, box) {
+        float *values = txf_field_fetch(field, slab, error);
+        if (!values) return false;
+        for (size_t i = 0, cells = txf_box_cells(slab); i < cells; i++) *sum += (double)values[i];
+        free(values);
+    }
+    return true;
+}
+
+bool txf_plume_flush(txf_plume *plume, txf_error *error) {
+    for (int i = 0; plume->begun && i < TXF_COUNT(plume->outlets); i++)
+        if (plume->outlets[i].is_open && (!add_up(plume->outlets[i].left, &plume->left, error) ||
+                                          !txf_field_fill(plume->outlets[i].left, 0, error)))
+            return false;
+    return true;
+}
+
+bool txf_plume_budget(txf_plume *plume, txf_budget *budget, txf_error *error) {
+    const txf_communicator *ranks = plume->flow->subdomain->ranks;
+    txf_plume_history history;
+    if (!txf_plume_history_of(plume, &history, error)) return false;
+    *budget = (txf_budget){.released = history.released, .left = history.left};
+    return add_up(plume->concentration, &budget->in_domain, error) &&
+           ranks->reduce(ranks, TXF_SUM, &budget->in_domain, 1, error);
+}
+
+int64_t txf_plume_time(const txf_plume *plume) { return plume->time; }
+
+txf_field *txf_plume_concentration(const txf_plume *plume) { return plume ? plume->concentration : NULL; }
+
+bool txf_plume_history_of(txf_plume *plume, txf_plume_history *history, txf_error *error) {
+    const txf_communicator *ranks = plume->flow->subdomain->ranks;
+    if (!txf_plume_flush(plume, error)) return false;
+    double sums[] = {plume->released, plume->left};
+    if (!ranks->reduce(ranks, TXF_SUM, sums, 2, error)) return false;
+    *history = (txf_plume_history){plume->time, plume->begun, sums[0], sums[1]};
+    return true;
+}
+
+bool txf_plume_restart(txf_plume *plume, const txf_plume_history *history, txf_error *error) {
+    const txf_subdomain *subdomain = plume->flow->subdomain;
+    plume->time = history->time;
+    plume->begun = history->begun;
+    plume->released = subdomain->ranks->rank == 0 ? history->released : 0;
+    plume->left = subdomain->ranks->rank == 0 ? history->left : 0;
+    return txf_subdomain_agree(subdomain, error) && txf_halo_exchange(plume->concentration_halo, error);
+}

@@ -1,0 +1,112 @@
+// A problem as the solver takes it, in lattice units: a cell is 1 long, a step takes 1, and the density is 1.
+// Concentrations are in any unit. The setup outlives whatever is made from it.
+#pragma once
+
+#include <stdint.h>
+
+#include "core/parallel/halo.h"
+#include "core/solver/statistics.h"
+
+// The default for the constant Cs of the turbulence model: Lilly's value for isotropic turbulence.
+#define TXF_SMAGORINSKY 0.17
+
+#define TXF_KARMAN 0.4
+
+#define TXF_LATTICE_UNITS "lattice units"
+
+typedef enum txf_face_kind { TXF_PERIODIC, TXF_WALL, TXF_SLIP, TXF_INFLOW, TXF_OUTFLOW } txf_face_kind;
+
+typedef struct txf_face {
+    txf_face_kind kind;
+    double velocity[3]; // of a wall, along itself
+} txf_face;
+
+// A point, as weights that add up to 1 on the cells around it. Solid cells have none.
+typedef struct txf_stencil {
+    int count;
+    struct txf_weighted_cell {
+        int cell[3];
+        double weight;
+    } cells[8];
+} txf_stencil;
+
+// A source, or a straight piece of one: a box at any angle, at least a cell thick, whose edges fade over a
+// cell. Around a point that gives the trilinear weights.
+typedef struct txf_emitter {
+    double centre[3];           // in cells from the domain's corner, with z above the ground of each column
+    double axes[3][3], half[3]; // unit vectors, and half its sides along them
+    txf_box box;                // holds all its cells, and lies in the domain
+    double scale;               // the share of its source that a cell of weight 1 gets
+    double share;               // and that all its cells get
+    double rate, puff; // the concentration that the source adds in a step, and at once, summed over cells
+    double start, end; // in steps, not always whole ones
+} txf_emitter;
+
+// The RMS of the wind's fluctuations along it, across it and up.
+typedef struct txf_turbulence {
+    double rms[3];
+} txf_turbulence;
+
+// How the wind differs from its profile and heading: by a share of its speed, and an angle to its left.
+typedef struct txf_wind_offset {
+    double more, radians;
+} txf_wind_offset;
+
+// The wind's latest change, which takes as many steps as its first rise.
+typedef struct txf_wind_change {
+    int64_t step;
+    txf_wind_offset from, to;
+} txf_wind_change;
+
+// Between steps, steering may change the shift, the emitters and the side faces.
+typedef struct txf_setup {
+    int cells[3];
+    txf_face faces[3][2]; // by axis, low side first
+
+    // Writes 1 for each solid cell of a box inside the domain, and 0 for the others. NULL if nothing is
+    // solid.
+    bool (*voxelize)(const void *geometry, txf_box box, uint8_t *solid, txf_error *error);
+    const void *geometry;
+    const int *ground; // the cells of terrain in each column of the domain; NULL for flat ground
+
+    double viscosity;
+    double smagorinsky; // the constant Cs; 0 for no turbulence model
+    bool bgk;
+    double acceleration[3];
+    double wall_roughness, ground_roughness; // 0 for no law of the wall
+
+    const double *profile; // the wind's speed in each layer of cells; NULL for no wind
+    double heading[2];     // the unit vector that it blows along
+    int ramp_steps;        // over which it rises from rest
+    int64_t spin_up_steps; // before t = 0, when sampling begins: a multiple of the plume's stride
+    txf_wind_change shift;
+    const txf_turbulence *gusts; // in each layer of cells; NULL for none
+    double gust_depth;           // of the turbulent layer, which sets the size of the largest eddies
+    uint64_t gust_seed;
+
+    double diffusivity;
+    int plume_stride; // flow steps to one of the plume; 0 for no plume
+    int emitter_count;
+    txf_emitter *emitters;
+
+    int64_t mean_from;               // the first step that the means may sample
+    int mean_stride;                 // 0 for no means
+    bool statistics[TXF_STATISTICS]; // of those with a kernel, the ones to keep
+    int64_t peak_window;             // in steps: a multiple of the plume's stride
+    double threshold;
+    int64_t force_stride; // 0 for no forces
+    int probe_count;
+    const txf_stencil *probes;
+    int64_t probe_stride;
+} txf_setup;
+
+// Whether a step is a whole number of strides after t = 0.
+static inline bool txf_setup_is_due(const txf_setup *setup, int64_t step, int64_t stride) {
+    return step > setup->spin_up_steps && (step - setup->spin_up_steps) % stride == 0;
+}
+
+static inline txf_domain txf_setup_domain(const txf_setup *setup) {
+    txf_domain domain = {.box = txf_box_of_size(setup->cells[0], setup->cells[1], setup->cells[2])};
+    for (int axis = 0; axis < 3; axis++) domain.periodic[axis] = setup->faces[axis][0].kind == TXF_PERIODIC;
+    return domain;
+}

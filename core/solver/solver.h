@@ -1,0 +1,83 @@
+// The large-eddy simulation on one subdomain: the flow, the plume and their statistics, stepped in order.
+// This is all that the layers above see of it. Every rank makes the same calls, but for those that only read
+// its own cells.
+#pragma once
+
+#include "core/kernels/common/host.h"
+#include "core/solver/results.h"
+#include "core/solver/series.h"
+#include "core/solver/subdomain.h"
+
+typedef struct txf_solver txf_solver;
+
+// The device memory that the block needs; infinite if it exceeds a limit of the driver.
+double txf_solver_bytes(const txf_subdomain *subdomain);
+
+txf_solver *txf_solver_create(const txf_subdomain *subdomain, txf_error *error);
+void txf_solver_destroy(txf_solver *solver);
+
+// Fails with TXF_DIVERGED at the first stability check after the flow diverges.
+bool txf_solver_step(txf_solver *solver, txf_error *error);
+
+// Takes up the changes that steering has made to the setup's faces.
+bool txf_solver_open_faces(txf_solver *solver, txf_error *error);
+
+// Checks the flow's stability now, and only then takes the samples that wait on the device, so that no result
+// ever holds a NaN.
+bool txf_solver_check(txf_solver *solver, txf_error *error);
+
+// Call it after the last step. It brings the plume and the probes up to the flow's time, and checks the flow.
+bool txf_solver_finish(txf_solver *solver, txf_error *error);
+
+// ---- Reading it
+
+const txf_subdomain *txf_solver_subdomain(const txf_solver *solver);
+const txf_registry *txf_solver_registry(const txf_solver *solver);
+int64_t txf_solver_steps(const txf_solver *solver);
+
+// That of the latest check.
+const txf_stability_report *txf_solver_stability(const txf_solver *solver);
+
+// Whether the means hold more than an instant.
+bool txf_solver_has_means(const txf_solver *solver);
+
+// A moment of the probes has SAMPLE_CHANNELS for each, and one of the forces three. NULL if there are none.
+typedef enum txf_series_kind { TXF_PROBE_SERIES, TXF_FORCE_SERIES, TXF_SERIES_KINDS } txf_series_kind;
+txf_series *txf_solver_series(const txf_solver *solver, txf_series_kind kind);
+
+// Zeros without a plume.
+bool txf_solver_budget(txf_solver *solver, txf_budget *budget, txf_error *error);
+
+// What txf_solver_read gives of a cell: the channels of the means, and then one for each statistic. Of those,
+// the standard errors and the statistics with fields of their own are set.
+enum { TXF_CELL_CHANNELS = MEAN_CHANNELS + TXF_STATISTICS };
+
+static inline int txf_read_channels(bool statistics) {
+    return statistics ? TXF_CELL_CHANNELS : MEAN_CHANNELS;
+}
+
+// The cells of a box in the block, in lattice units: the present state in the form of the means, or the
+// statistics. Means that have not begun are NaN. The caller frees them.
+float *txf_solver_read(const txf_solver *solver, txf_box box, bool statistics, txf_error *error);
+
+// 1 for each solid cell of the box, and 0 for the others. The caller frees them.
+uint8_t *txf_solver_read_solid(const txf_solver *solver, txf_box box, txf_error *error);
+
+// The sum over all ranks of a hash of each stored value of the flow and the plume, with its cell and channel.
+bool txf_solver_hash(const txf_solver *solver, uint64_t *hash, txf_error *error);
+
+// ---- Checkpoints
+
+// All of its state besides the registry's fields and the series.
+typedef struct txf_solver_counters {
+    int64_t steps;
+    txf_plume_history plume;
+    int64_t mean_samples, first_batch;
+} txf_solver_counters;
+
+bool txf_solver_get_counters(txf_solver *solver, txf_solver_counters *counters, txf_error *error);
+
+// Into a new solver: first the counters, then the caller writes the fields, and then the solver restarts from
+// them.
+void txf_solver_set_counters(txf_solver *solver, const txf_solver_counters *counters);
+bool txf_solver_restart(txf_solver *solver, const txf_solver_counters *counters, txf_error *error);

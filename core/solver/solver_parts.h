@@ -1,0 +1,24 @@
+// The inside of a solver, for the code that runs kernels of its own on its fields, and for tests.
+#pragma once
+
+#include "core/solver/forces.h"
+#include "core/solver/means.h"
+#include "core/solver/plume.h"
+#include "core/solver/probes.h"
+
+#include "core/solver/stability.h"
+
+// Parts that the setup does not ask for are NULL.
+struct txf_solver {
+    txf_subdomain subdomain;
+    txf_registry registry;
+    txf_flow *flow;
+    txf_plume *plume;
+    txf_means *means;
+    txf_statistic_fields statistics;
+    txf_probes *probes;
+    txf_forces *forces;
+    txf_stability *stability;
+    txf_stability_report report; // the latest
+    bool slips[2];               // on each side along y
+};

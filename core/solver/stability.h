@@ -1,0 +1,11 @@
+// The watch for a diverging flow.
+#pragma once
+
+#include "core/solver/flow.h"
+#include "core/solver/results.h"
+
+typedef struct txf_stability txf_stability;
+
+txf_stability *txf_stability_create(txf_flow *flow, txf_error *error);
+
+bool txf_stability_check(txf_stability *stability, txf_stability_report *diagnosis, txf_error *error);

@@ -1,0 +1,44 @@
+// Where one rank's part of a problem is computed. Each part of the solver is made from one, and keeps a
+// pointer to it.
+#pragma once
+
+#include "core/solver/setup.h"
+
+typedef enum txf_storage { TXF_POPULATIONS, TXF_MOMENTS } txf_storage;
+
+extern const char *const txf_storage_names[];   // by txf_storage, then NULL
+extern const char *const txf_precision_names[]; // by txf_format, then NULL
+
+typedef struct txf_subdomain {
+    const txf_setup *setup;
+    const txf_communicator *ranks;
+    txf_device *device;
+    txf_storage storage;
+    txf_format precision; // of the flow; all else is in fp32
+    txf_domain domain;
+    txf_box block; // this rank's cells
+} txf_subdomain;
+
+// In fp32, until the caller sets another precision.
+txf_subdomain txf_subdomain_make(const txf_setup *setup, const txf_communicator *ranks, txf_device *device,
+                                 txf_storage storage);
+
+bool txf_subdomain_validate(const txf_subdomain *subdomain, txf_error *error);
+
+// The face of the domain on that side of the block, or NULL if another block or the block itself lies there.
+const txf_face *txf_subdomain_face(const txf_subdomain *subdomain, int axis, int side);
+
+// The block, and the ghosts beyond those of its faces that are slip or open.
+txf_box txf_subdomain_fluid_extent(const txf_subdomain *subdomain);
+
+// The kernels' switches for the storage, and for the law of the wall.
+const char *txf_subdomain_storage_switch(const txf_subdomain *subdomain);
+const char *txf_subdomain_wall_switch(const txf_subdomain *subdomain);
+
+txf_layout txf_subdomain_layout(const txf_subdomain *subdomain, int ghost, int channels);
+
+bool txf_subdomain_agree(const txf_subdomain *subdomain, txf_error *error);
+
+// Splits the fluid extent into a shell along the cuts, as deep as the grain, and the interior, which may be
+// empty. A ghost lies in the same box as the cell that it is filled from.
+txf_region txf_subdomain_shell(const txf_subdomain *subdomain, txf_box grain, txf_box *interior);

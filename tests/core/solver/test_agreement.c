@@ -1,0 +1,35 @@
+// All back ends and both storages give the cpu back end's result.
+#include "tests/support/agreement.h"
+
+static void town_on_populations(void **state) { assert_agreement(OPEN_TOWN, *state, TXF_POPULATIONS); }
+static void town_on_moments(void **state) { assert_agreement(OPEN_TOWN, *state, TXF_MOMENTS); }
+static void box_on_populations(void **state) { assert_agreement(STIRRED_BOX, *state, TXF_POPULATIONS); }
+static void box_on_moments(void **state) { assert_agreement(STIRRED_BOX, *state, TXF_MOMENTS); }
+static void channel_with_bgk(void **state) { assert_agreement(THIN_CHANNEL, *state, TXF_POPULATIONS); }
+
+static uint64_t hash_after(const txf_model *model, const char *backend, int steps) {
+    txf_solver *solver = solver_for(&model->setup, backend, usual_storage(backend));
+    advance(solver, steps);
+    uint64_t hash = 0;
+    MUST(txf_solver_hash(solver, &hash, &problem));
+    txf_solver_destroy(solver);
+    return hash;
+}
+
+static void a_run_repeats_bit_for_bit(void **state) {
+    device_for(*state);
+    txf_model *model = model_from(STIRRED_BOX);
+    uint64_t first = hash_after(model, *state, 40);
+    assert_int_equal(hash_after(model, *state, 40), first);
+    assert_int_not_equal(hash_after(model, *state, 41), first);
+    txf_model_destroy(model);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_EACH_GPU_BACKEND(town_on_populations), ON_EACH_BACKEND(town_on_moments),
+        ON_EACH_GPU_BACKEND(box_on_populations),  ON_EACH_BACKEND(box_on_moments),
+        ON_EACH_GPU_BACKEND(channel_with_bgk),    ON_EACH_BACKEND(a_run_repeats_bit_for_bit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,55 @@
+// What `compare` has measured, and the two files that show it.
+#pragma once
+
+#include <stdio.h>
+
+#include "core/device/choose.h"
+#include "tools/bench/transfer_benchmark.h"
+
+enum { TXF_MAX_SIZES = 4 };
+
+// One back end, storage and precision on one lattice. What was not measured is NaN.
+typedef struct txf_entry {
+    bool tried;
+    txf_rate flow, copy;
+    double share;
+    txf_transfer_times trip;
+    double compile;    // s
+    double memory;     // bytes a cell
+    double difference; // from the baseline's velocities, as a share of them
+    char note[512];    // why there is no speed
+} txf_entry;
+
+typedef struct txf_compared_backend {
+    const char *backend;
+    txf_adapter adapter;
+    char absence[512];                      // why it was left out; empty if it ran
+    txf_entry entries[2][2][TXF_MAX_SIZES]; // by storage, precision and size
+} txf_compared_backend;
+
+// A program has one storage and one precision: the first.
+typedef enum txf_subject { TXF_OF_WAVE, TXF_OF_CASE, TXF_OF_PROGRAM } txf_subject;
+
+typedef struct txf_comparison {
+    const char *command;
+    txf_subject subject;
+    int size_count, contender_count;
+    int cells[TXF_MAX_SIZES][3];
+    txf_compared_backend contenders[TXF_MAX_BACKENDS]; // the last is the baseline
+} txf_comparison;
+
+static inline const char *txf_comparison_storage(const txf_comparison *comparison, int storage) {
+    return comparison->subject == TXF_OF_PROGRAM ? "fields" : txf_storage_names[storage];
+}
+
+typedef struct txf_row {
+    int contender, storage, precision, size;
+} txf_row;
+
+// Visits the entries that were tried.
+typedef void txf_entry_visit(FILE *file, const txf_comparison *comparison, txf_row place,
+                             const txf_entry *entry);
+void txf_comparison_visit(FILE *file, const txf_comparison *comparison, txf_entry_visit *visit);
+
+bool txf_comparison_write_csv(const txf_comparison *comparison, const char *path, txf_error *error);
+bool txf_comparison_write_page(const txf_comparison *comparison, const char *path, txf_error *error);

@@ -1,0 +1,79 @@
+#include <math.h>
+#include <stdio.h>
+
+#include "core/device/self_test.h"
+#include "core/device/sensors.h"
+#include "core/simulation/benchmark.h"
+#include "core/solver/flow.h"
+#include "tools/commands/options.h"
+#include "tools/library/backends.h"
+
+// The side of the largest periodic cube whose flow fits.
+static int largest_cube(txf_device *device, txf_storage storage, txf_format precision) {
+    int fits = 0, too_large = 1 << 14;
+    while (too_large - fits > 1) {
+        int side = (fits + too_large) / 2;
+        txf_setup setup = txf_benchmark_setup(side, side, side);
+        txf_subdomain subdomain = txf_subdomain_make(&setup, &txf_single_rank, device, storage);
+        subdomain.precision = precision;
+        *(txf_flow_bytes(&subdomain) <= txf_device_usable_bytes(device) ? &fits : &too_large) = side;
+    }
+    return fits;
+}
+
+static void show_precision(txf_device *device, txf_format precision) {
+    txf_error error = {0};
+    printf("%13s%s: ", "", txf_precision_names[precision]);
+    if (txf_self_test(device, precision, &error))
+        printf("passes the self-test; cubes of up to %d cells a side with moments, %d with populations%s\n",
+               largest_cube(device, TXF_MOMENTS, precision), largest_cube(device, TXF_POPULATIONS, precision),
+               isinf(txf_device_adapter(device)->memory) ? ", memory permitting" : "");
+    else
+        printf("FAILS the self-test: %s\n", error.message);
+}
+
+static void show_backend(const txf_adapter *adapter) {
+    printf("   %-10s%s\n", txf_backend_name(adapter->backend), adapter->driver);
+    txf_error error = {0};
+    txf_device *device = txf_device_open(adapter, &error);
+    const char *remark = device ? txf_device_limits(device) : error.message;
+    if (remark[0]) printf("%13s%s\n", "", remark);
+    if (device) show_precision(device, TXF_FLOAT32);
+    if (device && txf_device_stores_halves(device)) show_precision(device, TXF_FLOAT16);
+    txf_device_close(device);
+}
+
+static void show_processor(const txf_device_list *census, int index) {
+    bool first = true;
+    for (int i = 0; i < census->count; i++) {
+        const txf_adapter *adapter = &census->adapters[i];
+        if (census->index[i] != index) continue;
+        if (first) {
+            printf("%d  %s%s", index, adapter->name, adapter->is_gpu ? "" : ", no GPU");
+            txf_sensors sensors = txf_sensors_read(adapter);
+            if (isnan(sensors.memory) && isfinite(adapter->memory))
+                printf(", %.1f GB", adapter->memory / 1e9);
+            printf("%s%s%s\n", txf_sensors_describe(sensors).text, adapter->uuid[0] ? ", UUID " : "",
+                   adapter->uuid);
+            if (adapter->obstacle[0]) printf("   %s\n", adapter->obstacle);
+        }
+        show_backend(adapter);
+        first = false;
+    }
+}
+
+bool txf_devices_command(const txf_invocation *invocation, txf_error *error) {
+    static const txf_syntax syntax = {
+        NULL,
+        "List the processors by the index that --device takes, with the back ends that can use each, their "
+        "limits, and the result of a short self-test.",
+        0};
+    txf_options_parse(invocation, &syntax);
+    txf_device_list census;
+    txf_device_list_fill(&census, txf_backends);
+    for (int index = 0; index < census.count; index++) show_processor(&census, index);
+    for (int i = 0; txf_backends[i]; i++)
+        if (census.absent[i].status)
+            printf("No %s: %s\n", txf_backend_name(txf_backends[i]), census.absent[i].message);
+    return true;
+}

@@ -1,0 +1,30 @@
+#include "core/simulation/program_run.h"
+#include "core/simulation/show_source.h"
+#include "tools/commands/options.h"
+
+static bool make_kernels(const void *program, txf_context *context, txf_error *error) {
+    txf_lattice *lattice = txf_context_lattice(context, ((const txf_program *)program)->cells, error);
+    bool ok = lattice && txf_program_build(program, lattice, error);
+    txf_lattice_destroy(lattice);
+    return ok;
+}
+
+bool txf_kernel_command(const txf_invocation *invocation, txf_error *error) {
+    static const txf_syntax syntax = {
+        "PROGRAM",
+        "Run your own kernels, as a YAML file lays out. 'texelflow example heat' prints one to start from.",
+        TXF_OUT | TXF_OVERWRITE | TXF_SET | TXF_STEPS | TXF_BACKEND | TXF_DEVICE | TXF_DECOMPOSITION |
+            TXF_TRACE_OPTIONS};
+    txf_options options = txf_options_parse(invocation, &syntax);
+    txf_context context = txf_options_context(&options, invocation->world);
+    txf_path folder;
+    txf_run_options run = txf_options_run(&options, invocation, &folder);
+    txf_program *program = txf_program_load(options.argument, options.settings, error);
+    if (program && options.show_source)
+        txf_show_source(&context, make_kernels, program, error);
+    else if (program)
+        txf_program_run(program, &context, &run, error);
+    txf_context_stop(&context);
+    txf_program_destroy(program);
+    return error->status == TXF_OK;
+}

@@ -1,0 +1,289 @@
+#include "tools/commands/options.h"
+
+#include <argp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/base/file.h"
+#include "core/base/spelling.h"
+#include "core/base/units.h"
+#include "core/solver/subdomain.h"
+#include "core/view/view.h"
+#include "tools/library/backends.h"
+
+// Keys above the characters have no short form. Options that come as a group are numbered within it.
+#define KEY(option) (0x1000 + (option))
+#define NTH(group, n) (KEY(group) + (n))
+
+static unsigned group_of(int key) {
+    return key < KEY(0x100) ? (unsigned)(key - KEY(0)) : (unsigned)(key - KEY(0)) & ~0xffU;
+}
+
+enum { QUANTITY, MEAN, RANGE, SLICE, STREAMLINES, AZIMUTH, ELEVATION, ZOOM, TARGET, PIXELS, FRAMES };
+
+static const struct argp_option OPTIONS[] = {
+    {"out", KEY(TXF_OUT), "DIR", .doc = "The folder to write to"},
+    {"overwrite", KEY(TXF_OVERWRITE), .doc = "Replace what the same command left in that folder"},
+    {"resume", KEY(TXF_RESUME), .doc = "Go on from the checkpoint in that folder"},
+    {"set", KEY(TXF_SET), "KEY=YAML",
+     .doc = "Change a key of the file, as in --set 'wind.speed=3 m/s' or --set parameters.rate=0.1; may be "
+            "repeated"},
+    {"steps", KEY(TXF_STEPS), "N", .doc = "Stop after N steps, and write all outputs"},
+    {"wall-time", KEY(TXF_WALL_TIME), "T",
+     .doc = "Stop in time to have written all outputs by then: '90 min' or 1:30:00"},
+    {"backend", KEY(TXF_BACKEND), "NAME", .doc = "auto (the default), fragment, compute, cuda or cpu"},
+    {"device", KEY(TXF_DEVICE), "WHICH", .doc = "An index or UUID from 'texelflow devices', or 'software'"},
+    {"storage", KEY(TXF_STORAGE), "NAME",
+     .doc = "populations or moments; by default the faster on the back end"},
+    {"precision", KEY(TXF_PRECISION), "NAME",
+     .doc = "fp32 (the default), or fp16 to store the flow in half the memory"},
+    {"decomposition", KEY(TXF_DECOMPOSITION), "XxYxZ",
+     .doc = "Under mpirun, the blocks along each axis, as in 1x2x4"},
+    {"scaling", KEY(TXF_SCALING), .doc = "Measure how the speed grows with the ranks that mpirun gives"},
+    {"json", KEY(TXF_JSON), .doc = "Print JSON"},
+    {"size", KEY(TXF_SIZE), "N",
+     .doc = "The lattice is N cells each way; by default a program's own, or 256 on a GPU and else 64"},
+    {"picture", KEY(TXF_PICTURE), "FILE", .doc = "The PNG file to draw in"},
+    {"layer", NTH(TXF_GIS_OPTIONS, 0), "NAME",
+     .doc = "The layer with the buildings, in a file that has several"},
+    {"crs", NTH(TXF_GIS_OPTIONS, 1), "CODE",
+     .doc = "The coordinate system of a file that does not say, as in EPSG:32618"},
+    {"data", NTH(TXF_MEASUREMENTS, 0), "DIR", .doc = "The folder that holds the measurements"},
+    {"resolution", NTH(TXF_MEASUREMENTS, 1), "N",
+     .doc = "Cells across the building, cavity or cylinder, in place of each case's own"},
+    {"serve", NTH(TXF_SERVE, 0), .doc = "Show the run on a live page, from which it can be steered"},
+    {"port", NTH(TXF_SERVE, 1), "N", .doc = "The page's port; by default any that is free"},
+    {"show-source", NTH(TXF_TRACE_OPTIONS, 0),
+     .doc = "Print the text that each back end compiles, and run nothing"},
+    {"trace", NTH(TXF_TRACE_OPTIONS, 1),
+     .doc = "List what the device does in the first step, and draw its textures"},
+    {"quantity", NTH(TXF_VIEW_OPTIONS, QUANTITY), "NAME",
+     .doc = "concentration (the default), speed, pressure, or a statistic"},
+    {"mean", NTH(TXF_VIEW_OPTIONS, MEAN), .doc = "Its time mean, in place of the last moment"},
+    {"range", NTH(TXF_VIEW_OPTIONS, RANGE), "LO,HI", .doc = "The ends of the scale, as in '1 ug/m3,1 mg/m3'"},
+    {"slice", NTH(TXF_VIEW_OPTIONS, SLICE), "AXIS=M",
+     .doc = "A plane: z up, or x along the wind or y across it, from the centre"},
+    {"streamlines", NTH(TXF_VIEW_OPTIONS, STREAMLINES), "N", .doc = "How many to draw"},
+    {"azimuth", NTH(TXF_VIEW_OPTIONS, AZIMUTH), "DEG",
+     .doc = "The compass bearing that the camera looks from"},
+    {"elevation", NTH(TXF_VIEW_OPTIONS, ELEVATION), "DEG", .doc = "Its angle above the horizon"},
+    {"zoom", NTH(TXF_VIEW_OPTIONS, ZOOM), "FACTOR",
+     .doc = "How much nearer it is than would frame the plume"},
+    {"target", NTH(TXF_VIEW_OPTIONS, TARGET), "X,Y,Z",
+     .doc = "What it looks at: east, north and up, in metres"},
+    {"pixels", NTH(TXF_VIEW_OPTIONS, PIXELS), "WxH", .doc = "The picture's size; by default 1600x1000"},
+    {"frames", NTH(TXF_VIEW_OPTIONS, FRAMES), "N|series",
+     .doc = "A film: once around in N frames, or a frame for each file of the series"},
+};
+
+typedef struct parser {
+    const txf_syntax *syntax;
+    txf_options options;
+    int setting_count;
+} parser;
+
+static int parse_word(struct argp_state *state, const char *option, const char *text,
+                      const char *const *words) {
+    int index = txf_word_index(text, words);
+    if (index < 0)
+        argp_error(state, "%s: unknown value '%s'; %s", option, text, txf_word_advice(text, words).text);
+    return index;
+}
+
+static int64_t parse_count(struct argp_state *state, const char *option, const char *text, long long least,
+                           long long most) {
+    char *end;
+    long long count = strtoll(text, &end, 10);
+    if (end == text || *end || count < least || count > most)
+        argp_error(state, "%s: expected a whole number from %lld to %lld, not '%s'", option, least, most,
+                   text);
+    return count;
+}
+
+// Whole numbers, with one of the separators between each two.
+static bool read_numbers(const char *text, const char *separators, int count, int *numbers) {
+    for (int i = 0; i < count; i++) {
+        size_t digits = strspn(text, "0123456789");
+        char after = text[digits];
+        if (digits < 1 || digits > 6 || (i + 1 < count ? !after || !strchr(separators, after) : after != 0))
+            return false;
+        numbers[i] = (int)strtol(text, NULL, 10);
+        text += digits + 1;
+    }
+    return true;
+}
+
+// Two numbers with a colon are refused: to Slurm they are minutes and seconds, and to a person hours and
+// minutes.
+static double parse_wall_time(struct argp_state *state, const char *text) {
+    int clock[3];
+    if (read_numbers(text, ":", 3, clock)) return 3600.0 * clock[0] + 60.0 * clock[1] + clock[2];
+    double seconds = 0;
+    txf_error error = {0};
+    if (strchr(text, ':'))
+        argp_error(state, "--wall-time: write hours:minutes:seconds, or a unit as in '90 min', not '%s'",
+                   text);
+    if (!txf_quantity_parse(text, TXF_TIME, 1, &seconds, &error))
+        argp_error(state, "--wall-time: %s", error.message);
+    if (seconds < 0) argp_error(state, "--wall-time: must be 0 or more, not %s", text);
+    return seconds;
+}
+
+static error_t parse_view(int key, char *text, struct argp_state *state, txf_options *options) {
+    int *pixels = options->pixels;
+    switch (key - KEY(TXF_VIEW_OPTIONS)) {
+    case QUANTITY: options->quantity = text; break;
+    case MEAN: options->mean = true; break;
+    case RANGE: options->range = text; break;
+    case SLICE: options->slice = text; break;
+    case STREAMLINES:
+        options->streamlines = parse_count(state, "--streamlines", text, 0, TXF_MAX_STREAMLINES);
+        break;
+    case AZIMUTH: options->azimuth = text; break;
+    case ELEVATION: options->elevation = text; break;
+    case ZOOM: options->zoom = text; break;
+    case TARGET: options->target = text; break;
+    case PIXELS:
+        if (!read_numbers(text, "xX,", 2, pixels) || txf_min(pixels[0], pixels[1]) < 64 ||
+            txf_max(pixels[0], pixels[1]) > 16384)
+            argp_error(state,
+                       "--pixels: expected a width and a height from 64 to 16384, as in 1920x1080, not '%s'",
+                       text);
+        break;
+    case FRAMES:
+        options->frames =
+            strcmp(text, "series") == 0 ? TXF_SERIES_FRAMES : parse_count(state, "--frames", text, 1, 9999);
+        break;
+    default: return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+static error_t parse_one(int key, char *text, struct argp_state *state) {
+    parser *p = state->input;
+    txf_options *options = &p->options;
+    const char *argument = p->syntax->argument;
+    switch (key) {
+    case KEY(TXF_OUT):
+        if (!text[0]) argp_error(state, "--out: the folder's name is empty");
+        options->out = text;
+        break;
+    case KEY(TXF_OVERWRITE): options->overwrite = true; break;
+    case KEY(TXF_SET):
+        if (p->setting_count == TXF_MAX_SETTINGS) argp_error(state, "--set: more than %d", TXF_MAX_SETTINGS);
+        options->settings[p->setting_count++] = text;
+        break;
+    case KEY(TXF_STEPS): options->steps = parse_count(state, "--steps", text, 0, 1000000000000); break;
+    case KEY(TXF_BACKEND): options->backend = text; break;
+    case KEY(TXF_DEVICE): options->device = text; break;
+    case KEY(TXF_STORAGE): options->storage = parse_word(state, "--storage", text, txf_storage_names); break;
+    case KEY(TXF_PRECISION):
+        options->precision = parse_word(state, "--precision", text, txf_precision_names);
+        break;
+    case KEY(TXF_RESUME): options->resume = true; break;
+    case KEY(TXF_WALL_TIME): options->wall_time = parse_wall_time(state, text); break;
+    case KEY(TXF_DECOMPOSITION):
+        if (!read_numbers(text, "xX,", 3, options->blocks))
+            argp_error(state, "--decomposition: expected the blocks along x, y and z, as in 1x2x4, not '%s'",
+                       text);
+        break;
+    case KEY(TXF_SCALING): options->scaling = true; break;
+    case KEY(TXF_JSON): options->json = true; break;
+    case KEY(TXF_SIZE): options->size = parse_count(state, "--size", text, TXF_LEAST_SIZE, 4096); break;
+    case KEY(TXF_PICTURE):
+        if (!txf_path_ends_in(text, (const char *[]){"png", NULL}))
+            argp_error(state, "--picture: the name must end in .png");
+        options->picture = text;
+        break;
+    case NTH(TXF_GIS_OPTIONS, 0): options->layer = text; break;
+    case NTH(TXF_GIS_OPTIONS, 1): options->crs = text; break;
+    case NTH(TXF_MEASUREMENTS, 0): options->data = text; break;
+    case NTH(TXF_MEASUREMENTS, 1):
+        options->resolution = parse_count(state, "--resolution", text, 4, 4096);
+        break;
+    case NTH(TXF_SERVE, 0): options->serve = true; break;
+    case NTH(TXF_SERVE, 1): options->port = parse_count(state, "--port", text, 0, 65535); break;
+    case NTH(TXF_TRACE_OPTIONS, 0): options->show_source = true; break;
+    case NTH(TXF_TRACE_OPTIONS, 1): options->trace = true; break;
+    case ARGP_KEY_ARG:
+        if (!argument || options->argument) argp_error(state, "unexpected argument '%s'", text);
+        options->argument = text;
+        break;
+    case ARGP_KEY_END:
+        if (options->overwrite && options->resume)
+            argp_error(state, "give --overwrite or --resume, not both");
+        if (argument && argument[0] != '[' && !options->argument)
+            argp_error(state, "%s is missing", argument);
+        if (options->port >= 0 && !options->serve) argp_error(state, "--port needs --serve");
+        break;
+    default: return parse_view(key, text, state, options);
+    }
+    return 0;
+}
+
+txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax *syntax) {
+    struct argp_option taken[TXF_COUNT(OPTIONS) + 1] = {0};
+    for (int i = 0, count = 0; i < TXF_COUNT(OPTIONS); i++)
+        if (syntax->options & group_of(OPTIONS[i].key)) taken[count++] = OPTIONS[i];
+    parser p = {.syntax = syntax,
+                .options = {.backend = "auto",
+                            .storage = -1,
+                            .precision = -1,
+                            .steps = -1,
+                            .size = -1,
+                            .resolution = -1,
+                            .port = -1,
+                            .frames = -1,
+                            .streamlines = -1,
+                            .pixels = {1600, 1000},
+                            .wall_time = -1,
+                            .blocks = {-1}}};
+    struct argp argp = {
+        .options = taken, .parser = parse_one, .args_doc = syntax->argument, .doc = syntax->purpose};
+    // Rank 0 goes first, so that a mistake which all share ends the job with one message.
+    const txf_communicator *world = invocation->world;
+    if (world->rank != 0) world->agree(world, &(txf_error){0});
+    argp_parse(&argp, invocation->argc, invocation->argv, 0, NULL, &p);
+    if (world->rank == 0) world->agree(world, &(txf_error){0});
+    return p.options;
+}
+
+int txf_options_size(const txf_options *options, bool on_gpu) {
+    return options->size > 0 ? (int)options->size : on_gpu ? 256 : 64;
+}
+
+bool txf_may_write(const char *path, const txf_options *options, txf_error *error) {
+    return options->overwrite || access(path, F_OK) != 0 ||
+           txf_fail(error, TXF_BAD_INPUT,
+                    "%s exists; give another folder with --out, or replace it with --overwrite", path);
+}
+
+txf_context txf_options_context(const txf_options *options, const txf_communicator *world) {
+    const int *blocks = options->blocks;
+    return (txf_context){txf_backends, world,
+                         .options = {options->backend,
+                                     options->device,
+                                     options->storage,
+                                     options->precision,
+                                     {blocks[0], blocks[1], blocks[2]}}};
+}
+
+txf_simulation_options txf_options_simulation(const txf_options *options, const txf_invocation *invocation) {
+    return (txf_simulation_options){options->argument, .settings = options->settings,
+                                    .is_live = options->serve, .steps = options->steps,
+                                    .command = invocation->line};
+}
+
+txf_run_options txf_options_run(const txf_options *options, const txf_invocation *invocation,
+                                txf_path *folder) {
+    if (!options->out) *folder = txf_run_folder_for(options->argument);
+    return (txf_run_options){options->out ? options->out : folder->text,
+                             invocation->line,
+                             options->overwrite,
+                             options->resume,
+                             options->trace,
+                             options->steps,
+                             invocation->began,
+                             options->wall_time};
+}

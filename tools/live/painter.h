@@ -1,5 +1,0 @@
-// The thread that turns the board's latest volume into a picture, as the page wishes to see it.
-#pragma once
-
-// Runs until the board closes. It takes no device until there is something to draw.
-void *txf_painter_run(void *board);
