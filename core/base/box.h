@@ -37,7 +37,7 @@ static inline txf_box txf_box_intersect(txf_box a, txf_box b) {
     return a;
 }
 
-// The least box that holds both. An empty one counts for nothing.
+// The bounding box of both. An empty box is ignored.
 static inline txf_box txf_box_union(txf_box a, txf_box b) {
     if (!txf_box_cells(a)) return b;
     for (int axis = 0; axis < 3 && txf_box_cells(b); axis++) {
@@ -51,7 +51,7 @@ static inline txf_box txf_box_of_cell(const int cell[3]) {
     return (txf_box){{cell[0], cell[1], cell[2]}, {cell[0] + 1, cell[1] + 1, cell[2] + 1}};
 }
 
-// The box as it lies in an array that starts at `corner`.
+// The box in coordinates relative to `corner`.
 static inline txf_box txf_box_from(txf_box box, const int corner[3]) {
     for (int axis = 0; axis < 3; axis++) {
         box.lo[axis] -= corner[axis];
@@ -67,11 +67,10 @@ static inline txf_box txf_box_slab(txf_box box, int axis, int lo, int hi) {
     return box;
 }
 
-// Its cells whose coordinates are multiples of the stride, with those divided by it. None is negative.
+// The cells whose coordinates are multiples of the stride, divided by it. Coordinates must be >= 0.
 static inline txf_box txf_box_subsample(txf_box box, int stride) {
-    for (int axis = 0; axis < 3; axis++)
-        box =
-            txf_box_slab(box, axis, txf_divide_up(box.lo[axis], stride), txf_divide_up(box.hi[axis], stride));
+    for (int i = 0; i < 3; i++)
+        box = txf_box_slab(box, i, txf_divide_up(box.lo[i], stride), txf_divide_up(box.hi[i], stride));
     return box;
 }
 
@@ -103,7 +102,7 @@ static inline size_t txf_box_index(txf_box box, const int cell[3]) {
         for ((cell)[1] = (box).lo[1]; (cell)[1] < (box).hi[1]; (cell)[1]++)       \
             for ((cell)[0] = (box).lo[0]; (cell)[0] < (box).hi[0]; (cell)[0]++)
 
-// The part of a box, from slice z up, that the host should hold at a time.
+// The next slab of a box, from slice z up: the unit in which fields move between host and device.
 static inline txf_box txf_slab_from(txf_box box, int z) {
     enum { CELLS = 1 << 18 }; // enough to hide the cost of a transfer, and few enough to stay in the cache
     size_t slice = txf_box_cells(txf_box_slab(box, 2, 0, 1));

@@ -1,7 +1,6 @@
 #include "core/base/embedded.h"
 
 #include <fnmatch.h>
-#include <stddef.h>
 
 const txf_embedded *txf_embedded_find(const char *path) {
     for (const txf_embedded *file = txf_embedded_files; file->path; file++)

@@ -1,16 +1,11 @@
 #include "core/base/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 void txf_error_set(txf_error *error, txf_status status, const char *format, ...) {
     if (error->status != TXF_OK) return;
     error->status = status;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
+    TXF_FORMAT(error->message, sizeof error->message, format);
 }
 
 void *txf_allocate(size_t count, size_t size, txf_error *error) {

@@ -1,4 +1,4 @@
-// Text from users and drivers, written so that it stays text in each kind of file.
+// Escaping text from users and drivers for CSV, HTML and JSON.
 #pragma once
 
 #include <jansson.h>
@@ -13,5 +13,5 @@ void txf_text_to_html(FILE *file, const char *text);
 // JSON is UTF-8, and a path need not be. Then each byte beyond ASCII becomes a question mark.
 json_t *txf_text_to_json(const char *text);
 
-// Indented, and with a line's end after it.
+// Indented, with a final newline.
 void txf_json_print(FILE *file, const json_t *json);

@@ -14,8 +14,8 @@ txf_path txf_path_join(const char *folder, const char *name) {
 txf_path txf_path_stem(const char *path) {
     const char *name = basename(path), *dot = strrchr(name, '.');
     txf_path stem;
-    snprintf(stem.text, sizeof stem.text, "%.*s", dot && dot != name ? (int)(dot - name) : (int)strlen(name),
-             name);
+    int length = dot && dot != name ? (int)(dot - name) : (int)strlen(name);
+    snprintf(stem.text, sizeof stem.text, "%.*s", length, name);
     return stem;
 }
 
@@ -120,14 +120,12 @@ bool txf_text_close(FILE *file, txf_error *error) {
 }
 
 bool txf_folder_create(const char *path, txf_error *error) {
-    txf_path whole = txf_path_join(path, "");
-    for (char *slash = strchr(whole.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    txf_path full = txf_path_join(path, "");
+    for (char *dir = full.text, *slash = strchr(dir + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         struct stat found;
-        if (mkdir(whole.text, 0777) != 0 &&
-            (errno != EEXIST || stat(whole.text, &found) != 0 || !S_ISDIR(found.st_mode)))
-            return txf_fail(error, TXF_BAD_INPUT, "cannot make the folder %s: %s", whole.text,
-                            strerror(errno));
+        if (mkdir(dir, 0777) != 0 && (errno != EEXIST || stat(dir, &found) != 0 || !S_ISDIR(found.st_mode)))
+            return txf_fail(error, TXF_BAD_INPUT, "cannot make the folder %s: %s", dir, strerror(errno));
         *slash = '/';
     }
     return true;

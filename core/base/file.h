@@ -1,7 +1,5 @@
-// Whole files in and out, with errors that name them.
+// Paths, and reading and writing whole files, with errors that name the file.
 #pragma once
-
-#include <stdio.h>
 
 #include "core/base/pool.h"
 
@@ -11,10 +9,10 @@ typedef struct txf_path {
 
 txf_path txf_path_join(const char *folder, const char *name);
 
-// Its last part, without the ending.
+// The file name without its extension.
 txf_path txf_path_stem(const char *path);
 
-// Whether it ends in a dot and one of these, in any letter case. The list ends with NULL.
+// Whether it has one of these extensions, in any letter case. The list ends with NULL.
 bool txf_path_ends_in(const char *path, const char *const *endings);
 
 // The absolute path of a user's file or folder. A pipe, a device or a file of over 2 GiB is TXF_BAD_INPUT.
@@ -35,13 +33,13 @@ bool txf_inputs_add(txf_inputs *inputs, txf_pool *pool, const char *path, txf_er
 // Whether the file is one of them, under whatever name.
 bool txf_inputs_hold(const txf_inputs *inputs, const char *path);
 
-// Fails with TXF_BAD_INPUT if it is. `option` is the one that would give the output another place.
+// Fails with TXF_BAD_INPUT if it is. `option` is the command-line option that moves the output elsewhere.
 bool txf_inputs_protect(const txf_inputs *inputs, const char *path, const char *option, txf_error *error);
 
-// A file is written under this name and then renamed, so that its own name never stands for half of it.
+// Writes are atomic: a file is written under this temporary name, and renamed once it is complete.
 txf_path txf_path_of_draft(const char *path);
 
-// Renames the draft if there has been no error, and else removes it.
+// Renames the temporary file if there has been no error, and else removes it.
 bool txf_file_publish(const char *path, txf_error *error);
 
 // Fails with TXF_FAILED and the reason in errno.
@@ -52,7 +50,7 @@ FILE *txf_file_create(const char *path, txf_error *error);
 // Publishes a file unless a write to it failed.
 bool txf_file_close(FILE *file, const char *path, txf_error *error);
 
-// A file in memory. Once it is closed `*text` is whole, and the caller frees it even after a failure.
+// A memory stream. `*text` is complete once it is closed, and the caller frees it even after a failure.
 FILE *txf_text_open(char **text, size_t *size, txf_error *error);
 bool txf_text_close(FILE *file, txf_error *error);
 

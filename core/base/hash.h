@@ -14,7 +14,7 @@ static inline uint64_t txf_mix(uint64_t value) {
     return value ^ value >> 31;
 }
 
-// The next number in [0, 1) of the sequence that `state` stands in. Any seed will do.
+// The next uniform random number in [0, 1). Any seed will do.
 static inline double txf_random(uint64_t *state) {
     *state = txf_mix(*state);
     return (double)(*state >> 11) * 0x1p-53;
@@ -26,27 +26,26 @@ static inline uint64_t txf_hash_bytes(const void *bytes, size_t size) {
     return hash;
 }
 
-// A value's part in a hash that is a plain sum, and so the same however the values are shared among ranks.
-static inline uint64_t txf_hash_term(uint64_t mixed_place, uint32_t channel, float value) {
+// One value's term of a field hash. The terms are summed, so the domain decomposition does not matter.
+static inline uint64_t txf_hash_term(uint64_t cell_hash, uint32_t channel, float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return txf_mix(mixed_place ^ ((uint64_t)channel << 32 | bits));
+    return txf_mix(cell_hash ^ ((uint64_t)channel << 32 | bits));
 }
 
-// The sum of those terms over a box's cells, whose channels count from `first`. A cell's place is its index
-// in `whole`.
+// Sums those terms over a box. Channels are numbered from `first`, and cells by their index in `whole`.
 static inline uint64_t txf_hash_cells(txf_box whole, txf_box box, int first, int channels,
-                                      const float *values) {
+                                      const float *data) {
     uint64_t sum = 0;
 #pragma omp parallel for collapse(2) reduction(+ : sum) if (txf_box_cells(box) >= 1 << 15)
     for (int z = box.lo[2]; z < box.hi[2]; z++)
         for (int y = box.lo[1]; y < box.hi[1]; y++) {
             const int start[3] = {box.lo[0], y, z};
-            const float *next = values + txf_box_index(box, start) * (size_t)channels;
+            const float *next = data + txf_box_index(box, start) * (size_t)channels;
             for (int x = 0; x < txf_box_size(box, 0); x++) {
-                uint64_t place = txf_mix(txf_box_index(whole, start) + (size_t)x);
+                uint64_t cell_hash = txf_mix(txf_box_index(whole, start) + (size_t)x);
                 for (int i = first; i < first + channels; i++)
-                    sum += txf_hash_term(place, (uint32_t)i, *next++);
+                    sum += txf_hash_term(cell_hash, (uint32_t)i, *next++);
             }
         }
     return sum;

@@ -2,26 +2,26 @@
 
 #include <string.h>
 
-static void take_charge(void) {
+static void configure_library(void) {
     // At exit HDF5 would try again to close a file that a full disk kept open, and crash.
     H5dont_atexit();
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 }
 
 hid_t txf_hdf_access(void) {
-    take_charge();
+    configure_library();
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_fclose_degree(access, H5F_CLOSE_STRONG);
     return access;
 }
 
 hid_t txf_hdf_create(const char *path, hid_t access) {
-    take_charge();
+    configure_library();
     return H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
 }
 
 hid_t txf_hdf_open(const char *path) {
-    take_charge();
+    configure_library();
     return H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
 }
 

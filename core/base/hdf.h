@@ -1,5 +1,5 @@
-// The little of HDF5 that the lattice files need. A dataset's dimensions are z, y, x and then components.
-// Every function passes an invalid handle on as a failure, so a caller may check once at the end.
+// Thin wrappers for the HDF5 calls that field files need. Dimensions are z, y, x and then components. Every
+// function passes an invalid handle on as a failure, so a caller may check once at the end.
 #pragma once
 
 #include <hdf5.h>
@@ -7,8 +7,7 @@
 #include "core/base/box.h"
 
 // These also stop HDF5 from printing its own errors.
-hid_t txf_hdf_access(
-    void); // a list of file access properties, with which closing a file closes all that is in it
+hid_t txf_hdf_access(void); // file access properties under which closing a file closes all its objects
 hid_t txf_hdf_create(const char *path, hid_t access);
 hid_t txf_hdf_open(const char *path);
 

@@ -31,6 +31,6 @@ double txf_host_memory(void) {
     getrlimit(RLIMIT_AS, &limit);
     double machine = 1024 * txf_host_number("/proc/meminfo", "MemAvailable:"),
            process = (double)limit.rlim_cur - 1024 * txf_host_number("/proc/self/status", "VmSize:");
-    // fmin passes over NaN.
+    // fmin ignores NaN.
     return fmin(fmin(fmin(machine, process), txf_host_number("/sys/fs/cgroup/memory.max", "")), INFINITY);
 }

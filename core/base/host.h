@@ -1,7 +1,7 @@
-// What the operating system knows: the time and the memory.
+// The host's clock and free memory.
 #pragma once
 
-// Seconds since some fixed moment.
+// Seconds on a monotonic clock.
 double txf_host_seconds(void);
 
 // Bytes that can be allocated without swapping.

@@ -14,7 +14,7 @@ typedef struct job {
     int failure; // an errno
 } job;
 
-// A filter binds the thread that sets it, and whatever that starts.
+// A seccomp filter applies to the thread that sets it, and to all that it starts.
 static void *work_offline(void *argument) {
     job *j = argument;
     struct sock_filter rules[] = {

@@ -1,4 +1,4 @@
-// Reading users' files with no way to the network. A GDAL virtual file can name any server, and many drivers
+// Reading users' files with the network blocked. A GDAL virtual file can name any server, and many drivers
 // have clients of their own, so no list of formats or prefixes would be enough.
 #pragma once
 

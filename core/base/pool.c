@@ -1,7 +1,5 @@
 #include "core/base/pool.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

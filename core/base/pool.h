@@ -1,4 +1,4 @@
-// Many small allocations that are freed together: all that is read from one case, for example.
+// An arena allocator: many small allocations that are freed together, such as all that is read from a case.
 #pragma once
 
 #include "core/base/error.h"

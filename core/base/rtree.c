@@ -13,13 +13,13 @@ typedef struct txf_rtree_node {
     int first, count; // its children; or its item, and 0
 } node;
 
-// The Morton code of the middle of its plan. Items that are near in this order are near on the ground.
+// The Morton (Z-order) code of the item's centre in x and y, which keeps neighbours close in the order.
 static uint64_t key_of(const txf_bounds *item, const txf_bounds *all) {
     double side = fmax(fmax(txf_bounds_side(all, 0), txf_bounds_side(all, 1)), 1e-30);
     uint64_t key = 0;
     for (int axis = 0; axis < 2; axis++) {
-        uint64_t place =
-            (uint64_t)(0x1p30 * fmin(fmax((txf_bounds_middle(item, axis) - all->lo[axis]) / side, 0), 1));
+        double t = (txf_bounds_middle(item, axis) - all->lo[axis]) / side;
+        uint64_t place = (uint64_t)(0x1p30 * fmin(fmax(t, 0), 1));
         for (int bit = 0; bit <= 30; bit++) key |= (place >> bit & 1) << (2 * bit + axis);
     }
     return key;
@@ -59,16 +59,16 @@ void txf_rtree_free(txf_rtree *tree) {
     *tree = (txf_rtree){0};
 }
 
-static bool search(const node *nodes, const node *here, const txf_bounds *bounds, bool (*visit)(void *, int),
+static bool search(const node *nodes, int index, const txf_bounds *bounds, bool (*visit)(void *, int),
                    void *context) {
+    const node *here = &nodes[index];
     if (!txf_bounds_meet(&here->bounds, bounds)) return false;
     for (int i = 0; i < here->count; i++)
-        if (search(nodes, &nodes[here->first + i], bounds, visit, context)) return true;
+        if (search(nodes, here->first + i, bounds, visit, context)) return true;
     return !here->count && visit(context, here->first);
 }
 
 bool txf_rtree_search(const txf_rtree *tree, const txf_bounds *bounds, bool (*visit)(void *context, int item),
                       void *context) {
-    return tree->count &&
-           search(tree->nodes, &tree->nodes[node_count(tree->count) - 1], bounds, visit, context);
+    return tree->count && search(tree->nodes, node_count(tree->count) - 1, bounds, visit, context);
 }

@@ -1,4 +1,4 @@
-// A packed R-tree: finds the items whose bounds meet a given box, among many that do not change.
+// A static, packed R-tree: finds the items whose bounds intersect a given box.
 #pragma once
 
 #include "core/base/error.h"
@@ -14,6 +14,6 @@ typedef struct txf_rtree {
 bool txf_rtree_build(txf_rtree *tree, const txf_bounds *first, size_t stride, int count, txf_error *error);
 void txf_rtree_free(txf_rtree *tree);
 
-// Visits each item whose bounds meet or touch these, until `visit` returns true. Returns whether it did.
+// Visits each item whose bounds overlap or touch these, until `visit` returns true. Returns whether it did.
 bool txf_rtree_search(const txf_rtree *tree, const txf_bounds *bounds, bool (*visit)(void *context, int item),
                       void *context);

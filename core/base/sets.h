@@ -1,9 +1,9 @@
-// Disjoint sets of the numbers from 0. An array gives each number's parent, which at first is itself.
+// Union-find on the numbers from 0. An array gives each number's parent, which at first is itself.
 #pragma once
 
 #include <stdint.h>
 
-// The least number of the set.
+// The smallest number of the set.
 static inline uint32_t txf_set_root(uint32_t *parents, uint32_t member) {
     while (parents[member] != member) member = parents[member] = parents[parents[member]];
     return member;

@@ -7,7 +7,7 @@
 
 #include "core/base/box.h"
 
-enum { LONGEST = 48 };
+enum { MAX_LENGTH = 48 };
 
 int txf_word_index(const char *word, const char *const *words) {
     for (int i = 0; words[i]; i++)
@@ -17,16 +17,14 @@ int txf_word_index(const char *word, const char *const *words) {
 
 static bool same_letter(char a, char b) { return tolower((unsigned char)a) == tolower((unsigned char)b); }
 
-// The fewest insertions, deletions, replacements and swaps of neighbours that turn a into b.
+// Damerau-Levenshtein distance: the fewest insertions, deletions, replacements and adjacent swaps.
 static int edit_distance(const char *a, const char *b) {
-    int rows = (int)strnlen(a, LONGEST), columns = (int)strnlen(b, LONGEST);
-    int d[LONGEST + 1][LONGEST + 1] = {{0}};
+    int rows = (int)strnlen(a, MAX_LENGTH), columns = (int)strnlen(b, MAX_LENGTH);
+    int d[MAX_LENGTH + 1][MAX_LENGTH + 1] = {{0}};
     for (int i = 0; i <= rows; i++)
         for (int j = 0; j <= columns; j++) {
-            if (i == 0 || j == 0) {
-                d[i][j] = i + j;
-                continue;
-            }
+            d[i][j] = i + j;
+            if (i == 0 || j == 0) continue;
             d[i][j] = txf_min(txf_min(d[i - 1][j], d[i][j - 1]) + 1,
                               d[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
             if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
@@ -37,7 +35,7 @@ static int edit_distance(const char *a, const char *b) {
 
 txf_advice txf_word_advice(const char *word, const char *const *words) {
     const char *nearest = NULL;
-    int best = (int)strnlen(word, LONGEST) / 2 + 2;
+    int best = (int)strnlen(word, MAX_LENGTH) / 2 + 2;
     for (int i = 0; words[i]; i++) {
         int distance = edit_distance(word, words[i]);
         if (distance < best) {

@@ -3,18 +3,17 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/spelling.h"
 
-// Within these, no later product overflows or vanishes.
+// Within these limits, no later product overflows or underflows.
 static const double LARGEST = 1e15, SMALLEST = 1e-30;
 
 typedef struct unit {
     txf_dimension dimension;
-    double worth;
+    double factor;
     const char *spellings[7]; // the first is the one to suggest
 } unit;
 
@@ -64,7 +63,7 @@ static const char *const DIMENSIONS[] = {
     [TXF_FRACTION] = "a fraction",
 };
 
-bool txf_unit_parse(const char *name, txf_dimension dimension, double *worth, txf_error *error) {
+bool txf_unit_parse(const char *name, txf_dimension dimension, double *factor, txf_error *error) {
     const char *valid[TXF_COUNT(UNITS) + 1] = {0};
     const unit *found = NULL;
     for (int i = 0, count = 0; i < TXF_COUNT(UNITS); i++) {
@@ -72,7 +71,7 @@ bool txf_unit_parse(const char *name, txf_dimension dimension, double *worth, tx
         if (txf_word_index(name, UNITS[i].spellings) >= 0) found = &UNITS[i];
     }
     if (found && found->dimension == dimension) {
-        *worth = found->worth;
+        *factor = found->factor;
         return true;
     }
     if (dimension == TXF_NUMBER)
@@ -92,7 +91,7 @@ const char *txf_unit_with_letters(const char *letters, txf_dimension dimension) 
     return NULL;
 }
 
-// Past blanks, and the no-break spaces that word processors put between a number and its unit.
+// Skips blanks, and the no-break spaces that word processors put between a number and its unit.
 static const char *skip_spaces(const char *text) {
     static const char *const spaces[] = {" ", "\t", "\u00a0", "\u202f"};
     for (int i = 0; i < TXF_COUNT(spaces); i++)
@@ -103,14 +102,14 @@ static const char *skip_spaces(const char *text) {
     return text;
 }
 
-bool txf_quantity_parse(const char *text, txf_dimension dimension, double bare, double *value,
+bool txf_quantity_parse(const char *text, txf_dimension dimension, double bare, double *si,
                         txf_error *error) {
     static const char MINUS[] = "\u2212";
     const char *start = skip_spaces(text);
     bool negated = strncmp(start, MINUS, strlen(MINUS)) == 0;
     if (negated) start += strlen(MINUS);
     char *end;
-    double number = strtod(start, &end), worth = bare;
+    double number = strtod(start, &end), factor = bare;
     // strtod also takes "nan", "inf" and hexadecimal.
     if (end == start || strspn(start, "+-.0123456789eE") < (size_t)(end - start))
         return txf_fail(error, TXF_BAD_INPUT, "expected %s, not '%s'", DIMENSIONS[dimension], text);
@@ -122,9 +121,9 @@ bool txf_quantity_parse(const char *text, txf_dimension dimension, double bare, 
     size_t length = 0;
     for (const char *rest = skip_spaces(end); *rest && length + 1 < sizeof name; rest = skip_spaces(rest + 1))
         name[length++] = *rest;
-    if (length && !txf_unit_parse(name, dimension, &worth, error)) return false;
-    *value = (negated ? -number : number) * worth;
-    return (fabs(*value) <= LARGEST && (*value == 0 || fabs(*value) >= SMALLEST)) ||
+    if (length && !txf_unit_parse(name, dimension, &factor, error)) return false;
+    *si = (negated ? -number : number) * factor;
+    return (fabs(*si) <= LARGEST && (*si == 0 || fabs(*si) >= SMALLEST)) ||
            txf_fail(error, TXF_BAD_INPUT, "'%s' is out of range", text);
 }
 

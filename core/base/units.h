@@ -19,26 +19,24 @@ typedef enum txf_dimension {
     TXF_FRACTION,
 } txf_dimension;
 
-// A bare number is multiplied by `bare`, which is 1 for SI. The error's message has no place: the caller adds
-// it.
-bool txf_quantity_parse(const char *text, txf_dimension dimension, double bare, double *value,
-                        txf_error *error);
+// A bare number is multiplied by `bare`, which is 1 for SI. The caller adds the file and line to any error.
+bool txf_quantity_parse(const char *text, txf_dimension dimension, double bare, double *si, txf_error *error);
 
-// What one of `unit` is worth.
-bool txf_unit_parse(const char *unit, txf_dimension dimension, double *worth, txf_error *error);
+// The value of one `unit` in SI.
+bool txf_unit_parse(const char *unit, txf_dimension dimension, double *factor, txf_error *error);
 
 // The usual spelling of a unit, given its txf_letters_of; or NULL if the dimension has no such unit.
 const char *txf_unit_with_letters(const char *letters, txf_dimension dimension);
 
 #define TXF_FOOT 0.3048
 
-// A height as maps give it: "12", "12,5 M", 40' or 7'4". Of several with semicolons between, the greatest. 0
-// if it is none of these, or not positive.
+// A height as GIS data give it: "12", "12,5 M", 40' or 7'4"; of several separated by semicolons, the
+// greatest. 0 if it is unreadable or not positive.
 double txf_height_parse(const char *text, double bare);
 
 typedef struct txf_digits {
     char text[32];
 } txf_digits;
 
-// A number in as few digits as read back to exactly the same value.
+// The shortest decimal text that reads back as exactly the same value.
 txf_digits txf_exact(double value);

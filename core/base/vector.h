@@ -14,12 +14,11 @@ static inline void txf_subtract(const double a[3], const double b[3], double dif
     for (int i = 0; i < 3; i++) difference[i] = a[i] - b[i];
 }
 
-static inline void txf_cross(const double a[3], const double b[3], double product[3]) {
-    for (int i = 0; i < 3; i++)
-        product[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+static inline void txf_cross(const double a[3], const double b[3], double out[3]) {
+    for (int i = 0; i < 3; i++) out[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
 }
 
-// Of a triangle, and as long as twice its area.
+// A triangle's normal, whose length is twice its area.
 static inline void txf_normal(const double a[3], const double b[3], const double c[3], double normal[3]) {
     double ab[3], ac[3];
     txf_subtract(b, a, ab);
@@ -27,7 +26,7 @@ static inline void txf_normal(const double a[3], const double b[3], const double
     txf_cross(ab, ac, normal);
 }
 
-// Of a polygon whose points are three doubles each, and as long as twice its area (Newell's method).
+// A polygon's normal by Newell's method, whose length is twice its area. Each point is three doubles.
 static inline void txf_polygon_normal(const double *points, int count, double normal[3]) {
     normal[0] = normal[1] = normal[2] = 0;
     for (const double *p = points + 3; p < points + 3 * (size_t)(count - 1); p += 3) {
@@ -37,8 +36,8 @@ static inline void txf_polygon_normal(const double *points, int count, double no
     }
 }
 
-// Whether an edge crosses the line of that y, seen from above, and at which x. Of two edges that meet on the
-// line, exactly one does unless they turn back there.
+// Whether an edge crosses the scan line at y, and at which x. Of two edges that meet on the line, exactly one
+// counts unless they turn back there.
 static inline bool txf_crosses(const double a[2], const double b[2], double y, double *x) {
     if ((a[1] > y) == (b[1] > y)) return false;
     *x = a[0] + (y - a[1]) * (b[0] - a[0]) / (b[1] - a[1]);
@@ -69,7 +68,7 @@ static inline void txf_bounds_join(txf_bounds *bounds, const txf_bounds *others)
     }
 }
 
-// Bounds that only touch meet too.
+// Whether they overlap or touch.
 static inline bool txf_bounds_meet(const txf_bounds *a, const txf_bounds *b) {
     for (int i = 0; i < 3; i++)
         if (a->lo[i] > b->hi[i] || b->lo[i] > a->hi[i]) return false;
@@ -93,7 +92,7 @@ static inline int txf_by_value(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-// Sorts the values, of which there must be some.
+// Sorts the values in place. `count` must not be 0.
 static inline double txf_median(double *values, size_t count) {
     qsort(values, count, sizeof *values, txf_by_value);
     return 0.5 * (values[(count - 1) / 2] + values[count / 2]);

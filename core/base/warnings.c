@@ -1,9 +1,6 @@
 #include "core/base/warnings.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
-enum { MOST_OF_A_KIND = 10, LINE = 2048 };
+enum { MAX_OF_A_KIND = 10, LINE_SIZE = 2048 };
 
 typedef struct txf_warning_kind {
     const char *format;
@@ -22,7 +19,7 @@ static kind *kind_of(txf_warnings *warnings, txf_pool *pool, const char *format,
 }
 
 static char *add_line(txf_warnings *warnings, txf_pool *pool, txf_error *error) {
-    char *line = txf_pool_allocate(pool, LINE, 1, error);
+    char *line = txf_pool_allocate(pool, LINE_SIZE, 1, error);
     char **lines =
         line ? txf_pool_grow(pool, (void *)warnings->lines, warnings->count, sizeof *lines, error) : NULL;
     if (!lines) return NULL;
@@ -31,16 +28,12 @@ static char *add_line(txf_warnings *warnings, txf_pool *pool, txf_error *error) 
 }
 
 void txf_warn(txf_warnings *warnings, txf_pool *pool, const char *format, ...) {
-    txf_error lost = {0}; // with no memory even for this, the next allocation will say so
+    txf_error lost = {0}; // if memory has run out, the next allocation reports it
     kind *own = kind_of(warnings, pool, format, &lost);
-    if (own && ++own->count <= MOST_OF_A_KIND + 1) own->last_line = add_line(warnings, pool, &lost);
+    if (own && ++own->count <= MAX_OF_A_KIND + 1) own->last_line = add_line(warnings, pool, &lost);
     if (!own || !own->last_line) return;
-    int used = own->count > MOST_OF_A_KIND
-                   ? snprintf(own->last_line, LINE, "%d more of this kind, of which the last is ",
-                              own->count - MOST_OF_A_KIND)
-                   : 0;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(own->last_line + used, LINE - (size_t)used, format, arguments);
-    va_end(arguments);
+    int more = own->count - MAX_OF_A_KIND, used = 0;
+    if (more > 0)
+        used = snprintf(own->last_line, LINE_SIZE, "%d more of this kind, of which the last is ", more);
+    TXF_FORMAT(own->last_line + used, LINE_SIZE - (size_t)used, format);
 }

@@ -1,4 +1,4 @@
-// What the user should know of a run, as lines of text.
+// A run's warnings, as lines of text.
 #pragma once
 
 #include "core/base/pool.h"

@@ -10,7 +10,7 @@
 #include "core/solver/setup.h"
 #include "core/solver/statistics.h"
 
-// A probe, or where a source is.
+// A probe, or a point of a source.
 typedef struct txf_point {
     const char *name;
     double position[3];
@@ -19,9 +19,10 @@ typedef struct txf_point {
 
 typedef enum txf_spread { TXF_AT_POINT, TXF_IN_BOX, TXF_ALONG_LINE } txf_spread;
 
-extern const char *const txf_spread_keys[]; // by txf_spread, then NULL
+// The case file's words for each txf_spread and each txf_face_kind, and then NULL.
+extern const char *const txf_spread_keys[], *const txf_boundary_keys[];
 
-// How the case gives what a source releases.
+// How a source's strength is specified.
 typedef enum txf_amount { TXF_BY_RATE, TXF_BY_RATE_PER_LENGTH, TXF_BY_MASS } txf_amount;
 
 typedef struct txf_case_source {
@@ -37,7 +38,7 @@ typedef struct txf_case_source {
 // In metres, as if the ground were flat.
 double txf_line_length(const txf_case_source *source);
 
-// An entry of `steering`: a change to the wind or to a source, at some time. NaN leaves a number as it is.
+// A steering event: a timed change to the wind or to a source. NaN leaves a number as it is.
 typedef struct txf_steering_event {
     txf_node *node;
     double time, speed, from;
@@ -45,7 +46,7 @@ typedef struct txf_steering_event {
     double rate;
     int emits; // 1 or 0 to switch it on or off, and else -1
 
-    // Set by txf_steering_add:
+    // Set when the event is added to the model:
     int64_t step;
     txf_emitter emitter; // at the new position
     struct txf_steering_event *next;
@@ -67,19 +68,18 @@ typedef struct txf_case {
     txf_node *tree;    // the file, with every --set and default written in
     txf_inputs inputs; // the case's own file, and all that it names
     txf_warnings warnings;
-    const char **findings; // a line for each file of geometry: what was in it
+    const char **findings; // one line for each geometry file, describing its contents
     int finding_count;
 
     txf_origin origin;
     txf_frame frame;
     txf_geometry geometry;
-    txf_solids solids; // the scene builds them
+    txf_solids solids; // built by txf_model_voxelize
     txf_wind wind;
-    txf_face faces[3][2]; // with velocities along the lattice's axes
+    txf_face faces[3][2]; // boundary conditions, with velocities along the lattice's axes
 
     double viscosity, density, smagorinsky, acceleration[3];
-    bool bgk;
-    bool wall_law;
+    bool bgk, wall_law; // BGK rather than regularised collision; whether the wall model is on
     double ground_roughness, wall_roughness;
     double diffusivity, peak_window, threshold;
 
@@ -88,7 +88,7 @@ typedef struct txf_case {
     int source_count, probe_count;
     txf_steering_event *events;
     int event_count;
-    bool has_tracer; // it may, and yet have no source until one is placed
+    bool has_tracer; // possibly with no source until steering adds one
 
     double spin_up, duration, average_from; // the spin-up ends at t = 0
     double probe_every;
@@ -100,23 +100,22 @@ typedef struct txf_case {
     int series_stride;     // in cells
     bool write_fields, statistics[TXF_STATISTICS];
     bool write_checkpoints, write_report;
-    double checkpoint_every; // 0 to go by the clock on the wall; infinite for only the last
-
+    double checkpoint_every; // 0 to go by wall-clock time; infinite for only the last
 } txf_case;
 
 // Whether a source is a puff or has an end, or steering switches one off.
 bool txf_case_has_finite_release(const txf_case *c);
 
-// Makes room for a tracer in a case that has no sources.
+// Enables the tracer in a case that has no sources.
 bool txf_case_add_tracer(txf_case *c, txf_error *error);
 
-// The face that the wind enters by, as 2 * axis + side: the first side face that is an inflow, or else -1.
-int txf_case_entry(const txf_case *c);
+// The first side face with an inflow boundary, as 2 * axis + side, or -1.
+int txf_case_inflow_face(const txf_case *c);
 
 void txf_case_destroy(txf_case *c);
 
-// A position, whose z is above the ground, in cells from the lattice's corner. The solids have been built.
+// Converts a position, with z above the ground, to cells from the lattice's corner. Needs built solids.
 void txf_case_to_lattice(const txf_case *c, const double position[3], double lattice[3]);
 
-// Notes something that the user should know, for the log and the summary.
+// Adds a warning for the log and the summary.
 #define txf_case_warn(c, ...) txf_warn(&(c)->warnings, &(c)->pool, __VA_ARGS__)

@@ -1,17 +1,16 @@
-// Fitting a domain around the solids, sources and probes, with the room that the guidelines ask for.
-// docs/cases.md gives the rules.
+// Automatic domain size, with the clearances that the guidelines ask for. docs/cases.md gives the rules.
 #pragma once
 
 #include "core/case/case.h"
 
-// The share of the domain's cross-section that the solids may take.
+// The largest blockage ratio: the solids' frontal area over the domain's cross-section.
 #define TXF_MAX_BLOCKAGE 0.03
 
 // What the domain must hold. Bounds are along a frame's axes, in metres from the world's origin, with z above
 // the ground. Those of the sources and probes may be empty.
 typedef struct txf_contents {
     txf_bounds solids, sources, probes;
-    double frontal; // the area that the solids show to the wind, at most
+    double frontal; // an upper bound on the solids' frontal area
 } txf_contents;
 
 // The circle that holds a focus, the sources and the probes, and every solid tall enough to matter to them.

@@ -9,26 +9,26 @@
 
 static const txf_emitter ONE_CELL = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .half = {0.5, 0.5, 0.5}};
 
-// What becomes of a source, as shares of its length or volume.
+// Fractions of a source's length or volume.
 typedef struct coverage {
-    double inside; // the domain
+    double inside; // in the domain
     double open;   // and not in a solid
 } coverage;
 
-// In cells, and a hair larger, so that what lies on a face is inside.
+// The domain in cells, slightly enlarged so that a point on a face is inside.
 static txf_bounds domain_bounds(const txf_frame *frame) {
-    const double hair = 1e-4;
-    return (txf_bounds){{-hair, -hair, -hair},
-                        {frame->cells[0] + hair, frame->cells[1] + hair, frame->cells[2] + hair}};
+    const double epsilon = 1e-4;
+    return (txf_bounds){{-epsilon, -epsilon, -epsilon},
+                        {frame->cells[0] + epsilon, frame->cells[1] + epsilon, frame->cells[2] + epsilon}};
 }
 
-// Finds the emitter's cells, and scales it so that the fluid ones get `share` of the source between them. If
-// there are none its share stays 0. `open` gets their part of the weight of all its cells.
-static bool weigh(const txf_case *c, txf_emitter *emitter, double share, double *open, txf_error *error) {
+// Finds the emitter's cells, and scales it so that the fluid cells together get `share` of the source, or 0
+// if there are none. `open` gets the fluid cells' fraction of the total weight.
+static bool normalise(const txf_case *c, txf_emitter *emitter, double share, double *open, txf_error *error) {
     txf_box flat = txf_emitter_box(emitter, c->frame.cells), plan = txf_box_footprint(flat), box = {0};
-    TXF_EACH_CELL(foot, plan) {
-        int ground = txf_solids_ground_at(&c->solids, foot);
-        box = txf_box_union(box, txf_box_slab(txf_box_of_cell(foot), 2, flat.lo[2] + ground,
+    TXF_EACH_CELL(column, plan) {
+        int ground = txf_solids_ground_at(&c->solids, column);
+        box = txf_box_union(box, txf_box_slab(txf_box_of_cell(column), 2, flat.lo[2] + ground,
                                               txf_min(flat.hi[2] + ground, c->frame.cells[2])));
     }
     SourceBox release = txf_emitter_release(emitter, 0);
@@ -56,11 +56,11 @@ static bool weigh(const txf_case *c, txf_emitter *emitter, double share, double 
 bool txf_point_emitter(txf_case *c, const txf_point *point, txf_emitter *emitter, txf_error *error) {
     *emitter = ONE_CELL;
     return txf_place_point(c, point, &(txf_stencil){0}, emitter->centre, error) &&
-           weigh(c, emitter, 1, &(double){0}, error);
+           normalise(c, emitter, 1, &(double){0}, error);
 }
 
 // Its sides run east and north, at any angle to the lattice.
-static bool place_box(txf_model *model, const txf_point ends[2], coverage *covered, txf_error *error) {
+static bool place_box(txf_model *model, const txf_point ends[2], coverage *cover, txf_error *error) {
     const txf_frame *frame = &model->c->frame;
     const txf_bounds domain = domain_bounds(frame);
     double middle[3], half[3], corners[4][2], range[2];
@@ -76,38 +76,37 @@ static bool place_box(txf_model *model, const txf_point ends[2], coverage *cover
         corners[i / 2][i % 2] = emitter.centre[i % 2] +
                                 ((i / 2 + 1) % 4 < 2 ? -half[0] : half[0]) * emitter.axes[0][i % 2] +
                                 (i < 4 ? -half[1] : half[1]) * emitter.axes[1][i % 2];
-    if (!txf_clip_segment((double[]){0, 0, emitter.centre[2] - half[2]},
-                          (double[]){0, 0, emitter.centre[2] + half[2]}, &domain, range))
-        return true;
-    covered->inside = (range[1] - range[0]) * txf_share_within(corners, &domain);
-    if (!weigh(model->c, &emitter, covered->inside, &covered->open, error)) return false;
-    covered->open *= covered->inside;
+    const double bottom[] = {0, 0, emitter.centre[2] - half[2]}, top[] = {0, 0, emitter.centre[2] + half[2]};
+    if (!txf_clip_segment(bottom, top, &domain, range)) return true;
+    cover->inside = (range[1] - range[0]) * txf_clip_area_fraction(corners, &domain);
+    if (!normalise(model->c, &emitter, cover->inside, &cover->open, error)) return false;
+    cover->open *= cover->inside;
     return txf_model_add_emitter(model, emitter, error);
 }
 
 // ---- Lines
 
-enum { SAMPLES_A_CELL = 8 };
+enum { SAMPLES_PER_CELL = 8 };
 
-// In samples. A piece gets the rate of its own length, so it is short where solids take some of its cells. A
-// long one that runs askew would have its kernel visit a square of cells.
-enum { SHORT_PIECE = 4 * SAMPLES_A_CELL, LONG_PIECE = 128 * SAMPLES_A_CELL };
+// Lengths of a line's pieces, in samples. A piece emits at the rate of its own length, so it is kept short
+// near solids. A long diagonal one would make its kernel visit a large square of cells.
+enum { SHORT_PIECE = 4 * SAMPLES_PER_CELL, LONG_PIECE = 128 * SAMPLES_PER_CELL };
 
 // The part of a line's straight segment that is in the domain.
 typedef struct segment {
     double from[3], step[3]; // in cells, from one sample to the next
     int count;
-    double *fluid; // at each sample, the share of fluid among the cells around it
-    double share;  // of the whole line, that a sample stands for
+    double *fluid; // at each sample, the fluid fraction of the cells around it
+    double share;  // the fraction of the whole line that a sample stands for
 } segment;
 
 static void point_on(const segment *s, double samples, double at[3]) {
     for (int axis = 0; axis < 3; axis++) at[axis] = s->from[axis] + samples * s->step[axis];
 }
 
-// A line is in a solid where most of the cells around it are, if it goes on to where all are. If it does
-// not, it only grazes the steps of a wall, and is in the open. Samples in solids are set to 0.
-static void find_solid_stretches(segment *s) {
+// Zeroes the samples in solids. A run of samples whose cells are mostly solid counts if somewhere they are
+// all solid. Otherwise the line only grazes a staircase wall, and is in the open.
+static void mask_solid_samples(segment *s) {
     for (int first = 0, end; first < s->count; first = end + 1) {
         bool deep = false;
         for (end = first; end < s->count && s->fluid[end] < 0.5; end++) deep |= s->fluid[end] < 1e-3;
@@ -115,8 +114,8 @@ static void find_solid_stretches(segment *s) {
     }
 }
 
-// One that is shorter than a cell is stretched to one.
-static bool place_piece(txf_model *model, const segment *s, int first, int end, coverage *covered,
+// A piece that is shorter than a cell is stretched to one.
+static bool place_piece(txf_model *model, const segment *s, int first, int end, coverage *cover,
                         txf_error *error) {
     double bearing = atan2(s->step[1], s->step[0]), slope = atan2(s->step[2], hypot(s->step[0], s->step[1]));
     txf_emitter emitter = {.axes = {{cos(slope) * cos(bearing), cos(slope) * sin(bearing), sin(slope)},
@@ -124,25 +123,25 @@ static bool place_piece(txf_model *model, const segment *s, int first, int end, 
                                     {-sin(slope) * cos(bearing), -sin(slope) * sin(bearing), cos(slope)}},
                            .half = {fmax(0.5 * (end - first) * txf_norm(s->step), 0.5), 0.5, 0.5}};
     point_on(s, 0.5 * (first + end), emitter.centre);
-    if (!weigh(model->c, &emitter, (end - first) * s->share, &(double){0}, error)) return false;
-    covered->open += emitter.share;
+    if (!normalise(model->c, &emitter, (end - first) * s->share, &(double){0}, error)) return false;
+    cover->open += emitter.share;
     return txf_model_add_emitter(model, emitter, error);
 }
 
-static bool place_pieces(txf_model *model, const segment *s, coverage *covered, txf_error *error) {
+static bool place_pieces(txf_model *model, const segment *s, coverage *cover, txf_error *error) {
     for (int first = 0, end; first < s->count; first = txf_max(end, first + 1)) {
         int longest = LONG_PIECE;
         for (end = first; end < s->count && s->fluid[end] > 0; end++) {
             if (s->fluid[end] < 1 - 1e-6) longest = SHORT_PIECE;
             if (end - first >= longest) break;
         }
-        if (end > first && !place_piece(model, s, first, end, covered, error)) return false;
+        if (end > first && !place_piece(model, s, first, end, cover, error)) return false;
     }
     return true;
 }
 
 // `length` is that of the whole line, in metres.
-static bool place_segment(txf_model *model, const txf_point ends[2], double length, coverage *covered,
+static bool place_segment(txf_model *model, const txf_point ends[2], double length, coverage *cover,
                           txf_error *error) {
     const txf_frame *frame = &model->c->frame;
     const txf_bounds domain = domain_bounds(frame);
@@ -152,13 +151,13 @@ static bool place_segment(txf_model *model, const txf_point ends[2], double leng
     txf_subtract(to, from, run);
     if (txf_norm(run) == 0 || !txf_clip_segment(from, to, &domain, range)) return true;
     double cells = (range[1] - range[0]) * txf_norm(run);
-    segment s = {.count = (int)fmax(round(cells * SAMPLES_A_CELL), 1)};
+    segment s = {.count = (int)fmax(round(cells * SAMPLES_PER_CELL), 1)};
     s.share = cells * frame->cell / length / s.count;
     for (int axis = 0; axis < 3; axis++) {
         s.from[axis] = from[axis] + range[0] * run[axis];
         s.step[axis] = (range[1] - range[0]) * run[axis] / s.count;
     }
-    covered->inside += s.count * s.share;
+    cover->inside += s.count * s.share;
     s.fluid = txf_allocate((size_t)s.count, sizeof *s.fluid, error);
     for (int i = 0; s.fluid && i < s.count && !error->status; i++) {
         double at[3];
@@ -166,8 +165,8 @@ static bool place_segment(txf_model *model, const txf_point ends[2], double leng
         txf_stencil_at(model->c, at, &(txf_stencil){0}, &s.fluid[i], error);
     }
     if (s.fluid && !error->status) {
-        find_solid_stretches(&s);
-        place_pieces(model, &s, covered, error);
+        mask_solid_samples(&s);
+        place_pieces(model, &s, cover, error);
     }
     free(s.fluid);
     return error->status == TXF_OK;
@@ -175,32 +174,31 @@ static bool place_segment(txf_model *model, const txf_point ends[2], double leng
 
 // ---- Whole sources
 
-static bool place_shape(txf_model *model, const txf_case_source *source, coverage *covered,
-                        txf_error *error) {
-    if (source->spread == TXF_IN_BOX) return place_box(model, source->points, covered, error);
+static bool place_shape(txf_model *model, const txf_case_source *source, coverage *cover, txf_error *error) {
+    if (source->spread == TXF_IN_BOX) return place_box(model, source->points, cover, error);
     if (source->spread == TXF_AT_POINT) {
         txf_emitter emitter;
-        *covered = (coverage){1, 1};
+        *cover = (coverage){1, 1};
         return txf_point_emitter(model->c, source->points, &emitter, error) &&
                txf_model_add_emitter(model, emitter, error);
     }
     double length = txf_line_length(source);
     for (int i = 0; i + 1 < source->point_count; i++)
-        if (!place_segment(model, source->points + i, length, covered, error)) return false;
+        if (!place_segment(model, source->points + i, length, cover, error)) return false;
     return true;
 }
 
-static bool check_coverage(txf_case *c, const txf_case_source *source, coverage covered, txf_error *error) {
+static bool check_coverage(txf_case *c, const txf_case_source *source, coverage cover, txf_error *error) {
     const char *name = source->points->name;
-    if (!(covered.open > 0))
+    if (!(cover.open > 0))
         return txf_node_fail(source->node, error, "'%s' lies wholly %s", name,
-                             covered.inside > 0 ? "inside buildings or other solids" : "outside the domain");
-    if (covered.inside < 0.995)
+                             cover.inside > 0 ? "inside buildings or other solids" : "outside the domain");
+    if (cover.inside < 0.995)
         txf_case_warn(c, "%s: %.0f%% of '%s' is outside the domain, and that part releases nothing",
-                      txf_node_place(source->node).text, 100 * (1 - covered.inside), name);
-    if (covered.open < 0.9 * covered.inside)
+                      txf_node_place(source->node).text, 100 * (1 - cover.inside), name);
+    if (cover.open < 0.9 * cover.inside)
         txf_case_warn(c, "%s: %.0f%% of '%s' is inside solids, %s", txf_node_place(source->node).text,
-                      100 * (covered.inside - covered.open), name,
+                      100 * (cover.inside - cover.open), name,
                       source->given == TXF_BY_RATE_PER_LENGTH ? "and that part releases nothing"
                                                               : "so the rest of it releases all");
     return true;
@@ -209,26 +207,25 @@ static bool check_coverage(txf_case *c, const txf_case_source *source, coverage 
 static bool place_source(txf_model *model, const txf_case_source *source, txf_error *error) {
     txf_setup *setup = &model->setup;
     double volume = pow(model->c->frame.cell, 3), zero = (double)setup->spin_up_steps;
-    txf_source_state vent = {source->points->name, .rate = source->rate, .first = setup->emitter_count,
-                             .end = zero + source->end / model->dt, .by_mass = source->given == TXF_BY_MASS};
-    memcpy(vent.position, source->points->position, sizeof vent.position);
-    coverage covered = {0};
-    if (!place_shape(model, source, &covered, error) || !check_coverage(model->c, source, covered, error))
+    txf_source_state state = {source->points->name, .rate = source->rate, .first = setup->emitter_count,
+                              .end = zero + source->end / model->dt, .by_mass = source->given == TXF_BY_MASS};
+    memcpy(state.position, source->points->position, sizeof state.position);
+    coverage cover = {0};
+    if (!place_shape(model, source, &cover, error) || !check_coverage(model->c, source, cover, error))
         return false;
-    vent.count = setup->emitter_count - vent.first;
-    // A box has made up for its solids already.
-    double gain = source->spread == TXF_ALONG_LINE && source->given != TXF_BY_RATE_PER_LENGTH
-                      ? covered.inside / covered.open
-                      : 1;
-    for (txf_emitter *e = setup->emitters + vent.first; e < setup->emitters + setup->emitter_count; e++) {
+    state.count = setup->emitter_count - state.first;
+    // A line's open pieces make up for those in solids. A box has been normalised already.
+    bool keeps_total = source->spread == TXF_ALONG_LINE && source->given != TXF_BY_RATE_PER_LENGTH;
+    double gain = keeps_total ? cover.inside / cover.open : 1;
+    for (txf_emitter *e = setup->emitters + state.first; e < setup->emitters + setup->emitter_count; e++) {
         e->scale *= gain;
         e->share *= gain;
         e->rate = source->rate * model->dt / volume;
         e->puff = source->puff / volume;
         e->start = zero + source->start / model->dt;
-        e->end = vent.end;
+        e->end = state.end;
     }
-    return txf_model_add_source(model, vent, error);
+    return txf_model_add_source(model, state, error);
 }
 
 bool txf_model_place_sources(txf_model *model, txf_error *error) {
@@ -247,18 +244,18 @@ bool txf_model_add_emitter(txf_model *model, txf_emitter emitter, txf_error *err
     return true;
 }
 
-txf_source_state *txf_model_add_source(txf_model *model, txf_source_state vent, txf_error *error) {
+txf_source_state *txf_model_add_source(txf_model *model, txf_source_state state, txf_error *error) {
     txf_source_state *sources =
-        txf_pool_grow(&model->c->pool, model->sources, model->source_count, sizeof vent, error);
+        txf_pool_grow(&model->c->pool, model->sources, model->source_count, sizeof state, error);
     if (!sources) return NULL;
-    if (!model->source_numbers) model->source_numbers = json_object();
-    json_object_set_new_nocheck(model->source_numbers, vent.name, json_integer(model->source_count));
+    if (!model->source_indices) model->source_indices = json_object();
+    json_object_set_new_nocheck(model->source_indices, state.name, json_integer(model->source_count));
     model->sources = sources;
-    sources[model->source_count] = vent;
+    sources[model->source_count] = state;
     return &sources[model->source_count++];
 }
 
 txf_source_state *txf_model_find_source(const txf_model *model, const char *name) {
-    const json_t *number = json_object_get(model->source_numbers, name);
-    return number ? &model->sources[json_integer_value(number)] : NULL;
+    const json_t *index = json_object_get(model->source_indices, name);
+    return index ? &model->sources[json_integer_value(index)] : NULL;
 }

@@ -1,5 +1,4 @@
-// Putting the sources on the lattice. docs/cases.md says what becomes of the parts that lie in solids or
-// outside the domain.
+// Discretising the sources into emitters. docs/cases.md covers the parts in solids or outside the domain.
 #pragma once
 
 #include "core/case/model.h"
@@ -11,7 +10,7 @@ bool txf_model_place_sources(txf_model *model, txf_error *error);
 bool txf_point_emitter(txf_case *c, const txf_point *point, txf_emitter *emitter, txf_error *error);
 
 bool txf_model_add_emitter(txf_model *model, txf_emitter emitter, txf_error *error);
-txf_source_state *txf_model_add_source(txf_model *model, txf_source_state vent, txf_error *error);
+txf_source_state *txf_model_add_source(txf_model *model, txf_source_state state, txf_error *error);
 
 // NULL if there is none of that name.
 txf_source_state *txf_model_find_source(const txf_model *model, const char *name);

@@ -1,19 +1,16 @@
 #include "core/case/guidelines.h"
 
-#include <math.h>
-
 #include "core/case/domain_fit.h"
 #include "core/case/time_scales.h"
 
 static const double ABOVE = 5, BEHIND = 10; // in heights of the tallest solid
 static const double CELLS_ACROSS = 10;
 
-static void check_room(txf_case *c, const txf_solid_stats *stats, int entry) {
+static void check_clearances(txf_case *c, const txf_solid_stats *stats, int entry) {
     const int *cells = c->frame.cells, axis = entry / 2;
     double blockage = stats->frontal[axis] / cells[1 - axis] / cells[2], height = stats->bounds.hi[2];
-    double above = cells[2] - height,
-           behind = entry % 2 ? stats->bounds.lo[axis] : cells[axis] - stats->bounds.hi[axis];
-    double cell = c->frame.cell;
+    double above = cells[2] - height, cell = c->frame.cell;
+    double behind = entry % 2 ? stats->bounds.lo[axis] : cells[axis] - stats->bounds.hi[axis];
     if (blockage > TXF_MAX_BLOCKAGE)
         txf_case_warn(
             c,
@@ -40,7 +37,7 @@ static void check_room(txf_case *c, const txf_solid_stats *stats, int entry) {
 
 static void check_time(const txf_model *model, const txf_solid_stats *stats) {
     txf_case *c = model->c;
-    double least = txf_least_average(c, stats->width * c->frame.cell),
+    double min_average = txf_min_averaging_time(c, stats->width * c->frame.cell),
            wind = txf_crossing_time(c) + 0.5 * model->setup.ramp_steps * model->dt - c->spin_up,
            plume = txf_last_onset(c, c->duration, 1).crossed;
     if (!model->setup.mean_stride || c->average_from > c->duration) return;
@@ -55,10 +52,10 @@ static void check_time(const txf_model *model, const txf_solid_stats *stats) {
                       "the means start at %.4g s, and the last plume needs until %.4g s to cross the domain; "
                       "try time: {duration: auto}",
                       c->average_from, plume);
-    if (c->duration - c->average_from < least)
+    if (c->duration - c->average_from < min_average)
         txf_case_warn(
             c, "an average of %.4g s is too short for the means to settle; that takes about %.4g s here",
-            c->duration - c->average_from, least);
+            c->duration - c->average_from, min_average);
 }
 
 static void check_heights(txf_case *c) {
@@ -77,9 +74,9 @@ void txf_model_check_guidelines(const txf_model *model, const txf_solid_stats *s
     txf_case *c = model->c;
     if (c->wall_law) check_heights(c);
     if (!txf_has_turbulent_inflow(c)) return;
-    // They are written for buildings on flat ground.
+    // The guidelines are written for buildings on flat ground.
     static const txf_solid_stats nothing;
     if (c->geometry.terrain.relief > 0) stats = &nothing;
-    if (stats->volume > 0) check_room(c, stats, txf_case_entry(c));
+    if (stats->volume > 0) check_clearances(c, stats, txf_case_inflow_face(c));
     if (stats->volume > 0 || c->wind.gusts) check_time(model, stats);
 }

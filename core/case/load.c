@@ -1,18 +1,11 @@
 #include "core/case/load.h"
 
 #include <libgen.h>
-#include <math.h>
-
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/file.h"
 #include "core/base/offline.h"
 #include "core/case/sections.h"
-
-static txf_node *section(txf_reader *r, const char *key, const char *const *keys) {
-    return txf_read_map(r, txf_read_optional(r, txf_case_of(r)->tree, key, "{}"), keys);
-}
 
 static double read_turbulence(txf_reader *r, txf_node *fluid) {
     txf_node *node = txf_read_optional(r, fluid, "turbulence", "smagorinsky");
@@ -28,14 +21,11 @@ static double read_turbulence(txf_reader *r, txf_node *fluid) {
 }
 
 // The defaults are those of air at 20 °C.
-static void read_fluid(txf_reader *r) {
-    txf_case *c = txf_case_of(r);
-    txf_node *map =
-        section(r, "fluid", TXF_WORDS("viscosity", "density", "turbulence", "collision", "acceleration"));
-    c->viscosity = txf_read_quantity(r, txf_read_optional(r, map, "viscosity", "1.5e-5 m2/s"),
-                                     TXF_DIFFUSIVITY, TXF_POSITIVE);
-    c->density =
-        txf_read_quantity(r, txf_read_optional(r, map, "density", "1.2 kg/m3"), TXF_DENSITY, TXF_POSITIVE);
+static void read_fluid(txf_reader *r, txf_case *c) {
+    txf_node *map = txf_read_section(
+        r, c->tree, "fluid", TXF_WORDS("viscosity", "density", "turbulence", "collision", "acceleration"));
+    c->viscosity = txf_read_number(r, map, "viscosity", "1.5e-5 m2/s", TXF_DIFFUSIVITY, TXF_POSITIVE);
+    c->density = txf_read_number(r, map, "density", "1.2 kg/m3", TXF_DENSITY, TXF_POSITIVE);
     c->smagorinsky = read_turbulence(r, map);
     c->bgk = txf_read_word(r, txf_read_optional(r, map, "collision", "regularized"),
                            TXF_WORDS("regularized", "bgk")) == 1;
@@ -43,25 +33,24 @@ static void read_fluid(txf_reader *r) {
                         TXF_ANY_SIGN, c->acceleration);
 }
 
-static void read_tracer(txf_reader *r) {
-    txf_case *c = txf_case_of(r);
-    txf_node *tracer = section(r, "tracer", TXF_WORDS("diffusivity", "peak_window", "threshold"));
-    c->peak_window =
-        txf_read_quantity(r, txf_read_optional(r, tracer, "peak_window", "0 s"), TXF_TIME, TXF_NOT_NEGATIVE);
-    c->threshold =
-        txf_read_quantity(r, txf_read_optional(r, tracer, "threshold", "1 ug/m3"), TXF_DENSITY, TXF_POSITIVE);
-    c->diffusivity = txf_read_quantity(r, txf_read_optional(r, tracer, "diffusivity", "1.5e-5 m2/s"),
-                                       TXF_DIFFUSIVITY, TXF_NOT_NEGATIVE);
+static void read_tracer(txf_reader *r, txf_case *c) {
+    txf_node *map =
+        txf_read_section(r, c->tree, "tracer", TXF_WORDS("diffusivity", "peak_window", "threshold"));
+    c->peak_window = txf_read_number(r, map, "peak_window", "0 s", TXF_TIME, TXF_NOT_NEGATIVE);
+    c->threshold = txf_read_number(r, map, "threshold", "1 ug/m3", TXF_DENSITY, TXF_POSITIVE);
+    c->diffusivity = txf_read_number(r, map, "diffusivity", "1.5e-5 m2/s", TXF_DIFFUSIVITY, TXF_NOT_NEGATIVE);
 }
 
 static void read_sections(void *reader) {
     txf_reader *r = reader;
-    txf_node *root = txf_case_of(r)->tree;
+    const txf_case_reader *state = reader;
+    txf_case *c = state->c;
+    txf_node *root = c->tree;
     if (txf_node_is_null(root))
         txf_node_fail(root, r->error, "the case is empty; 'texelflow example' lists some to start from");
     if (txf_node_find(root, "lattice"))
         txf_node_fail(root, r->error, "this is a program, which 'texelflow kernel' takes");
-    // A later format may have other keys, so it is the first thing to know.
+    // Read the format first, since a later one may have other keys.
     const txf_node *format = root->kind == TXF_MAP ? txf_read_optional(r, root, "format", "1") : NULL;
     if (txf_read_integer(r, format, 1, 1000) > 1)
         txf_node_fail(format, r->error, "this texelflow reads format 1; use a newer one");
@@ -78,18 +67,17 @@ static void read_sections(void *reader) {
     txf_read_sources(r);
     txf_read_probes(r);
     txf_read_steering(r);
-    if (txf_reading_case(r)->earlier && txf_reading_case(r)->earlier->has_tracer)
-        txf_case_add_tracer(txf_case_of(r), r->error);
+    if (state->earlier && state->earlier->has_tracer) txf_case_add_tracer(c, r->error);
     txf_read_domain(r);
-    txf_read_faces(r);
-    read_fluid(r);
+    txf_read_boundaries(r);
+    read_fluid(r, c);
     txf_read_walls(r);
     txf_read_gusts(r);
-    read_tracer(r);
+    read_tracer(r, c);
     txf_read_time(r);
     txf_read_output(r);
-    txf_projection_destroy(txf_reading_case(r)->from_lon_lat);
-    txf_projection_destroy(txf_reading_case(r)->from_crs);
+    txf_projection_destroy(state->from_lon_lat);
+    txf_projection_destroy(state->from_crs);
 }
 
 static txf_case *parse(const char *path, const char *text, size_t size, const char *const *settings,

@@ -10,6 +10,6 @@ txf_case *txf_case_load(const char *path, const char *const *settings, txf_error
 txf_case *txf_case_parse(const char *path, const char *text, size_t size, const char *const *settings,
                          txf_error *error);
 
-// Either of those, for a run that goes on from an earlier one unless that is NULL. `text` may be NULL.
+// Either of those, with `text` NULL for a file. `earlier` is NULL unless the run restarts from a checkpoint.
 txf_case *txf_case_open(const char *path, const char *text, const char *const *settings,
                         const txf_earlier_case *earlier, txf_error *error);

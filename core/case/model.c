@@ -1,24 +1,20 @@
 #include "core/case/model.h"
 
-#include <math.h>
-
 #include "core/kernels/common/host.h"
 
-// The fastest expected speed, in cells a step. The error of compressibility grows with its square. But the
-// lattice damps small eddies by as much in a short step as in a long one, so a turbulent wind takes longer
-// ones.
-static const double FASTEST = 0.1, FASTEST_GUST = 0.15;
+// The highest expected speed in lattice units, which sets the Mach number. The compressibility error grows
+// with its square. But numerical dissipation is per step, so a large-eddy simulation takes longer steps.
+static const double MAX_LATTICE_SPEED = 0.1, MAX_LATTICE_SPEED_LES = 0.15;
 
-// How much faster than the wind the flow may get: anywhere, and around the roofs.
+// Speed-up factors of the flow over the inflow profile: anywhere, and around the roofs.
 static const double SPEED_UP = 1.25, SPEED_UP_AT_ROOFS = 1.6;
 
-static const double MOST_STEPS = 1e12;
+static const double MAX_STEPS = 1e12;
 
 // Flow steps between samples of the means, in which the wind at the top of the domain moves about a cell.
-enum { MEAN_STRIDE = 16, LONGEST_PLUME_STRIDE = 4 };
+enum { MEAN_STRIDE = 16, MAX_PLUME_STRIDE = 4 };
 
-// What a body force alone would reach: the peak of Poiseuille's flow, or of free fall if nothing holds it
-// back in time.
+// The speed that a body force alone would give: the peak of Poiseuille flow, or free fall if that is less.
 static double forced_speed(const txf_case *c) {
     double gap = INFINITY, longest = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -34,31 +30,28 @@ static double forced_speed(const txf_case *c) {
 static double expected_speed(const txf_case *c) {
     double fastest = 0;
     for (int z = 0; c->wind.blows && z < c->frame.cells[2]; z++) {
-        double factor = z * c->frame.cell < c->geometry.tallest + c->geometry.terrain.relief
-                            ? SPEED_UP_AT_ROOFS
-                            : SPEED_UP;
+        bool in_canopy = z * c->frame.cell < c->geometry.tallest + c->geometry.terrain.relief;
+        double factor = in_canopy ? SPEED_UP_AT_ROOFS : SPEED_UP;
         fastest = fmax(fastest, factor * txf_wind_speed(&c->wind, (z + 0.5) * c->frame.cell));
     }
-    for (int face = 0; face < 6; face++)
-        fastest = fmax(fastest, txf_norm(c->faces[face / 2][face % 2].velocity));
+    for (int i = 0; i < 6; i++) fastest = fmax(fastest, txf_norm(c->faces[i / 2][i % 2].velocity));
     return fastest + forced_speed(c);
 }
 
-// The longest step of the plume, in s. The limiter can double what the flow carries out of a cell, and
-// diffusion makes a checkerboard beyond dx^2 / 12 D.
-static double longest_plume_step(const txf_case *c, double speed) {
+// The stability limit of the tracer's time step, in s. CFL condition: the flux limiter can double a cell's
+// outflow. Diffusion gives checkerboard oscillations beyond dx^2 / 12 D.
+static double max_plume_step(const txf_case *c, double speed) {
     double dx = c->frame.cell;
     return 1 / (2.2 * speed / dx + 12 * c->diffusivity / (dx * dx));
 }
 
 static double choose_time_step(const txf_case *c, double speed) {
     double dx = c->frame.cell;
-    double fastest = c->wind.blows && c->wall_law ? FASTEST_GUST : FASTEST;
+    double fastest = c->wind.blows && c->wall_law ? MAX_LATTICE_SPEED_LES : MAX_LATTICE_SPEED;
     double dt = fmin(fastest * dx / speed, dx * dx / (6 * c->viscosity)); // the second keeps tau at most 1
-    if (c->has_tracer) dt = fmin(dt, longest_plume_step(c, speed));
+    if (c->has_tracer) dt = fmin(dt, max_plume_step(c, speed));
     if (speed == 0) dt = fmin(dt, c->duration / 100);
-    // Whole seconds, or a whole number of steps in a second, so that times as people write them fall on
-    // steps.
+    // Whole seconds, or a whole number of steps per second, so that round times fall on steps.
     return dt >= 1 ? floor(dt) : 1 / ceil(1 / dt - 1e-9);
 }
 
@@ -87,8 +80,8 @@ static void set_up_fluid(txf_model *model) {
     setup->geometry = &c->solids;
 }
 
-// Even a smooth wall has the roughness of its viscous layer, 0.11 nu / u*. Only the logarithm counts, so it
-// will do to take u* as a fiftieth of the fastest speed.
+// Roughness lengths for the wall model. Even a smooth wall has that of its viscous sublayer, 0.11 nu / u*.
+// Only the logarithm counts, so it will do to take u* as a fiftieth of the highest speed.
 static void set_up_walls(txf_model *model) {
     const txf_case *c = model->c;
     double speed = expected_speed(c);
@@ -126,21 +119,26 @@ static bool set_up_wind(txf_model *model, txf_error *error) {
     setup->profile = profile;
     model->reference_speed = txf_wind_speed(&c->wind, c->wind.at);
 
-    int face = txf_max(txf_case_entry(c), 0);
+    int face = txf_max(txf_case_inflow_face(c), 0);
     if (face)
         txf_case_warn(
             c, "x_min is no inflow, so the wind does not come from 'wind.from': it blows in through %c_%s",
             "xy"[face / 2], face % 2 ? "max" : "min");
     setup->heading[face / 2] = face % 2 ? -1 : 1;
-    // Slowly enough for sound to cross the domain and come back.
+    // Ramp the wind up over the time that sound takes to cross the domain and come back.
     setup->ramp_steps =
         (int)(2 * txf_max(setup->cells[0], txf_max(setup->cells[1], setup->cells[2])) / (double)SOUND_SPEED);
     return true;
 }
 
+// The nearest positive multiple of `period` steps to an interval in seconds.
+static int64_t stride_for(const txf_model *model, double interval, int period) {
+    return (int64_t)fmin(fmax(round(interval / model->dt / period), 1), MAX_STEPS) * period;
+}
+
 static int64_t steps_in(const txf_model *model, double time) {
     double steps = time / model->dt;
-    return (int64_t)fmax(fmin(ceil(steps - 1e-12 * fabs(steps)), 2 * MOST_STEPS), -2 * MOST_STEPS);
+    return (int64_t)fmax(fmin(ceil(steps - 1e-12 * fabs(steps)), 2 * MAX_STEPS), -2 * MAX_STEPS);
 }
 
 int64_t txf_model_step_at(const txf_model *model, double time) {
@@ -151,7 +149,7 @@ double txf_model_time_at(const txf_model *model, int64_t step) {
     return (double)(step - model->setup.spin_up_steps) * model->dt;
 }
 
-// With no law of the wall the fluid sticks to it, and the profile beside it is linear.
+// Without the wall model the wall is no-slip, and the profile beside it is linear.
 double txf_model_wall_factor(const txf_model *model, double height) {
     const txf_face *floor = &model->c->faces[2][0];
     double cells = fmax(height / model->c->frame.cell, 0), roughness = model->setup.ground_roughness;
@@ -160,8 +158,8 @@ double txf_model_wall_factor(const txf_model *model, double height) {
 }
 
 double txf_model_series_bytes(const txf_model *model) {
-    int64_t moments = (model->steps - model->setup.spin_up_steps) / model->setup.probe_stride + 1;
-    return (double)moments * model->c->probe_count * SAMPLE_CHANNELS * sizeof(double);
+    int64_t samples = (model->steps - model->setup.spin_up_steps) / model->setup.probe_stride + 1;
+    return (double)samples * model->c->probe_count * SAMPLE_CHANNELS * sizeof(double);
 }
 
 static bool set_up_time(txf_model *model, txf_error *error) {
@@ -169,48 +167,43 @@ static bool set_up_time(txf_model *model, txf_error *error) {
     txf_setup *setup = &model->setup;
     double speed = expected_speed(c);
     model->dt = choose_time_step(c, speed);
-    double length = c->spin_up + c->duration;
-    if (length / model->dt > MOST_STEPS)
+    double steps = (c->spin_up + c->duration) / model->dt;
+    if (steps > MAX_STEPS)
         return txf_node_fail(
             txf_node_find(txf_node_find(c->tree, "time"), "duration"), error,
-            "this takes %.2g steps of %.2g s; check it, the cell, the speeds and the viscosity",
-            length / model->dt, model->dt);
+            "this takes %.2g steps of %.2g s; check it, the cell, the speeds and the viscosity", steps,
+            model->dt);
     model->speed_unit = c->frame.cell / model->dt;
     model->pressure_unit = c->density * model->speed_unit * model->speed_unit / 3;
     model->force_unit = 3 * model->pressure_unit * c->frame.cell * c->frame.cell;
 
-    int stride = (int)fmax(fmin(longest_plume_step(c, speed) / model->dt, LONGEST_PLUME_STRIDE), 1);
+    int stride = (int)fmax(fmin(max_plume_step(c, speed) / model->dt, MAX_PLUME_STRIDE), 1);
     setup->plume_stride = c->has_tracer ? stride : 0;
-    // Samples fall on the plume's steps, when it has caught up with the flow.
-    int beat = txf_max(setup->plume_stride, 1);
-    setup->spin_up_steps = (steps_in(model, c->spin_up) + beat - 1) / beat * beat;
+    // Samples fall on the tracer's steps, when it has caught up with the flow.
+    int period = txf_max(setup->plume_stride, 1);
+    setup->spin_up_steps = (steps_in(model, c->spin_up) + period - 1) / period * period;
     model->steps = txf_model_step_at(model, c->duration);
     bool wants_means = c->write_fields || c->map_count || c->probe_count;
-    setup->mean_stride = wants_means ? MEAN_STRIDE / beat * beat : 0;
+    setup->mean_stride = wants_means ? MEAN_STRIDE / period * period : 0;
     model->checkpoint_stride = steps_in(model, c->checkpoint_every);
-    if (c->series_every > 0)
-        model->series_stride =
-            (int64_t)fmin(fmax(round(c->series_every / model->dt / beat), 1), MOST_STEPS) * beat;
+    if (c->series_every > 0) model->series_stride = stride_for(model, c->series_every, period);
     setup->mean_from = txf_model_step_at(model, c->average_from);
-    setup->probe_stride = (int64_t)fmin(fmax(round(c->probe_every / model->dt / beat), 1), MOST_STEPS) * beat;
-    // A force takes a pass over the whole block, and a slow one with the law of the wall.
+    setup->probe_stride = stride_for(model, c->probe_every, period);
+    // A force takes a reduction over the whole subdomain, and a slow one with the wall model.
     int between_forces = c->wall_law ? 4 * MEAN_STRIDE : MEAN_STRIDE;
     if (!txf_geometry_is_empty(&c->geometry))
         setup->force_stride = setup->probe_stride * ((between_forces - 1) / setup->probe_stride + 1);
     for (txf_statistic s = 0; s < TXF_STATISTICS; s++)
         setup->statistics[s] =
             c->statistics[s] && txf_statistics[s].kernel && (c->has_tracer || !txf_statistics[s].of_tracer);
-    setup->peak_window = (int64_t)fmin(round(c->peak_window / model->dt / beat), MOST_STEPS) * beat;
+    setup->peak_window = (int64_t)fmin(round(c->peak_window / model->dt / period), MAX_STEPS) * period;
     setup->threshold = c->threshold;
     return true;
 }
 
 txf_model *txf_model_outline(txf_case *c, txf_error *error) {
     txf_model *model = c ? txf_pool_allocate(&c->pool, 1, sizeof *model, error) : NULL;
-    if (model) {
-        model->c = c;
-        model->setup.probe_count = c->probe_count;
-    }
+    if (model) *model = (txf_model){.c = c, .setup.probe_count = c->probe_count};
     if (model && set_up_time(model, error)) {
         set_up_fluid(model);
         set_up_walls(model);
@@ -222,7 +215,7 @@ txf_model *txf_model_outline(txf_case *c, txf_error *error) {
 
 void txf_model_destroy(txf_model *model) {
     if (!model) return;
-    json_decref(model->source_numbers);
+    json_decref(model->source_indices);
     json_decref(model->first_events);
-    txf_case_destroy(model->c); // the scene lives in its pool
+    txf_case_destroy(model->c); // the model lives in its pool
 }

@@ -1,11 +1,11 @@
-// A case put on the lattice: the time step, the solver's setup, and the way back to SI units.
+// The model: a case in lattice units. It has the time step, the solver's setup and the factors back to SI.
 #pragma once
 
 #include <jansson.h>
 
 #include "core/case/case.h"
 
-// A source as steering has left it.
+// A source's current state, after any steering.
 typedef struct txf_source_state {
     const char *name;
     double position[3]; // its first point
@@ -21,20 +21,19 @@ typedef struct txf_model {
     double dt;       // s
     int64_t steps;   // with those of the spin-up
 
-    int64_t checkpoint_stride; // in steps; 0 to go by the clock on the wall
+    int64_t checkpoint_stride; // in steps; 0 to go by wall-clock time
     int64_t series_stride;     // in steps; 0 for no series of fields
     uint64_t solid_hash;       // of the solid cells, once txf_model_measure_solids has seen them
     uint64_t geometry_hash;    // of those that the case gives, even if an earlier run's have replaced them
-    double speed_unit, pressure_unit; // m/s in a cell a step, and Pa in a unit of density
+    double speed_unit, pressure_unit; // m/s per lattice speed, and Pa per unit of lattice density
     double force_unit;                // N
     double reference_speed;           // of the wind at its own height, in m/s
 
     txf_source_state *sources;
     int source_count;
-    json_t *source_numbers; // by name
+    json_t *source_indices; // by name
     json_t *first_events;   // by the name of a source that steering adds: the step at which it does
-    txf_steering_event *events, *pending,
-        *last_event; // all, by step; the first that has not been carried out; and the last
+    txf_steering_event *events, *pending, *last_event; // sorted by step; the first not yet applied; the last
     int event_count;
 } txf_model;
 
@@ -42,14 +41,13 @@ typedef struct txf_model {
 int64_t txf_model_step_at(const txf_model *model, double time);
 double txf_model_time_at(const txf_model *model, int64_t step);
 
-// The wind at a height above the ground over that of the lowest cell, by the law of the wall; 1 from that
-// cell's centre up.
+// The wind at a height above the ground over that of the lowest cell, by the wall model; 1 above its centre.
 double txf_model_wall_factor(const txf_model *model, double height);
 
 // The host memory that the probes' series takes by the end, on each rank.
 double txf_model_series_bytes(const txf_model *model);
 
-// It takes over the case, even if it fails, and a NULL case gives NULL. This costs little however large the
-// lattice is, and tells what memory it needs. model_build.h completes it.
+// The model without its solids, sources and probes, which model_build.h adds. It is cheap however large the
+// lattice, and tells the memory needed. It owns the case even if it fails. A NULL case gives NULL.
 txf_model *txf_model_outline(txf_case *c, txf_error *error);
 void txf_model_destroy(txf_model *model);

@@ -2,21 +2,20 @@
 
 #include <stdlib.h>
 
-#include "core/base/file.h"
 #include "core/base/units.h"
 
 static bool write_voxels(txf_case *c, const char *folder, txf_error *error) {
     txf_box domain = txf_frame_box(&c->frame);
-    txf_voxel_header header = {c->frame, c->geometry.buildings, c->geometry.tallest,
-                               c->geometry.terrain.relief};
+    const txf_geometry *g = &c->geometry;
+    txf_voxel_header header = {c->frame, g->buildings, g->tallest, g->terrain.relief};
     uint8_t *solid = txf_allocate(txf_box_cells(txf_box_slab(domain, 2, 0, TXF_VOXEL_SLICES)), 1, error);
     txf_voxel_file *file =
         solid ? txf_voxel_file_create(txf_path_join(folder, "voxels.h5").text, &header, error) : NULL;
     bool ok = file && (header.relief == 0 || txf_voxel_file_write_ground(file, c->solids.ground, error));
     for (int z = 0; ok && z < domain.hi[2]; z += TXF_VOXEL_SLICES) {
         txf_box slab = txf_box_slab(domain, 2, z, txf_min(z + TXF_VOXEL_SLICES, domain.hi[2]));
-        ok =
-            txf_solids_read(&c->solids, slab, solid, error) && txf_voxel_file_write(file, slab, solid, error);
+        ok = txf_solids_read(&c->solids, slab, solid, error);
+        ok = ok && txf_voxel_file_write(file, slab, solid, error);
     }
     free(solid);
     return txf_voxel_file_close(file, error) && ok &&
@@ -38,47 +37,44 @@ static bool write_profile(txf_case *c, const char *folder, txf_error *error) {
            txf_node_put(&c->pool, txf_node_find(c->tree, "wind"), "profile", error, "profile.csv");
 }
 
-static bool put_position(txf_case *c, txf_node *parent, const char *key, const txf_point *point,
+static bool put_position(txf_case *c, txf_node *parent, const char *key, const double p[3],
                          txf_error *error) {
-    const double *p = point->position;
     return txf_node_put(&c->pool, parent, key, error, "[%s, %s, %s]", txf_exact(p[0]).text,
                         txf_exact(p[1]).text, txf_exact(p[2]).text);
 }
 
 static bool put_source(txf_case *c, const txf_case_source *source, txf_error *error) {
-    txf_node *parent = source->spread == TXF_ALONG_LINE
-                           ? txf_node_add(&c->pool, source->node->parent, "line", TXF_LIST, NULL, error)
-                           : source->points->node->parent;
-    for (const txf_point *point = source->points; parent && point < source->points + source->point_count;
-         point++)
-        if (!put_position(c, parent, point->node->key, point, error)) return false;
+    txf_node *parent = source->points->node->parent;
+    if (source->spread == TXF_ALONG_LINE)
+        parent = txf_node_add(&c->pool, source->node->parent, "line", TXF_LIST, NULL, error);
+    for (const txf_point *p = source->points; parent && p < source->points + source->point_count; p++)
+        if (!put_position(c, parent, p->node->key, p->position, error)) return false;
     return parent != NULL;
 }
 
 static bool put_points(txf_case *c, txf_error *error) {
     for (int i = 0; i < c->source_count; i++)
         if (!put_source(c, &c->sources[i], error)) return false;
-    for (const txf_steering_event *order = c->events; order < c->events + c->event_count; order++)
-        if (order->source.node && !put_position(c, order->node, "position", &order->source, error))
+    for (const txf_steering_event *event = c->events; event < c->events + c->event_count; event++)
+        if (event->source.node && !put_position(c, event->node, "position", event->source.position, error))
             return false;
-    txf_node *list =
-        txf_node_add(&c->pool, c->tree, "probes", TXF_LIST, NULL, error); // they may have come from a table
+    txf_node *list = txf_node_add(&c->pool, c->tree, "probes", TXF_LIST, NULL, error); // replaces a table too
     for (int i = 0; i < c->probe_count; i++) {
         txf_node *entry = txf_node_add(&c->pool, list, NULL, TXF_MAP, NULL, error);
         txf_node *name = txf_node_add(&c->pool, entry, "name", TXF_SCALAR, c->probes[i].name, error);
-        if (!name || !put_position(c, entry, "position", &c->probes[i], error)) return false;
+        if (!name || !put_position(c, entry, "position", c->probes[i].position, error)) return false;
         name->quoted = true;
     }
     return list != NULL;
 }
 
 bool txf_case_prepare(txf_case *c, const char *folder, txf_error *error) {
-    const txf_frame *frame = &c->frame;
+    const txf_frame *f = &c->frame;
     return (txf_geometry_is_empty(&c->geometry) || write_voxels(c, folder, error)) &&
            (c->wind.profile != TXF_MEASURED || write_profile(c, folder, error)) && put_points(c, error) &&
            txf_node_put(&c->pool, c->tree, "domain", error,
-                        "{cell: %s, cells: [%d, %d, %d], centre: [%s, %s]}", txf_exact(frame->cell).text,
-                        frame->cells[0], frame->cells[1], frame->cells[2], txf_exact(frame->centre[0]).text,
-                        txf_exact(frame->centre[1]).text) &&
+                        "{cell: %s, cells: [%d, %d, %d], centre: [%s, %s]}", txf_exact(f->cell).text,
+                        f->cells[0], f->cells[1], f->cells[2], txf_exact(f->centre[0]).text,
+                        txf_exact(f->centre[1]).text) &&
            txf_tree_write(c->tree, txf_path_join(folder, "case.yaml").text, error);
 }

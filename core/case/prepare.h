@@ -1,5 +1,4 @@
-// Writing a case that stands alone: all in local metres, with its geometry as voxels, so that it needs no
-// GDAL.
+// Writing a self-contained case: in local metres, with its geometry as voxels, so that it needs no GDAL.
 #pragma once
 
 #include "core/case/case.h"

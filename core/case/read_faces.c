@@ -1,17 +1,16 @@
-#include <math.h>
+// The section `faces`: the boundary condition on each face of the domain.
 
 #include "core/case/sections.h"
 
-static const char *const KINDS[] = {
+const char *const txf_boundary_keys[] = {
     [TXF_PERIODIC] = "periodic", [TXF_WALL] = "wall",       [TXF_SLIP] = "slip",
     [TXF_INFLOW] = "inflow",     [TXF_OUTFLOW] = "outflow", NULL};
-static const char *const BOTH[] = {"x", "y", "z"}, *const SIDES[][2] = {{"x_min", "x_max"},
-                                                                        {"y_min", "y_max"},
-                                                                        {"z_min", "z_max"}};
+static const char *const AXES[] = {"x", "y", "z"};
+static const char *const SIDES[][2] = {{"x_min", "x_max"}, {"y_min", "y_max"}, {"z_min", "z_max"}};
 
-static txf_face read_face(txf_reader *r, txf_node *node, int axis) {
+static txf_face read_boundary(txf_reader *r, txf_node *node, int axis) {
     if (!node || node->kind != TXF_MAP)
-        return (txf_face){.kind = (txf_face_kind)txf_read_word(r, node, KINDS)};
+        return (txf_face){.kind = (txf_face_kind)txf_read_word(r, node, txf_boundary_keys)};
     txf_face face = {.kind = TXF_WALL};
     txf_node *wall = txf_read_map(r, txf_read_required(r, txf_read_map(r, node, TXF_WORDS("wall")), "wall"),
                                   TXF_WORDS("velocity"));
@@ -27,30 +26,28 @@ static txf_face read_face(txf_reader *r, txf_node *node, int axis) {
     return face;
 }
 
-void txf_read_faces(txf_reader *r) {
-    static const txf_face_kind in_wind[3][2] = {
+void txf_read_boundaries(txf_reader *r) {
+    static const txf_face_kind wind_defaults[3][2] = {
         {TXF_INFLOW, TXF_OUTFLOW}, {TXF_SLIP, TXF_SLIP}, {TXF_WALL, TXF_SLIP}};
     txf_case *c = txf_case_of(r);
-    txf_node *map =
-        txf_read_map(r, txf_read_optional(r, c->tree, "faces", "{}"),
-                     TXF_WORDS("x", "y", "z", "x_min", "x_max", "y_min", "y_max", "z_min", "z_max"));
+    txf_node *map = txf_read_section(
+        r, c->tree, "faces", TXF_WORDS("x", "y", "z", "x_min", "x_max", "y_min", "y_max", "z_min", "z_max"));
     const txf_node *inflow = NULL, *outflow = NULL;
     for (int axis = 0; axis < 3; axis++) {
         txf_node *nodes[2];
         for (int side = 0; side < 2; side++) {
+            const char *usual = txf_boundary_keys[c->wind.blows ? wind_defaults[axis][side] : TXF_WALL];
             nodes[side] = txf_node_find(map, SIDES[axis][side]);
-            if (!nodes[side]) nodes[side] = txf_node_find(map, BOTH[axis]);
-            if (!nodes[side])
-                nodes[side] = txf_read_optional(r, map, SIDES[axis][side],
-                                                KINDS[c->wind.blows ? in_wind[axis][side] : TXF_WALL]);
-            c->faces[axis][side] = read_face(r, nodes[side], axis);
+            if (!nodes[side]) nodes[side] = txf_node_find(map, AXES[axis]);
+            if (!nodes[side]) nodes[side] = txf_read_optional(r, map, SIDES[axis][side], usual);
+            c->faces[axis][side] = read_boundary(r, nodes[side], axis);
             if (c->faces[axis][side].kind == TXF_INFLOW) inflow = nodes[side];
             if (c->faces[axis][side].kind == TXF_OUTFLOW) outflow = nodes[side];
         }
         bool low = c->faces[axis][0].kind == TXF_PERIODIC, high = c->faces[axis][1].kind == TXF_PERIODIC;
         if (low != high)
             txf_node_fail(nodes[high], r->error, "periodic faces come in pairs; write %s: periodic",
-                          BOTH[axis]);
+                          AXES[axis]);
     }
     if (inflow && !c->wind.blows) txf_node_fail(inflow, r->error, "an inflow needs a 'wind'");
     if (inflow && !outflow)

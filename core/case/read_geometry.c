@@ -1,18 +1,17 @@
 #include <limits.h>
-#include <math.h>
 
 #include "core/base/spelling.h"
 #include "core/case/sections.h"
 #include "core/geometry/blocks.h"
 
-static double read_length(txf_reader *r, const txf_node *node) {
-    return txf_read_quantity(r, node, TXF_LENGTH, TXF_POSITIVE);
+static double read_length(txf_reader *r, txf_node *map, const char *key, const char *fallback) {
+    return txf_read_number(r, map, key, fallback, TXF_LENGTH, TXF_POSITIVE);
 }
 
 // A shape's settings: the value of the entry's only key.
 static txf_node *settings_of(txf_reader *r, txf_node *entry, const char *kind, const char *const *keys) {
     txf_read_map(r, entry, TXF_WORDS(kind));
-    return txf_read_map(r, txf_read_optional(r, entry, kind, "{}"), keys);
+    return txf_read_section(r, entry, kind, keys);
 }
 
 static void read_box(txf_reader *r, txf_node *entry) {
@@ -20,12 +19,10 @@ static void read_box(txf_reader *r, txf_node *entry) {
     double lo[3], hi[3];
     txf_read_position(r, txf_read_required(r, map, "min"), true, lo);
     txf_read_position(r, txf_read_required(r, map, "max"), true, hi);
-    for (int axis = 0; axis < 3; axis++)
-        if (lo[axis] >= hi[axis])
-            txf_node_fail(map, r->error, "'max' must be above 'min' in %c", "xyz"[axis]);
-    txf_geometry_add_block(&txf_case_of(r)->geometry, r->pool,
-                           (double[]){lo[0], lo[1], hi[0], lo[1], hi[0], hi[1], lo[0], hi[1]}, lo[2], hi[2],
-                           r->error);
+    for (int i = 0; i < 3; i++)
+        if (lo[i] >= hi[i]) txf_node_fail(map, r->error, "'max' must be above 'min' in %c", "xyz"[i]);
+    double corners[] = {lo[0], lo[1], hi[0], lo[1], hi[0], hi[1], lo[0], hi[1]};
+    txf_geometry_add_block(&txf_case_of(r)->geometry, r->pool, corners, lo[2], hi[2], r->error);
     txf_case_of(r)->geometry.buildings++;
 }
 
@@ -33,8 +30,8 @@ static void read_cylinder(txf_reader *r, txf_node *entry) {
     txf_node *map = settings_of(r, entry, "cylinder", TXF_WORDS("base", "radius", "height", "axis"));
     txf_shape shape = {.kind = TXF_CYLINDER};
     txf_read_position(r, txf_read_required(r, map, "base"), false, shape.centre);
-    shape.radius = read_length(r, txf_read_required(r, map, "radius"));
-    shape.length = read_length(r, txf_read_required(r, map, "height"));
+    shape.radius = read_length(r, map, "radius", NULL);
+    shape.length = read_length(r, map, "height", NULL);
     txf_node *axis = txf_read_optional(r, map, "axis", "[0, 0, 1]");
     txf_read_quantities(r, axis, 3, TXF_NUMBER, TXF_ANY_SIGN, shape.axis);
     double norm = hypot(hypot(shape.axis[0], shape.axis[1]), shape.axis[2]);
@@ -47,12 +44,12 @@ static void read_sphere(txf_reader *r, txf_node *entry) {
     txf_node *map = settings_of(r, entry, "sphere", TXF_WORDS("centre", "radius"));
     txf_shape shape = {.kind = TXF_SPHERE};
     txf_read_position(r, txf_read_required(r, map, "centre"), true, shape.centre);
-    shape.radius = read_length(r, txf_read_required(r, map, "radius"));
+    shape.radius = read_length(r, map, "radius", NULL);
     txf_geometry_add_round(&txf_case_of(r)->geometry, r->pool, shape, r->error);
 }
 
 static void read_blocks(txf_reader *r, txf_node *entry) {
-    enum { MOST_A_SIDE = 300 };
+    enum { MAX_PER_SIDE = 300 };
     txf_node *map =
         settings_of(r, entry, "blocks", TXF_WORDS("seed", "centre", "count", "block", "street", "height"));
     txf_blocks blocks = {
@@ -62,10 +59,10 @@ static void read_blocks(txf_reader *r, txf_node *entry) {
     const txf_node *count = txf_read_tuple(r, txf_read_optional(r, map, "count", "[4, 4]"), 2);
     for (int axis = 0; count; axis++, count = count->next) {
         blocks.centre[axis] = centre[axis];
-        blocks.count[axis] = txf_read_integer(r, count, 1, MOST_A_SIDE);
+        blocks.count[axis] = txf_read_integer(r, count, 1, MAX_PER_SIDE);
     }
-    blocks.block = read_length(r, txf_read_optional(r, map, "block", "48 m"));
-    blocks.street = read_length(r, txf_read_optional(r, map, "street", "24 m"));
+    blocks.block = read_length(r, map, "block", "48 m");
+    blocks.street = read_length(r, map, "street", "24 m");
     txf_node *height = txf_read_optional(r, map, "height", "[12 m, 60 m]");
     txf_read_quantities(r, height, 2, TXF_LENGTH, TXF_POSITIVE, heights);
     if (heights[0] > heights[1]) txf_node_fail(height, r->error, "give the lowest height first");
@@ -101,8 +98,7 @@ void txf_read_geometry(txf_reader *r) {
     for (txf_node *entry = txf_read_list(r, txf_node_find(txf_case_of(r)->tree, "geometry"));
          entry && !r->error->status; entry = entry->next, txf_case_of(r)->geometry.entry++) {
         int kind = -1;
-        for (const txf_node *key = entry->kind == TXF_MAP ? entry->first : NULL; key && kind < 0;
-             key = key->next)
+        for (txf_node *key = entry->kind == TXF_MAP ? entry->first : NULL; key && kind < 0; key = key->next)
             kind = txf_word_index(key->key, kinds);
         if (kind >= 0)
             readers[kind](r, entry);

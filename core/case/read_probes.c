@@ -3,7 +3,7 @@
 #include "core/case/sections.h"
 #include "core/config/table.h"
 
-enum { MOST_PROBES = 100000 };
+enum { MAX_PROBES = 100000 };
 
 static void read_probe(txf_reader *r, txf_node *entry, int index, txf_point *probe) {
     txf_read_map(r, entry, TXF_WORDS("name", "position"));
@@ -12,15 +12,13 @@ static void read_probe(txf_reader *r, txf_node *entry, int index, txf_point *pro
     txf_read_position(r, probe->node, true, probe->position);
 }
 
-// A row without its name is a position. Of a run's probes.csv, which has both, the metres are taken.
+// With its name removed, a row is a position. Metres take precedence, then lon and lat, then eastings.
 static void read_probe_row(txf_reader *r, txf_node *row, txf_point *probe) {
     probe->name = txf_read_text(r, txf_node_find(row, "name"));
     probe->node = row;
-    const char *const *unused = txf_node_find(row, "x")
-                                    ? TXF_WORDS("name", "lon", "lat", "easting", "northing")
-                                : txf_node_find(row, "lon") ? TXF_WORDS("name", "easting", "northing")
-                                                            : TXF_WORDS("name");
-    for (; *unused; unused++) txf_node_remove(row, *unused);
+    static const char *const keys[] = {"name", "easting", "northing", "lon", "lat"};
+    int unused = txf_node_find(row, "x") ? 5 : txf_node_find(row, "lon") ? 3 : 1;
+    for (int i = 0; i < unused; i++) txf_node_remove(row, keys[i]);
     txf_read_position(r, row, true, probe->position);
 }
 
@@ -40,9 +38,8 @@ static txf_bounds bounds_of_bare_numbers(const txf_node *rows) {
     return bounds;
 }
 
-static bool all_near(const txf_bounds *bounds, double x, double y, double reach) {
-    return fmax(fmax(x - bounds->lo[0], bounds->hi[0] - x), fmax(y - bounds->lo[1], bounds->hi[1] - y)) <
-           reach;
+static bool all_near(const txf_bounds *b, double x, double y, double reach) {
+    return fmax(fmax(x - b->lo[0], b->hi[0] - x), fmax(y - b->lo[1], b->hi[1] - y)) < reach;
 }
 
 static void rename_x_and_y(txf_node *rows, const char *x, const char *y) {
@@ -57,23 +54,21 @@ static void rename_x_and_y(txf_node *rows, const char *x, const char *y) {
 // A GIS exports its points under X and Y, whatever their coordinate system is.
 static void interpret_x_and_y(txf_reader *r, txf_node *rows) {
     static const double NEAR_DEGREES = 0.5, FAR_METRES = 100e3;
-    const txf_origin *origin = &txf_case_of(r)->origin;
+    const txf_case_reader *state = txf_reading_case(r);
+    const txf_origin *origin = &state->c->origin;
     txf_bounds b = bounds_of_bare_numbers(rows);
     if (txf_bounds_are_empty(&b)) return;
     double spread = hypot(txf_bounds_side(&b, 0), txf_bounds_side(&b, 1));
-    bool precise = b.hi[2] >= 3,
-         far = !txf_bounds_meet(
-             &b, &(txf_bounds){{-FAR_METRES, -FAR_METRES, 0}, {FAR_METRES, FAR_METRES, INFINITY}});
+    const txf_bounds local = {{-FAR_METRES, -FAR_METRES, 0}, {FAR_METRES, FAR_METRES, INFINITY}};
+    bool precise = b.hi[2] >= 3, far = !txf_bounds_meet(&b, &local);
     if (origin->known && precise && all_near(&b, origin->lon, origin->lat, NEAR_DEGREES))
         rename_x_and_y(rows, "lon", "lat");
-    else if (origin->known && far && txf_reading_case(r)->crs)
+    else if (origin->known && far && state->crs)
         rename_x_and_y(rows, "easting", "northing");
     else if (origin->known && far)
         txf_node_fail(rows, r->error,
                       "x and y look like map coordinates; give the case their system, as in crs: %s",
-                      txf_reading_case(r)->files_crs && strlen(txf_reading_case(r)->files_crs) < 16
-                          ? txf_reading_case(r)->files_crs
-                          : "EPSG:32618");
+                      state->files_crs && strlen(state->files_crs) < 16 ? state->files_crs : "EPSG:32618");
     else if (precise && ((origin->known && all_near(&b, origin->lat, origin->lon, NEAR_DEGREES)) ||
                          (b.hi[2] >= 4 && spread > 0 && spread < 0.1 && all_near(&b, 0, 0, 180) &&
                           !all_near(&b, 0, 0, 5))))
@@ -104,7 +99,7 @@ void txf_read_probes(txf_reader *r) {
     if (!node || txf_node_is(node, "none")) return;
     bool is_file = node->kind == TXF_SCALAR;
     txf_node *list = is_file ? read_probe_table(r, node) : node, *entry = txf_read_list(r, list);
-    c->probes = txf_read_allocate_list(r, list, sizeof *c->probes, MOST_PROBES);
+    c->probes = txf_read_allocate_list(r, list, sizeof *c->probes, MAX_PROBES);
     for (int i = 0; entry && !r->error->status; entry = entry->next, i++) {
         if (!is_file)
             read_probe(r, entry, i, &c->probes[c->probe_count++]);

@@ -1,11 +1,10 @@
-#include <math.h>
 
 #include "core/case/sections.h"
 
 const char *const txf_spread_keys[] = {
     [TXF_AT_POINT] = "position", [TXF_IN_BOX] = "box", [TXF_ALONG_LINE] = "line", NULL};
 
-enum { MOST_SOURCES = 10000, MOST_VERTICES = 10000 };
+enum { MAX_SOURCES = 10000, MAX_VERTICES = 10000 };
 
 // The index of the only one of three keys that the entry has.
 static int read_choice(txf_reader *r, const txf_node *entry, const char *const *keys) {
@@ -22,8 +21,8 @@ static int read_choice(txf_reader *r, const txf_node *entry, const char *const *
 }
 
 static void add_point(txf_reader *r, txf_case_source *source, const char *name, txf_node *node) {
-    if (source->point_count == MOST_VERTICES)
-        txf_node_fail(source->node, r->error, "has more than the limit of %d positions", MOST_VERTICES);
+    if (source->point_count == MAX_VERTICES)
+        txf_node_fail(source->node, r->error, "has more than the limit of %d positions", MAX_VERTICES);
     txf_point *points = txf_pool_grow(r->pool, source->points, source->point_count, sizeof *points, r->error);
     if (!points) return;
     source->points = points;
@@ -41,7 +40,7 @@ double txf_line_length(const txf_case_source *source) {
     return length;
 }
 
-static void read_place(txf_reader *r, txf_node *entry, const char *name, txf_case_source *source) {
+static void read_shape(txf_reader *r, txf_node *entry, const char *name, txf_case_source *source) {
     source->spread = (txf_spread)read_choice(r, entry, txf_spread_keys);
     txf_node *node = source->node = txf_node_find(entry, txf_spread_keys[source->spread]);
     if (r->error->status) return;
@@ -66,7 +65,6 @@ static void read_place(txf_reader *r, txf_node *entry, const char *name, txf_cas
 }
 
 static void read_amount(txf_reader *r, txf_node *entry, txf_case_source *source) {
-
     static const char *const keys[] = {"rate", "rate_per_length", "mass"};
     static const txf_dimension dimensions[] = {TXF_MASS_RATE, TXF_MASS_RATE_PER_LENGTH, TXF_MASS};
     int kind = read_choice(r, entry, keys);
@@ -87,7 +85,7 @@ static void read_source(txf_reader *r, txf_node *entry, int index, txf_case_sour
     txf_read_map(
         r, entry,
         TXF_WORDS("name", "position", "box", "line", "rate", "rate_per_length", "mass", "start", "end"));
-    read_place(r, entry, txf_read_name(r, entry, "source", index), source);
+    read_shape(r, entry, txf_read_name(r, entry, "source", index), source);
     const txf_node *start = txf_read_optional(r, entry, "start", "0 s"), *end = txf_node_find(entry, "end");
     source->start = txf_read_quantity(r, start, TXF_TIME, TXF_NOT_NEGATIVE);
     source->end = end ? txf_read_quantity(r, end, TXF_TIME, TXF_ANY_SIGN) : (double)INFINITY;
@@ -102,7 +100,7 @@ void txf_read_sources(txf_reader *r) {
     if (!list || txf_node_is(list, "none")) return;
     c->has_tracer = true;
     txf_node *entry = txf_read_list(r, list);
-    c->sources = txf_read_allocate_list(r, list, sizeof *c->sources, MOST_SOURCES);
+    c->sources = txf_read_allocate_list(r, list, sizeof *c->sources, MAX_SOURCES);
     for (; entry && !r->error->status; entry = entry->next, c->source_count++)
         read_source(r, entry, c->source_count, &c->sources[c->source_count]);
     txf_read_check_names(r, list);

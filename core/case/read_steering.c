@@ -4,35 +4,35 @@ static double read_or_nan(txf_reader *r, const txf_node *node, txf_dimension dim
     return node ? txf_read_quantity(r, node, dimension, TXF_NOT_NEGATIVE) : (double)NAN;
 }
 
-static void read_wind_order(txf_reader *r, txf_node *entry, txf_steering_event *order) {
+static void read_wind_event(txf_reader *r, txf_node *entry, txf_steering_event *event) {
     txf_read_map(r, entry, TXF_WORDS("at", "wind"));
     txf_node *wind = txf_read_map(r, txf_node_find(entry, "wind"), TXF_WORDS("speed", "from")),
              *from = txf_node_find(wind, "from");
-    order->speed = read_or_nan(r, txf_node_find(wind, "speed"), TXF_SPEED);
-    if (from) order->from = txf_read_bearing(r, from);
-    if (!from && isnan(order->speed)) txf_node_fail(wind, r->error, "give 'speed' or 'from'");
+    event->speed = read_or_nan(r, txf_node_find(wind, "speed"), TXF_SPEED);
+    if (from) event->from = txf_read_bearing(r, from);
+    if (!from && isnan(event->speed)) txf_node_fail(wind, r->error, "give 'speed' or 'from'");
 }
 
-static void read_source_order(txf_reader *r, txf_node *entry, txf_steering_event *order) {
+static void read_source_event(txf_reader *r, txf_node *entry, txf_steering_event *event) {
     const txf_node *emits = txf_node_find(entry, "emits");
-    txf_point *source = &order->source;
+    txf_point *source = &event->source;
     source->name = txf_read_text(r, txf_node_find(entry, "source"));
     source->node = txf_node_find(entry, "position");
     txf_read_position(r, source->node, true, source->position);
-    order->rate = read_or_nan(r, txf_node_find(entry, "rate"), TXF_MASS_RATE);
-    if (emits) order->emits = txf_read_word(r, emits, TXF_WORDS("false", "true"));
-    if (!source->node && !emits && isnan(order->rate))
+    event->rate = read_or_nan(r, txf_node_find(entry, "rate"), TXF_MASS_RATE);
+    if (emits) event->emits = txf_read_word(r, emits, TXF_WORDS("false", "true"));
+    if (!source->node && !emits && isnan(event->rate))
         txf_node_fail(entry, r->error, "give 'position', 'rate' or 'emits'");
 }
 
-void txf_read_steering_event(txf_reader *r, txf_node *entry, txf_steering_event *order) {
-    *order = (txf_steering_event){.node = entry, .speed = NAN, .from = NAN, .rate = NAN, .emits = -1};
+void txf_read_steering_event(txf_reader *r, txf_node *entry, txf_steering_event *event) {
+    *event = (txf_steering_event){.node = entry, .speed = NAN, .from = NAN, .rate = NAN, .emits = -1};
     if (!txf_read_map(r, entry, TXF_WORDS("at", "wind", "source", "position", "rate", "emits"))) return;
-    order->time = txf_read_quantity(r, txf_read_required(r, entry, "at"), TXF_TIME, TXF_ANY_SIGN);
+    event->time = txf_read_number(r, entry, "at", NULL, TXF_TIME, TXF_ANY_SIGN);
     if (txf_node_find(entry, "wind"))
-        read_wind_order(r, entry, order);
+        read_wind_event(r, entry, event);
     else if (txf_node_find(entry, "source"))
-        read_source_order(r, entry, order);
+        read_source_event(r, entry, event);
     else
         txf_node_fail(entry, r->error, "give 'wind' or 'source'");
 }

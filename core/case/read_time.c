@@ -5,7 +5,7 @@
 // The bulk of a plume moves at about half the speed of the wind.
 static const double PLUME_SLOWNESS = 2;
 
-// Up to two significant digits.
+// Rounds up to two significant digits.
 static double rounded_up(double time) {
     if (time <= 0) return 0;
     double last = pow(10, floor(log10(time)) - 1);
@@ -23,12 +23,11 @@ static bool is_auto(txf_reader *r, const txf_node *node) {
     return txf_node_is(node, "auto") && !r->error->status;
 }
 
-static double read_spin_up(txf_reader *r, txf_node *map) {
-    const txf_node *node = txf_read_optional(r, map, "spin_up", txf_case_of(r)->wind.gusts ? "auto" : "none");
+static double read_spin_up(txf_reader *r, const txf_case *c, txf_node *map) {
+    const txf_earlier_case *earlier = txf_reading_case(r)->earlier;
+    const txf_node *node = txf_read_optional(r, map, "spin_up", c->wind.gusts ? "auto" : "none");
     if (is_auto(r, node))
-        return put_time(r, map, "spin_up",
-                        txf_reading_case(r)->earlier ? txf_reading_case(r)->earlier->spin_up
-                                                     : rounded_up(txf_spin_up_time(txf_case_of(r))));
+        return put_time(r, map, "spin_up", earlier ? earlier->spin_up : rounded_up(txf_spin_up_time(c)));
     return txf_node_is(node, "none") ? 0 : txf_read_quantity(r, node, TXF_TIME, TXF_NOT_NEGATIVE);
 }
 
@@ -41,34 +40,33 @@ static double developed_at(const txf_case *c, double end) {
 // laminar flow, or one with no inflow.
 static double usual_average_from(const txf_case *c) {
     double start = txf_last_onset(c, c->duration, 0).start;
-    return txf_has_turbulent_inflow(c)
-               ? fmin(developed_at(c, c->duration), start + 0.75 * (c->duration - start))
-               : 0.5 * (start + c->duration);
+    if (!txf_has_turbulent_inflow(c)) return 0.5 * (start + c->duration);
+    return fmin(developed_at(c, c->duration), start + 0.75 * (c->duration - start));
 }
 
 void txf_read_time(txf_reader *r) {
     txf_case *c = txf_case_of(r);
     txf_node *map = txf_read_map(r, txf_read_required(r, c->tree, "time"),
                                  TXF_WORDS("spin_up", "duration", "average_from"));
-    const txf_node *duration = txf_read_required(r, map, "duration"),
-                   *from = txf_node_find(map, "average_from");
+    txf_node *duration = txf_read_required(r, map, "duration"), *from = txf_node_find(map, "average_from");
     if (r->error->status) return;
-    c->spin_up = read_spin_up(r, map);
+    c->spin_up = read_spin_up(r, c, map);
     bool open_ended = is_auto(r, duration);
     if (!open_ended) c->duration = txf_read_quantity(r, duration, TXF_TIME, TXF_POSITIVE);
     if (r->error->status) return;
 
+    const txf_earlier_case *earlier = txf_reading_case(r)->earlier;
     if (from && !txf_node_is(from, "auto"))
         c->average_from = txf_read_quantity(r, from, TXF_TIME, TXF_NOT_NEGATIVE);
     else
         c->average_from = put_time(r, map, "average_from",
-                                   txf_reading_case(r)->earlier ? txf_reading_case(r)->earlier->average_from
-                                   : open_ended                 ? developed_at(c, INFINITY)
-                                                                : usual_average_from(c));
+                                   earlier      ? earlier->average_from
+                                   : open_ended ? developed_at(c, INFINITY)
+                                                : usual_average_from(c));
     if (open_ended)
         c->duration =
             put_time(r, map, "duration",
-                     rounded_up(fmax(c->average_from + txf_ample_average(c), txf_clearing_time(c))));
+                     rounded_up(fmax(c->average_from + txf_auto_averaging_time(c), txf_clearing_time(c))));
 
     if (c->average_from > c->duration)
         txf_case_warn(c, "%s: this is after the end at %g s, so there will be nothing to average",

@@ -1,13 +1,11 @@
-// The roughness of the ground and of all other walls.
+// The sections `ground` and `walls`: the roughness lengths of the wall model.
 #include "core/case/sections.h"
 
 static double read_roughness(txf_reader *r, const char *key, double usual) {
     char fallback[48];
     snprintf(fallback, sizeof fallback, "%.9g m", usual);
-    txf_node *map =
-        txf_read_map(r, txf_read_optional(r, txf_case_of(r)->tree, key, "{}"), TXF_WORDS("roughness"));
-    return txf_read_quantity(r, txf_read_optional(r, map, "roughness", fallback), TXF_LENGTH,
-                             TXF_NOT_NEGATIVE);
+    txf_node *map = txf_read_section(r, txf_case_of(r)->tree, key, TXF_WORDS("roughness"));
+    return txf_read_number(r, map, "roughness", fallback, TXF_LENGTH, TXF_NOT_NEGATIVE);
 }
 
 // Obstacles are some ten times as high as their roughness length. If those that would explain a measured
@@ -15,9 +13,8 @@ static double read_roughness(txf_reader *r, const char *key, double usual) {
 // and the floor is bare.
 static double usual_ground(txf_reader *r) {
     const txf_wind *wind = &txf_case_of(r)->wind;
-    return txf_reading_case(r)->roughness_is_fitted && 10 * wind->roughness > txf_wind_lowest(wind)
-               ? 0
-               : wind->roughness;
+    if (txf_reading_case(r)->roughness_is_fitted && 10 * wind->roughness > txf_wind_lowest(wind)) return 0;
+    return wind->roughness;
 }
 
 void txf_read_walls(txf_reader *r) {
@@ -32,8 +29,8 @@ void txf_read_walls(txf_reader *r) {
                       txf_node_place(given).text, moving ? "where a wall moves" : "without fluid.turbulence");
     if (!c->wall_law) return;
     c->ground_roughness = read_roughness(r, "ground", usual_ground(r));
-    // What makes ground rough, such as cars and hedges, is about a hundred times the size of a facade's
-    // joints. But terrain is one of the walls.
+    // Roughness elements on the ground, such as cars and hedges, are about a hundred times the size of a
+    // facade's joints. But terrain counts as a wall.
     c->wall_roughness =
         read_roughness(r, "walls", c->ground_roughness / (c->geometry.terrain.relief > 0 ? 1 : 100));
 }

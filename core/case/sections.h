@@ -6,13 +6,13 @@
 
 enum { TXF_MAX_FILES = 256 }; // of geometry
 
-// What one section leaves for those after it.
+// The state that the sections' readers share.
 typedef struct txf_case_reader {
     txf_reader reader; // first, so that a pointer to it is one to all of this
     txf_case *c;
     const txf_earlier_case *earlier;         // or NULL
     txf_circle focus;                        // with a radius of 0 if there is none
-    bool origin_is_open;                     // the next place on the Earth may become the origin
+    bool origin_is_open;                     // the next georeferenced position may become the origin
     bool roughness_is_fitted;                // the wind's, to its measured profile
     txf_projection *from_lon_lat, *from_crs; // made when first needed
     const char *crs, *files_crs; // the case's, and that of the first file of geometry that has one
@@ -34,14 +34,15 @@ double txf_read_bearing(txf_reader *r, const txf_node *node);
 
 // ---- Positions (read_position.c)
 
-// [x, y, z], {x, y, z}, {lon, lat, z} or {easting, northing, z}. Unless it is needed, z may be left out for
-// 0.
+// [x, y, z], {x, y, z}, {lon, lat, z} or {easting, northing, z}. Unless `needs_z`, z defaults to 0.
 void txf_read_position(txf_reader *r, txf_node *node, bool needs_z, double position[3]);
 
-// The `origin` key, before any position; and after the domain's centre and the geometry, what they have made
-// of it.
+// The first reads `origin`, before any position. The second fixes it, after the centre and the geometry.
 void txf_read_origin(txf_reader *r);
 void txf_read_fix_origin(txf_reader *r);
+
+// {centre, radius}. The radius is 0 if the node is NULL.
+txf_circle txf_read_circle(txf_reader *r, txf_node *node); // in read_domain.c
 
 // A coordinate system, or NULL if the node is.
 const char *txf_read_crs(txf_reader *r, const txf_node *node);
@@ -63,12 +64,12 @@ void txf_read_wind(txf_reader *r);
 void txf_read_domain_centre(txf_reader *r); // before the geometry, since it may set the origin
 void txf_read_geometry(txf_reader *r);
 void txf_read_domain(txf_reader *r);
-void txf_read_faces(txf_reader *r);
+void txf_read_boundaries(txf_reader *r); // in read_faces.c
 void txf_read_walls(txf_reader *r);
-void txf_read_gusts(txf_reader *r); // in read_wind.c; after the faces and the fluid, which decide the default
+void txf_read_gusts(txf_reader *r); // in read_wind.c; its default needs the boundaries and the fluid
 void txf_read_sources(txf_reader *r);
 void txf_read_probes(txf_reader *r);
 void txf_read_steering(txf_reader *r);
-void txf_read_steering_event(txf_reader *r, txf_node *entry, txf_steering_event *order); // one of its entries
+void txf_read_steering_event(txf_reader *r, txf_node *entry, txf_steering_event *event); // one of its entries
 void txf_read_time(txf_reader *r);
 void txf_read_output(txf_reader *r);

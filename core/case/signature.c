@@ -2,106 +2,101 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
 #include <string.h>
 
 #include "core/base/hash.h"
 
-#define NOTE(key, ...) json_object_set_new(signature, key, json_sprintf(__VA_ARGS__))
+#define RECORD(key, ...) json_object_set_new(signature, key, json_sprintf(__VA_ARGS__))
 
-// A trait that starts with this is a hash, which would tell the user nothing.
+// An entry that starts with # is a hash, which messages do not show.
 #define HASH "#%016" PRIx64
 
 // To a micrometre, since another machine's map projection may differ in the last digits.
 static double rounded(double length) { return round(length * 1e6) / 1e6 + 0.0; }
 
-static void note_vector(json_t *signature, const char *key, const double v[3]) {
-    NOTE(key, "[%.12g, %.12g, %.12g]", v[0] + 0.0, v[1] + 0.0, v[2] + 0.0);
+static void record_vector(json_t *signature, const char *key, const double v[3]) {
+    RECORD(key, "[%.12g, %.12g, %.12g]", v[0] + 0.0, v[1] + 0.0, v[2] + 0.0);
 }
 
-static void note_wind(json_t *signature, const txf_wind *wind) {
-    NOTE("wind", "%s", wind->blows ? "given" : "none");
-    NOTE("wind.speed", "%.12g m/s", wind->speed);
-    NOTE("wind.at", "%.12g m", wind->at);
-    NOTE("wind.from", "%.12g deg", wind->from);
-    NOTE("wind.roughness", "%.12g m", wind->roughness);
-    NOTE("wind.gusts", wind->gusts ? "{seed: %d}" : "none", wind->seed);
+static void record_wind(json_t *signature, const txf_wind *wind) {
+    RECORD("wind", "%s", wind->blows ? "given" : "none");
+    RECORD("wind.speed", "%.12g m/s", wind->speed);
+    RECORD("wind.at", "%.12g m", wind->at);
+    RECORD("wind.from", "%.12g deg", wind->from);
+    RECORD("wind.roughness", "%.12g m", wind->roughness);
+    RECORD("wind.gusts", wind->gusts ? "{seed: %d}" : "none", wind->seed);
     if (wind->profile == TXF_MEASURED)
-        NOTE("wind.profile", HASH,
-             txf_hash_bytes(wind->points, (size_t)wind->point_count * sizeof *wind->points));
+        RECORD("wind.profile", HASH,
+               txf_hash_bytes(wind->points, (size_t)wind->point_count * sizeof *wind->points));
     else
-        NOTE("wind.profile", "%s", wind->profile == TXF_UNIFORM ? "uniform" : "log");
+        RECORD("wind.profile", "%s", wind->profile == TXF_UNIFORM ? "uniform" : "log");
 }
 
-static void note_faces(json_t *signature, const txf_case *c) {
-    static const char *const kinds[] = {[TXF_PERIODIC] = "periodic",
-                                        [TXF_WALL] = "wall",
-                                        [TXF_SLIP] = "slip",
-                                        [TXF_INFLOW] = "inflow",
-                                        [TXF_OUTFLOW] = "outflow"};
+static void record_boundaries(json_t *signature, const txf_case *c) {
+
     for (int i = 0; i < 6; i++) {
         const txf_face *face = &c->faces[i / 2][i % 2];
         char key[48];
         int length = snprintf(key, sizeof key, "faces.%c_%s", "xyz"[i / 2], i % 2 ? "max" : "min");
-        NOTE(key, "%s", kinds[face->kind]);
+        RECORD(key, "%s", txf_boundary_keys[face->kind]);
         snprintf(key + length, sizeof key - (size_t)length, ".wall.velocity");
-        note_vector(signature, key, face->velocity);
+        record_vector(signature, key, face->velocity);
     }
 }
 
-static void note_points(json_t *signature, const txf_case *c) {
-    NOTE("sources", "a list of %d", c->source_count);
+static void record_points(json_t *signature, const txf_case *c) {
+    RECORD("sources", "a list of %d", c->source_count);
     for (const txf_case_source *source = c->sources; source < c->sources + c->source_count; source++) {
         char key[256];
-        char *member = key + snprintf(key, sizeof key, "sources.%.200s.", source->points->name);
+        char *suffix = key + snprintf(key, sizeof key, "sources.%.200s.", source->points->name);
         for (int i = 0; i < source->point_count; i++) {
             const double *p = source->points[i].position;
-            sprintf(member, source->spread == TXF_AT_POINT ? "%s" : "%s.%d", txf_spread_keys[source->spread],
+            sprintf(suffix, source->spread == TXF_AT_POINT ? "%s" : "%s.%d", txf_spread_keys[source->spread],
                     i);
-            note_vector(signature, key, (double[]){rounded(p[0]), rounded(p[1]), rounded(p[2])});
+            record_vector(signature, key, (double[]){rounded(p[0]), rounded(p[1]), rounded(p[2])});
         }
-        sprintf(member, "%s", txf_spread_keys[source->spread]);
-        if (source->spread != TXF_AT_POINT) NOTE(key, "%d positions", source->point_count);
-        sprintf(member, "mass");
-        NOTE(key, "%.12g kg at once", source->puff);
-        sprintf(member, "rate");
-        NOTE(key, "%.9g kg/s", source->rate);
-        sprintf(member, "start");
-        NOTE(key, "%.12g s", source->start);
-        sprintf(member, "end");
-        NOTE(key, "%.12g s", source->end);
+        sprintf(suffix, "%s", txf_spread_keys[source->spread]);
+        if (source->spread != TXF_AT_POINT) RECORD(key, "%d positions", source->point_count);
+        sprintf(suffix, "mass");
+        RECORD(key, "%.12g kg at once", source->puff);
+        sprintf(suffix, "rate");
+        RECORD(key, "%.9g kg/s", source->rate);
+        sprintf(suffix, "start");
+        RECORD(key, "%.12g s", source->start);
+        sprintf(suffix, "end");
+        RECORD(key, "%.12g s", source->end);
     }
     uint64_t hash = 0;
     for (int i = 0; i < 3 * c->probe_count; i++)
         hash = txf_mix(hash ^ (uint64_t)llround(1e4 * c->probes[i / 3].position[i % 3]));
-    NOTE("probes", HASH, hash);
+    RECORD("probes", HASH, hash);
 }
 
 // Causes come before their effects: another cell also changes the solid cells and the time step.
 json_t *txf_model_signature(const txf_model *model) {
     const txf_case *c = model->c;
     json_t *signature = json_object();
-    NOTE("domain.cell", "%.12g m", c->frame.cell);
-    note_wind(signature, &c->wind);
-    NOTE("domain.cells", "[%d, %d, %d]", c->frame.cells[0], c->frame.cells[1], c->frame.cells[2]);
-    NOTE("domain.centre", "[%.12g, %.12g]", rounded(c->frame.centre[0]), rounded(c->frame.centre[1]));
-    NOTE("geometry", HASH, model->geometry_hash);
-    note_faces(signature, c);
-    NOTE("fluid.viscosity", "%.12g m2/s", c->viscosity);
-    NOTE("fluid.density", "%.12g kg/m3", c->density);
-    NOTE("fluid.turbulence", "Cs = %.12g", c->smagorinsky);
-    NOTE("ground.roughness", "%.12g m", c->ground_roughness);
-    NOTE("walls.roughness", "%.12g m", c->wall_roughness);
-    NOTE("fluid.collision", "%s", c->bgk ? "bgk" : "regularized");
-    note_vector(signature, "fluid.acceleration", c->acceleration);
-    NOTE("tracer.diffusivity", "%.12g m2/s", c->diffusivity);
-    NOTE("tracer.peak_window", "%.12g s", c->peak_window);
-    NOTE("tracer.threshold", "%.12g kg/m3", c->threshold);
-    note_points(signature, c);
-    NOTE("time.spin_up", "%.12g s", c->spin_up);
+    RECORD("domain.cell", "%.12g m", c->frame.cell);
+    record_wind(signature, &c->wind);
+    RECORD("domain.cells", "[%d, %d, %d]", c->frame.cells[0], c->frame.cells[1], c->frame.cells[2]);
+    RECORD("domain.centre", "[%.12g, %.12g]", rounded(c->frame.centre[0]), rounded(c->frame.centre[1]));
+    RECORD("geometry", HASH, model->geometry_hash);
+    record_boundaries(signature, c);
+    RECORD("fluid.viscosity", "%.12g m2/s", c->viscosity);
+    RECORD("fluid.density", "%.12g kg/m3", c->density);
+    RECORD("fluid.turbulence", "Cs = %.12g", c->smagorinsky);
+    RECORD("ground.roughness", "%.12g m", c->ground_roughness);
+    RECORD("walls.roughness", "%.12g m", c->wall_roughness);
+    RECORD("fluid.collision", "%s", c->bgk ? "bgk" : "regularized");
+    record_vector(signature, "fluid.acceleration", c->acceleration);
+    RECORD("tracer.diffusivity", "%.12g m2/s", c->diffusivity);
+    RECORD("tracer.peak_window", "%.12g s", c->peak_window);
+    RECORD("tracer.threshold", "%.12g kg/m3", c->threshold);
+    record_points(signature, c);
+    RECORD("time.spin_up", "%.12g s", c->spin_up);
     // The duration matters only where it bounds the speed that a force can give, or nothing moves.
-    NOTE("time.duration", "one that gives steps of %.12g s, and %d to the plume's", model->dt,
-         model->setup.plume_stride);
+    RECORD("time.duration", "one that gives steps of %.12g s, and %d to the plume's", model->dt,
+           model->setup.plume_stride);
     return signature;
 }
 
@@ -110,10 +105,7 @@ bool txf_model_refuse(const txf_model *model, const char *key, txf_error *error,
     char path[256], reason[1024], *rest = path;
     snprintf(path, sizeof path, "%s", key);
     for (const txf_node *child; rest && (child = txf_node_find(node, strsep(&rest, ".")));) node = child;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(reason, sizeof reason, format, arguments);
-    va_end(arguments);
+    TXF_FORMAT(reason, sizeof reason, format);
     char line[16] = "";
     if (node->line) snprintf(line, sizeof line, ":%d", node->line);
     return txf_fail(error, TXF_BAD_INPUT, "%s%s: %s: %s", node->file, line, key, reason);

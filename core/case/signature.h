@@ -1,18 +1,16 @@
-// What must stay the same when a run is resumed, by the keys that set it. The values are in SI units, so the
-// same physics written in other words has the same traits.
+// The restart signature: the settings that a resumed run must keep, by their keys in the case. The values are
+// in SI units, so the same physics written another way has the same signature.
 #pragma once
-
-#include <jansson.h>
 
 #include "core/case/model.h"
 
-// An object of strings, for a scene that has been surveyed.
+// An object of strings. Call txf_model_measure_solids first.
 json_t *txf_model_signature(const txf_model *model);
 
-// Fails with TXF_BAD_INPUT, naming the first key that differs from the earlier traits.
+// Fails with TXF_BAD_INPUT, naming the first key that differs from the earlier signature.
 bool txf_model_match(const txf_model *model, json_t *earlier, txf_error *error);
 
-// Fails with TXF_BAD_INPUT, at the place in the case that a key with dots names, or as near as there is one.
+// Fails with TXF_BAD_INPUT, at the line of a dotted key in the case, or of its nearest ancestor.
 bool txf_model_refuse(const txf_model *model, const char *key, txf_error *error, const char *format, ...)
     TXF_PRINTF(4, 5);
 

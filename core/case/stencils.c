@@ -1,33 +1,30 @@
 #include "core/case/stencils.h"
 
-#include <math.h>
-
 // How far from its stencil, in cells, a point may be moved.
 enum { REACH = 2, SIDE = 2 + 2 * REACH };
 
 // In cells. A point this close to a surface is on it.
 static const double TOLERANCE = 1e-4;
 
-bool txf_stencil_at(const txf_case *c, const double at[3], txf_stencil *stencil, double *share,
+bool txf_stencil_at(const txf_case *c, const double at[3], txf_stencil *stencil, double *fluid,
                     txf_error *error) {
     const txf_frame *frame = &c->frame;
     double upper[3];
     int x = txf_frame_bracket(frame, 0, at[0], &upper[0]), y = txf_frame_bracket(frame, 1, at[1], &upper[1]);
     txf_box around = txf_box_intersect((txf_box){{x, y, 0}, {x + 2, y + 2, 1}}, txf_frame_box(frame));
     *stencil = (txf_stencil){0};
-    *share = 0;
-    TXF_EACH_CELL(foot, around) {
-        int z = txf_solids_bracket(&c->solids, foot, at[2], &upper[2]);
-        txf_box pair = txf_box_slab(txf_box_of_cell(foot), 2, z, txf_min(z + 2, frame->cells[2]));
+    *fluid = 0;
+    TXF_EACH_CELL(column, around) {
+        int z = txf_solids_bracket(&c->solids, column, at[2], &upper[2]);
+        txf_box pair = txf_box_slab(txf_box_of_cell(column), 2, z, txf_min(z + 2, frame->cells[2]));
         uint8_t solid[2];
         if (!txf_solids_read(&c->solids, pair, solid, error)) return false;
         TXF_EACH_CELL(cell, pair) {
-            double weight = (cell[0] > x ? upper[0] : 1 - upper[0]) *
-                            (cell[1] > y ? upper[1] : 1 - upper[1]) * (cell[2] > z ? upper[2] : 1 - upper[2]);
-            if (weight == 0 || solid[cell[2] - z]) continue;
-            stencil->cells[stencil->count++] =
-                (struct txf_weighted_cell){{cell[0], cell[1], cell[2]}, weight};
-            *share += weight;
+            double w = (cell[0] > x ? upper[0] : 1 - upper[0]) * (cell[1] > y ? upper[1] : 1 - upper[1]) *
+                       (cell[2] > z ? upper[2] : 1 - upper[2]);
+            if (w == 0 || solid[cell[2] - z]) continue;
+            stencil->cells[stencil->count++] = (struct txf_weighted_cell){{cell[0], cell[1], cell[2]}, w};
+            *fluid += w;
         }
     }
     return true;
@@ -73,17 +70,15 @@ static bool locate(const txf_case *c, const txf_point *point, double at[3], txf_
 bool txf_place_point(txf_case *c, const txf_point *point, txf_stencil *stencil, double centre[3],
                      txf_error *error) {
     const txf_frame *frame = &c->frame;
-    const double *position = point->position;
-    double at[3], share, open[3];
-    txf_frame_to_lattice(frame, position, centre);
-    for (int axis = 0; axis < 3; axis++)
-        centre[axis] = fmin(fmax(centre[axis], 0.5), frame->cells[axis] - 0.5);
-    if (!locate(c, point, at, error) || !txf_stencil_at(c, centre, stencil, &share, error)) return false;
+    const double *p = point->position;
+    double at[3], fluid, open[3];
+    txf_frame_to_lattice(frame, p, centre);
+    for (int i = 0; i < 3; i++) centre[i] = fmin(fmax(centre[i], 0.5), frame->cells[i] - 0.5);
+    if (!locate(c, point, at, error) || !txf_stencil_at(c, centre, stencil, &fluid, error)) return false;
     // Only a point with a solid cell beside it can be in a shape that matters.
-    bool enclosed =
-        share < 1 - TOLERANCE && txf_geometry_encloses(&c->geometry, position, TOLERANCE * frame->cell);
-    if (!enclosed && share >= TOLERANCE) {
-        for (int i = 0; i < stencil->count; i++) stencil->cells[i].weight /= share;
+    bool enclosed = fluid < 1 - TOLERANCE && txf_geometry_encloses(&c->geometry, p, TOLERANCE * frame->cell);
+    if (!enclosed && fluid >= TOLERANCE) {
+        for (int i = 0; i < stencil->count; i++) stencil->cells[i].weight /= fluid;
         return true;
     }
 
@@ -92,7 +87,7 @@ bool txf_place_point(txf_case *c, const txf_point *point, txf_stencil *stencil, 
         return txf_node_fail(
             point->node, error,
             "'%s' is inside a building or other solid: (%g, %g, %g) m has no open air within %g m",
-            point->name, position[0], position[1], position[2], REACH * frame->cell);
+            point->name, p[0], p[1], p[2], REACH * frame->cell);
     const int *cell = stencil->cells[0].cell;
     for (int axis = 0; axis < 3; axis++) centre[axis] = cell[axis] + 0.5;
     centre[2] -= txf_solids_ground_at(&c->solids, cell);
@@ -101,7 +96,7 @@ bool txf_place_point(txf_case *c, const txf_point *point, txf_stencil *stencil, 
         return txf_node_fail(point->node, error,
                              "'%s' is inside a building or other solid at (%g, %g, %g) m; the nearest open "
                              "cell is at (%g, %g, %g) m",
-                             point->name, position[0], position[1], position[2], open[0], open[1], open[2]);
+                             point->name, p[0], p[1], p[2], open[0], open[1], open[2]);
     txf_case_warn(c, "%s: '%s' falls in a solid cell, and is moved %.3g m to the open one at (%g, %g, %g) m",
                   txf_node_place(point->node).text, point->name, distance * frame->cell, open[0], open[1],
                   open[2]);

@@ -1,15 +1,14 @@
-// Putting a source or a probe among the cells.
+// Interpolation stencils for sources and probes.
 #pragma once
 
 #include "core/case/case.h"
 
-// Trilinear weights on the fluid cells around a place, which is in cells from the lattice's corner with z
-// above the ground of each column. `share` gets their sum, which is 1 in the open.
-bool txf_stencil_at(const txf_case *c, const double at[3], txf_stencil *stencil, double *share,
+// Trilinear weights on the fluid cells around a point, which is in cells from the lattice's corner with z
+// above each column's ground. `fluid` gets their sum, which is 1 in the open.
+bool txf_stencil_at(const txf_case *c, const double at[3], txf_stencil *stencil, double *fluid,
                     txf_error *error);
 
-// Spreads the point over the fluid cells around it, and gives the place that the weights are centred on. It
-// is an error if it is outside the domain or inside a solid. If it is in the open but the lattice is too
-// coarse to show that, the nearest fluid cell takes its place, with a warning.
+// A point's normalised stencil, and its centre. A point outside the domain or inside a solid is an error. One
+// that is in a solid cell only because the lattice is coarse moves to the nearest fluid cell, with a warning.
 bool txf_place_point(txf_case *c, const txf_point *point, txf_stencil *stencil, double centre[3],
                      txf_error *error);

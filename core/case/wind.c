@@ -13,11 +13,11 @@ static txf_profile_point measured_at(const txf_wind *wind, double height) {
     if (height < at.height) at.speed *= log_law(wind, height) / log_law(wind, at.height);
     for (const txf_profile_point *above = wind->points + 1;
          above < wind->points + wind->point_count && height > at.height; above++) {
-        double share = height < above->height ? (height - at.height) / (above->height - at.height) : 1;
+        double t = height < above->height ? (height - at.height) / (above->height - at.height) : 1;
         at.height = above->height;
-        at.speed += share * (above->speed - at.speed);
+        at.speed += t * (above->speed - at.speed);
         for (int axis = 0; axis < 3; axis++)
-            at.turbulence.rms[axis] += share * (above->turbulence.rms[axis] - at.turbulence.rms[axis]);
+            at.turbulence.rms[axis] += t * (above->turbulence.rms[axis] - at.turbulence.rms[axis]);
     }
     return at;
 }

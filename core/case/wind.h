@@ -1,4 +1,4 @@
-// The wind of a case, in SI units: its mean speed and its turbulence at any height.
+// The inflow profile of a case, in SI units: its mean speed and its turbulence at any height.
 #pragma once
 
 #include "core/solver/setup.h"
@@ -15,7 +15,7 @@ typedef struct txf_wind {
     txf_profile_kind profile;
     double speed, at; // the speed at that height; 0 leaves a measured profile as it is
     double from, roughness;
-    txf_profile_point *points; // of a measured profile, rising
+    txf_profile_point *points; // of a measured profile, sorted by height
     int point_count;
     bool measured_turbulence; // whether the points have it
     bool gusts;
@@ -30,8 +30,7 @@ txf_turbulence txf_wind_turbulence(const txf_wind *wind, double height);
 // Turbulence with the proportions of a neutral surface layer, and that kinetic energy.
 txf_turbulence txf_turbulence_with(double k);
 
-// The roughness of the log law that best fits the lowest points of a measured profile; 0 if none rises as
-// they do.
+// The roughness length of the log law fitted to a measured profile's lowest points; 0 if they do not rise.
 double txf_wind_fit_roughness(const txf_wind *wind);
 
 // The height of the first point of a measured profile that is above the ground.

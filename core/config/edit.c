@@ -1,15 +1,14 @@
 #include "core/config/edit.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/spelling.h"
 
-static void blame_on(txf_node *node, const char *file, int line) {
+static void set_location(txf_node *node, const char *file, int line) {
     node->file = file;
     node->line = line;
-    for (txf_node *child = node->first; child; child = child->next) blame_on(child, file, line);
+    for (txf_node *child = node->first; child; child = child->next) set_location(child, file, line);
 }
 
 // Gives `node` the value of another tree's root.
@@ -25,15 +24,12 @@ static void graft(txf_node *node, const txf_node *value) {
 txf_node *txf_node_put(txf_pool *pool, txf_node *parent, const char *key, txf_error *error,
                        const char *format, ...) {
     char text[256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    TXF_FORMAT(text, sizeof text, format);
     txf_node *value = parent ? txf_tree_parse(pool, parent->file, text, strlen(text), error) : NULL;
     txf_node *node = value ? txf_node_add(pool, parent, key, TXF_SCALAR, "", error) : NULL;
     if (!node) return NULL;
     graft(node, value);
-    blame_on(node, parent->file, parent->line);
+    set_location(node, parent->file, parent->line);
     return node;
 }
 
@@ -68,26 +64,23 @@ bool txf_tree_set(txf_pool *pool, txf_node *root, const char *assignment, txf_er
         return txf_fail(error, TXF_BAD_INPUT, "--set %s: write KEY=VALUE, as in wind.speed=5", assignment);
     char *origin = txf_pool_print(pool, error, "--set %s", assignment);
     char *path = txf_pool_print(pool, error, "%.*s", (int)(equals - assignment), assignment);
-    txf_node *value =
-        origin && path ? txf_tree_parse(pool, origin, equals + 1, strlen(equals + 1), error) : NULL;
+    const char *yaml = equals + 1;
+    txf_node *value = origin && path ? txf_tree_parse(pool, origin, yaml, strlen(yaml), error) : NULL;
     if (!value) return false;
 
     txf_node *node = root;
-    for (char *rest, *step = strtok_r(path, ".[] ", &rest); node && step;
-         step = strtok_r(NULL, ".[] ", &rest)) {
+    for (char *rest, *step; node && (step = strtok_r(path, ".[] ", &rest)); path = NULL) {
         if (node->kind == TXF_SCALAR) node->kind = TXF_MAP; // as when "none" gives way to settings
         txf_node *child =
             node->kind == TXF_LIST ? find_entry(node, step, origin, error) : txf_node_find(node, step);
         if (!child && node->kind == TXF_MAP) {
             child = txf_node_add(pool, node, step, TXF_MAP, NULL, error);
-            if (child) blame_on(child, origin, 0);
+            if (child) set_location(child, origin, 0);
         }
         node = child;
     }
     if (!node) return false;
     graft(node, value);
-    blame_on(node, origin, 0);
+    set_location(node, origin, 0);
     return true;
 }
-
-// Returns whether it printed anything.

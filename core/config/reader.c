@@ -2,11 +2,9 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/box.h"
-#include "core/base/file.h"
 #include "core/base/spelling.h"
 
 static bool readable(const txf_reader *r, const txf_node *node) { return node && r->error->status == TXF_OK; }
@@ -22,8 +20,8 @@ txf_node *txf_read_optional(txf_reader *r, txf_node *map, const char *key, const
     return node || !readable(r, map) ? node : txf_node_put(r->pool, map, key, r->error, "%s", fallback);
 }
 
-// A list or a section is left empty when its entries are turned into comments. A single value is not.
-static bool is_forgotten(const txf_node *value) {
+// A list or a section may be empty, as when its entries are commented out. A single value may not.
+static bool lacks_value(const txf_node *value) {
     static const char *const collections[] = {"geometry", "sources", "probes",     "steering",   "output",
                                               "fluid",    "tracer",  "faces",      "ground",     "walls",
                                               "blocks",   "maps",    "checkpoint", "parameters", NULL};
@@ -41,11 +39,15 @@ txf_node *txf_read_map(txf_reader *r, txf_node *node, const char *const *keys) {
             txf_node_fail(child, r->error, "unknown key '%s'; %s", child->key,
                           split ? "write decimals with a point, not a comma"
                                 : txf_word_advice(child->key, keys).text);
-        } else if (is_forgotten(child)) {
+        } else if (lacks_value(child)) {
             txf_node_fail(child, r->error, "has no value; give one, or %s",
                           child->line ? "remove the key" : "null to remove the key");
         }
     return readable(r, node) ? node : NULL;
+}
+
+txf_node *txf_read_section(txf_reader *r, txf_node *map, const char *key, const char *const *keys) {
+    return txf_read_map(r, txf_read_optional(r, map, key, "{}"), keys);
 }
 
 txf_node *txf_read_list(txf_reader *r, txf_node *node) {
@@ -54,10 +56,10 @@ txf_node *txf_read_list(txf_reader *r, txf_node *node) {
     return readable(r, node) ? node->first : NULL;
 }
 
-void *txf_read_allocate_list(txf_reader *r, txf_node *list, size_t size, int most) {
+void *txf_read_allocate_list(txf_reader *r, txf_node *list, size_t size, int max) {
     int count = txf_read_list(r, list) ? txf_node_count(list) : 0;
-    if (count > most) txf_node_fail(list, r->error, "%d entries are more than the limit of %d", count, most);
-    return count && count <= most ? txf_pool_allocate(r->pool, (size_t)count, size, r->error) : NULL;
+    if (count > max) txf_node_fail(list, r->error, "%d entries are more than the limit of %d", count, max);
+    return count && count <= max ? txf_pool_allocate(r->pool, (size_t)count, size, r->error) : NULL;
 }
 
 bool txf_node_is(const txf_node *node, const char *word) {
@@ -81,21 +83,24 @@ int txf_read_word(txf_reader *r, const txf_node *node, const char *const *words)
 double txf_read_quantity(txf_reader *r, const txf_node *node, txf_dimension dimension, txf_sign sign) {
     const char *text = txf_read_text(r, node);
     if (!readable(r, node)) return 0;
-    double value = 0;
+    double x = 0;
     txf_error cause = {0};
-    if (!txf_quantity_parse(text, dimension, 1, &value, &cause)) txf_read_wrap_error(r, node, &cause);
-    if (sign == TXF_POSITIVE && value <= 0)
-        txf_node_fail(node, r->error, "must be more than 0, not %s", text);
-    if (sign == TXF_NOT_NEGATIVE && value < 0)
-        txf_node_fail(node, r->error, "must be 0 or more, not %s", text);
-    return readable(r, node) ? value : 0;
+    if (!txf_quantity_parse(text, dimension, 1, &x, &cause)) txf_read_wrap_error(r, node, &cause);
+    if (sign == TXF_POSITIVE && x <= 0) txf_node_fail(node, r->error, "must be more than 0, not %s", text);
+    if (sign == TXF_NOT_NEGATIVE && x < 0) txf_node_fail(node, r->error, "must be 0 or more, not %s", text);
+    return readable(r, node) ? x : 0;
 }
 
-int txf_read_integer(txf_reader *r, const txf_node *node, int least, int most) {
+double txf_read_number(txf_reader *r, txf_node *map, const char *key, const char *fallback,
+                       txf_dimension dimension, txf_sign sign) {
+    txf_node *node = fallback ? txf_read_optional(r, map, key, fallback) : txf_read_required(r, map, key);
+    return txf_read_quantity(r, node, dimension, sign);
+}
+
+int txf_read_integer(txf_reader *r, const txf_node *node, int min, int max) {
     double value = txf_read_quantity(r, node, TXF_NUMBER, TXF_ANY_SIGN);
-    if (readable(r, node) && (value != floor(value) || value < least || value > most))
-        txf_node_fail(node, r->error, "expected a whole number from %d to %d, not %s", least, most,
-                      node->text);
+    if (readable(r, node) && (value != floor(value) || value < min || value > max))
+        txf_node_fail(node, r->error, "expected a whole number from %d to %d, not %s", min, max, node->text);
     return readable(r, node) ? (int)value : 0;
 }
 

@@ -1,9 +1,5 @@
-
 #include "core/config/tree.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/spelling.h"
@@ -36,13 +32,7 @@ txf_node *txf_node_add(txf_pool *pool, txf_node *parent, const char *key, txf_no
         *(parent->last ? &parent->last->next : &parent->first) = node;
         parent->last = node;
     }
-    *node = (txf_node){.kind = kind,
-                       .key = key,
-                       .text = text,
-                       .file = parent->file,
-                       .line = parent->line,
-                       .parent = parent,
-                       .next = node->next};
+    *node = (txf_node){kind, key, text, false, parent->file, parent->line, parent, .next = node->next};
     return node;
 }
 
@@ -63,6 +53,7 @@ const char *txf_node_name(const txf_node *entry) {
     return name && name->kind == TXF_SCALAR ? name->text : NULL;
 }
 
+// Returns whether it printed anything.
 static bool print_path(FILE *out, const txf_node *node) {
     const txf_node *parent = node->parent;
     if (!parent) return false;
@@ -74,8 +65,7 @@ static bool print_path(FILE *out, const txf_node *node) {
     }
     if (!begun) return false; // a table's row is known by its line
     int index = 0;
-    for (const txf_node *sibling = parent->first; sibling && sibling != node; sibling = sibling->next)
-        index++;
+    for (const txf_node *n = parent->first; n && n != node; n = n->next) index++;
     fprintf(out, "[%d]", index);
     return true;
 }
@@ -94,9 +84,6 @@ txf_place txf_node_place(const txf_node *node) {
 bool txf_node_fail(const txf_node *node, txf_error *error, const char *format, ...) {
     if (error->status != TXF_OK) return false; // and the node may be NULL
     char message[2048];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
+    TXF_FORMAT(message, sizeof message, format);
     return txf_fail(error, TXF_BAD_INPUT, "%s: %s", txf_node_place(node).text, message);
 }

@@ -27,8 +27,7 @@ int txf_node_count(const txf_node *node);
 // The `name` of a list's entry, or NULL.
 const char *txf_node_name(const txf_node *entry);
 
-// A new node in a list (with a NULL key) or a map, in place of any with that key. It has its parent's file
-// and line.
+// Adds a node to a list (with a NULL key) or a map, replacing any with that key. It inherits file and line.
 txf_node *txf_node_add(txf_pool *pool, txf_node *parent, const char *key, txf_node_kind kind,
                        const char *text, txf_error *error);
 
@@ -43,3 +42,6 @@ txf_place txf_node_place(const txf_node *node);
 
 // Fails with TXF_BAD_INPUT, and the node's place before the message. Always false.
 bool txf_node_fail(const txf_node *node, txf_error *error, const char *format, ...) TXF_PRINTF(3, 4);
+
+// The same for a line of a file that has no node.
+#define txf_line_fail(path, n, ...) txf_node_fail(&(txf_node){.file = (path), .line = (int)(n)}, __VA_ARGS__)

@@ -1,8 +1,6 @@
 // Trees from and to YAML text, through libyaml.
 #pragma once
 
-#include <stdio.h>
-
 #include "core/config/tree.h"
 
 // Aliases become copies. An empty document is a null scalar.

@@ -1,4 +1,4 @@
-// The parts of a checkpoint, as its writer and its reader both know them.
+// The checkpoint format, shared by its writer and its reader.
 #pragma once
 
 #include "core/case/signature.h"
@@ -21,7 +21,7 @@ typedef struct txf_header {
     double released, left;
     json_int_t mean_samples, mean_from; // the second is -1 without means
     double average_from;
-    json_int_t moments[TXF_SERIES_KINDS];
+    json_int_t samples[TXF_SERIES_KINDS];
     double probe_every, spin_up;
     json_int_t first_batch;
     int has_tracer;
@@ -43,16 +43,16 @@ typedef struct txf_header {
     "plume", "step", at plume_time, "begun", at plume_begun, "released", at released, "left", at left, \
     "means", "samples", at mean_samples, "from_step", at mean_from, "from_s", at average_from, \
              "first_batch", at first_batch, \
-    "probes", "moments", at moments[0], "every_s", at probe_every, \
-    "forces", "moments", at moments[1], "statistics", at statistics, "datasets", at datasets, \
+    "probes", "moments", at samples[0], "every_s", at probe_every, \
+    "forces", "moments", at samples[1], "statistics", at statistics, "datasets", at datasets, \
     "tracer", at has_tracer, "signature", at signature, "steering", at steering
 // clang-format on
 
 // Brings a header of an earlier format up to the present one. A damaged one comes out incomplete.
 void txf_header_migrate(json_t *header, int format);
 
-// Where the header's own checksum is among all.
-static inline size_t txf_header_place(int format) { return format == 1 ? 7 : 0; }
+// The index of the header's own checksum in the dataset "checksums".
+static inline size_t txf_header_checksum_index(int format) { return format == 1 ? 7 : 0; }
 
 static inline bool txf_is_checkpointed(const txf_declaration *field) {
     return field->in_checkpoint && (!field->samples || *field->samples);

@@ -4,8 +4,8 @@
 
 #include "core/io/checkpoint_format.h"
 
-// The numbers in the text of a trait, such as "[30, -10]" or "4 m".
-static void read_trait(const json_t *signature, const char *key, int count, double *numbers) {
+// The numbers in an entry of the restart signature, such as "[30, -10]" or "4 m".
+static void read_entry(const json_t *signature, const char *key, int count, double *numbers) {
     const char *text = json_string_value(json_object_get(signature, key));
     for (int i = 0; i < count; i++) {
         char *end = NULL;
@@ -14,17 +14,15 @@ static void read_trait(const json_t *signature, const char *key, int count, doub
     }
 }
 
-// It had no spin-up and no standard errors, named only the statistics with fields of their own, and had its
-// domain only among the traits. Its solid cells were made by other rules, so their hash says nothing of a
-// case.
+// Format 1 had no spin-up or standard errors, listed only the statistics with fields of their own, and had
+// its domain only in the signature. It was voxelised by other rules, so its geometry hash is dropped.
 static void from_format_1(json_t *header) {
     json_t *signature = json_object_get(header, "traits"), *means = json_object_get(header, "means"),
            *statistics = json_array();
-    static const char *const RECORDS[] = {"concentration_rms", "concentration_peak", "dosage",
-                                          "arrival_time"};
-    for (int i = 0; i < TXF_COUNT(RECORDS); i++)
+    static const char *const NAMES[] = {"concentration_rms", "concentration_peak", "dosage", "arrival_time"};
+    for (int i = 0; i < TXF_COUNT(NAMES); i++)
         if (json_integer_value(json_object_get(header, "records")) >> i & 1)
-            json_array_append_new(statistics, json_string(RECORDS[i]));
+            json_array_append_new(statistics, json_string(NAMES[i]));
     json_object_set(header, "signature", signature);
     json_object_set_new(header, "datasets",
                         json_pack("[ssssssssssss]", "state", "concentration", "means", "variance", "peak",
@@ -40,10 +38,10 @@ static void from_format_1(json_t *header) {
 
     txf_frame frame;
     double cells[3], from;
-    read_trait(signature, "domain.cell", 1, &frame.cell);
-    read_trait(signature, "domain.cells", 3, cells);
-    read_trait(signature, "domain.centre", 2, frame.centre);
-    read_trait(signature, "wind.from", 1, &from);
+    read_entry(signature, "domain.cell", 1, &frame.cell);
+    read_entry(signature, "domain.cells", 3, cells);
+    read_entry(signature, "domain.centre", 2, frame.centre);
+    read_entry(signature, "wind.from", 1, &from);
     txf_frame_aim(&frame, from);
     json_object_set_new(header, "domain",
                         json_pack("{sf s[iii] s[ff] s[ff] s[fff]}", "cell_m", frame.cell, "cells",

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/base/file.h"
 #include "core/base/hash.h"
 #include "core/base/hdf.h"
 #include "core/base/spelling.h"
@@ -25,13 +24,13 @@ static bool damaged(const txf_checkpoint *self, const char *part, txf_error *err
                     self->path.text, part);
 }
 
-// The whole of a dataset that has at most `most` values, which the caller frees.
-static void *read_whole(const txf_checkpoint *self, const char *name, hid_t type, size_t most, size_t *count,
+// Reads a whole dataset of at most `limit` values, which the caller frees.
+static void *read_whole(const txf_checkpoint *self, const char *name, hid_t type, size_t limit, size_t *count,
                         txf_error *error) {
     hid_t dataset = H5Dopen2(self->file, name, H5P_DEFAULT);
     txf_box box = {0};
     int components;
-    bool ok = txf_hdf_shape(dataset, box.hi, &components) && components == 1 && txf_box_cells(box) <= most;
+    bool ok = txf_hdf_shape(dataset, box.hi, &components) && components == 1 && txf_box_cells(box) <= limit;
     *count = txf_box_cells(box);
     void *values = ok ? txf_allocate(*count, H5Tget_size(type), error) : NULL;
     ok = values && txf_hdf_read_box(dataset, type, box, values);
@@ -52,8 +51,8 @@ static uint64_t checksum_of(const txf_checkpoint *self, const char *name) {
 }
 
 static void *read_checked(const txf_checkpoint *self, const char *name, uint64_t checksum, hid_t type,
-                          size_t most, size_t *count, txf_error *error) {
-    void *values = read_whole(self, name, type, most, count, error);
+                          size_t limit, size_t *count, txf_error *error) {
+    void *values = read_whole(self, name, type, limit, count, error);
     if (values && txf_hash_bytes(values, *count * H5Tget_size(type)) == checksum) return values;
     damaged(self, name, error);
     free(values);
@@ -75,17 +74,16 @@ static bool read_header(txf_checkpoint *self, txf_error *error) {
     memcpy(self->checksums, checksums, count * sizeof *checksums);
     free(checksums);
 
-    char *text = read_checked(self, "header", self->checksums[txf_header_place(format)], H5T_NATIVE_UINT8,
-                              1 << 30, &count, error);
+    char *text = read_checked(self, "header", self->checksums[txf_header_checksum_index(format)],
+                              H5T_NATIVE_UINT8, 1 << 30, &count, error);
     if (text) self->root = json_loadb(text, count, 0, NULL);
     free(text);
     txf_header_migrate(self->root, format);
-    int storage = json_unpack(self->root, TXF_HEADER_MEMBERS(&self->header.)) == 0
-                      ? txf_word_index(self->header.storage, txf_storage_names)
-                      : -1;
+    if (json_unpack(self->root, TXF_HEADER_MEMBERS(&self->header.)) != 0)
+        return damaged(self, "header", error);
+    int storage = txf_word_index(self->header.storage, txf_storage_names);
     self->storage = (txf_storage)storage;
-    if (storage < 0 || txf_checkpoint_precision(self) < 0) return damaged(self, "header", error);
-    return true;
+    return (storage >= 0 && txf_checkpoint_precision(self) >= 0) || damaged(self, "header", error);
 }
 
 txf_checkpoint *txf_checkpoint_open(const char *folder, txf_error *error) {
@@ -163,7 +161,7 @@ static bool find_cells_at_rest(const txf_checkpoint *self, const txf_setup *setu
     return (ok || damaged(self, "state", error)) && txf_spans_merge(cells, error);
 }
 
-// Whether a stored cell lies away from all of the case's. Other rules of rounding would not put it there.
+// Whether a stored solid cell is not adjacent to any of the case's, which rounding alone cannot explain.
 static bool has_strays(const txf_spans *stored, const txf_spans *cells) {
     TXF_EACH_CELL(cell, stored->box) {
         txf_box box = txf_box_of_cell(cell);
@@ -204,16 +202,16 @@ bool txf_checkpoint_match(const txf_checkpoint *checkpoint, txf_model *model, tx
     double now = txf_model_time_at(model, header->steps);
     txf_earlier_case earlier = txf_checkpoint_case(checkpoint);
     if (!txf_model_match(model, header->signature, error) ||
-        !txf_steering_inherit(model, header->steering, header->steps, error))
+        !txf_steering_restore(model, header->steering, header->steps, error))
         return false;
     if (header->steps > model->steps)
         return txf_model_refuse(model, "time.duration", error, "the checkpoint is already at %g s", now);
     for (txf_statistic s = 0; s < TXF_STATISTICS; s++) {
         bool with_means = !txf_statistics[s].of_whole_run;
-        bool starts_later =
+        bool deferred =
             with_means && setup->mean_from >= header->steps && setup->mean_from != header->mean_from;
         bool unsampled = with_means ? !header->mean_samples : !header->plume_begun;
-        if (setup->statistics[s] && !earlier.statistics[s] && !starts_later && !unsampled)
+        if (setup->statistics[s] && !earlier.statistics[s] && !deferred && !unsampled)
             return txf_model_refuse(model, "output.fields", error,
                                     "the checkpoint's run did not keep %s, which cannot start halfway",
                                     txf_statistics[s].name);
@@ -232,7 +230,7 @@ bool txf_checkpoint_match(const txf_checkpoint *checkpoint, txf_model *model, tx
 
 // ---- Restoring
 
-// Writes cells that were stored the other way. In both, a solid cell is all zeros.
+// Converts cells between moment and population storage. In both, a solid cell is all zeros.
 static bool write_converted(txf_field *state, txf_box slab, const float *values, txf_storage from,
                             txf_storage to, txf_error *error) {
     size_t cells = txf_box_cells(slab), old = (size_t)txf_state_channels(from),
@@ -249,7 +247,7 @@ static bool read_field(const txf_checkpoint *self, const txf_subdomain *subdomai
                        const txf_declaration *field, txf_error *error) {
     const char *name = field->in_checkpoint;
     if (!checksum_of(self, name) && H5Lexists(self->file, name, H5P_DEFAULT) <= 0 && !field->in_hash)
-        return true; // it starts here
+        return true; // the field is new in this run
     bool converts = strcmp(name, "state") == 0 && self->storage != subdomain->storage;
     int channels = converts ? txf_state_channels(self->storage) : field->layout.channels, cells[3], stored;
     float *values = txf_allocate(
@@ -274,19 +272,19 @@ static bool read_field(const txf_checkpoint *self, const txf_subdomain *subdomai
 static bool read_series(const txf_checkpoint *self, const txf_solver *solver, txf_series_kind kind,
                         txf_error *error) {
     txf_series *series = txf_solver_series(solver, kind);
-    size_t moments = (size_t)self->header.moments[kind], step_count = 0, value_count = 0;
-    if (!series || !moments) return true;
+    size_t samples = (size_t)self->header.samples[kind], step_count = 0, value_count = 0;
+    if (!series || !samples) return true;
     const char *const *names = TXF_SERIES_DATASETS[kind];
-    int64_t *steps = read_checked(self, names[0], checksum_of(self, names[0]), H5T_NATIVE_INT64, moments,
+    int64_t *steps = read_checked(self, names[0], checksum_of(self, names[0]), H5T_NATIVE_INT64, samples,
                                   &step_count, error);
     double *values = read_checked(self, names[1], checksum_of(self, names[1]), H5T_NATIVE_DOUBLE,
-                                  moments * series->width, &value_count, error);
-    bool ok = (steps && values && step_count == moments && value_count == moments * series->width) ||
+                                  samples * series->width, &value_count, error);
+    bool ok = (steps && values && step_count == samples && value_count == samples * series->width) ||
               damaged(self, names[0], error);
-    for (size_t i = 0; ok && i < moments; i++) {
-        double *place = txf_series_add(series, steps[i], error);
-        if (place) memcpy(place, values + i * series->width, series->width * sizeof *place);
-        ok = place != NULL;
+    for (size_t i = 0; ok && i < samples; i++) {
+        double *row = txf_series_add(series, steps[i], error);
+        if (row) memcpy(row, values + i * series->width, series->width * sizeof *row);
+        ok = row != NULL;
     }
     free(values);
     free(steps);

@@ -3,7 +3,6 @@
 
 #include "core/base/hash.h"
 #include "core/io/checkpoint_format.h"
-#include "core/io/shared_file.h"
 
 static txf_series series_of(const txf_solver *solver, txf_series_kind kind) {
     const txf_series *series = txf_solver_series(solver, kind);
@@ -11,9 +10,8 @@ static txf_series series_of(const txf_solver *solver, txf_series_kind kind) {
 }
 
 static hid_t begin(hid_t file, const void *unused) {
-    return txf_hdf_write_attribute(file, "format", H5T_NATIVE_INT, 1, &(int){TXF_CHECKPOINT_FORMAT})
-               ? file
-               : H5I_INVALID_HID;
+    int format = TXF_CHECKPOINT_FORMAT;
+    return txf_hdf_write_attribute(file, "format", H5T_NATIVE_INT, 1, &format) ? file : H5I_INVALID_HID;
 }
 
 // Each dataset has a field, or values that rank 0 writes alone.
@@ -24,10 +22,9 @@ typedef struct contents {
 } contents;
 
 static void add_values(contents *c, const char *name, hid_t type, size_t width, size_t rows,
-                       const void *values) {
-    if (width && rows)
-        c->values[txf_shared_file_add(
-            &c->file, (txf_dataset){name, type, {(int)width, (int)rows, 1}, 1, NULL})] = values;
+                       const void *data) {
+    txf_dataset dataset = {name, type, {(int)width, (int)rows, 1}, 1, NULL};
+    if (width && rows) c->values[txf_shared_file_add(&c->file, dataset)] = data;
 }
 
 // The header comes first, and gets its text and length later.
@@ -36,18 +33,15 @@ static void list_contents(contents *c, const txf_solver *solver) {
     add_values(c, "header", H5T_NATIVE_UINT8, 1, 1, NULL);
     for (const txf_declaration *d = txf_solver_registry(solver)->first; d; d = d->next) {
         txf_box size = txf_box_from(d->whole, d->whole.lo);
-        txf_dataset dataset = {d->in_checkpoint,
-                               H5T_NATIVE_FLOAT,
-                               {size.hi[0], size.hi[1], size.hi[2]},
-                               d->layout.channels,
-                               d->unit};
-        if (txf_is_checkpointed(d)) c->fields[txf_shared_file_add(&c->file, dataset)] = d;
+        const int *n = size.hi;
+        txf_dataset set = {
+            d->in_checkpoint, H5T_NATIVE_FLOAT, {n[0], n[1], n[2]}, d->layout.channels, d->unit};
+        if (txf_is_checkpointed(d)) c->fields[txf_shared_file_add(&c->file, set)] = d;
     }
     for (txf_series_kind kind = 0; kind < TXF_SERIES_KINDS; kind++) {
-        txf_series series = series_of(solver, kind);
-        add_values(c, TXF_SERIES_DATASETS[kind][0], H5T_NATIVE_INT64, series.count, 1, series.steps);
-        add_values(c, TXF_SERIES_DATASETS[kind][1], H5T_NATIVE_DOUBLE, series.width, series.count,
-                   series.values);
+        txf_series s = series_of(solver, kind);
+        add_values(c, TXF_SERIES_DATASETS[kind][0], H5T_NATIVE_INT64, s.count, 1, s.steps);
+        add_values(c, TXF_SERIES_DATASETS[kind][1], H5T_NATIVE_DOUBLE, s.width, s.count, s.values);
     }
 }
 
@@ -76,7 +70,7 @@ static char *header_text(const txf_model *model, txf_solver *solver, const txf_s
         .mean_samples = counters.mean_samples,
         .mean_from = model->setup.mean_stride ? model->setup.mean_from : -1,
         .average_from = model->c->average_from,
-        .moments = {(json_int_t)series_of(solver, 0).count, (json_int_t)series_of(solver, 1).count},
+        .samples = {(json_int_t)series_of(solver, 0).count, (json_int_t)series_of(solver, 1).count},
         .probe_every = model->c->probe_every,
         .spin_up = model->c->spin_up,
         .first_batch = counters.first_batch,
@@ -99,7 +93,7 @@ static char *header_text(const txf_model *model, txf_solver *solver, const txf_s
     return text;
 }
 
-// Returns this rank's part of its checksum.
+// Returns this rank's part of the dataset's checksum.
 static uint64_t write_dataset(contents *c, int i, txf_error *error) {
     const txf_dataset *d = &c->file.datasets[i];
     txf_box box = txf_box_of_size(d->cells[0], d->cells[1], d->cells[2]);

@@ -5,14 +5,14 @@
 #include "core/io/reading.h"
 #include "core/io/vtk.h"
 
-// ---- A case's, in SI units
+// ---- The fields of a case, in SI units
 
 typedef struct case_image {
     txf_vtk_image image; // its last array is that of the solid cells
     const txf_model *model;
     const txf_solver *solver;
     bool mean;
-    size_t members[TXF_MAX_FIELDS]; // the offset of each array in txf_reading
+    size_t offsets[TXF_MAX_FIELDS]; // of each array in txf_reading
 } case_image;
 
 static bool read_case(const void *context, txf_box slab, void *const *values, txf_error *error) {
@@ -27,7 +27,7 @@ static bool read_case(const void *context, txf_box slab, void *const *values, tx
         for (int a = 0; a < last; a++)
             for (size_t i = 0, n = (size_t)out->image.arrays[a].components; i < n; i++)
                 ((float *)values[a])[cell * n + i] =
-                    (float)((const double *)((const char *)&reading + out->members[a]))[i];
+                    (float)((const double *)((const char *)&reading + out->offsets[a]))[i];
         ((uint8_t *)values[last])[cell] = solid[cell];
     }
     free(solid);
@@ -35,8 +35,8 @@ static bool read_case(const void *context, txf_box slab, void *const *values, tx
     return error->status == TXF_OK;
 }
 
-static void add_array(case_image *out, txf_vtk_array array, size_t member) {
-    out->members[out->image.count] = member;
+static void add_array(case_image *out, txf_vtk_array array, size_t offset) {
+    out->offsets[out->image.count] = offset;
     out->image.arrays[out->image.count++] = array;
 }
 
@@ -44,12 +44,10 @@ static void add_array(case_image *out, txf_vtk_array array, size_t member) {
 static txf_vtk_image *describe(case_image *out, const txf_model *model, const txf_solver *solver, bool mean,
                                int stride) {
     const txf_frame *frame = &model->c->frame;
-    *out =
-        (case_image){{txf_frame_box(frame), txf_solver_subdomain(solver)->block, stride, .cell = frame->cell,
-                      .along = {frame->along[0], frame->along[1]}, .read = read_case, .context = out},
-                     model,
-                     solver,
-                     .mean = mean};
+    *out = (case_image){.model = model, .solver = solver, .mean = mean};
+    txf_box all = txf_frame_box(frame), block = txf_solver_subdomain(solver)->block;
+    out->image = (txf_vtk_image){all, block, stride, .cell = frame->cell, .read = read_case, .context = out};
+    for (int axis = 0; axis < 2; axis++) out->image.along[axis] = frame->along[axis];
     txf_frame_to_world(frame, (double[]){0.5, 0.5, 0.5}, out->image.origin);
     bool has_flow = !mean || txf_solver_has_means(solver);
     if (has_flow) {
@@ -77,7 +75,7 @@ double txf_case_fields_bytes(const txf_model *model, const txf_solver *solver, b
     return txf_vtk_bytes(describe(&out, model, solver, mean, 1));
 }
 
-// ---- A registry's, as they are
+// ---- The fields of a registry, unconverted
 
 static bool read_registry(const void *registry, txf_box slab, void *const *values, txf_error *error) {
     for (const txf_declaration *d = ((const txf_registry *)registry)->first; d; d = d->next)

@@ -4,7 +4,7 @@
 #include "core/case/model.h"
 #include "core/solver/solver.h"
 
-// A case's statistics, or its present state, which may be written after any step of the plume.
+// A case's statistics, or a snapshot, which may be written after any step of the tracer.
 bool txf_case_fields_write(const txf_model *model, const txf_solver *solver, bool mean, int stride,
                            txf_path path, txf_error *error);
 double txf_case_fields_bytes(const txf_model *model, const txf_solver *solver, bool mean);

@@ -34,13 +34,15 @@ static bool exists(const txf_run_folder *folder, const char *name) {
     return lstat(path_of(folder, name).text, &(struct stat){0}) == 0;
 }
 
-// ---- Whose a file is
+static void set_add(json_t *set, const char *name) { json_object_set(set, name, json_null()); }
+
+// ---- File ownership
 
 typedef struct digest {
     char text[17];
 } digest;
 
-// Of a file's size and its first megabyte.
+// A hash of a file's size and its first megabyte.
 static digest digest_of(const char *path) {
     enum { HEAD = 1 << 20 };
     digest result = {""};
@@ -74,21 +76,20 @@ static bool may_replace(const txf_run_folder *folder, const char *name) {
 }
 
 // The list is written before the file is moved, so the hash of the file that it replaces counts too.
-static void note_hash(txf_run_folder *folder, const char *staged, const char *name) {
+static void record_hash(txf_run_folder *folder, const char *staged, const char *name) {
     if (txf_path_ends_in(name, (const char *[]){"csv", "yaml", NULL}))
         json_object_set_new(folder->hashes, name,
                             json_sprintf("%s %s", digest_of(staged_path_of(folder, staged).text).text,
                                          digest_of(path_of(folder, name).text).text));
 }
 
-// ---- The list
+// ---- The manifest: the list of files in summary.json
 
 // A name that leads out of the folder is not from a run.
 static void add_names(const txf_run_folder *folder, json_t *set, const json_t *names) {
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
-        if (name && name[0] && !strstr(name, "..") && exists(folder, name))
-            json_object_set(set, name, json_null());
+        if (name && name[0] && !strstr(name, "..") && exists(folder, name)) set_add(set, name);
     }
 }
 
@@ -109,10 +110,10 @@ static void infer_list(txf_run_folder *folder, const json_t *names) {
     json_t *series = txf_folder_list(txf_vtk_series(folder->staging.folder).text);
     for (size_t i = 0; i < json_array_size(series); i++) {
         txf_path name = txf_path_join("series", json_string_value(json_array_get(series, i)));
-        if (txf_vtk_step_of(name.text) >= 0) json_object_set(folder->files, name.text, json_null());
+        if (txf_vtk_step_of(name.text) >= 0) set_add(folder->files, name.text);
     }
     json_decref(series);
-    if (exists(folder, TXF_SERIES_INDEX)) json_object_set(folder->files, TXF_SERIES_INDEX, json_null());
+    if (exists(folder, TXF_SERIES_INDEX)) set_add(folder->files, TXF_SERIES_INDEX);
 }
 
 static void read_list(txf_run_folder *folder, const json_t *names) {
@@ -159,7 +160,7 @@ bool txf_run_folder_open(txf_run_folder *folder, const char *path, txf_earlier_r
     if (txf_staging_open(&folder->staging, path, error)) {
         read_list(folder, names);
         if (earlier == TXF_RESUME_RUN && !is_listed(folder, TXF_CHECKPOINT_NAME))
-            json_object_set(folder->files, TXF_CHECKPOINT_NAME, json_null());
+            set_add(folder->files, TXF_CHECKPOINT_NAME);
         if (!holds_run(folder))
             check_name(folder, SUMMARY, error);
         else if (earlier == TXF_KEEP_RUN)
@@ -195,7 +196,7 @@ static txf_path free_name(const txf_run_folder *folder, const char *staged) {
     return name;
 }
 
-static bool is_there_already(const txf_run_folder *folder, const char *staged) {
+static bool is_identical_input(const txf_run_folder *folder, const char *staged) {
     return is_input(folder, staged) && strcmp(digest_of(path_of(folder, staged).text).text,
                                               digest_of(staged_path_of(folder, staged).text).text) == 0;
 }
@@ -205,20 +206,20 @@ static bool publish_into(txf_run_folder *folder, json_t *set, txf_error *error) 
     json_t *staged = txf_folder_list(folder->staging.path.text), *moves = json_object(), *target;
     for (size_t i = 0; i < json_array_size(staged); i++) {
         const char *own = json_string_value(json_array_get(staged, i));
-        bool needless = is_there_already(folder, own);
+        bool needless = is_identical_input(folder, own);
         txf_path name = free_name(folder, own);
         const char *listed = needless ? own : name.text;
         json_object_del(folder->earlier_files, listed);
-        json_object_set(set, listed, json_null());
+        set_add(set, listed);
         if (needless) {
             remove(staged_path_of(folder, own).text);
             continue;
         }
         if (strcmp(name.text, own) != 0) folder->displaced = name;
-        note_hash(folder, own, name.text);
+        record_hash(folder, own, name.text);
         json_object_set_new(moves, own, json_string(name.text));
     }
-    // A disk that is too full for the list should not cost files that are whole.
+    // Move the finished files even if the disk is too full for the list.
     bool ok = write_summary(folder, error);
     const char *own;
     json_object_foreach(moves, own, target) ok &=
@@ -239,7 +240,7 @@ bool txf_run_folder_publish_series(txf_run_folder *folder, int64_t zero, double 
 }
 
 // Results that stay keep the summary and the case that they belong to.
-static bool keep_record(txf_run_folder *folder, txf_error *error) {
+static bool keep_earlier_metadata(txf_run_folder *folder, txf_error *error) {
     if (!json_is_string(json_object_get(folder->summary, "state_hash"))) return true;
     size_t size = 0;
     txf_path path = staged_path_of(folder, EARLIER_CASE);
@@ -255,7 +256,7 @@ static bool keep_record(txf_run_folder *folder, txf_error *error) {
 }
 
 bool txf_run_folder_begin(txf_run_folder *folder, json_t *summary, int64_t resumed_at, txf_error *error) {
-    bool ok = keep_record(folder, error);
+    bool ok = keep_earlier_metadata(folder, error);
     json_decref(folder->summary);
     folder->summary = summary;
     json_t *own = json_object(), *unused;
@@ -265,7 +266,7 @@ bool txf_run_folder_begin(txf_run_folder *folder, json_t *summary, int64_t resum
     json_object_foreach(with_checkpoint, name, unused) {
         int64_t step = txf_vtk_step_of(name);
         if (resumed_at >= 0 && (strcmp(name, TXF_CHECKPOINT_NAME) == 0 || (step >= 0 && step <= resumed_at)))
-            json_object_set(own, name, json_null());
+            set_add(own, name);
     }
     json_object_update_new(folder->earlier_files, folder->files);
     folder->files = own;
@@ -279,9 +280,8 @@ static void remove_earlier_files(txf_run_folder *folder) {
     void *next;
     json_object_foreach_safe(folder->earlier_files, next, name, unused) {
         txf_path path = path_of(folder, name);
-        if (is_input(folder, name) ||
-            (!is_changed(folder, name) && unlink(path.text) != 0 && exists(folder, name)))
-            continue;
+        if (is_input(folder, name)) continue;
+        if (!is_changed(folder, name) && unlink(path.text) != 0 && exists(folder, name)) continue;
         if (strchr(name, '/')) rmdir(dirname(path.text)); // if that has emptied it
         json_object_del(folder->hashes, name);
         json_object_del(folder->earlier_files, name);
@@ -291,9 +291,9 @@ static void remove_earlier_files(txf_run_folder *folder) {
 bool txf_run_folder_end(txf_run_folder *folder, json_t *summary, bool complete, txf_error *error) {
     txf_error own = {0}; // the run may have failed already
     bool published = txf_run_folder_publish(folder, &own);
-    size_t records = (size_t) !!json_object_get(folder->earlier_files, EARLIER_SUMMARY) +
-                     !!json_object_get(folder->earlier_files, EARLIER_CASE);
-    if (published && (complete || (json_object_size(folder->earlier_files) == records &&
+    size_t metadata_files = (size_t) !!json_object_get(folder->earlier_files, EARLIER_SUMMARY) +
+                            !!json_object_get(folder->earlier_files, EARLIER_CASE);
+    if (published && (complete || (json_object_size(folder->earlier_files) == metadata_files &&
                                    json_is_string(json_object_get(summary, "state_hash")))))
         remove_earlier_files(folder);
     json_decref(folder->summary);

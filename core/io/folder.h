@@ -21,15 +21,14 @@ typedef struct txf_run_folder {
 // The input file's name without its ending, in the current folder.
 txf_path txf_run_folder_for(const char *input);
 
-// Locks it, and changes nothing in it. Fails with TXF_BAD_INPUT if one of the `names` that the run may write
-// is taken. It takes over that array.
+// Locks the folder, and changes nothing in it. Fails with TXF_BAD_INPUT if one of the `names` that the run
+// may write is taken. It takes ownership of that array.
 bool txf_run_folder_open(txf_run_folder *folder, const char *path, txf_earlier_run earlier,
                          const txf_inputs *inputs, json_t *names, txf_error *error);
 void txf_run_folder_close(txf_run_folder *folder);
 
-// Writes the new run's first summary, which it takes over. The files that are there stay, as earlier ones. A
-// resumed run gives its step, and keeps the checkpoint and the series up to there as its own; any other gives
-// -1.
+// Writes the new run's first summary, and owns it. Existing files stay, as earlier ones. A resumed run keeps
+// the checkpoint and the series up to `resumed_at` as its own; any other run passes -1.
 bool txf_run_folder_begin(txf_run_folder *folder, json_t *summary, int64_t resumed_at, txf_error *error);
 
 // Moves all that is staged into the folder.
@@ -38,6 +37,5 @@ bool txf_run_folder_publish(txf_run_folder *folder, txf_error *error);
 // The same, and then the index of the series. The step `zero` is at t = 0.
 bool txf_run_folder_publish_series(txf_run_folder *folder, int64_t zero, double dt, txf_error *error);
 
-// Publishes, and writes the last summary, which it takes over. If the run's results are `complete`, the files
-// of earlier runs go.
+// Publishes, and writes the last summary, which it owns. If `complete`, earlier runs' files are removed.
 bool txf_run_folder_end(txf_run_folder *folder, json_t *summary, bool complete, txf_error *error);

@@ -2,9 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/base/file.h"
-
-enum { MOST_PIXELS = 1 << 15, KNOT = 32 }; // along a side; and between the points that are projected exactly
+enum { MAX_PIXELS = 1 << 15, KNOT = 32 }; // along a side; and between the points that are projected exactly
 
 static bool project(const txf_case *c, txf_way way, double (*points)[2], size_t count, txf_error *error) {
     if (!c->map_crs) return true;
@@ -20,7 +18,7 @@ static double to_two_digits(double value) {
 }
 
 // Pixels are about a cell wide, and their edges are whole multiples of that in the map's system.
-static bool lay_grid(const txf_case *c, txf_raster *grid, txf_error *error) {
+static bool choose_grid(const txf_case *c, txf_raster *grid, txf_error *error) {
     enum { AROUND = 64 };
     double ring[AROUND][2], radius = c->map_extent.radius, cell = c->frame.cell;
     for (int i = 0; i < AROUND; i++) {
@@ -39,7 +37,7 @@ static bool lay_grid(const txf_case *c, txf_raster *grid, txf_error *error) {
     for (int axis = 0; axis < 2; axis++) {
         double per_metre = txf_bounds_side(&bounds, axis) / (2 * radius);
         double pixel = fabs(per_metre - 1) < 0.02 ? cell : to_two_digits(cell * per_metre);
-        pixel *= ceil(txf_bounds_side(&bounds, axis) / pixel / MOST_PIXELS);
+        pixel *= ceil(txf_bounds_side(&bounds, axis) / pixel / MAX_PIXELS);
         double lo = floor(bounds.lo[axis] / pixel), hi = ceil(bounds.hi[axis] / pixel);
         sides[axis] = (int)fmax(hi - lo, 1);
         grid->corner[axis] = pixel * (axis ? hi : lo);
@@ -50,7 +48,7 @@ static bool lay_grid(const txf_case *c, txf_raster *grid, txf_error *error) {
     return true;
 }
 
-// The places in the world of the centres of every KNOTth pixel, each way. The caller frees them.
+// World positions of every KNOTth pixel's centre, for bilinear interpolation. The caller frees them.
 static double (*find_knots(const txf_case *c, const txf_raster *grid, txf_box knots, txf_error *error))[2] {
     double(*places)[2] = txf_allocate(txf_box_cells(knots), sizeof *places, error);
     if (!places) return NULL;
@@ -72,7 +70,7 @@ static void place_pixel(double (*places)[2], txf_box knots, int column, int row,
                       v * ((1 - u) * below[0][axis] + u * below[1][axis]);
 }
 
-static void write_rows(const txf_case *c, const txf_map_slice *cut, const txf_raster *grid,
+static void write_rows(const txf_case *c, const txf_map_slice *slice, const txf_raster *grid,
                        txf_geotiff *const *tiffs, txf_error *error) {
     txf_box knots = txf_box_of_size(grid->columns / KNOT + 2, grid->rows / KNOT + 2, 1);
     size_t columns = (size_t)grid->columns;
@@ -82,11 +80,11 @@ static void write_rows(const txf_case *c, const txf_map_slice *cut, const txf_ra
         for (size_t i = 0; i < columns; i++) {
             double world[2], at[3];
             place_pixel(places, knots, (int)i, row, world);
-            bool in_air = txf_map_slice_surface(cut, world, at) == TXF_AIR;
+            bool in_air = txf_map_slice_surface(slice, world, at) == TXF_AIR;
             for (size_t s = 0; s < TXF_STATISTICS; s++)
                 if (tiffs[s])
                     values[s * columns + i] =
-                        in_air ? (float)txf_map_slice_value(cut, cut->statistics[s], at) : NAN;
+                        in_air ? (float)txf_map_slice_value(slice, slice->statistics[s], at) : NAN;
         }
         for (size_t s = 0; s < TXF_STATISTICS; s++)
             if (tiffs[s]) txf_geotiff_write_row(tiffs[s], row, values + s * columns, error);
@@ -101,20 +99,19 @@ txf_path txf_geotiff_name(txf_statistic statistic, double height) {
     return name;
 }
 
-bool txf_geotiffs_write(const txf_case *c, const txf_map_slice *cut, const bool wanted[TXF_STATISTICS],
+bool txf_geotiffs_write(const txf_case *c, const txf_map_slice *slice, const bool wanted[TXF_STATISTICS],
                         const char *folder, txf_error *error) {
     txf_raster grid = {0};
-    if (!txf_folder_create(txf_path_join(folder, "maps").text, error) || !lay_grid(c, &grid, error))
+    if (!txf_folder_create(txf_path_join(folder, "maps").text, error) || !choose_grid(c, &grid, error))
         return false;
     txf_geotiff *tiffs[TXF_STATISTICS] = {0};
     for (txf_statistic s = 0; s < TXF_STATISTICS && !error->status; s++) {
-
-        if (wanted[s])
-            tiffs[s] =
-                txf_geotiff_create(txf_path_join(folder, txf_geotiff_name(s, cut->height).text).text, &grid,
-                                   c->map_crs, txf_statistics[s].name, txf_statistics[s].unit, error);
+        txf_path path = txf_path_join(folder, txf_geotiff_name(s, slice->height).text);
+        const txf_statistic_info *info = &txf_statistics[s];
+        if (!wanted[s]) continue;
+        tiffs[s] = txf_geotiff_create(path.text, &grid, c->map_crs, info->name, info->unit, error);
     }
-    write_rows(c, cut, &grid, tiffs, error);
+    write_rows(c, slice, &grid, tiffs, error);
     for (int s = 0; s < TXF_STATISTICS; s++) txf_geotiff_close(tiffs[s], error);
     return error->status == TXF_OK;
 }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-// All doubles, so that the ranks can add theirs up.
+// All doubles, so that one sum reduction combines the ranks'.
 typedef struct column {
     txf_blend blend;
     double solid; // 1 if the nearer of its two cells is
@@ -13,15 +13,15 @@ static int bracket(const txf_case *c, const int foot[3], double height, double *
     return txf_solids_bracket(&c->solids, foot, height / c->frame.cell, upper);
 }
 
-static bool add_layer(const txf_map_slice *cut, const txf_model *model, const txf_solver *solver,
+static bool add_layer(const txf_map_slice *slice, const txf_model *model, const txf_solver *solver,
                       txf_box band, txf_box layer, column *columns, txf_error *error) {
-    int channels = txf_read_channels(!cut->instant);
+    int channels = txf_read_channels(!slice->instant);
     uint8_t *solid = txf_solver_read_solid(solver, layer, error);
-    float *observed = solid ? txf_solver_read(solver, layer, !cut->instant, error) : NULL;
+    float *observed = solid ? txf_solver_read(solver, layer, !slice->instant, error) : NULL;
     if (observed) {
         TXF_EACH_CELL(cell, layer) {
             double upper;
-            int above = cell[2] - bracket(model->c, cell, cut->height, &upper);
+            int above = cell[2] - bracket(model->c, cell, slice->height, &upper);
             if (above != 0 && above != 1) continue;
             size_t i = txf_box_index(layer, cell);
             column *own = &columns[txf_box_index(band, (int[]){cell[0], cell[1], 0})];
@@ -35,67 +35,67 @@ static bool add_layer(const txf_map_slice *cut, const txf_model *model, const tx
     return error->status == TXF_OK;
 }
 
-static bool gather_band(txf_map_slice *cut, const txf_model *model, const txf_solver *solver, txf_box band,
+static bool gather_band(txf_map_slice *slice, const txf_model *model, const txf_solver *solver, txf_box band,
                         txf_error *error) {
     txf_box needed = {0};
     TXF_EACH_CELL(foot, band) {
-        int z = bracket(model->c, foot, cut->height, &(double){0});
+        int z = bracket(model->c, foot, slice->height, &(double){0});
         needed = txf_box_union(needed, txf_box_slab(txf_box_of_cell(foot), 2, z, z + 2));
     }
     needed = txf_box_intersect(needed, txf_solver_subdomain(solver)->block);
-    size_t count = txf_box_cells(band), first = txf_box_index(txf_frame_box(cut->frame), band.lo);
+    size_t count = txf_box_cells(band), first = txf_box_index(txf_frame_box(slice->frame), band.lo);
     column *columns = txf_allocate(count, sizeof *columns, error);
     bool ok = columns != NULL;
-    TXF_EACH_SLAB(slab, needed) ok = ok && add_layer(cut, model, solver, band, slab, columns, error);
-    ok = ok && txf_solver_subdomain(solver)->ranks->reduce(txf_solver_subdomain(solver)->ranks, TXF_SUM,
-                                                           columns, count * (TXF_BLEND_DOUBLES + 1), error);
-    for (size_t i = 0; ok && cut->solid && i < count; i++) {
-        cut->solid[first + i] = columns[i].solid > 0;
+    TXF_EACH_SLAB(slab, needed) ok = ok && add_layer(slice, model, solver, band, slab, columns, error);
+    const txf_communicator *ranks = txf_solver_subdomain(solver)->ranks;
+    ok = ok && ranks->reduce(ranks, TXF_SUM, columns, count * (TXF_BLEND_DOUBLES + 1), error);
+    for (size_t i = 0; ok && slice->solid && i < count; i++) {
+        slice->solid[first + i] = columns[i].solid > 0;
         txf_reading reading = columns[i].solid > 0 ? (txf_reading){0} : txf_blend_result(&columns[i].blend);
-        txf_reading_lower(&reading, model, cut->height);
+        txf_reading_extrapolate(&reading, model, slice->height);
         for (int s = 0; s < TXF_STATISTICS; s++)
-            if (cut->statistics[s]) cut->statistics[s][first + i] = (float)reading.statistics[s];
+            if (slice->statistics[s]) slice->statistics[s][first + i] = (float)reading.statistics[s];
     }
     free(columns);
     return ok;
 }
 
-// A band at a time, so that only rank 0 needs room for the whole cut.
-bool txf_map_slice_gather(txf_map_slice *cut, const txf_model *model, const txf_solver *solver, double height,
-                          bool instant, const bool wanted[TXF_STATISTICS], txf_error *error) {
+// A band of rows at a time, so that only rank 0 needs memory for the whole slice.
+bool txf_map_slice_gather(txf_map_slice *slice, const txf_model *model, const txf_solver *solver,
+                          double height, bool instant, const bool wanted[TXF_STATISTICS], txf_error *error) {
     enum { ROWS = 32 };
     txf_box plan = txf_box_footprint(txf_solver_subdomain(solver)->domain.box);
-    *cut = (txf_map_slice){.frame = &model->c->frame, .height = height, .instant = instant};
+    *slice = (txf_map_slice){.frame = &model->c->frame, .height = height, .instant = instant};
     if (txf_solver_subdomain(solver)->ranks->rank == 0)
-        cut->solid = txf_allocate(txf_box_cells(plan), 1, error);
-    for (int s = 0; cut->solid && s < TXF_STATISTICS; s++)
-        if (wanted[s]) cut->statistics[s] = txf_allocate(txf_box_cells(plan), sizeof(float), error);
+        slice->solid = txf_allocate(txf_box_cells(plan), 1, error);
+    for (int s = 0; slice->solid && s < TXF_STATISTICS; s++)
+        if (wanted[s]) slice->statistics[s] = txf_allocate(txf_box_cells(plan), sizeof(float), error);
     for (int y = 0; y < plan.hi[1] && !error->status; y += ROWS)
-        gather_band(cut, model, solver, txf_box_intersect(plan, txf_box_slab(plan, 1, y, y + ROWS)), error);
+        gather_band(slice, model, solver, txf_box_intersect(plan, txf_box_slab(plan, 1, y, y + ROWS)), error);
     return error->status == TXF_OK;
 }
 
-void txf_map_slice_free(txf_map_slice *cut) {
-    free(cut->solid);
-    for (int s = 0; s < TXF_STATISTICS; s++) free(cut->statistics[s]);
+void txf_map_slice_free(txf_map_slice *slice) {
+    free(slice->solid);
+    for (int s = 0; s < TXF_STATISTICS; s++) free(slice->statistics[s]);
 }
 
-txf_surface txf_map_slice_surface(const txf_map_slice *cut, const double world[2], double at[3]) {
-    const txf_frame *frame = cut->frame;
+txf_surface txf_map_slice_surface(const txf_map_slice *slice, const double world[2], double at[3]) {
+    const txf_frame *frame = slice->frame;
     txf_frame_to_lattice(frame, (double[]){world[0], world[1], 0}, at);
     if (!(at[0] >= 0 && at[1] >= 0 && at[0] < frame->cells[0] && at[1] < frame->cells[1])) return TXF_OUTSIDE;
-    return cut->solid[txf_frame_column(frame, at)] ? TXF_BUILDING : TXF_AIR;
+    return slice->solid[txf_frame_column(frame, at)] ? TXF_BUILDING : TXF_AIR;
 }
 
-double txf_map_slice_value(const txf_map_slice *cut, const float *values, const double at[3]) {
-    const txf_frame *frame = cut->frame;
+double txf_map_slice_value(const txf_map_slice *slice, const float *values, const double at[3]) {
+    const txf_frame *frame = slice->frame;
     if (isnan(values[txf_frame_column(frame, at)])) return NAN;
     double upper[2], sum = 0, total = 0;
     int x = txf_frame_bracket(frame, 0, at[0], &upper[0]), y = txf_frame_bracket(frame, 1, at[1], &upper[1]);
     for (int corner = 0; corner < 4; corner++) {
         double weight = (corner % 2 ? upper[0] : 1 - upper[0]) * (corner / 2 ? upper[1] : 1 - upper[1]);
         size_t i = txf_box_index(txf_frame_box(frame), (int[]){x + corner % 2, y + corner / 2, 0});
-        if (weight == 0 || cut->solid[i] || isnan(values[i])) continue;
+        if (weight == 0 || slice->solid[i] || isnan(values[i])) continue;
         sum += weight * (double)values[i];
         total += weight;
     }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-// Of a variance that rounding may have taken under zero. NaN stays.
+// The square root of a variance that rounding may have made negative. NaN stays.
 static double root_of(double variance) { return variance < 0 ? 0 : sqrt(variance); }
 
 static double in_si(const txf_model *model, const txf_statistic_info *info, double stored) {
@@ -44,7 +44,7 @@ txf_reading txf_reading_of_cell(const txf_model *model, const float *observed, i
 }
 
 // The fluctuations stay as they are: in a layer of constant stress they do not depend on the height.
-void txf_reading_lower(txf_reading *reading, const txf_model *model, double height) {
+void txf_reading_extrapolate(txf_reading *reading, const txf_model *model, double height) {
     double factor = txf_model_wall_factor(model, height);
     for (int axis = 0; axis < 3; axis++) reading->velocity[axis] *= factor;
     reading->statistics[TXF_MEAN_SPEED] *= factor;
@@ -52,15 +52,14 @@ void txf_reading_lower(txf_reading *reading, const txf_model *model, double heig
     reading->statistics[TXF_SPEED_ERROR] *= factor;
 }
 
-txf_reading txf_reading_in_series(const txf_model *model, const txf_series *series, size_t moment,
-                                  int probe) {
+txf_reading txf_reading_in_series(const txf_model *model, const txf_series *series, size_t row, int probe) {
     txf_reading reading = txf_reading_of(
-        model, series->values + moment * series->width + (size_t)probe * SAMPLE_CHANNELS, SAMPLE_CHANNELS);
-    txf_reading_lower(&reading, model, model->c->probes[probe].position[2]);
+        model, series->values + row * series->width + (size_t)probe * SAMPLE_CHANNELS, SAMPLE_CHANNELS);
+    txf_reading_extrapolate(&reading, model, model->c->probes[probe].position[2]);
     return reading;
 }
 
-// ---- Between cells
+// ---- Interpolation
 
 void txf_blend_add(txf_blend *blend, double weight, const txf_reading *reading) {
     for (int axis = 0; axis < 3; axis++) blend->sum.velocity[axis] += weight * reading->velocity[axis];
@@ -91,14 +90,13 @@ typedef struct tap {
 } tap;
 
 static int by_layer(const void *a, const void *b) {
-    const tap *first = a, *second = b;
+    const tap *p = a, *q = b;
     for (int axis = 2; axis >= 0; axis--)
-        if (first->at.cell[axis] != second->at.cell[axis])
-            return first->at.cell[axis] - second->at.cell[axis];
-    return first->point - second->point;
+        if (p->at.cell[axis] != q->at.cell[axis]) return p->at.cell[axis] - q->at.cell[axis];
+    return p->point - q->point;
 }
 
-// One read from the device for each layer, however many points there are.
+// One readback from the device for each layer, however many points there are.
 static bool blend_taps(const txf_model *model, const txf_solver *solver, const tap *taps, size_t count,
                        bool statistics, txf_blend *blends, txf_error *error) {
     int channels = txf_read_channels(statistics);
@@ -130,12 +128,12 @@ txf_reading *txf_read_at_points(const txf_model *model, const txf_solver *solver
             if (txf_box_holds(subdomain->block, stencils[point].cells[i].cell))
                 taps[tap_count++] = (tap){stencils[point].cells[i], point};
     if (ok) qsort(taps, tap_count, sizeof *taps, by_layer);
-    ok =
-        ok && blend_taps(model, solver, taps, tap_count, statistics, blends, error) &&
-        subdomain->ranks->reduce(subdomain->ranks, TXF_SUM, blends, (size_t)count * TXF_BLEND_DOUBLES, error);
+    const txf_communicator *ranks = subdomain->ranks;
+    ok = ok && blend_taps(model, solver, taps, tap_count, statistics, blends, error) &&
+         ranks->reduce(ranks, TXF_SUM, blends, (size_t)count * TXF_BLEND_DOUBLES, error);
     for (int point = 0; ok && point < count; point++) {
         readings[point] = txf_blend_result(&blends[point]);
-        txf_reading_lower(&readings[point], model, points[point].position[2]);
+        txf_reading_extrapolate(&readings[point], model, points[point].position[2]);
     }
     free(blends);
     free(taps);

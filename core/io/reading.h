@@ -1,4 +1,4 @@
-// What is known of a place, in SI units and the world's axes. Every output goes through here.
+// A reading: the flow and its statistics at a point, in SI units and the world's axes. All output uses it.
 #pragma once
 
 #include "core/case/model.h"
@@ -7,11 +7,10 @@
 typedef struct txf_reading {
     double velocity[3]; // east, north, up
     double pressure;
-    double
-        statistics[TXF_STATISTICS]; // NaN for means that have not begun, and an arrival that has not happened
+    double statistics[TXF_STATISTICS]; // NaN for means that have not begun, and before the tracer arrives
 } txf_reading;
 
-// From the first `channels` of the OBSERVED_ channels. Without its own, the speed is that of the velocity.
+// From the first `channels` OBSERVED_ channels. Without a speed channel, the speed is the velocity's norm.
 txf_reading txf_reading_of(const txf_model *model, const double *observed, int channels);
 txf_reading txf_reading_of_cell(const txf_model *model, const float *observed, int channels);
 
@@ -25,24 +24,24 @@ enum { TXF_BLEND_DOUBLES = sizeof(txf_blend) / sizeof(double) };
 
 void txf_blend_add(txf_blend *blend, double weight, const txf_reading *reading);
 
-// An arrival time is known if it is at half the weight. The blend must have some.
+// An arrival time needs values for at least half the weight. The total weight must not be 0.
 txf_reading txf_blend_result(const txf_blend *blend);
 
-// Takes the mean wind of the lowest cell down to a height above the ground that is under its centre.
-void txf_reading_lower(txf_reading *reading, const txf_model *model, double height);
+// Extrapolates the mean wind of the lowest cell down to a height under its centre, by the wall model.
+void txf_reading_extrapolate(txf_reading *reading, const txf_model *model, double height);
 
-// The statistics or the present state at some points, over all ranks. The caller frees them.
+// The statistics or a snapshot at some points, reduced over all ranks. The caller frees them.
 txf_reading *txf_read_at_points(const txf_model *model, const txf_solver *solver, const txf_point *points,
                                 const txf_stencil *stencils, int count, bool statistics, txf_error *error);
 
-// Their statistics.
+// The statistics at the case's probes.
 txf_reading *txf_read_at_probes(const txf_model *model, const txf_solver *solver, txf_error *error);
 
-// A probe at a moment of their series.
-txf_reading txf_reading_in_series(const txf_model *model, const txf_series *series, size_t moment, int probe);
+// One sample of a probe's time series.
+txf_reading txf_reading_in_series(const txf_model *model, const txf_series *series, size_t row, int probe);
 
 // A force of the solver's series, in N and the world's axes.
 void txf_force_in_world(const txf_model *model, const double lattice[3], double world[3]);
 
-// Over the time of the means, and NaN if that has not begun. The solver has forces, and has settled.
+// The mean force over the averaging time, or NaN before it. Needs a force series, after txf_solver_finish.
 void txf_mean_force(const txf_model *model, const txf_solver *solver, double world[3]);

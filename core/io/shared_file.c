@@ -27,17 +27,15 @@ double txf_shared_file_bytes(const txf_shared_file *shared) {
     return bytes;
 }
 
-static void note(txf_shared_file *shared, bool ok) {
+static void record_errno(txf_shared_file *shared, bool ok) {
     if (!ok && !shared->failure) shared->failure = errno ? errno : EIO;
 }
 
-// HDF5 cannot close a file that it has failed to write, so the room is tried first.
-static void try_room(txf_shared_file *shared, const char *draft) {
-    const double structure = 65536;
+// HDF5 cannot close a file that it has failed to write, so check the disk space first.
+static void check_disk_space(txf_shared_file *shared, const char *draft) {
+    off_t size = (off_t)(txf_shared_file_bytes(shared) + 65536); // with room for the metadata
     int file = open(draft, O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    note(shared,
-         file >= 0 && (fallocate(file, 0, 0, (off_t)(txf_shared_file_bytes(shared) + structure)) == 0 ||
-                       errno == EOPNOTSUPP));
+    record_errno(shared, file >= 0 && (fallocate(file, 0, 0, size) == 0 || errno == EOPNOTSUPP));
     if (file >= 0) close(file);
 }
 
@@ -51,15 +49,15 @@ static void lay_out(txf_shared_file *shared, const char *draft) {
         const txf_dataset *d = &shared->datasets[i];
         hid_t dataset = txf_hdf_create_dataset(group, d->name, d->type, d->cells, d->components, properties);
         shared->offsets[i] = H5Dget_offset(dataset);
-        note(shared, shared->offsets[i] != HADDR_UNDEF &&
-                         (!d->unit || txf_hdf_write_text(dataset, "units", d->unit)));
+        record_errno(shared, shared->offsets[i] != HADDR_UNDEF &&
+                                 (!d->unit || txf_hdf_write_text(dataset, "units", d->unit)));
     }
-    note(shared, H5Fclose(file) >= 0);
+    record_errno(shared, H5Fclose(file) >= 0);
     H5Pclose(properties);
     H5Pclose(access);
 }
 
-// The ranks share the failure as a number, since an error that they agree on is their last.
+// The ranks reduce errno instead of agreeing on an error, since an agreed error ends their communication.
 static bool all_succeeded(txf_shared_file *shared, txf_error *error) {
     double failure = shared->failure;
     if (shared->ranks->reduce(shared->ranks, TXF_MAXIMUM, &failure, 1, error) && failure == 0) return true;
@@ -70,27 +68,27 @@ static bool all_succeeded(txf_shared_file *shared, txf_error *error) {
 
 bool txf_shared_file_create(txf_shared_file *shared, txf_error *error) {
     txf_path draft = txf_path_of_draft(shared->path.text);
-    if (shared->ranks->rank == 0) try_room(shared, draft.text);
+    if (shared->ranks->rank == 0) check_disk_space(shared, draft.text);
     if (shared->ranks->rank == 0 && !shared->failure) lay_out(shared, draft.text);
     if (!all_succeeded(shared, error) ||
         !shared->ranks->broadcast(shared->ranks, shared->offsets, sizeof shared->offsets, error))
         return false;
     shared->descriptor = open(draft.text, O_WRONLY);
-    note(shared, shared->descriptor >= 0);
+    record_errno(shared, shared->descriptor >= 0);
     return true;
 }
 
 static void write_at(txf_shared_file *shared, const char *bytes, size_t size, uint64_t offset) {
     for (size_t done = 0; done < size && !shared->failure;) {
         ssize_t written = pwrite(shared->descriptor, bytes + done, size - done, (off_t)(offset + done));
-        note(shared, written > 0);
+        record_errno(shared, written > 0);
         done += (size_t)written;
     }
 }
 
 void txf_shared_file_write(txf_shared_file *shared, int dataset, txf_box box, const void *values) {
     const txf_dataset *d = &shared->datasets[dataset];
-    // Rows that span the dataset follow one another in the file, and so do slices that do.
+    // Full rows are contiguous in the file, and so are full slices, so they take one write.
     txf_box starts = box;
     size_t run = cell_bytes(d);
     for (int axis = 0; axis < 3; axis++) {
@@ -119,11 +117,11 @@ uint64_t txf_shared_file_write_field(txf_shared_file *shared, int dataset, const
 
 bool txf_shared_file_finish(txf_shared_file *shared, txf_error *error) {
     if (shared->descriptor >= 0) {
-        note(shared, !shared->durable || fsync(shared->descriptor) == 0);
-        note(shared, close(shared->descriptor) == 0);
+        record_errno(shared, !shared->durable || fsync(shared->descriptor) == 0);
+        record_errno(shared, close(shared->descriptor) == 0);
     }
     if (!all_succeeded(shared, error)) return false;
-    note(shared, shared->ranks->rank != 0 ||
-                     rename(txf_path_of_draft(shared->path.text).text, shared->path.text) == 0);
+    record_errno(shared, shared->ranks->rank != 0 ||
+                             rename(txf_path_of_draft(shared->path.text).text, shared->path.text) == 0);
     return all_succeeded(shared, error);
 }

@@ -1,4 +1,4 @@
-// An HDF5 file that all ranks write, each its own block. It takes its name only when it is whole.
+// Parallel output: an HDF5 file in which each rank writes its own subdomain. It is renamed when complete.
 //
 // Rank 0 lays the file out alone, with room for every dataset, and then each rank writes its bytes into
 // place. No call to HDF5 involves another rank, so a write that fails leaves none of them waiting.
@@ -21,7 +21,7 @@ typedef struct txf_dataset {
 typedef struct txf_shared_file {
     const txf_communicator *ranks;
     txf_path path;
-    bool durable; // its structure has checksums, and it is on the disk before it takes its name
+    bool durable; // its metadata have checksums, and it is synced to disk before the rename
     // On rank 0, writes all but the datasets into the new file, and returns the group that they go in.
     hid_t (*begin)(hid_t file, const void *context);
     const void *context;
@@ -35,7 +35,7 @@ typedef struct txf_shared_file {
 // Returns the dataset's number. All ranks add the same ones, before the file is created.
 int txf_shared_file_add(txf_shared_file *shared, txf_dataset dataset);
 
-// That of its datasets.
+// The size of its datasets.
 double txf_shared_file_bytes(const txf_shared_file *shared);
 
 // If it succeeds, finish the file whatever happens next. When the file cannot be written, these two fail on

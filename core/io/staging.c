@@ -37,8 +37,8 @@ json_t *txf_folder_list(const char *folder) {
     return names;
 }
 
-// The kernel lets go of the lock however its holder ends. A holder that ends well removes the file, so the
-// one that has been locked must still be the one of that name.
+// The kernel releases the lock however its holder ends. A holder that exits normally removes the file, so
+// check that the locked file is still the one of that name.
 static bool take_lock(txf_staging *staging, txf_error *error) {
     txf_path path = lock_path(staging->folder);
     for (;;) {
@@ -49,9 +49,8 @@ static bool take_lock(txf_staging *staging, txf_error *error) {
                             staging->folder, strerror(errno));
         // Some cluster file systems have no locks, and a run must still be possible there.
         bool busy = flock(staging->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-        if (!busy && fstat(staging->lock, &held) == 0 && stat(path.text, &named) == 0 &&
-            held.st_ino == named.st_ino)
-            return true;
+        bool found = !busy && fstat(staging->lock, &held) == 0 && stat(path.text, &named) == 0;
+        if (found && held.st_ino == named.st_ino) return true;
         close(staging->lock);
         if (busy)
             return txf_fail(

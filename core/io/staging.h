@@ -22,7 +22,7 @@ bool txf_staging_open(txf_staging *staging, const char *folder, txf_error *error
 // Drops what is still staged, and the folder too if it is new and empty. Accepts one that was never opened.
 void txf_staging_close(txf_staging *staging);
 
-// The paths from a folder of the whole files in it and in its own folders, in order, as a new array.
+// A new array of the sorted relative paths of all files under a folder, except temporary ones.
 json_t *txf_folder_list(const char *folder);
 
 // Moves a staged file into the folder under a name, in place of any that has it.

@@ -1,21 +1,19 @@
 #include "core/io/summary.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/escape.h"
 #include "core/case/steering.h"
-#include "texelflow.h"
 
 static json_t *known(bool is_known, double value) {
     return is_known && isfinite(value) ? json_real(value) : json_null();
 }
 
 double txf_summary_mlups(const txf_summary *summary) {
-    return summary->seconds > 0 ? (double)txf_box_cells(summary->subdomain->domain.box) *
-                                      (double)(summary->steps - summary->first_step) / summary->seconds / 1e6
-                                : 0;
+    if (!(summary->seconds > 0)) return 0;
+    double cells = (double)txf_box_cells(summary->subdomain->domain.box);
+    return cells * (double)(summary->steps - summary->first_step) / summary->seconds / 1e6;
 }
 
 double txf_blocks_bytes(const txf_block_info *shares, int ranks) {
@@ -29,16 +27,16 @@ static json_t *count_of(double bytes) { return bytes < 9e18 ? json_integer((json
 static json_t *devices_of(const txf_summary *summary) {
     json_t *devices = json_array();
     for (int rank = 0; rank < summary->subdomain->ranks->size; rank++) {
-        const txf_rank_info *member = &summary->members[rank];
-        const txf_sensors *sensors = &member->sensors;
+        const txf_rank_info *info = &summary->members[rank];
+        const txf_sensors *sensors = &info->sensors;
         txf_box block = summary->shares[rank].block;
         // clang-format off
         json_array_append_new(devices, json_pack("{so so ss so so s[iii] s[iii] so so so}",
-            "name", txf_text_to_json(member->adapter.name),
-            "driver", txf_text_to_json(member->adapter.driver),
-            "backend", member->backend,
-            "host", txf_text_to_json(member->host),
-            "uuid", member->adapter.uuid[0] ? json_string(member->adapter.uuid) : json_null(),
+            "name", txf_text_to_json(info->adapter.name),
+            "driver", txf_text_to_json(info->adapter.driver),
+            "backend", info->backend,
+            "host", txf_text_to_json(info->host),
+            "uuid", info->adapter.uuid[0] ? json_string(info->adapter.uuid) : json_null(),
             "first_cell", block.lo[0], block.lo[1], block.lo[2],
             "cells", txf_box_size(block, 0), txf_box_size(block, 1), txf_box_size(block, 2),
             "memory_bytes", count_of(sensors->memory),
@@ -104,19 +102,19 @@ static json_t *plan_of(const txf_summary *summary, int64_t steps) {
 }
 
 static json_t *results_of(const txf_summary *summary) {
-    double cell_volume = pow(summary->model->c->frame.cell, 3);
+    double volume = pow(summary->model->c->frame.cell, 3);
     const txf_budget *budget = &summary->budget;
     const double *force = summary->force;
     bool settled = summary->settled;
+    const double *errors = summary->standard_errors;
+    json_t *hash = settled ? json_sprintf("%016" PRIx64, summary->hash) : json_null();
+    json_t *mean =
+        settled && !isnan(force[0]) ? json_pack("[fff]", force[0], force[1], force[2]) : json_null();
     return json_pack("{sf so s{so so so} so s{so so}}", "mlups", txf_summary_mlups(summary), "state_hash",
-                     settled ? json_sprintf("%016" PRIx64, summary->hash) : json_null(), "tracer",
-                     "released_kg", known(settled, budget->released * cell_volume), "in_domain_kg",
-                     known(settled, budget->in_domain * cell_volume), "left_kg",
-                     known(settled, budget->left * cell_volume), "force_n",
-                     settled && !isnan(force[0]) ? json_pack("[fff]", force[0], force[1], force[2])
-                                                 : json_null(),
-                     "standard_error", "speed", known(settled, summary->standard_errors[0]), "concentration",
-                     known(settled, summary->standard_errors[1]));
+                     hash, "tracer", "released_kg", known(settled, budget->released * volume), "in_domain_kg",
+                     known(settled, budget->in_domain * volume), "left_kg",
+                     known(settled, budget->left * volume), "force_n", mean, "standard_error", "speed",
+                     known(settled, errors[0]), "concentration", known(settled, errors[1]));
 }
 
 json_t *txf_summary_json(const txf_summary *summary) {

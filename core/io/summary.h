@@ -1,12 +1,8 @@
 // summary.json, and the part of it that is known before a run.
 #pragma once
 
-#include <jansson.h>
-
-#include "core/case/model.h"
 #include "core/io/reading.h"
 #include "core/parallel/rank_info.h"
-#include "core/solver/solver.h"
 
 // A rank's part of the domain, and the device memory that it takes.
 typedef struct txf_block_info {
@@ -20,7 +16,7 @@ double txf_blocks_bytes(const txf_block_info *shares, int ranks);
 typedef struct txf_summary {
     const txf_model *model;
     const txf_subdomain *subdomain;
-    const txf_rank_info *members; // for each rank, as are the shares
+    const txf_rank_info *members; // for each rank, as is `shares`
     const txf_block_info *shares;
     const char *command;
     double solid_volume; // m3; negative if it was not counted
@@ -34,13 +30,12 @@ typedef struct txf_summary {
     txf_budget budget;
     double force[3]; // the mean, in N; NaN if there is none
     txf_reading *probes;
-    double
-        standard_errors[2]; // typical ones of the speed and the concentration, as shares of the means; or NaN
+    double standard_errors[2]; // typical relative errors of the mean speed and concentration, or NaN
 } txf_summary;
 
-double txf_summary_mlups(const txf_summary *summary);
+double txf_summary_mlups(const txf_summary *summary); // million lattice updates per second
 
 json_t *txf_summary_json(const txf_summary *summary);
 
-// The keys that say who computes what. They need only the site, the members and the shares.
+// The keys that describe the devices and the decomposition. They need only subdomain, members and shares.
 json_t *txf_summary_of_devices(const txf_summary *summary);

@@ -1,9 +1,6 @@
 #include "core/io/tables.h"
 
-#include <stdlib.h>
-
 #include "core/base/escape.h"
-#include "core/base/file.h"
 
 // After the columns that every table begins with come the statistics that are asked for, and the errors.
 static bool has_later_column(const txf_case *c, txf_statistic s) {
@@ -16,23 +13,21 @@ static void write_numbers(FILE *file, int count, const double *numbers) {
         fprintf(file, isnan(numbers[i]) ? "," : ",%.8g", numbers[i] + 0.0); // the sum turns -0 into 0
 }
 
-static void write_lon_lat(FILE *file, txf_projection *projection, const double position[3],
-                          txf_error *error) {
-    double point[] = {position[0], position[1]};
+static void write_lon_lat(FILE *file, txf_projection *projection, const double at[3], txf_error *error) {
+    double point[] = {at[0], at[1]};
     if (projection && txf_projection_apply(projection, point, 1, 2, error))
         fprintf(file, ",%.9f,%.9f", point[0], point[1]);
     else
         fputs(",,", file);
 }
 
-bool txf_output_probe_means(const txf_case *c, const txf_reading *means, const char *folder,
-                            txf_error *error) {
-    txf_path path = txf_path_join(folder, "probes.csv");
+bool txf_output_probe_means(const txf_case *c, const txf_reading *means, const char *dir, txf_error *error) {
+    txf_path path = txf_path_join(dir, "probes.csv");
     FILE *file = txf_file_create(path.text, error);
     if (!file) return false;
-    txf_projection *projection = c->origin.known && txf_has_gdal
-                                     ? txf_projection_create(TXF_LON_LAT, &c->origin, TXF_OUT_OF_WORLD, error)
-                                     : NULL;
+    txf_projection *projection = NULL;
+    if (c->origin.known && txf_has_gdal)
+        projection = txf_projection_create(TXF_LON_LAT, &c->origin, TXF_OUT_OF_WORLD, error);
     fputs("name,x_m,y_m,z_m,u_m_s,v_m_s,w_m_s,speed_m_s,k_m2_s2,p_pa,c_kg_m3", file);
     if (c->origin.known) fputs(",lon,lat", file);
     for (txf_statistic i = 0; i < TXF_STATISTICS; i++)
@@ -43,9 +38,8 @@ bool txf_output_probe_means(const txf_case *c, const txf_reading *means, const c
         txf_text_to_csv(file, c->probes[probe].name);
         write_numbers(file, 3, c->probes[probe].position);
         write_numbers(file, 3, means->velocity);
-        write_numbers(
-            file, 4,
-            (double[]){s[TXF_MEAN_SPEED], s[TXF_ENERGY], means->pressure, s[TXF_MEAN_CONCENTRATION]});
+        const double row[] = {s[TXF_MEAN_SPEED], s[TXF_ENERGY], means->pressure, s[TXF_MEAN_CONCENTRATION]};
+        write_numbers(file, 4, row);
         if (c->origin.known) write_lon_lat(file, projection, c->probes[probe].position, error);
         for (txf_statistic i = 0; i < TXF_STATISTICS; i++)
             if (has_later_column(c, i)) write_numbers(file, 1, &s[i]);
@@ -55,23 +49,22 @@ bool txf_output_probe_means(const txf_case *c, const txf_reading *means, const c
     return txf_file_close(file, path.text, error) && !error->status;
 }
 
-static bool write_probe_series(const txf_model *model, const txf_solver *solver, const char *folder,
+static bool write_probe_series(const txf_model *model, const txf_solver *solver, const char *dir,
                                txf_error *error) {
-    txf_path path = txf_path_join(folder, "probe_series.csv");
+    txf_path path = txf_path_join(dir, "probe_series.csv");
     FILE *file = txf_file_create(path.text, error);
     if (!file) return false;
     fputs("time_s,name,u_m_s,v_m_s,w_m_s,speed_m_s,p_pa,c_kg_m3\n", file);
     const txf_series *series = txf_solver_series(solver, TXF_PROBE_SERIES);
 
-    for (size_t moment = 0; series && moment < series->count; moment++)
+    for (size_t sample = 0; series && sample < series->count; sample++)
         for (int i = 0; i < model->c->probe_count; i++) {
-            txf_reading now = txf_reading_in_series(model, series, moment, i);
-            fprintf(file, "%.10g,", txf_model_time_at(model, series->steps[moment]));
+            txf_reading now = txf_reading_in_series(model, series, sample, i);
+            fprintf(file, "%.10g,", txf_model_time_at(model, series->steps[sample]));
             txf_text_to_csv(file, model->c->probes[i].name);
             write_numbers(file, 3, now.velocity);
-            write_numbers(file, 3,
-                          (double[]){now.statistics[TXF_MEAN_SPEED], now.pressure,
-                                     now.statistics[TXF_MEAN_CONCENTRATION]});
+            const double *s = now.statistics;
+            write_numbers(file, 3, (double[]){s[TXF_MEAN_SPEED], now.pressure, s[TXF_MEAN_CONCENTRATION]});
             fputc('\n', file);
         }
     return txf_file_close(file, path.text, error);
@@ -82,21 +75,19 @@ static bool write_forces(const txf_model *model, const txf_series *series, const
     FILE *file = txf_file_create(path, error);
     if (!file) return false;
     fputs("time_s,fx_n,fy_n,fz_n\n", file);
-    for (size_t moment = 0; moment < series->count; moment++) {
+    for (size_t sample = 0; sample < series->count; sample++) {
         double force[3];
-        txf_force_in_world(model, series->values + 3 * moment, force);
-        fprintf(file, "%.10g", txf_model_time_at(model, series->steps[moment]));
+        txf_force_in_world(model, series->values + 3 * sample, force);
+        fprintf(file, "%.10g", txf_model_time_at(model, series->steps[sample]));
         write_numbers(file, 3, force);
         fputc('\n', file);
     }
     return txf_file_close(file, path, error);
 }
 
-bool txf_output_series(const txf_model *model, const txf_solver *solver, const char *folder,
-                       txf_error *error) {
-    return txf_solver_subdomain(solver)->ranks->rank != 0 ||
-           (write_probe_series(model, solver, folder, error) &&
-            (!txf_solver_series(solver, TXF_FORCE_SERIES) ||
-             write_forces(model, txf_solver_series(solver, TXF_FORCE_SERIES),
-                          txf_path_join(folder, "forces.csv").text, error)));
+bool txf_output_series(const txf_model *model, const txf_solver *solver, const char *dir, txf_error *error) {
+    if (txf_solver_subdomain(solver)->ranks->rank != 0) return true;
+    const txf_series *forces = txf_solver_series(solver, TXF_FORCE_SERIES);
+    return write_probe_series(model, solver, dir, error) &&
+           (!forces || write_forces(model, forces, txf_path_join(dir, "forces.csv").text, error));
 }

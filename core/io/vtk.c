@@ -1,7 +1,6 @@
 #include "core/io/vtk.h"
 
 #include <inttypes.h>
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,19 +43,16 @@ static void subsample(txf_box slab, int stride, size_t bytes, char *values) {
     }
 }
 
-bool txf_vtk_write(const txf_vtk_image *image, const txf_communicator *ranks, txf_path path,
-                   txf_error *error) {
-    txf_shared_file shared = {.ranks = ranks, .path = path, .begin = begin, .context = image};
+bool txf_vtk_write(const txf_vtk_image *image, const txf_communicator *ranks, txf_path to, txf_error *error) {
+    txf_shared_file shared = {.ranks = ranks, .path = to, .begin = begin, .context = image};
     txf_box all = txf_box_subsample(image->domain, image->stride);
     size_t slab_cells = txf_box_cells(txf_slab_from(image->block, image->block.lo[2]));
     void *values[TXF_MAX_FIELDS] = {0};
     for (int i = 0; i < image->count; i++) {
         const txf_vtk_array *a = &image->arrays[i];
-        txf_shared_file_add(&shared, (txf_dataset){a->name,
-                                                   a->is_bytes ? H5T_NATIVE_UINT8 : H5T_NATIVE_FLOAT,
-                                                   {all.hi[0], all.hi[1], all.hi[2]},
-                                                   a->components,
-                                                   a->unit});
+        hid_t type = a->is_bytes ? H5T_NATIVE_UINT8 : H5T_NATIVE_FLOAT;
+        txf_dataset dataset = {a->name, type, {all.hi[0], all.hi[1], all.hi[2]}, a->components, a->unit};
+        txf_shared_file_add(&shared, dataset);
         values[i] = txf_allocate(slab_cells, point_bytes(a), error);
     }
     if (image->count && !error->status && txf_shared_file_create(&shared, error)) {
@@ -93,17 +89,16 @@ int64_t txf_vtk_step_of(const char *name) {
 }
 
 bool txf_vtk_index(const char *folder, json_t *files, int64_t zero, double dt, txf_error *error) {
-    json_t *moments = json_array(),
-           *index = json_pack("{ss so}", "file-series-version", "1.0", "files", moments), *unused;
+    json_t *snapshots = json_array(),
+           *index = json_pack("{ss so}", "file-series-version", "1.0", "files", snapshots), *unused;
     const char *name;
     json_object_foreach(files, name, unused) {
         int64_t step = txf_vtk_step_of(name);
-        if (step >= 0)
-            json_array_append_new(moments,
-                                  json_pack("{ss sf}", "name", name, "time", (double)(step - zero) * dt));
+        double time = (double)(step - zero) * dt;
+        if (step >= 0) json_array_append_new(snapshots, json_pack("{ss sf}", "name", name, "time", time));
     }
     txf_path path = txf_path_join(folder, TXF_SERIES_INDEX);
-    FILE *file = json_array_size(moments) ? txf_file_create(path.text, error) : NULL;
+    FILE *file = json_array_size(snapshots) ? txf_file_create(path.text, error) : NULL;
     if (file) {
         json_dumpf(index, file, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
         txf_file_close(file, path.text, error);

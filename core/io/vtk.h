@@ -27,12 +27,11 @@ typedef struct txf_vtk_image {
 } txf_vtk_image;
 
 // Every rank calls it. An image with no arrays is not written.
-bool txf_vtk_write(const txf_vtk_image *image, const txf_communicator *ranks, txf_path path,
-                   txf_error *error);
+bool txf_vtk_write(const txf_vtk_image *image, const txf_communicator *ranks, txf_path to, txf_error *error);
 
 double txf_vtk_bytes(const txf_vtk_image *image);
 
-// The file of a series for that step, and the folder that must exist for it.
+// The file of a series' snapshot at that step, and the folder that must exist for it.
 txf_path txf_vtk_moment(const char *folder, int64_t step);
 txf_path txf_vtk_series(const char *folder);
 

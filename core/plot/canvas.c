@@ -3,7 +3,6 @@
 #include <freetype/freetype.h>
 #include <math.h>
 #include <png.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,8 +18,8 @@ struct txf_canvas {
 
 txf_colour txf_colour_hex(uint32_t hex) { return (txf_colour){{hex >> 16 & 255, hex >> 8 & 255, hex & 255}}; }
 
-txf_colour txf_colour_mix(txf_colour a, txf_colour b, double share_of_b) {
-    for (int i = 0; i < 3; i++) a.rgb[i] += share_of_b * (b.rgb[i] - a.rgb[i]);
+txf_colour txf_colour_mix(txf_colour a, txf_colour b, double t) {
+    for (int i = 0; i < 3; i++) a.rgb[i] += t * (b.rgb[i] - a.rgb[i]);
     return a;
 }
 
@@ -90,7 +89,7 @@ void txf_canvas_marker(txf_canvas *canvas, const double at[2], double size, uint
     txf_canvas_stroke(canvas, at, at, 0.4 * size, txf_colour_hex(colour));
 }
 
-// Returns the pen's place after the text. With no opacity it only measures.
+// Returns the pen's position after the text. With no opacity it only measures.
 static int draw_glyphs(txf_canvas *canvas, int pen, int baseline, const char *text, txf_colour colour,
                        double opacity) {
     for (; *text; text++) {
@@ -111,14 +110,10 @@ static int draw_glyphs(txf_canvas *canvas, int pen, int baseline, const char *te
 void txf_canvas_text(txf_canvas *canvas, double x, double y, int size, txf_anchor anchor, txf_colour colour,
                      const char *format, ...) {
     char text[256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    TXF_FORMAT(text, sizeof text, format);
     FT_Set_Pixel_Sizes(canvas->font, 0, (FT_UInt)size);
-    double width = draw_glyphs(canvas, 0, 0, text, colour, 0), capital = 0.73 * size;
-    draw_glyphs(canvas, (int)lround(x - 0.5 * anchor * width), (int)lround(y + 0.5 * capital), text, colour,
-                1);
+    double width = draw_glyphs(canvas, 0, 0, text, colour, 0), caps = 0.73 * size;
+    draw_glyphs(canvas, (int)lround(x - 0.5 * anchor * width), (int)lround(y + 0.5 * caps), text, colour, 1);
 }
 
 static png_image image_of(const txf_canvas *canvas) {

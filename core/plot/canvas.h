@@ -11,7 +11,7 @@ typedef struct txf_colour {
 } txf_colour;
 
 txf_colour txf_colour_hex(uint32_t hex);
-txf_colour txf_colour_mix(txf_colour a, txf_colour b, double share_of_b);
+txf_colour txf_colour_mix(txf_colour a, txf_colour b, double t);
 
 typedef struct txf_canvas txf_canvas;
 
@@ -29,11 +29,11 @@ void txf_canvas_rectangle(txf_canvas *canvas, int x, int y, int width, int heigh
 void txf_canvas_stroke(txf_canvas *canvas, const double from[2], const double to[2], double width,
                        txf_colour colour);
 
-// Around a middle, with `half` from there to its tip.
+// An arrow centred on `middle`; `half` is the vector from there to its tip.
 void txf_canvas_arrow(txf_canvas *canvas, const double middle[2], const double half[2], double width,
                       txf_colour colour);
 
-// A ringed dot that shows on any ground.
+// A ringed dot that shows on any background.
 enum { TXF_SOURCE_RED = 0xd62728, TXF_PROBE_BLUE = 0x0072b2 };
 void txf_canvas_marker(txf_canvas *canvas, const double at[2], double size, uint32_t colour);
 
@@ -45,5 +45,5 @@ void txf_canvas_text(txf_canvas *canvas, double x, double y, int size, txf_ancho
 
 bool txf_canvas_save(const txf_canvas *canvas, const char *path, txf_error *error);
 
-// The same PNG in memory, made in haste. The caller frees it.
+// The same PNG in memory, with fast compression. The caller frees it.
 void *txf_canvas_encode(const txf_canvas *canvas, size_t *size, txf_error *error);

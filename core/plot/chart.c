@@ -14,14 +14,14 @@ typedef struct axis {
     double lo, hi, step;
 } axis;
 
-static double measure_of(bool logarithmic, double value) { return logarithmic ? log10(value) : value; }
+static double transformed(bool logarithmic, double value) { return logarithmic ? log10(value) : value; }
 
-static void take_in(axis *a, const double *values, int count) {
+static void extend(axis *a, const double *values, int count) {
     for (int i = 0; i < count; i++) {
-        double measure = measure_of(a->logarithmic, values[i]);
-        if (!isfinite(measure)) continue;
-        a->lo = fmin(a->lo, measure);
-        a->hi = fmax(a->hi, measure);
+        double t = transformed(a->logarithmic, values[i]);
+        if (!isfinite(t)) continue;
+        a->lo = fmin(a->lo, t);
+        a->hi = fmax(a->hi, t);
     }
 }
 
@@ -34,11 +34,11 @@ static axis rounded_out(axis a) {
 
 static axis y_axis_for(const txf_chart *charts, int count, bool logarithmic) {
     axis a = {logarithmic, INFINITY, -INFINITY, 0};
-    take_in(&a, (double[]){0}, 1);
+    extend(&a, (double[]){0}, 1);
     for (const txf_chart *chart = charts; chart < charts + count; chart++)
         for (const txf_curve *curve = chart->curves; curve < chart->curves + chart->curve_count; curve++) {
-            take_in(&a, curve->y, curve->count);
-            if (chart->square) take_in(&a, curve->x, curve->count);
+            extend(&a, curve->y, curve->count);
+            if (chart->square) extend(&a, curve->x, curve->count);
         }
     return rounded_out(a);
 }
@@ -46,17 +46,13 @@ static axis y_axis_for(const txf_chart *charts, int count, bool logarithmic) {
 static axis x_axis_for(const txf_chart *chart, axis y) {
     if (chart->label_count) return (axis){false, -0.5, chart->label_count - 0.5, 1};
     axis a = {false, INFINITY, -INFINITY, 0};
-    for (int i = 0; i < chart->curve_count; i++) take_in(&a, chart->curves[i].x, chart->curves[i].count);
+    for (int i = 0; i < chart->curve_count; i++) extend(&a, chart->curves[i].x, chart->curves[i].count);
     return chart->square ? y : rounded_out(a);
 }
 
-static double x_of(axis a, double measure) {
-    return LEFT + (RIGHT - LEFT) * (measure - a.lo) / (a.hi - a.lo);
-}
+static double x_of(axis a, double t) { return LEFT + (RIGHT - LEFT) * (t - a.lo) / (a.hi - a.lo); }
 
-static double y_of(axis a, double measure) {
-    return BOTTOM + (TOP - BOTTOM) * (measure - a.lo) / (a.hi - a.lo);
-}
+static double y_of(axis a, double t) { return BOTTOM + (TOP - BOTTOM) * (t - a.lo) / (a.hi - a.lo); }
 
 static void write_label(FILE *file, const char *style, double x, double y, const char *text) {
     fprintf(file, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">", style, x, y);
@@ -64,12 +60,12 @@ static void write_label(FILE *file, const char *style, double x, double y, const
     fputs("</text>\n", file);
 }
 
-static void write_ticks(FILE *file, axis a, bool upright) {
+static void write_ticks(FILE *file, axis a, bool vertical) {
     for (int i = 0; i <= lround((a.hi - a.lo) / a.step); i++) {
         double tick = a.step * round(a.lo / a.step + i) + 0.0;
         char text[32];
         snprintf(text, sizeof text, "%g", a.logarithmic ? pow(10, tick) : tick);
-        if (upright) {
+        if (vertical) {
             write_label(file, "y", LEFT - 8, y_of(a, tick) + 4, text);
             fprintf(file, "<path class=\"grid\" d=\"M%d %.1fH%d\"/>\n", LEFT, y_of(a, tick), RIGHT);
         } else {
@@ -96,8 +92,8 @@ static void begin_curve(FILE *file, const txf_curve *curve) {
 }
 
 static bool find_point(const txf_curve *curve, int i, axis x, axis y, double at[2]) {
-    at[0] = x_of(x, curve->x ? measure_of(x.logarithmic, curve->x[i]) : i);
-    at[1] = y_of(y, measure_of(y.logarithmic, curve->y[i]));
+    at[0] = x_of(x, curve->x ? transformed(x.logarithmic, curve->x[i]) : i);
+    at[1] = y_of(y, transformed(y.logarithmic, curve->y[i]));
     return isfinite(at[0]) && isfinite(at[1]);
 }
 

@@ -27,5 +27,5 @@ typedef struct txf_chart {
     txf_curve curves[TXF_CHART_CURVES];
 } txf_chart;
 
-// Side by side, on one scale, with one legend. A scale that is not logarithmic takes in zero, except along x.
+// Side by side, on one scale, with one legend. A linear y axis includes zero.
 void txf_charts_write(FILE *file, const txf_chart *charts, int count, bool logarithmic);

@@ -6,7 +6,7 @@
 #include "core/base/file.h"
 #include "core/plot/channel_picture.h"
 
-enum { LONGEST_SIDE = 1024 }; // in points
+enum { MAX_SIDE = 1024 }; // in points
 
 // Every nth cell of a slice, on rank 0.
 static float *gather_slice(const txf_declaration *field, const txf_communicator *ranks, int z, int stride,
@@ -29,8 +29,8 @@ static float *gather_slice(const txf_declaration *field, const txf_communicator 
 
 bool txf_field_pictures_write(const txf_registry *registry, const txf_communicator *ranks, int64_t steps,
                               const char *folder, txf_error *error) {
-    const int *n = registry->domain.hi, z = n[2] / 2,
-              stride = txf_divide_up(txf_max(n[0], n[1]), LONGEST_SIDE);
+    const int *n = registry->domain.hi, z = n[2] / 2, stride = txf_divide_up(txf_max(n[0], n[1]), MAX_SIDE);
+    const int width = txf_divide_up(n[0], stride), height = txf_divide_up(n[1], stride);
     char name[64], subtitle[128];
     int length =
         snprintf(subtitle, sizeof subtitle, "After %lld steps, %d × %d cells with x to the right and y up",
@@ -39,9 +39,7 @@ bool txf_field_pictures_write(const txf_registry *registry, const txf_communicat
     for (const txf_declaration *d = registry->first; d && !error->status; d = d->next) {
         float *values = d->in_output ? gather_slice(d, ranks, z, stride, error) : NULL;
         int channels = d->layout.channels;
-        txf_channel_picture picture = {
-            d->name,  subtitle, txf_divide_up(n[0], stride), txf_divide_up(n[1], stride), 0, 0, channels,
-            channels, values};
+        txf_channel_picture picture = {d->name, subtitle, width, height, 0, 0, channels, channels, values};
         snprintf(name, sizeof name, "field_%s.png", d->name);
         if (values && !error->status)
             txf_channel_picture_write(&picture, txf_path_join(folder, name).text, error);

@@ -3,7 +3,7 @@
 
 #include "core/plot/map_picture.h"
 
-// Returns the greatest.
+// Finds the height of each column's top solid cell, and returns the greatest.
 static double find_tops(const txf_case *c, float *tops, txf_error *error) {
     txf_box domain = txf_frame_box(&c->frame);
     size_t columns = txf_box_cells(txf_box_footprint(domain));
@@ -24,24 +24,23 @@ static double find_tops(const txf_case *c, float *tops, txf_error *error) {
 bool txf_layout_picture_write(const txf_case *c, const char *path, txf_error *error) {
     size_t columns = txf_box_cells(txf_box_footprint(txf_frame_box(&c->frame)));
     float *tops = txf_allocate(columns, sizeof *tops, error);
-    txf_map_slice cut = {.frame = &c->frame, .solid = txf_allocate(columns, 1, error)};
-    if (tops && cut.solid) {
+    txf_map_slice slice = {.frame = &c->frame, .solid = txf_allocate(columns, 1, error)};
+    if (tops && slice.solid) {
         char subtitle[128];
         snprintf(subtitle, sizeof subtitle, "%d x %d x %d cells of %g m", c->frame.cells[0],
                  c->frame.cells[1], c->frame.cells[2], c->frame.cell);
         txf_map map = {.c = c,
                        .title = "The height of the solid cells",
                        .subtitle = subtitle,
-                       .cut = &cut,
+                       .slice = &slice,
                        .values = tops,
                        .scale = txf_scale_for_height(find_tops(c, tops, error)),
                        .building = 0xeeeeea,
                        .is_layout = true};
-        for (size_t i = 0; i < columns; i++)
-            cut.solid[i] = tops[i] == 0; // the bare floor takes the plain colour
+        for (size_t i = 0; i < columns; i++) slice.solid[i] = tops[i] == 0; // bare floor: the plain colour
         if (!error->status) txf_picture_write(&map, path, error);
     }
-    txf_map_slice_free(&cut);
+    txf_map_slice_free(&slice);
     free(tops);
     return error->status == TXF_OK;
 }

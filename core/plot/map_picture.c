@@ -1,19 +1,8 @@
 #include "core/plot/map_picture.h"
 
-#include <math.h>
-
-// In pixels: the most that the map may take, the least room that it gets, and the margins around that.
-enum {
-    MOST_WIDTH = 1200,
-    MOST_HEIGHT = 1100,
-    LEAST_WIDTH = 560,
-    LEAST_HEIGHT = 240,
-    LEFT = 28,
-    TOP = 88,
-    RIGHT = 130,
-    BOTTOM = 92,
-    LABEL = 15
-};
+// In pixels: the limits of the map's area, the margins around it, and the size of labels.
+enum { MAX_WIDTH = 1200, MAX_HEIGHT = 1100, MIN_WIDTH = 560, MIN_HEIGHT = 240 };
+enum { LEFT = 28, TOP = 88, RIGHT = 130, BOTTOM = 92, LABEL = 15 };
 
 static const txf_colour INK = {{34, 34, 34}}, GREY = {{105, 105, 105}}, WHITE = {{255, 255, 255}};
 
@@ -22,8 +11,8 @@ enum { NO_VALUE = 0xf4f4f0 }; // the colour of clean air, where no tracer has ar
 typedef struct page {
     const txf_map *map;
     txf_canvas *canvas;
-    int width, height; // of the map's room
-    double metres;     // in a pixel
+    int width, height; // of the map's area
+    double metres;     // per pixel
 } page;
 
 static void lay_out(page *p) {
@@ -31,33 +20,31 @@ static void lay_out(page *p) {
     double length = frame->cells[0] * frame->cell, breadth = frame->cells[1] * frame->cell;
     double cosine = fabs(frame->along[0]), sine = fabs(frame->along[1]);
     double east = cosine * length + sine * breadth, north = sine * length + cosine * breadth;
-    p->metres = fmax(east / MOST_WIDTH, north / MOST_HEIGHT);
-    p->width = txf_max((int)lround(east / p->metres), LEAST_WIDTH);
-    p->height = txf_max((int)lround(north / p->metres), LEAST_HEIGHT);
+    p->metres = fmax(east / MAX_WIDTH, north / MAX_HEIGHT);
+    p->width = txf_max((int)lround(east / p->metres), MIN_WIDTH);
+    p->height = txf_max((int)lround(north / p->metres), MIN_HEIGHT);
 }
 
-// From four samples, so that the edges of turned buildings are smooth. The air's colour is that at the first.
+// 2 x 2 supersampling, to anti-alias the edges of rotated buildings. The field is sampled only once.
 static txf_colour pixel_at(const page *p, int x, int y) {
     const txf_map *map = p->map;
     const txf_frame *frame = &map->c->frame;
-    txf_colour colours[] =
-        {[TXF_OUTSIDE] = WHITE, [TXF_BUILDING] = txf_colour_hex(map->building), [TXF_AIR] = WHITE},
-               mean = WHITE;
+    txf_colour building = txf_colour_hex(map->building), clean = txf_colour_hex(NO_VALUE), mean = WHITE;
+    txf_colour colours[] = {[TXF_OUTSIDE] = WHITE, [TXF_BUILDING] = building, [TXF_AIR] = clean};
     bool knows_air = false;
     for (int i = 0; i < 4; i++) {
         double at[3],
             world[] = {frame->centre[0] + (x + (i % 2 ? 0.75 : 0.25) - 0.5 * p->width) * p->metres,
                        frame->centre[1] - (y + (i / 2 ? 0.75 : 0.25) - 0.5 * p->height) * p->metres};
-        txf_surface observed = txf_map_slice_surface(map->cut, world, at);
-        if (observed == TXF_AIR && !knows_air) {
+        txf_surface surface = txf_map_slice_surface(map->slice, world, at);
+        if (surface == TXF_AIR && !knows_air) {
             double value = map->is_layout ? (double)map->values[txf_frame_column(frame, at)]
-                                          : txf_map_slice_value(map->cut, map->values, at);
-            colours[TXF_AIR] = isnan(value)
-                                   ? txf_colour_hex(NO_VALUE)
-                                   : txf_scale_colour(&map->scale, txf_scale_place(&map->scale, value));
+                                          : txf_map_slice_value(map->slice, map->values, at);
+            if (!isnan(value))
+                colours[TXF_AIR] = txf_scale_colour(&map->scale, txf_scale_place(&map->scale, value));
         }
-        knows_air |= observed == TXF_AIR;
-        mean = txf_colour_mix(mean, colours[observed], 1.0 / (i + 1));
+        knows_air |= surface == TXF_AIR;
+        mean = txf_colour_mix(mean, colours[surface], 1.0 / (i + 1));
     }
     return mean;
 }
@@ -91,8 +78,7 @@ static void draw_source(const page *p, const txf_case_source *source) {
                    source->points[box ? i / 2 % 2 : i].position[1], to);
         if (i) txf_canvas_stroke(p->canvas, from, to, 3, txf_colour_hex(TXF_SOURCE_RED));
         if (source->spread == TXF_AT_POINT) draw_marker(p, to, TXF_SOURCE_RED);
-        from[0] = to[0];
-        from[1] = to[1];
+        for (int axis = 0; axis < 2; axis++) from[axis] = to[axis];
     }
 }
 
@@ -104,8 +90,8 @@ static void draw_points(const page *p) {
         draw_marker(p, at, TXF_PROBE_BLUE);
     }
     for (int i = 0; i < c->source_count; i++) draw_source(p, &c->sources[i]);
-    for (const txf_steering_event *order = p->map->events; order; order = order->next) {
-        txf_point point = order->source;
+    for (const txf_steering_event *event = p->map->events; event; event = event->next) {
+        txf_point point = event->source;
         if (point.node) draw_source(p, &(txf_case_source){.points = &point, .point_count = 1});
     }
 }
@@ -125,7 +111,7 @@ static void draw_arrow(const page *p, double x, double y, const double heading[2
 }
 
 // The row under the map.
-static void draw_key(const page *p) {
+static void draw_legend(const page *p) {
     const txf_case *c = p->map->c;
     const int y = TOP + p->height + BOTTOM / 2, right = LEFT + p->width;
     draw_scale_bar(p, y);
@@ -160,7 +146,7 @@ bool txf_picture_write(const txf_map *map, const char *path, txf_error *error) {
     draw_field(&p);
     draw_points(&p);
     txf_scale_draw(&map->scale, p.canvas, LEFT + p.width + 26, TOP, txf_min(p.height - 8, 494), LABEL, INK);
-    draw_key(&p);
+    draw_legend(&p);
     bool ok = txf_canvas_save(p.canvas, path, error);
     txf_canvas_destroy(p.canvas);
     return ok;

@@ -1,5 +1,4 @@
-// A map as a picture: north up, with the buildings and sources, a colour bar, a scale, and arrows for north
-// and the wind.
+// A map as a picture, north up: buildings, sources, a colour bar, a scale, and arrows for north and wind.
 #pragma once
 
 #include "core/io/map_slice.h"
@@ -9,7 +8,7 @@ typedef struct txf_map {
     const txf_case *c;
     const txf_steering_event *events; // whose sources are marked too; NULL for none
     const char *title, *subtitle;
-    const txf_map_slice *cut;
+    const txf_map_slice *slice;
     const float *values; // for each of its columns
     txf_scale scale;
     uint32_t building; // a colour that the scale does not have

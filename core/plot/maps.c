@@ -1,6 +1,5 @@
 #include "core/plot/maps.h"
 
-#include "core/base/file.h"
 #include "core/io/geotiffs.h"
 #include "core/plot/map_picture.h"
 
@@ -30,21 +29,20 @@ void txf_output_name_maps(const txf_case *c, json_t *names) {
     for (int i = 0; i < c->map_count; i++)
         for (txf_statistic s = 0; s < TXF_STATISTICS; s++) {
             if (!is_mapped(c, s)) continue;
-            json_array_append_new(names, json_string(txf_geotiff_name(s, c->map_heights[i]).text));
-            for (int instant = 0; instant < 2; instant++)
-                if (is_pictured(s, instant))
-                    json_array_append_new(
-                        names, json_string(txf_map_picture_name(s, c->map_heights[i], instant).text));
+            double z = c->map_heights[i];
+            json_array_append_new(names, json_string(txf_geotiff_name(s, z).text));
+            for (int instant = 0; instant < 2 && is_pictured(s, instant); instant++)
+                json_array_append_new(names, json_string(txf_map_picture_name(s, z, instant).text));
         }
 }
 
-static size_t columns_of(const txf_map_slice *cut) {
-    return txf_box_cells(txf_box_footprint(txf_frame_box(cut->frame)));
+static size_t columns_of(const txf_map_slice *slice) {
+    return txf_box_cells(txf_box_footprint(txf_frame_box(slice->frame)));
 }
 
-static txf_scale scale_of(const txf_map_slice *cut, txf_statistic s) {
+static txf_scale scale_of(const txf_map_slice *slice, txf_statistic s) {
     double greatest = 0;
-    for (size_t i = 0; i < columns_of(cut); i++) greatest = fmax(greatest, (double)cut->statistics[s][i]);
+    for (size_t i = 0; i < columns_of(slice); i++) greatest = fmax(greatest, (double)slice->statistics[s][i]);
     return s == TXF_MEAN_SPEED     ? txf_scale_for_speed(greatest)
            : s == TXF_DOSAGE       ? txf_scale_for_dosage(greatest)
            : s == TXF_ARRIVAL_TIME ? txf_scale_between(0, greatest, "s")
@@ -52,72 +50,73 @@ static txf_scale scale_of(const txf_map_slice *cut, txf_statistic s) {
 }
 
 // The sum of the standard errors over that of the means.
-static double relative_error(const txf_map_slice *cut, txf_statistic mean) {
-    const float *errors = cut->statistics[mean == TXF_MEAN_SPEED ? TXF_SPEED_ERROR : TXF_CONCENTRATION_ERROR];
+static double relative_error(const txf_map_slice *slice, txf_statistic mean) {
+    const float *error =
+        slice->statistics[mean == TXF_MEAN_SPEED ? TXF_SPEED_ERROR : TXF_CONCENTRATION_ERROR];
     double sums[2] = {0};
-    for (size_t i = 0; cut->statistics[mean] && i < columns_of(cut); i++) {
-        sums[0] += (double)errors[i];
-        sums[1] += (double)cut->statistics[mean][i];
+    for (size_t i = 0; slice->statistics[mean] && i < columns_of(slice); i++) {
+        sums[0] += (double)error[i];
+        sums[1] += (double)slice->statistics[mean][i];
     }
     return sums[0] / sums[1];
 }
 
-static void describe(const mapper *m, const txf_map_slice *cut, txf_statistic s, char *text, size_t size) {
+static void describe(const mapper *m, const txf_map_slice *slice, txf_statistic s, char *text, size_t size) {
     const txf_case *c = m->model->c;
     double now = txf_model_time_at(m->model, txf_solver_steps(m->solver));
-    int used = cut->instant ? snprintf(text, size, "A single instant, at %g s", now)
+    int used = slice->instant ? snprintf(text, size, "A single instant, at %g s", now)
                : s == TXF_ARRIVAL_TIME
                    ? snprintf(text, size, "When it first passed %g µg/m³", 1e9 * c->threshold)
                : txf_statistics[s].of_whole_run
                    ? snprintf(text, size, "From 0 to %g s", now)
                    : snprintf(text, size, "Mean from %g s to %g s", c->average_from, now);
     used += snprintf(text + used, size - (size_t)used, ", on cells of %g m", c->frame.cell);
-    bool steady = !cut->instant &&
+    bool steady = !slice->instant &&
                   (s == TXF_MEAN_SPEED || (s == TXF_MEAN_CONCENTRATION && !txf_case_has_finite_release(c)));
-    if (steady && relative_error(cut, s) >= 0)
+    if (steady && relative_error(slice, s) >= 0)
         snprintf(text + used, size - (size_t)used, "; typical standard error %.1f%%",
-                 100 * relative_error(cut, s));
+                 100 * relative_error(slice, s));
 }
 
-static bool draw(const mapper *m, const txf_map_slice *cut, txf_statistic s, txf_error *error) {
+static bool draw(const mapper *m, const txf_map_slice *slice, txf_statistic s, txf_error *error) {
     const txf_case *c = m->model->c;
     char title[96], subtitle[192];
-    snprintf(title, sizeof title, "%s at %g m%s", txf_statistics[s].title, cut->height,
+    snprintf(title, sizeof title, "%s at %g m%s", txf_statistics[s].title, slice->height,
              c->solids.ground ? " above the ground" : "");
-    describe(m, cut, s, subtitle, sizeof subtitle);
+    describe(m, slice, s, subtitle, sizeof subtitle);
     txf_map map = {.c = c,
                    .events = m->model->events,
                    .title = title,
                    .subtitle = subtitle,
-                   .cut = cut,
-                   .values = cut->statistics[s],
-                   .scale = scale_of(cut, s),
+                   .slice = slice,
+                   .values = slice->statistics[s],
+                   .scale = scale_of(slice, s),
                    .building = s == TXF_MEAN_SPEED ? 0xd4d4d4 : 0x9aa3ad};
-    return txf_picture_write(
-        &map, txf_path_join(m->folder, txf_map_picture_name(s, cut->height, cut->instant).text).text, error);
+    txf_path name = txf_map_picture_name(s, slice->height, slice->instant);
+    return txf_picture_write(&map, txf_path_join(m->folder, name.text).text, error);
 }
 
 // `errors` is NULL, or gets the relative errors of the speed and the concentration.
-static bool map_height(const mapper *m, double height, bool instant, double *errors, txf_error *error) {
+static bool write_maps_at(const mapper *m, double height, bool instant, double *errors, txf_error *error) {
     const txf_case *c = m->model->c;
-    bool mapped[TXF_STATISTICS], gathered[TXF_STATISTICS], any = false;
+    bool mapped[TXF_STATISTICS], wanted[TXF_STATISTICS], any = false;
     for (txf_statistic s = 0; s < TXF_STATISTICS; s++) {
-        bool known = instant ? is_pictured(s, true)
-                             : txf_statistics[s].of_whole_run || txf_solver_has_means(m->solver);
-        any |= mapped[s] =
-            known && is_mapped(c, s) && (m->model->source_count || !txf_statistics[s].of_tracer);
-        gathered[s] = mapped[s] || s == TXF_SPEED_ERROR || s == TXF_CONCENTRATION_ERROR;
+        const txf_statistic_info *info = &txf_statistics[s];
+        bool known = instant ? is_pictured(s, true) : info->of_whole_run || txf_solver_has_means(m->solver);
+        any |= mapped[s] = known && is_mapped(c, s) && (m->model->source_count || !info->of_tracer);
+        wanted[s] = mapped[s] || s == TXF_SPEED_ERROR || s == TXF_CONCENTRATION_ERROR;
     }
-    txf_map_slice cut = {0};
-    if (any && txf_map_slice_gather(&cut, m->model, m->solver, height, instant, gathered, error) &&
-        cut.solid) {
+    txf_map_slice slice = {0};
+    if (any && txf_map_slice_gather(&slice, m->model, m->solver, height, instant, wanted, error) &&
+        slice.solid) {
         for (txf_statistic s = 0; s < TXF_STATISTICS && !error->status; s++)
-            if (mapped[s] && is_pictured(s, instant)) draw(m, &cut, s, error);
-        if (txf_has_gdal && !instant && !error->status) txf_geotiffs_write(c, &cut, mapped, m->folder, error);
+            if (mapped[s] && is_pictured(s, instant)) draw(m, &slice, s, error);
+        if (txf_has_gdal && !instant && !error->status)
+            txf_geotiffs_write(c, &slice, mapped, m->folder, error);
         for (int i = 0; errors && i < 2; i++)
-            errors[i] = relative_error(&cut, i ? TXF_MEAN_CONCENTRATION : TXF_MEAN_SPEED);
+            errors[i] = relative_error(&slice, i ? TXF_MEAN_CONCENTRATION : TXF_MEAN_SPEED);
     }
-    txf_map_slice_free(&cut);
+    txf_map_slice_free(&slice);
     return error->status == TXF_OK;
 }
 
@@ -130,8 +129,8 @@ bool txf_output_maps(const txf_model *model, const txf_solver *solver, const cha
         txf_case_warn(c, "this build has no GDAL, so it writes no GeoTIFFs and no longitudes; a full build "
                          "adds them to this folder with --resume");
     for (int i = 0; !error->status && i < c->map_count; i++)
-        if (map_height(&m, c->map_heights[i], false, i ? NULL : errors, error) &&
+        if (write_maps_at(&m, c->map_heights[i], false, i ? NULL : errors, error) &&
             !txf_solver_has_means(solver))
-            map_height(&m, c->map_heights[i], true, NULL, error);
+            write_maps_at(&m, c->map_heights[i], true, NULL, error);
     return error->status == TXF_OK;
 }

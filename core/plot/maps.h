@@ -3,9 +3,8 @@
 
 #include "core/io/reading.h"
 
-// Pictures and GeoTIFFs for each height of the case's maps. Without means, the last instant gets pictures of
-// its own. On rank 0, `errors` gets the typical standard errors of the first height, as shares of the mean
-// speed and concentration, or NaN.
+// Pictures and GeoTIFFs for each map height. Without means, the final snapshot is drawn. On rank 0, `errors`
+// gets the typical relative standard errors of the speed and the concentration at the first height, or NaN.
 bool txf_output_maps(const txf_model *model, const txf_solver *solver, const char *folder, double errors[2],
                      txf_error *error);
 txf_path txf_map_picture_name(txf_statistic statistic, double height, bool instant);

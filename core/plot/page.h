@@ -7,5 +7,5 @@
 FILE *txf_page_create(const char *path, const char *title, txf_error *error);
 bool txf_page_close(FILE *file, const char *path, txf_error *error);
 
-// Writes <tag>text</tag>, with the text as text.
+// Writes <tag>text</tag>, with the text escaped.
 void txf_page_add(FILE *file, const char *tag, const char *text);

@@ -2,22 +2,17 @@
 
 #include <inttypes.h>
 #include <resolv.h>
-#include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "core/base/escape.h"
 #include "core/plot/maps.h"
 #include "core/plot/page.h"
 #include "core/plot/probe_charts.h"
-#include "texelflow.h"
 
-enum { MOST_PROBES = 16, MOST_MOMENTS = 1000, MOST_HEIGHTS = 4 };
+enum { MAX_PROBES = 16, MAX_SAMPLES = 1000, MAX_HEIGHTS = 4 };
 
 static void add_picture(FILE *file, const txf_run_folder *folder, const char *name) {
-    FILE *picture = json_object_get(folder->files, name)
-                        ? fopen(txf_path_join(folder->staging.folder, name).text, "rb")
-                        : NULL;
+    if (!json_object_get(folder->files, name)) return;
+    FILE *picture = fopen(txf_path_join(folder->staging.folder, name).text, "rb");
     if (!picture) return;
     fprintf(file, "<img alt=\"%s\" src=\"data:image/png;base64,", name);
     unsigned char bytes[3 * 1024];
@@ -30,10 +25,7 @@ static void add_picture(FILE *file, const txf_run_folder *folder, const char *na
 
 TXF_PRINTF(3, 4) static void add_row(FILE *file, const char *label, const char *format, ...) {
     char text[2048];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    TXF_FORMAT(text, sizeof text, format);
     fputs("<tr>", file);
     txf_page_add(file, "th", label);
     txf_page_add(file, "td", text);
@@ -70,10 +62,10 @@ static void add_maps(FILE *file, const txf_case *c, const txf_run_folder *folder
     // What matters most of a finite release comes first.
     static const txf_statistic order[] = {TXF_DOSAGE, TXF_CONCENTRATION_PEAK, TXF_ARRIVAL_TIME,
                                           TXF_MEAN_SPEED, TXF_MEAN_CONCENTRATION};
-    for (int i = 0; i < txf_min(c->map_count, MOST_HEIGHTS); i++)
+    for (int i = 0; i < txf_min(c->map_count, MAX_HEIGHTS); i++)
         for (int j = 0; j < 2 * TXF_COUNT(order); j++)
             add_picture(file, folder, txf_map_picture_name(order[j / 2], c->map_heights[i], j % 2).text);
-    if (c->map_count > MOST_HEIGHTS)
+    if (c->map_count > MAX_HEIGHTS)
         txf_page_add(file, "p", "The run's folder has the maps at the other heights.");
 }
 
@@ -89,22 +81,20 @@ static void add_probe_table(FILE *file, const txf_summary *summary) {
                                           TXF_DOSAGE, TXF_ARRIVAL_TIME};
     const txf_case *c = summary->model->c;
     fputs("<table>\n", file);
-    for (int probe = -1; probe < txf_min(c->probe_count, MOST_PROBES); probe++) {
+    for (int probe = -1; probe < txf_min(c->probe_count, MAX_PROBES); probe++) {
         fputs("<tr>", file);
         txf_page_add(file, "th", probe < 0 ? "" : c->probes[probe].name);
         for (const txf_statistic *s = shown; s < shown + TXF_COUNT(shown); s++) {
             const txf_statistic_info *info = &txf_statistics[*s];
-            if ((info->of_tracer && !summary->model->source_count) ||
-                (info->of_whole_run && !c->statistics[*s]))
-                continue;
+            if (info->of_tracer && !summary->model->source_count) continue;
+            if (info->of_whole_run && !c->statistics[*s]) continue;
             if (probe < 0) {
                 fprintf(file, "<th class=\"number\">%s, %s</th>", info->title, info->unit);
                 continue;
             }
             const double *values = summary->probes[probe].statistics;
-            add_number(
-                file, values[*s],
-                info->of_whole_run ? 0 : values[info->of_tracer ? TXF_CONCENTRATION_ERROR : TXF_SPEED_ERROR]);
+            txf_statistic error = info->of_tracer ? TXF_CONCENTRATION_ERROR : TXF_SPEED_ERROR;
+            add_number(file, values[*s], info->of_whole_run ? 0 : values[error]);
         }
         fputs("</tr>\n", file);
     }
@@ -128,18 +118,16 @@ static void add_budget(FILE *file, const txf_summary *summary) {
 
 static void add_hardware(FILE *file, const txf_summary *summary) {
     const txf_subdomain *subdomain = summary->subdomain;
+    const int ranks = subdomain->ranks->size;
     fputs("<h2>Hardware</h2>\n<table>\n", file);
-    for (int first = 0, end; first < subdomain->ranks->size; first = end) {
-        const txf_rank_info *member = &summary->members[first];
-        for (end = first + 1;
-             end < subdomain->ranks->size && txf_ranks_are_alike(&summary->members[end], member);)
-            end++;
-        add_row(file, "Device", "%s, %s: %d rank%s on %s", member->adapter.name, member->adapter.driver,
-                end - first, end - first > 1 ? "s" : "", member->backend);
+    for (int first = 0, end; first < ranks; first = end) {
+        const txf_rank_info *info = &summary->members[first];
+        for (end = first + 1; end < ranks && txf_ranks_are_alike(&summary->members[end], info);) end++;
+        add_row(file, "Device", "%s, %s: %d rank%s on %s", info->adapter.name, info->adapter.driver,
+                end - first, end - first > 1 ? "s" : "", info->backend);
     }
     add_row(file, "Storage", "%s in %s, %.4g MB", txf_storage_names[subdomain->storage],
-            txf_precision_names[subdomain->precision],
-            txf_blocks_bytes(summary->shares, subdomain->ranks->size) / 1e6);
+            txf_precision_names[subdomain->precision], txf_blocks_bytes(summary->shares, ranks) / 1e6);
     add_row(file, "Speed", "%" PRId64 " steps in %.1f s: %.0f million cell updates a second",
             summary->steps - summary->first_step, summary->seconds, txf_summary_mlups(summary));
     add_row(file, "Command", "%s", summary->command);
@@ -168,9 +156,9 @@ bool txf_report_write(const txf_summary *summary, const txf_solver *solver, cons
     add_picture(file, folder, TXF_VIEW_NAME);
     add_warnings(file, c);
     if (summary->settled) add_maps(file, c, folder);
-    if (summary->model->c->probe_count) txf_page_add(file, "h2", "Probes");
-    if (summary->model->c->probe_count && summary->settled) add_probe_table(file, summary);
-    txf_plots_write(file, summary->model, solver, MOST_PROBES, MOST_MOMENTS, error);
+    if (c->probe_count) txf_page_add(file, "h2", "Probes");
+    if (c->probe_count && summary->settled) add_probe_table(file, summary);
+    txf_plots_write(file, summary->model, solver, MAX_PROBES, MAX_SAMPLES, error);
     add_budget(file, summary);
     add_hardware(file, summary);
     add_case(file, c, error);

@@ -6,7 +6,6 @@
 
 #define TXF_VIEW_NAME "view.png"
 
-// Only rank 0 calls it, last of all. It takes in the pictures that this run has published, and is staged
-// itself.
+// Only rank 0 calls it, last of all. It embeds the pictures that this run has published, and is staged.
 bool txf_report_write(const txf_summary *summary, const txf_solver *solver, const txf_run_folder *folder,
                       txf_error *error);

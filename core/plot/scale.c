@@ -3,60 +3,49 @@
 #include <math.h>
 
 // Stops from viridis, by Stéfan van der Walt and Nathaniel Smith (CC0).
-static const uint32_t SPEED[TXF_PALETTE_STOPS] = {0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
-                                                  0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
+static const uint32_t VIRIDIS[TXF_PALETTE_STOPS] = {0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
+                                                    0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
 
 // From the colour of clean air, through yellow and red, always darker.
 static const uint32_t CONCENTRATION[TXF_PALETTE_STOPS] = {0xf4f4f0, 0xfbe9a0, 0xfcc55a, 0xf79a2c, 0xe9652e,
                                                           0xc83c48, 0x962560, 0x5f1468, 0x250c48};
 
 // Stops from inferno, by the same authors, without its black end.
-static const uint32_t EMBERS[TXF_PALETTE_STOPS] = {0x420a68, 0x6a176e, 0x932667, 0xbc3754, 0xdd513a,
-                                                   0xf37819, 0xfca50a, 0xf6d746, 0xfcffa4};
+static const uint32_t INFERNO[TXF_PALETTE_STOPS] = {0x420a68, 0x6a176e, 0x932667, 0xbc3754, 0xdd513a,
+                                                    0xf37819, 0xfca50a, 0xf6d746, 0xfcffa4};
 
 double txf_round_number(double limit) {
     double power = pow(10, floor(log10(limit)));
     return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
 }
 
-txf_scale txf_scale_between(double least, double greatest, const char *unit) {
-    if (greatest - least < 1e-12) greatest = least + 1;
-    double step = txf_round_number((greatest - least) / 4), first = floor(least / step),
-           last = ceil(greatest / step);
-    return (txf_scale){.palette = SPEED,
-                       .bottom = first * step,
-                       .top = last * step,
-                       .intervals = (int)(last - first),
-                       .unit = unit,
-                       .per_unit = 1};
+txf_scale txf_scale_between(double min, double max, const char *unit) {
+    if (max - min < 1e-12) max = min + 1;
+    double step = txf_round_number((max - min) / 4), first = floor(min / step), last = ceil(max / step);
+    return (txf_scale){VIRIDIS, false, first * step, last * step, (int)(last - first), unit, .per_unit = 1};
 }
 
-txf_scale txf_scale_for_speed(double greatest) { return txf_scale_between(0, greatest, "m/s"); }
+txf_scale txf_scale_for_speed(double max) { return txf_scale_between(0, max, "m/s"); }
 
-txf_scale txf_scale_for_height(double greatest) { return txf_scale_between(0, greatest, "m"); }
+txf_scale txf_scale_for_height(double max) { return txf_scale_between(0, max, "m"); }
 
-enum { MASS_UNITS = 5 };
+enum { MASS_UNITS = 5, DECADES = 5 };
 
-static txf_scale logarithmic_scale(double greatest, const char *const units[MASS_UNITS]) {
-    int decade = greatest > 0 ? (int)ceil(log10(greatest)) : -3, unit = 0;
+static txf_scale logarithmic_scale(double max, const char *const units[MASS_UNITS]) {
+    int decade = max > 0 ? (int)ceil(log10(max)) : -3, unit = 0;
     while (unit + 1 < MASS_UNITS && decade + 3 * unit < 2) unit++;
-    return (txf_scale){.palette = CONCENTRATION,
-                       .logarithmic = true,
-                       .bottom = pow(10, decade - 5),
-                       .top = pow(10, decade),
-                       .intervals = 5,
-                       .unit = units[unit],
-                       .per_unit = pow(1000, -unit)};
+    double bottom = pow(10, decade - DECADES), top = pow(10, decade);
+    return (txf_scale){CONCENTRATION, true, bottom, top, DECADES, units[unit], .per_unit = pow(1000, -unit)};
 }
 
-txf_scale txf_scale_for_concentration(double greatest) {
+txf_scale txf_scale_for_concentration(double max) {
     static const char *const units[] = {"kg/m³", "g/m³", "mg/m³", "µg/m³", "ng/m³"};
-    return logarithmic_scale(greatest, units);
+    return logarithmic_scale(max, units);
 }
 
-txf_scale txf_scale_for_dosage(double greatest) {
+txf_scale txf_scale_for_dosage(double max) {
     static const char *const units[] = {"kg s/m³", "g s/m³", "mg s/m³", "µg s/m³", "ng s/m³"};
-    return logarithmic_scale(greatest, units);
+    return logarithmic_scale(max, units);
 }
 
 txf_scale txf_scale_narrowed(txf_scale scale, double bottom, double top) {
@@ -67,7 +56,7 @@ txf_scale txf_scale_narrowed(txf_scale scale, double bottom, double top) {
 }
 
 txf_scale txf_scale_at_night(txf_scale scale) {
-    if (scale.logarithmic) scale.palette = EMBERS;
+    if (scale.logarithmic) scale.palette = INFERNO;
     return scale;
 }
 

@@ -1,4 +1,4 @@
-// From values to colours, with round limits and ticks.
+// Colour maps, with round limits and ticks.
 #pragma once
 
 #include "core/plot/canvas.h"
@@ -11,23 +11,23 @@ typedef struct txf_scale {
     double bottom, top; // the values at the ends of the palette
     int intervals;      // between ticks
     const char *unit;
-    double per_unit; // SI in one of them
+    double per_unit; // the unit's value in SI
 } txf_scale;
 
-// Scales that reach a little past the greatest value.
-txf_scale txf_scale_for_speed(double greatest);
-txf_scale txf_scale_for_height(double greatest);
-txf_scale txf_scale_for_concentration(double greatest);
-txf_scale txf_scale_for_dosage(double greatest);
+// Scales that reach a little past `max`.
+txf_scale txf_scale_for_speed(double max);
+txf_scale txf_scale_for_height(double max);
+txf_scale txf_scale_for_concentration(double max);
+txf_scale txf_scale_for_dosage(double max);
 
-// The same for any quantity, from a least value that may be negative.
-txf_scale txf_scale_between(double least, double greatest, const char *unit);
+// The same for any quantity. `min` may be negative.
+txf_scale txf_scale_between(double min, double max, const char *unit);
 
-// With other ends, and for a logarithmic one with colours that shine on a dark ground.
+// The scale with other limits; and with a palette for a dark background, if it is logarithmic.
 txf_scale txf_scale_narrowed(txf_scale scale, double bottom, double top);
 txf_scale txf_scale_at_night(txf_scale scale);
 
-// An upright bar with its ticks and its unit, in a box of pixels. `size` is that of the letters.
+// A vertical colour bar with its ticks and its unit, in a box of pixels. `size` is the font size.
 void txf_scale_draw(const txf_scale *scale, txf_canvas *canvas, int x, int y, int height, int size,
                     txf_colour ink);
 
