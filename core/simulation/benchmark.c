@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "core/solver/flow.h"
-
 static const double AMPLITUDE = 0.05, NOISE = 5e-4;
 
 txf_setup txf_benchmark_setup(int x, int y, int z) {
@@ -15,30 +13,30 @@ txf_box txf_benchmark_section(const txf_subdomain *subdomain) {
     return txf_box_slab(subdomain->block, 1, middle, middle + 1);
 }
 
-// ---- A flow, and a copy of it
+// ---- Timing a flow against the copy baseline
 
-txf_benchmark_result txf_benchmark_flow(const txf_benchmark *trial, txf_job job, const txf_flow *flow,
+txf_benchmark_result txf_benchmark_flow(const txf_benchmark *bench, txf_job job, const txf_flow *flow,
                                         int stride, txf_error *error) {
     const txf_subdomain *subdomain = flow->subdomain;
     job.device = subdomain->device;
-    job.together = trial->together ? trial->together : subdomain->ranks;
-    job.meter = trial->meter;
-    job.warm = trial->warm;
-    while (trial->section && flow->steps < TXF_SECTION_STEPS && !error->status) job.step(job.context, error);
-    if (trial->section && !error->status)
-        txf_flow_read(flow, txf_benchmark_section(subdomain), SAMPLE_CHANNELS, trial->section, error);
+    job.together = bench->together ? bench->together : subdomain->ranks;
+    job.meter = bench->meter;
+    job.warm = bench->warm;
+    while (bench->section && flow->steps < TXF_SECTION_STEPS && !error->status) job.step(job.context, error);
+    if (bench->section && !error->status)
+        txf_flow_read(flow, txf_benchmark_section(subdomain), SAMPLE_CHANNELS, bench->section, error);
 
     double cells = (double)txf_box_cells(subdomain->domain.box);
     double bytes =
         2.0 * (subdomain->precision == TXF_FLOAT16 ? 2 : 4) * txf_state_channels(subdomain->storage);
-    txf_benchmark_result outcome = {.timing = txf_job_time(&job, error)};
-    outcome.steps = flow->steps;
-    outcome.flow = txf_rate_of(outcome.timing, cells * stride, bytes + 1); // the cell's kind is a byte
-    if (trial->with_copy && !error->status) {
-        outcome.copy = txf_copy_rate(job, &(txf_copy){flow->state, flow->spare, false}, cells, error);
-        outcome.share = outcome.flow.gigabytes / outcome.copy.gigabytes;
+    txf_benchmark_result result = {.timing = txf_job_time(&job, error)};
+    result.steps = flow->steps;
+    result.flow = txf_rate_of(result.timing, cells * stride, bytes + 1); // the cell flags are a byte
+    if (bench->with_copy && !error->status) {
+        result.copy = txf_copy_rate(job, &(txf_copy){flow->state, flow->spare, false}, cells, error);
+        result.share = result.flow.gigabytes / result.copy.gigabytes;
     }
-    return outcome;
+    return result;
 }
 
 // ---- The shear wave
@@ -79,9 +77,9 @@ static bool perturb(txf_flow *flow, txf_error *error) {
 
 static bool step_flow(void *flow, txf_error *error) { return txf_flow_step(flow, error); }
 
-txf_benchmark_result txf_benchmark_wave(const txf_benchmark *trial, txf_error *error) {
-    // The wave is a wind that rises in one step, so the host need not write the lattice.
-    txf_subdomain subdomain = *trial->subdomain;
+txf_benchmark_result txf_benchmark_wave(const txf_benchmark *bench, txf_error *error) {
+    // The wave is set as a wind profile that ramps up in one step, so the host need not write the lattice.
+    txf_subdomain subdomain = *bench->subdomain;
     txf_setup setup = *subdomain.setup;
     double *wave = txf_allocate((size_t)setup.cells[2], sizeof *wave, error);
     for (int z = 0; wave && z < setup.cells[2]; z++) wave[z] = wave_at(&setup, z);
@@ -90,16 +88,16 @@ txf_benchmark_result txf_benchmark_wave(const txf_benchmark *trial, txf_error *e
     setup.ramp_steps = 1;
     subdomain.setup = &setup;
 
-    txf_benchmark_result outcome = {0};
+    txf_benchmark_result result = {0};
     txf_registry registry;
     txf_flow *flow = txf_flow_create(&subdomain, &registry, error);
     if (txf_subdomain_agree(&subdomain, error) && flow && perturb(flow, error))
-        outcome = txf_benchmark_flow(trial, (txf_job){.step = step_flow, .context = flow}, flow, 1, error);
-    if (flow && !error->status) outcome.wrong = wave_error(flow, error);
-    if (!(outcome.wrong < 0.02))
+        result = txf_benchmark_flow(bench, (txf_job){.step = step_flow, .context = flow}, flow, 1, error);
+    if (flow && !error->status) result.wave_error = wave_error(flow, error);
+    if (!(result.wave_error < 0.02))
         txf_error_set(error, TXF_FAILED, "the result is wrong: a shear wave is off by %.2g of its amplitude",
-                      outcome.wrong);
+                      result.wave_error);
     txf_registry_clear(&registry);
     free(wave);
-    return outcome;
+    return result;
 }

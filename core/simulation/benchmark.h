@@ -1,38 +1,37 @@
-// What the benchmarks time. Each trial checks the result of what it timed, and a wrong one is a failure.
+// Benchmarks of the flow. Each checks the result that it timed, and fails if that is wrong.
 #pragma once
 
 #include "core/simulation/copy_baseline.h"
 #include "core/solver/flow.h"
 
-// The production collision on a periodic box.
+// A periodic box with the default collision and the Smagorinsky subgrid model.
 txf_setup txf_benchmark_setup(int x, int y, int z);
 
 enum { TXF_SECTION_STEPS = 50 };
 
 typedef struct txf_benchmark {
     const txf_subdomain *subdomain;
-    const txf_communicator *together; // NULL for the site's ranks
+    const txf_communicator *together; // the ranks that are timed as one; NULL for the subdomain's
     txf_exchange_times *meter;        // this and `warm` as in txf_job
     bool warm;
-    bool with_copy; // time a copy of the flow's state too: a kernel on a GPU, and memcpy on the host
-    float *section; // NULL, or SAMPLE_CHANNELS floats for each cell of txf_benchmark_section after
-                    // TXF_SECTION_STEPS
+    bool with_copy; // time the copy baseline too
+    float *section; // NULL, or gets the section after TXF_SECTION_STEPS: SAMPLE_CHANNELS floats a cell
 } txf_benchmark;
 
-// The upright slice through the middle of the block, along x.
+// The section on which back ends are compared: the x-z slice through the middle of the block.
 txf_box txf_benchmark_section(const txf_subdomain *subdomain);
 
 typedef struct txf_benchmark_result {
     txf_timing timing; // of the flow
     txf_rate flow, copy;
-    double share;  // of the copy's bandwidth, that the flow reaches
-    int64_t steps; // all that were taken
-    double wrong;  // the wave's error after them, as a share of its amplitude
+    double share;      // the flow's bandwidth over the copy's
+    int64_t steps;     // all that were taken
+    double wave_error; // the shear wave's error after them, relative to its amplitude
 } txf_benchmark_result;
 
-// The flow alone, on a txf_benchmark_setup. It is a shear wave, whose decay is known, with a little noise.
-txf_benchmark_result txf_benchmark_wave(const txf_benchmark *trial, txf_error *error);
+// Times the flow alone, on a txf_benchmark_setup: a slightly perturbed shear wave, whose decay is known.
+txf_benchmark_result txf_benchmark_wave(const txf_benchmark *bench, txf_error *error);
 
-// A step of the job is `stride` steps of the flow.
-txf_benchmark_result txf_benchmark_flow(const txf_benchmark *trial, txf_job job, const txf_flow *flow,
+// Times a job, each step of which is `stride` steps of the flow.
+txf_benchmark_result txf_benchmark_flow(const txf_benchmark *bench, txf_job job, const txf_flow *flow,
                                         int stride, txf_error *error);

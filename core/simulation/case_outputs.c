@@ -31,10 +31,10 @@ json_t *txf_case_output_names(const txf_case *c) {
     return names;
 }
 
-double txf_case_output_bytes(const txf_simulation *simulation) {
-    double bytes = txf_checkpoint_bytes(simulation->solver);
-    for (int mean = 0; mean < 2 && simulation->model->c->write_fields; mean++)
-        bytes += txf_case_fields_bytes(simulation->model, simulation->solver, mean);
+double txf_case_output_bytes(const txf_simulation *s) {
+    double bytes = txf_checkpoint_bytes(s->solver);
+    for (int mean = 0; mean < 2 && s->model->c->write_fields; mean++)
+        bytes += txf_case_fields_bytes(s->model, s->solver, mean);
     return bytes;
 }
 
@@ -48,10 +48,10 @@ static void check_mach_number(const txf_model *model, double fastest) {
 }
 
 // The small files come first, since they may still fit on a disk that the fields fill.
-bool txf_case_write_results(txf_simulation *simulation, const char *folder, txf_error *error) {
-    txf_summary *summary = &simulation->summary;
-    const txf_model *model = simulation->model;
-    txf_solver *solver = simulation->solver;
+bool txf_case_write_results(txf_simulation *s, const char *folder, txf_error *error) {
+    txf_summary *summary = &s->summary;
+    const txf_model *model = s->model;
+    txf_solver *solver = s->solver;
     if (!txf_solver_finish(solver, error)) return false;
     check_mach_number(model, txf_solver_stability(solver)->fastest);
     summary->standard_errors[0] = summary->standard_errors[1] = NAN;
@@ -72,22 +72,22 @@ bool txf_case_write_results(txf_simulation *simulation, const char *folder, txf_
 
 // ---- The report
 
-static void warn_of_no_picture(const txf_simulation *simulation, const txf_error *error) {
-    if (error->status) txf_case_warn(simulation->model->c, "there is no picture in 3D: %s", error->message);
+static void warn_of_no_picture(const txf_simulation *s, const txf_error *error) {
+    if (error->status) txf_case_warn(s->model->c, "there is no picture in 3D: %s", error->message);
 }
 
-// A release that has all but left is shown by its peak.
-static bool shows_peak(const txf_simulation *simulation) {
-    const txf_budget *budget = &simulation->summary.budget;
-    return simulation->model->setup.statistics[TXF_CONCENTRATION_PEAK] &&
-           txf_case_has_finite_release(simulation->model->c) && budget->in_domain < 0.05 * budget->released;
+// Once a finite release has almost left the domain, the view shows its peak concentration.
+static bool shows_peak(const txf_simulation *s) {
+    const txf_budget *budget = &s->summary.budget;
+    return s->model->setup.statistics[TXF_CONCENTRATION_PEAK] && txf_case_has_finite_release(s->model->c) &&
+           budget->in_domain < 0.05 * budget->released;
 }
 
-txf_volume txf_case_gather_view(const txf_simulation *simulation) {
-    const txf_model *model = simulation->model;
-    txf_downsample downsample = {
-        simulation->solver, txf_grid_for(&model->c->frame, 1, MAX_VIEW_POINTS, TXF_USUAL_SIDE),
-        model->speed_unit, .tracer = shows_peak(simulation) ? "peak" : "concentration"};
+txf_volume txf_case_gather_view(const txf_simulation *s) {
+    const txf_model *model = s->model;
+    txf_downsample downsample = {s->solver,
+                                 txf_grid_for(&model->c->frame, 1, MAX_VIEW_POINTS, TXF_USUAL_SIDE),
+                                 model->speed_unit, .tracer = shows_peak(s) ? "peak" : "concentration"};
     txf_volume volume = {0};
     txf_error error = {0};
     if (!txf_downsample_take(&downsample, &volume, &error)) {
@@ -95,18 +95,18 @@ txf_volume txf_case_gather_view(const txf_simulation *simulation) {
         volume.points = NULL;
     }
     txf_downsample_free(&downsample);
-    warn_of_no_picture(simulation, &error);
+    warn_of_no_picture(s, &error);
     return volume;
 }
 
-void txf_case_write_report(const txf_simulation *simulation, const txf_volume *volume, txf_draw_view *draw,
+void txf_case_write_report(const txf_simulation *s, const txf_volume *volume, txf_draw_view *draw,
                            txf_run_folder *folder) {
     txf_error drawing = {0}, writing = {0};
     if (volume->points)
-        draw(simulation, volume, shows_peak(simulation) ? "Peak concentration so far" : NULL,
+        draw(s, volume, shows_peak(s) ? "Peak concentration so far" : NULL,
              txf_path_join(folder->staging.path.text, TXF_VIEW_NAME).text, &drawing);
-    warn_of_no_picture(simulation, &drawing);
+    warn_of_no_picture(s, &drawing);
     if (!txf_run_folder_publish(folder, &writing) ||
-        !txf_report_write(&simulation->summary, simulation->solver, folder, &writing))
-        txf_case_warn(simulation->model->c, "there is no report: %s", writing.message);
+        !txf_report_write(&s->summary, s->solver, folder, &writing))
+        txf_case_warn(s->model->c, "there is no report: %s", writing.message);
 }

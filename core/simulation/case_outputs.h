@@ -1,14 +1,14 @@
-// The files that a run of a case leaves. docs/outputs.md describes them.
+// The output files of a case. docs/outputs.md describes them.
 #pragma once
 
 #include "core/io/folder.h"
 #include "core/simulation/simulation.h"
 #include "core/view/volume.h"
 
-// The names of all that it may write.
+// The names of all files that the run may write.
 json_t *txf_case_output_names(const txf_case *c);
 
-// Of the checkpoint and the fields.
+// The size on disk of the checkpoint and the field files.
 double txf_case_output_bytes(const txf_simulation *simulation);
 
 // Finishes the solver, completes the summary, and writes the tables, maps and fields. Every rank calls it.
@@ -20,8 +20,7 @@ bool txf_case_write_results(txf_simulation *simulation, const char *folder, txf_
 typedef void txf_draw_view(const txf_simulation *simulation, const txf_volume *volume, const char *title,
                            const char *path, txf_error *error);
 
-// Every rank calls it, once the results are written. The caller frees the points, which are NULL if it
-// failed.
+// Downsamples the results for the 3D view. Collective. The caller frees the points: NULL on failure.
 txf_volume txf_case_gather_view(const txf_simulation *simulation);
 
 // Rank 0 calls it, once the results are in the folder. The volume may have no points.

@@ -12,10 +12,10 @@ typedef struct case_run {
     txf_simulation *simulation;
     const txf_viewer *viewer;
     txf_draw_view *draw;
-    txf_volume volume;   // for the report's picture
-    txf_error unsaved;   // why the last checkpoint could not be written
-    int recorded_events; // in the folder's case
-    double next_record;  // on the host's clock
+    txf_volume volume;    // for the report's picture
+    txf_error save_error; // why the last checkpoint could not be written
+    int recorded_events;  // steering events in the folder's case.yaml
+    double next_record;   // when that may next be written, on the host's clock
 } case_run;
 
 static bool is_root(const case_run *r) { return r->run.ranks->rank == 0; }
@@ -27,17 +27,17 @@ static bool publish_case(case_run *r, txf_error *error) {
            txf_run_folder_publish(&r->run.folder, error);
 }
 
-// A checkpoint that cannot be written stops nothing.
+// Failing to write a checkpoint does not stop the run.
 static bool write_checkpoint(case_run *r, txf_error *error) {
     txf_simulation *s = r->simulation;
     if (!s->model->c->write_checkpoints) return true;
     if (!txf_solver_check(s->solver, error)) return false;
     double began = txf_host_seconds();
-    r->unsaved = (txf_error){0};
-    if (txf_checkpoint_write(s->model, s->solver, r->run.staging.text, &r->unsaved) && is_root(r))
-        txf_run_folder_publish(&r->run.folder, &r->unsaved);
+    r->save_error = (txf_error){0};
+    if (txf_checkpoint_write(s->model, s->solver, r->run.staging.text, &r->save_error) && is_root(r))
+        txf_run_folder_publish(&r->run.folder, &r->save_error);
     txf_monitor_note_save(&r->run.monitor, txf_checkpoint_bytes(s->solver), began);
-    if (!r->unsaved.status) r->run.control.saved = s->steps;
+    if (!r->save_error.status) r->run.control.saved = s->steps;
     r->run.control.save = false;
     return r->run.ranks->agree(r->run.ranks, error);
 }
@@ -63,38 +63,38 @@ static bool write_fields(void *self, txf_path path, txf_error *error) {
 static bool save(void *self, txf_error *error) {
     case_run *r = self;
     if (!write_checkpoint(r, error)) return false;
-    if (r->unsaved.status)
+    if (r->save_error.status)
         txf_case_warn(r->simulation->model->c, "the run goes on without a checkpoint at step %lld: %s",
-                      (long long)r->run.step, r->unsaved.message);
+                      (long long)r->run.step, r->save_error.message);
     txf_simulation_show_warnings(r->simulation);
     return true;
 }
 
-// The page's steering is written into the folder's case, but not so often that a long case slows the run. A
-// failure is passed over, since the case is written once more at the end.
+// Saves the live page's steering events in the folder's case.yaml, at a limited rate so that a long case does
+// not slow the run. Errors are ignored, since the case is written again at the end.
 static void record_steering(case_run *r) {
-    enum { SHARE_OF_TIME = 20 };
+    enum { WAIT_PER_WRITE = 20 };
     double began = txf_host_seconds();
     if (!is_root(r) || r->recorded_events == r->simulation->model->event_count || began < r->next_record)
         return;
     publish_case(r, &(txf_error){0});
-    r->next_record = began + SHARE_OF_TIME * (txf_host_seconds() - began);
+    r->next_record = began + WAIT_PER_WRITE * (txf_host_seconds() - began);
 }
 
-// Returns when the page lets the run go on. The time of a pause counts for no speed.
+// Blocks while the live page has the run paused. Paused time is left out of the measured speed.
 static bool poll_viewer(void *self, txf_error *error) {
-    enum { NAP = 5000 }; // microseconds
+    enum { PAUSE_SLEEP = 5000 }; // microseconds
     case_run *r = self;
     txf_run *run = &r->run;
     txf_run_control *control = &run->control;
-    if (run->monitor.synced_at != run->step && run->step < control->hold_at) return true;
+    if (run->monitor.synced_at != run->step && run->step < control->pause_at) return true;
     for (double began = txf_host_seconds();;) {
         control->celsius = run->monitor.hottest;
         if (!r->viewer->poll(r->viewer->self, control, error) || (control->save && !save(r, error)))
             return false;
         record_steering(r);
-        if (run->step < control->hold_at || run->step == control->last || run->monitor.stop) break;
-        usleep(NAP);
+        if (run->step < control->pause_at || run->step == control->last || run->monitor.stop) break;
+        usleep(PAUSE_SLEEP);
         double now = txf_host_seconds();
         run->progress.began += now - began;
         run->monitor.started += now - began;
@@ -122,7 +122,7 @@ static bool begin(case_run *r, txf_error *error) {
     return r->run.ranks->agree(r->run.ranks, error);
 }
 
-// The checkpoint comes first: after a signal there may be time for nothing else, and there is none to draw.
+// The checkpoint comes first: after a signal there may be time for nothing else. The 3D view is then skipped.
 static void write_results(case_run *r, txf_error *error) {
     txf_simulation *s = r->simulation;
     const txf_registry *registry = txf_solver_registry(s->solver);
@@ -133,7 +133,7 @@ static void write_results(case_run *r, txf_error *error) {
         r->volume = txf_case_gather_view(s);
 }
 
-// The results are safe in the folder before the picture is drawn, in case a driver crashes over that.
+// The results are published before the 3D view is rendered, in case the driver crashes.
 static bool publish_results(case_run *r, txf_error *error) {
     txf_simulation *s = r->simulation;
     txf_run_folder *folder = &r->run.folder;
@@ -163,13 +163,13 @@ static void show_outcome(const txf_summary *summary, const char *out) {
 }
 
 // The summary is written whatever has happened.
-static void conclude(case_run *r, txf_error *error) {
+static void finish(case_run *r, txf_error *error) {
     txf_simulation *s = r->simulation;
     const txf_run *run = &r->run;
     const char *out = run->options->out;
-    if (txf_placement_read_sensors(&s->placement, error) && r->unsaved.status && is_root(r))
+    if (txf_placement_read_sensors(&s->placement, error) && r->save_error.status && is_root(r))
         txf_error_set(error, TXF_FAILED, "the results are in %s, but there is no new checkpoint: %s", out,
-                      r->unsaved.message);
+                      r->save_error.message);
     if (run->step < run->control.last)
         txf_error_set(error, TXF_INTERRUPTED, "stopped by %s at step %lld; the results so far are in %s%s",
                       run->monitor.stop, (long long)run->step, out,
@@ -187,19 +187,18 @@ bool txf_case_run(txf_simulation *simulation, const txf_run_options *options, co
         txf_catch_signals();
         return true;
     }
+    int64_t last = options->steps >= 0 && options->steps < model->steps ? options->steps : model->steps;
     case_run r = {.simulation = simulation, .viewer = viewer, .draw = draw};
-    r.run = (txf_run){
-        options,
-        {&r, step, check_stability, write_fields, save, viewer ? poll_viewer : NULL},
-        subdomain->ranks,
-        subdomain->device,
-        (double)txf_box_cells(subdomain->domain.box),
-        model->dt,
-        model->setup.spin_up_steps,
-        model->series_stride,
-        model->checkpoint_stride,
-        .control = {options->steps >= 0 && options->steps < model->steps ? options->steps : model->steps,
-                    INT64_MAX, .saved = -1}};
+    r.run = (txf_run){options,
+                      {&r, step, check_stability, write_fields, save, viewer ? poll_viewer : NULL},
+                      subdomain->ranks,
+                      subdomain->device,
+                      (double)txf_box_cells(subdomain->domain.box),
+                      model->dt,
+                      model->setup.spin_up_steps,
+                      model->series_stride,
+                      model->checkpoint_stride,
+                      .control = {last, INT64_MAX, .saved = -1}};
     bool begun =
         txf_run_open(&r.run, &model->c->inputs, txf_case_output_names(model->c), error) && begin(&r, error);
     bool ended = begun && txf_run_loop(&r.run, error);
@@ -208,7 +207,7 @@ bool txf_case_run(txf_simulation *simulation, const txf_run_options *options, co
     simulation->summary.seconds = r.run.seconds;
     txf_simulation_explain(simulation, error);
     if (ended) write_results(&r, error);
-    if (begun) conclude(&r, error);
+    if (begun) finish(&r, error);
     txf_run_folder_close(&r.run.folder);
     free(r.volume.points);
     return error->status == TXF_OK;

@@ -1,4 +1,4 @@
-// Running a case into a folder.
+// Runs a case, and writes its outputs to a folder.
 #pragma once
 
 #include "core/simulation/case_outputs.h"

@@ -1,5 +1,5 @@
-// What a process computes with: the ranks, its device, and what the user has asked of them. The commands and
-// the library each fill one in, which is how this layer gets the back ends and MPI without naming them.
+// The compute context of a process: its ranks, its device and the options for them. The commands and the
+// library each fill one in, so this layer gets the back ends and MPI without depending on them.
 #pragma once
 
 #include "core/parallel/rank_info.h"
@@ -11,14 +11,14 @@ typedef struct txf_compute_options {
     int blocks[3];          // along each axis
 } txf_compute_options;
 
-// Start with the first three, and zeros.
+// Set the first three members, and zero the rest.
 struct txf_context {
     const txf_backend *const *backends; // the fastest first, and then NULL
     const txf_communicator *world;
     txf_compute_options options;
 
     txf_device *device;   // if it is set beforehand, the context takes it over
-    bool is_dry_run;      // the device computes nothing, and is not the context's
+    bool is_dry_run;      // the device is a dry-run device, which the context does not own
     txf_rank_info *ranks; // of the world
 };
 
@@ -26,5 +26,5 @@ struct txf_context {
 bool txf_context_start(txf_context *context, txf_error *error);
 void txf_context_stop(txf_context *context);
 
-// A lattice with a block on each rank.
+// Creates a user's lattice, decomposed into one subdomain for each rank.
 txf_lattice *txf_context_lattice(txf_context *context, const int cells[3], txf_error *error);

@@ -21,15 +21,11 @@ static bool copy_once(void *context, txf_error *error) {
 static txf_timing time_copy(txf_job job, const txf_copy *copy, txf_error *error) {
     txf_registry registry = {.device = job.device};
     copier c = {copy->field, copy->spare, NULL};
-    c.pass = txf_pass_create(
-        &registry,
-        (txf_pass_options){
-            {"copy", .coarsen = copy->coarsen, .parameter_bytes = sizeof(Factor)}, {&c.from}, &c.to},
-        error);
-    txf_timing timing =
-        txf_job_time(&(txf_job){copy_once, &c, job.device, job.together, .warm = true}, error);
+    txf_kernel_options kernel = {"copy", .coarsen = copy->coarsen, .parameter_bytes = sizeof(Factor)};
+    c.pass = txf_pass_create(&registry, (txf_pass_options){kernel, {&c.from}, &c.to}, error);
+    txf_timing t = txf_job_time(&(txf_job){copy_once, &c, job.device, job.together, .warm = true}, error);
     txf_registry_clear(&registry);
-    return timing;
+    return t;
 }
 
 typedef struct host_copier {
@@ -47,24 +43,24 @@ static bool copy_on_host(void *context, txf_error *error) {
     return true;
 }
 
-// No kernel on the host's processor copies as fast as memcpy, so that is the ceiling there. Beyond the
-// caches, a part of the bytes takes its part of the time.
+// On the CPU the baseline is memcpy, which no kernel matches. Beyond the caches, time is proportional to
+// size, so at most 1 GiB is copied and the time is scaled.
 static txf_timing time_host_copy(txf_job job, double bytes, txf_error *error) {
     host_copier c = {.bytes = (size_t)fmin(bytes, 1 << 30)};
     c.from = txf_allocate(c.bytes, 1, error);
     c.to = txf_allocate(c.bytes, 1, error);
-    // Pages that were never written are all one page of zeros.
+    // Touch the source first: unwritten pages all map to one page of zeros.
     if (c.from && c.to) copy_on_host(&(host_copier){c.to, c.from, c.bytes}, error);
     txf_timing t = txf_job_time(&(txf_job){copy_on_host, &c, job.device, job.together, .warm = true}, error);
     free(c.to);
     free(c.from);
     double scale = bytes / (double)c.bytes;
-    return (txf_timing){.median = scale * t.median, .least = scale * t.least, .most = scale * t.most};
+    return (txf_timing){.median = scale * t.median, .min = scale * t.min, .max = scale * t.max};
 }
 
 txf_rate txf_rate_of(txf_timing timing, double updates, double bytes) {
     double millions = updates / 1e6;
-    return (txf_rate){millions / timing.median, millions / timing.most, millions / timing.least, bytes,
+    return (txf_rate){millions / timing.median, millions / timing.max, millions / timing.min, bytes,
                       millions / timing.median * bytes / 1e3};
 }
 

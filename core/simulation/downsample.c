@@ -1,8 +1,8 @@
 #include "core/simulation/downsample.h"
-#include "core/solver/solver_parts.h"
 
 #include <assert.h>
-#include <string.h>
+
+#include "core/solver/solver_parts.h"
 
 static_assert(sizeof(txf_point_values) == DOWNSAMPLE_CHANNELS * sizeof(float), "the kernel writes these");
 
@@ -26,17 +26,11 @@ bool txf_downsample_prepare(txf_downsample *d, txf_error *error) {
     return d->transfer != NULL;
 }
 
-static bool read_own(txf_downsample *d, txf_error *error) {
+static bool read_back(txf_downsample *d, txf_error *error) {
     const Fluid *fluid = &d->solver->flow->fluid;
-    const int *first = d->own.lo, stride = d->grid.stride;
-    Downsample parameters = {(float)(first[0] * stride),
-                             (float)(first[1] * stride),
-                             (float)(first[2] * stride),
-                             (float)stride,
-                             fluid->ax,
-                             fluid->ay,
-                             fluid->az,
-                             (float)d->speed_unit};
+    const int *lo = d->own.lo, n = d->grid.stride;
+    float x = (float)(lo[0] * n), y = (float)(lo[1] * n), z = (float)(lo[2] * n);
+    Downsample parameters = {x, y, z, (float)n, fluid->ax, fluid->ay, fluid->az, (float)d->speed_unit};
     return txf_pass_run(d->pass, txf_field_layout(d->field)->box, &parameters, error) &&
            txf_transfer_read(d->transfer, error) && txf_transfer_arrived(d->transfer, true, error) &&
            !error->status;
@@ -45,9 +39,9 @@ static bool read_own(txf_downsample *d, txf_error *error) {
 bool txf_downsample_take(txf_downsample *d, txf_volume *volume, txf_error *error) {
     const txf_communicator *ranks = d->solver->subdomain.ranks;
     bool ok = (ranks->rank != 0 || volume->points || txf_volume_create(volume, d->grid, error)) &&
-              txf_downsample_prepare(d, error) && (!d->field || read_own(d, error));
+              txf_downsample_prepare(d, error) && (!d->field || read_back(d, error));
     double failures = !ok;
-    txf_error shared = {0}; // an error that the ranks agree on is their last
+    txf_error shared = {0}; // kept apart, since ranks cannot continue after an error that they agree on
     if (ranks->reduce(ranks, TXF_SUM, &failures, 1, &shared) && failures == 0 &&
         txf_ranks_gather_boxes(ranks, d->own, d->field ? txf_transfer_values(d->transfer) : NULL,
                                sizeof *volume->points, d->grid.box, volume->points, &shared))

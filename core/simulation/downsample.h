@@ -1,10 +1,10 @@
-// A running solver's flow and plume as a volume. Each device thins out its own block, so little travels.
+// Downsamples a running solver's flow and concentration to a volume, on each device to keep readback small.
 #pragma once
 
 #include "core/solver/solver.h"
 #include "core/view/volume.h"
 
-// Start with the first four, and zeros.
+// Set the first four members, and zero the rest.
 typedef struct txf_downsample {
     const txf_solver *solver;
     txf_grid grid;
@@ -18,11 +18,11 @@ typedef struct txf_downsample {
     txf_transfer *transfer;
 } txf_downsample;
 
-// The rest of what it needs. txf_downsample_take calls it the first time.
+// Creates the field, the pass and the transfer. txf_downsample_take calls it if need be.
 bool txf_downsample_prepare(txf_downsample *downsample, txf_error *error);
 
-// Every rank calls it, with a volume that has the grid or else no points yet. Only rank 0's gets any. If one
-// fails, all do, and the ranks can go on with a new txf_error.
+// Gathers the volume on rank 0. It must have this grid, or no points yet. Collective: if one rank fails, all
+// do, and they can continue with a new txf_error.
 bool txf_downsample_take(txf_downsample *downsample, txf_volume *volume, txf_error *error);
 
 void txf_downsample_free(txf_downsample *downsample);

@@ -8,7 +8,7 @@
 #include "core/solver/series.h"
 
 // In seconds.
-static const double CONFER_EVERY = 0.05, FEEL_EVERY = 2, SAVE_EVERY = 600, TO_START_AND_END = 2;
+static const double SYNC_EVERY = 0.05, SENSE_EVERY = 2, SAVE_EVERY = 600, OVERHEAD = 2;
 
 // In bytes a second, until a checkpoint has been timed: a file system behind Gigabit Ethernet.
 static const double ASSUMED_WRITE_RATE = 100e6;
@@ -29,56 +29,54 @@ void txf_catch_signals(void) {
     sigaction(SIGINT, &action, NULL);
 }
 
-void txf_monitor_start(txf_monitor *watch, int64_t step) {
-    watch->first_step = watch->next_step = step;
-    watch->started = watch->saved = txf_host_seconds();
-    watch->felt = -INFINITY;
-    watch->hottest = NAN;
-    watch->write_rate = ASSUMED_WRITE_RATE;
+void txf_monitor_start(txf_monitor *m, int64_t step) {
+    m->first_step = m->next_step = step;
+    m->started = m->saved = txf_host_seconds();
+    m->sensed = -INFINITY;
+    m->hottest = NAN;
+    m->write_rate = ASSUMED_WRITE_RATE;
 }
 
-// A GPU may be a whole examination behind its host. At least half the time goes to steps, or a job that is
-// requeued would never end.
-static bool is_late(const txf_monitor *watch, double now, double step_seconds) {
-    double queued = txf_device_adapter(watch->device)->is_gpu ? TXF_CHECK_EVERY : 1;
-    double reserve = TO_START_AND_END + queued * step_seconds + watch->bytes_to_write / watch->write_rate;
-    return watch->wall_time >= 0 &&
-           now - watch->began >= watch->wall_time - fmin(reserve, watch->wall_time / 2);
+// Whether to stop now to meet --wall-time. A GPU may lag its host by all the steps between two stability
+// checks. At least half the time goes to stepping, or a requeued job would never end.
+static bool is_late(const txf_monitor *m, double now, double step_seconds) {
+    double queued = txf_device_adapter(m->device)->is_gpu ? TXF_CHECK_EVERY : 1;
+    double reserve = OVERHEAD + queued * step_seconds + m->bytes_to_write / m->write_rate;
+    return m->wall_time >= 0 && now - m->began >= m->wall_time - fmin(reserve, m->wall_time / 2);
 }
 
-bool txf_monitor_poll(txf_monitor *watch, int64_t step, txf_error *error) {
-    return step < watch->next_step || txf_monitor_sync(watch, step, error);
+bool txf_monitor_poll(txf_monitor *m, int64_t step, txf_error *error) {
+    return step < m->next_step || txf_monitor_sync(m, step, error);
 }
 
-bool txf_monitor_sync(txf_monitor *watch, int64_t step, txf_error *error) {
-    watch->synced_at = step;
-    double now = txf_host_seconds(), steps = (double)(step - watch->first_step),
-           step_seconds = (now - watch->started) / steps;
-    if (now - watch->felt > FEEL_EVERY) {
-        watch->own_celsius = txf_sensors_read(txf_device_adapter(watch->device)).celsius;
-        watch->felt = now;
+bool txf_monitor_sync(txf_monitor *m, int64_t step, txf_error *error) {
+    m->synced_at = step;
+    double now = txf_host_seconds(), steps = (double)(step - m->first_step),
+           step_seconds = (now - m->started) / steps;
+    if (now - m->sensed > SENSE_EVERY) {
+        m->own_celsius = txf_sensors_read(txf_device_adapter(m->device)).celsius;
+        m->sensed = now;
     }
-    enum { SIGNAL, LATE, UNSAVED, STEP_SECONDS, CELSIUS, NEWS };
-    double news[NEWS] = {caught, is_late(watch, now, step_seconds), now - watch->saved, step_seconds,
-                         fmax(watch->own_celsius, -INFINITY)};
-    if (!watch->ranks->reduce(watch->ranks, TXF_MAXIMUM, news, NEWS, error)) return false;
+    enum { SIGNAL, LATE, UNSAVED, STEP_SECONDS, CELSIUS, COUNT };
+    double state[COUNT] = {caught, is_late(m, now, step_seconds), now - m->saved, step_seconds,
+                           fmax(m->own_celsius, -INFINITY)};
+    if (!m->ranks->reduce(m->ranks, TXF_MAXIMUM, state, COUNT, error)) return false;
 
-    int number = (int)news[SIGNAL];
-    if (news[LATE] > 0) watch->stop = "--wall-time";
+    int number = (int)state[SIGNAL];
+    if (state[LATE] > 0) m->stop = "--wall-time";
     if (number)
-        watch->stop = number == SIGINT    ? "SIGINT"
-                      : number == SIGTERM ? "SIGTERM"
-                      : number == SIGHUP  ? "SIGHUP"
-                                          : "SIGUSR1";
-    watch->save_is_due = news[UNSAVED] > SAVE_EVERY;
-    watch->hottest = isinf(news[CELSIUS]) ? (double)NAN : news[CELSIUS];
-    watch->next_step =
-        step + (int64_t)fmin(fmin(ceil(CONFER_EVERY / news[STEP_SECONDS]), steps), TXF_CHECK_EVERY);
+        m->stop = number == SIGINT    ? "SIGINT"
+                  : number == SIGTERM ? "SIGTERM"
+                  : number == SIGHUP  ? "SIGHUP"
+                                      : "SIGUSR1";
+    m->save_is_due = state[UNSAVED] > SAVE_EVERY;
+    m->hottest = isinf(state[CELSIUS]) ? (double)NAN : state[CELSIUS];
+    m->next_step = step + (int64_t)fmin(fmin(ceil(SYNC_EVERY / state[STEP_SECONDS]), steps), TXF_CHECK_EVERY);
     return true;
 }
 
-void txf_monitor_note_save(txf_monitor *watch, double bytes, double began) {
-    watch->saved = txf_host_seconds();
-    watch->save_is_due = false;
-    watch->write_rate = bytes / (watch->saved - began) / 2; // the next may take twice as long
+void txf_monitor_note_save(txf_monitor *m, double bytes, double began) {
+    m->saved = txf_host_seconds();
+    m->save_is_due = false;
+    m->write_rate = bytes / (m->saved - began) / 2; // the next may take twice as long
 }

@@ -1,122 +1,118 @@
 #include "core/simulation/placement.h"
 
 #include <stdlib.h>
-
-#include "core/device/self_test.h"
 #include <string.h>
 
+#include "core/device/self_test.h"
 #include "core/simulation/benchmark.h"
 
-// A ghost is a copy of a neighbour's cell, so all ranks store the same, in the same precision. Returns which
-// of two values any of them asked for, or -1 if none did.
-static int agree_on(const txf_placement *placement, const char *option, int asked, txf_error *error) {
-    double wishes[] = {asked == 0, asked == 1};
-    if (placement->context->world->reduce(placement->context->world, TXF_MAXIMUM, wishes, 2, error) &&
-        wishes[0] > 0 && wishes[1] > 0)
+// A ghost cell is a copy of a neighbour's cell, so all ranks need the same storage and precision. Returns
+// which of two values any rank asked for, or -1 if none did.
+static int agree_on(const txf_communicator *world, const char *option, int asked, txf_error *error) {
+    double votes[] = {asked == 0, asked == 1};
+    if (world->reduce(world, TXF_MAXIMUM, votes, 2, error) && votes[0] > 0 && votes[1] > 0)
         txf_error_set(error, TXF_BAD_INPUT,
                       "%s: all ranks must store the same; give it to one of them, or to none", option);
-    return wishes[0] > 0 ? 0 : wishes[1] > 0 ? 1 : -1;
+    return votes[0] > 0 ? 0 : votes[1] > 0 ? 1 : -1;
 }
 
-// Moments pay only where threads can share the work of expanding them.
-static txf_storage faster_storage(const txf_placement *placement) {
-    for (int rank = 0; rank < placement->context->world->size; rank++)
-        if (!placement->context->ranks[rank].runs_tiles) return TXF_POPULATIONS;
+// Moment storage is faster only where a work group can expand them to populations in shared memory.
+static txf_storage faster_storage(const txf_context *context) {
+    for (int rank = 0; rank < context->world->size; rank++)
+        if (!context->ranks[rank].runs_tiles) return TXF_POPULATIONS;
     return TXF_MOMENTS;
 }
 
-bool txf_placement_begin(txf_placement *placement, txf_context *context, bool needs_populations,
-                         txf_error *error) {
+bool txf_placement_begin(txf_placement *p, txf_context *context, bool needs_populations, txf_error *error) {
     const txf_compute_options *options = &context->options;
-    placement->context = context;
+    p->context = context;
     if (!txf_context_start(context, error)) return false;
-    int storage = agree_on(placement, "--storage", options->storage, error);
-    int precision = agree_on(placement, "--precision", options->precision, error);
-    placement->storage = storage >= 0        ? (txf_storage)storage
-                         : needs_populations ? TXF_POPULATIONS
-                                             : faster_storage(placement);
-    if (precision >= 0) placement->precision = (txf_format)precision;
+    int storage = agree_on(context->world, "--storage", options->storage, error);
+    int precision = agree_on(context->world, "--precision", options->precision, error);
+    p->storage = storage >= 0        ? (txf_storage)storage
+                 : needs_populations ? TXF_POPULATIONS
+                                     : faster_storage(context);
+    if (precision >= 0) p->precision = (txf_format)precision;
     if (context->is_dry_run) return true;
-    if (placement->precision == TXF_FLOAT16 && !txf_device_stores_halves(placement->context->device))
+    if (p->precision == TXF_FLOAT16 && !txf_device_stores_halves(context->device))
         return txf_fail(error, TXF_BAD_INPUT,
                         "the %s back end has no fp16; use --precision fp32, or another --backend",
-                        placement->context->ranks[context->world->rank].backend);
-    return !error->status && (placement->precision == TXF_FLOAT32 ||
-                              txf_self_test(placement->context->device, TXF_FLOAT16, error));
+                        context->ranks[context->world->rank].backend);
+    return !error->status &&
+           (p->precision == TXF_FLOAT32 || txf_self_test(context->device, TXF_FLOAT16, error));
 }
 
-txf_subdomain txf_placement_subdomain(const txf_placement *placement, const txf_setup *setup,
+txf_subdomain txf_placement_subdomain(const txf_placement *p, const txf_setup *setup,
                                       const txf_communicator *ranks) {
-    txf_subdomain subdomain =
-        txf_subdomain_make(setup, ranks, placement->context->device, placement->storage);
-    subdomain.precision = placement->precision;
+    txf_subdomain subdomain = txf_subdomain_make(setup, ranks, p->context->device, p->storage);
+    subdomain.precision = p->precision;
     return subdomain;
 }
 
-// ---- Sharing the domain out
+// ---- Domain decomposition
 
-static int sharers_of(const txf_placement *placement, int rank) {
+// How many ranks use this rank's device.
+static int sharers_of(const txf_context *context, int rank) {
     int count = 0;
-    for (int i = 0; i < placement->context->world->size; i++)
-        count += txf_ranks_share_device(&placement->context->ranks[i], &placement->context->ranks[rank]);
+    for (int i = 0; i < context->world->size; i++)
+        count += txf_ranks_share_device(&context->ranks[i], &context->ranks[rank]);
     return count;
 }
 
-static bool are_equal(const txf_placement *placement) {
-    for (int rank = 1; rank < placement->context->world->size; rank++) {
-        const txf_rank_info *member = &placement->context->ranks[rank];
-        if (!txf_ranks_are_alike(member, placement->context->ranks)) return false;
-        if (member->adapter.is_gpu && sharers_of(placement, rank) != sharers_of(placement, 0)) return false;
+static bool ranks_are_equal(const txf_context *context) {
+    for (int rank = 1; rank < context->world->size; rank++) {
+        const txf_rank_info *info = &context->ranks[rank];
+        if (!txf_ranks_are_alike(info, context->ranks)) return false;
+        if (info->adapter.is_gpu && sharers_of(context, rank) != sharers_of(context, 0)) return false;
     }
     return true;
 }
 
-// Each rank's cells a second, on a cube like its block, while all are at work. The caller frees them.
-static double *measure_speeds(const txf_placement *placement, const txf_domain *domain, txf_error *error) {
-    int side =
-        (int)fmin(fmax(cbrt((double)txf_box_cells(domain->box) / placement->context->world->size), 16), 128);
-    double room = txf_device_adapter(placement->context->device)->memory / 2 /
-                  sharers_of(placement, placement->context->world->rank);
+// Each rank's cell updates a second, on a cube like its block, with all at work. The caller frees them.
+static double *measure_speeds(const txf_placement *p, const txf_domain *domain, txf_error *error) {
+    const txf_context *context = p->context;
+    int side = (int)fmin(fmax(cbrt((double)txf_box_cells(domain->box) / context->world->size), 16), 128);
+    double room = txf_device_adapter(context->device)->memory / 2 / sharers_of(context, context->world->rank);
     txf_setup cube;
     txf_subdomain alone;
     do {
         cube = txf_benchmark_setup(side, side, side);
-        alone = txf_placement_subdomain(placement, &cube, &txf_single_rank);
+        alone = txf_placement_subdomain(p, &cube, &txf_single_rank);
     } while (!(txf_flow_bytes(&alone) < room) && --side >= 16);
     double speed = 1e6 * txf_benchmark_wave(&(txf_benchmark){.subdomain = &alone}, error).flow.median;
-    return txf_ranks_all_gather(placement->context->world, &speed, sizeof speed, error);
+    return txf_ranks_all_gather(context->world, &speed, sizeof speed, error);
 }
 
-static bool settle_in(txf_placement *placement, const txf_setup *setup, const txf_communicator *ranks,
-                      txf_error *error) {
-    placement->subdomain = txf_placement_subdomain(placement, setup, ranks);
-    txf_block_info own = {placement->subdomain.block, txf_solver_bytes(&placement->subdomain)};
-    free(placement->blocks);
-    placement->blocks = txf_ranks_all_gather(ranks, &own, sizeof own, error);
-    return placement->blocks && txf_subdomain_validate(&placement->subdomain, error);
+static bool assign_subdomain(txf_placement *p, const txf_setup *setup, const txf_communicator *ranks,
+                             txf_error *error) {
+    p->subdomain = txf_placement_subdomain(p, setup, ranks);
+    txf_block_info own = {p->subdomain.block, txf_solver_bytes(&p->subdomain)};
+    free(p->blocks);
+    p->blocks = txf_ranks_all_gather(ranks, &own, sizeof own, error);
+    return p->blocks && txf_subdomain_validate(&p->subdomain, error);
 }
 
-bool txf_placement_decompose_as(txf_placement *placement, const txf_setup *setup,
-                                const txf_team_options *team, txf_error *error) {
-    txf_team_disband(placement->team, error);
-    placement->team = placement->context->world->form_team(placement->context->world, team, error);
-    placement->idle = !placement->team;
-    return placement->team ? settle_in(placement, setup, placement->team, error) : error->status == TXF_OK;
+bool txf_placement_decompose_as(txf_placement *p, const txf_setup *setup, const txf_team_options *team,
+                                txf_error *error) {
+    txf_team_disband(p->team, error);
+    p->team = p->context->world->form_team(p->context->world, team, error);
+    p->idle = !p->team;
+    return p->team ? assign_subdomain(p, setup, p->team, error) : error->status == TXF_OK;
 }
 
-bool txf_placement_decompose(txf_placement *placement, const txf_setup *setup, txf_error *error) {
+bool txf_placement_decompose(txf_placement *p, const txf_setup *setup, txf_error *error) {
+    const txf_context *context = p->context;
     txf_domain domain = txf_setup_domain(setup);
     txf_team_options team = {0};
-    if (!txf_partition_agree(placement->context->world, placement->context->options.blocks, &domain,
-                             team.partition.blocks, error))
+    if (!txf_partition_agree(context->world, context->options.blocks, &domain, team.partition.blocks, error))
         return false;
-    if (placement->context->world->size == 1) return settle_in(placement, setup, &txf_single_rank, error);
+    if (context->world->size == 1) return assign_subdomain(p, setup, &txf_single_rank, error);
 
-    double *speeds = are_equal(placement) ? NULL : measure_speeds(placement, &domain, error);
+    double *speeds = ranks_are_equal(context) ? NULL : measure_speeds(p, &domain, error);
     team.partition.speeds = speeds;
     if (team.partition.blocks[0] < 0)
-        team.partition = txf_partition_choose(&domain, placement->context->world->size, speeds);
-    bool ok = txf_placement_decompose_as(placement, setup, &team, error);
+        team.partition = txf_partition_choose(&domain, context->world->size, speeds);
+    bool ok = txf_placement_decompose_as(p, setup, &team, error);
     free(speeds);
     return ok;
 }
@@ -124,23 +120,23 @@ bool txf_placement_decompose(txf_placement *placement, const txf_setup *setup, t
 // ---- Memory
 
 // The device memory that this rank would need with cells `coarsening` times as large.
-static double bytes_if_coarser(const txf_placement *placement, double coarsening, int cells[3]) {
-    txf_setup setup = *placement->subdomain.setup;
+static double bytes_if_coarser(const txf_placement *p, double coarsening, int cells[3]) {
+    txf_setup setup = *p->subdomain.setup;
     for (int axis = 0; axis < 3; axis++)
         cells[axis] = setup.cells[axis] = (int)fmax(round(setup.cells[axis] / coarsening), 1);
-    txf_subdomain coarser = txf_placement_subdomain(placement, &setup, placement->subdomain.ranks);
+    txf_subdomain coarser = txf_placement_subdomain(p, &setup, p->subdomain.ranks);
     return txf_solver_bytes(&coarser);
 }
 
-static bool explain_misfit(const txf_placement *placement, double needed, double room, double cell,
-                           txf_error *error) {
-    const txf_subdomain *subdomain = &placement->subdomain;
+static bool explain_shortage(const txf_placement *p, double needed, double room, double cell,
+                             txf_error *error) {
+    const txf_subdomain *subdomain = &p->subdomain;
     const txf_adapter *adapter = txf_device_adapter(subdomain->device);
-    double share = isinf(needed) ? 1.0 / sharers_of(placement, subdomain->ranks->rank)
-                                 : placement->blocks[subdomain->ranks->rank].bytes / needed;
+    double share = isinf(needed) ? 1.0 / sharers_of(p->context, subdomain->ranks->rank)
+                                 : p->blocks[subdomain->ranks->rank].bytes / needed;
     int cells[3];
     double coarsening = 1;
-    while (bytes_if_coarser(placement, coarsening, cells) > 0.95 * share * room && coarsening < 1e7)
+    while (bytes_if_coarser(p, coarsening, cells) > 0.95 * share * room && coarsening < 1e7)
         coarsening *= 1.01;
     char shortage[256], remedy[64] = "";
     if (isinf(needed))
@@ -155,26 +151,25 @@ static bool explain_misfit(const txf_placement *placement, double needed, double
                     asked[0], asked[1], asked[2], shortage, cells[0], cells[1], cells[2], remedy);
 }
 
-bool txf_placement_check_fit(const txf_placement *placement, double cell, txf_error *error) {
-    const txf_communicator *ranks = placement->subdomain.ranks;
-    double needed = 0, room = txf_device_usable_bytes(placement->context->device);
+bool txf_placement_check_fit(const txf_placement *p, double cell, txf_error *error) {
+    const txf_communicator *ranks = p->subdomain.ranks;
+    double needed = 0, room = txf_device_usable_bytes(p->context->device);
     for (int rank = 0; rank < ranks->size; rank++)
-        if (txf_ranks_share_device(&placement->context->ranks[rank], &placement->context->ranks[ranks->rank]))
-            needed += placement->blocks[rank].bytes;
-    if (needed > room) explain_misfit(placement, needed, room, cell, error);
+        if (txf_ranks_share_device(&p->context->ranks[rank], &p->context->ranks[ranks->rank]))
+            needed += p->blocks[rank].bytes;
+    if (needed > room) explain_shortage(p, needed, room, cell, error);
     return ranks->agree(ranks, error);
 }
 
-bool txf_placement_read_sensors(txf_placement *placement, txf_error *error) {
-    txf_rank_info *now = txf_rank_info_gather(placement->subdomain.ranks, placement->context->device, error);
-    if (now) memcpy(placement->context->ranks, now, (size_t)placement->subdomain.ranks->size * sizeof *now);
+bool txf_placement_read_sensors(txf_placement *p, txf_error *error) {
+    txf_rank_info *now = txf_rank_info_gather(p->subdomain.ranks, p->context->device, error);
+    if (now) memcpy(p->context->ranks, now, (size_t)p->subdomain.ranks->size * sizeof *now);
     free(now);
     return error->status == TXF_OK;
 }
 
-bool txf_placement_end(txf_placement *placement, txf_error *error) {
-    bool ok = txf_team_disband(placement->team, error);
-    free(placement->blocks);
-
+bool txf_placement_end(txf_placement *p, txf_error *error) {
+    bool ok = txf_team_disband(p->team, error);
+    free(p->blocks);
     return ok;
 }

@@ -1,4 +1,4 @@
-// Domain decomposition for the flow: how it is stored, and the block that each rank computes.
+// Placement of the flow on the ranks: its storage and precision, and the domain decomposition.
 #pragma once
 
 #include "core/io/summary.h"
@@ -15,7 +15,7 @@ typedef struct txf_placement {
     const txf_communicator *team; // NULL without MPI, and on an idle rank
     bool idle;                    // the domain has no block for this rank
     txf_subdomain subdomain;
-    txf_block_info *blocks; // of the team
+    txf_block_info *blocks; // one for each rank of the team
 } txf_placement;
 
 // Starts the context, and chooses the storage and the precision.
@@ -25,14 +25,14 @@ bool txf_placement_begin(txf_placement *placement, txf_context *context, bool ne
 txf_subdomain txf_placement_subdomain(const txf_placement *placement, const txf_setup *setup,
                                       const txf_communicator *ranks);
 
-// As the options say, or else as is fastest. Ranks that differ are timed first.
+// Decomposes the domain as the options say, or else as is fastest. Unequal ranks are timed for load balance.
 bool txf_placement_decompose(txf_placement *placement, const txf_setup *setup, txf_error *error);
 
 // The same with a given team, in place of any that it has. The world must have MPI.
 bool txf_placement_decompose_as(txf_placement *placement, const txf_setup *setup,
                                 const txf_team_options *team, txf_error *error);
 
-// Fails with TXF_NO_DEVICE, and the largest lattice of the same shape that would fit. `cell` is in m, or 0.
+// Checks device memory. The TXF_NO_DEVICE error names the largest similar lattice that fits. `cell`: m, or 0.
 bool txf_placement_check_fit(const txf_placement *placement, double cell, txf_error *error);
 
 // Reads the team's temperatures and free memory anew.

@@ -10,30 +10,22 @@
 #include "core/plot/field_pictures.h"
 #include "core/simulation/show.h"
 
-// On cpu a kernel runs in this process. A compiler that foresees the division puts a trap in its place.
+// On cpu, a kernel that divides an int by zero raises SIGFPE here, or SIGILL if the compiler foresaw it.
 static void explain_trap(int number) {
     static const char MESSAGE[] =
         "texelflow: the processor stopped a kernel, as it does when an int is divided by zero\n";
     _exit(write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1) > 0 ? TXF_DIVERGED : TXF_FAILED);
 }
 
-txf_lattice *txf_program_lattice(const txf_program *program, txf_context *context,
-                                 const txf_run_options *options, txf_error *error) {
-    const int *n = program->cells;
-    int64_t shape[] = {n[0],
-                       n[1],
-                       n[2],
-                       program->steps,
-                       program->every,
-                       program->field_count,
-                       program->kernel_count,
-                       options->steps,
-                       options->trace};
+txf_lattice *txf_program_lattice(const txf_program *p, txf_context *context, const txf_run_options *options,
+                                 txf_error *error) {
+    const int *n = p->cells;
+    int fields = p->field_count, kernels = p->kernel_count;
+    int64_t shape[] = {n[0], n[1], n[2], p->steps, p->every, fields, kernels, options->steps, options->trace};
     signal(SIGFPE, explain_trap);
     signal(SIGILL, explain_trap);
-    return txf_ranks_check_same(context->world, txf_hash_bytes(shape, sizeof shape), "programs", error)
-               ? txf_context_lattice(context, n, error)
-               : NULL;
+    bool same = txf_ranks_check_same(context->world, txf_hash_bytes(shape, sizeof shape), "programs", error);
+    return same ? txf_context_lattice(context, n, error) : NULL;
 }
 
 typedef struct program_run {

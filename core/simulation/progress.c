@@ -12,14 +12,8 @@
 txf_progress txf_progress_begin(int64_t first, int64_t last, double cells, double dt) {
     double now = txf_host_seconds();
     // mpirun gives its ranks a terminal, even when its own output goes to a log.
-    return (txf_progress){.first = first,
-                          .last = last,
-                          .celsius = NAN,
-                          .cells = cells,
-                          .dt = dt,
-                          .on_terminal = isatty(STDOUT_FILENO) && !getenv("OMPI_COMM_WORLD_SIZE"),
-                          .began = now,
-                          .shown = now};
+    bool on_terminal = isatty(STDOUT_FILENO) && !getenv("OMPI_COMM_WORLD_SIZE");
+    return (txf_progress){first, last, 0, cells, dt, .celsius = NAN, on_terminal, .began = now, .shown = now};
 }
 
 // A line that wrapped could not be redrawn, so the bar takes what the text leaves of the terminal's width.
@@ -42,8 +36,7 @@ static void show(const txf_progress *progress, int64_t step, double elapsed) {
            taken = (double)(step - progress->first);
     double mlups = progress->cells * taken / elapsed / 1e6;
     long left = taken > 0 ? lround(elapsed * (double)(progress->last - step) / taken) : 0;
-    char text[160];
-    char time[32] = "";
+    char text[160], time[32] = "";
     if (progress->dt > 0)
         snprintf(time, sizeof time, "  %.4g s", (double)(step - progress->zero) * progress->dt);
     int length = snprintf(text, sizeof text, "%3.0f%%  step %lld%s  %.*f MLUPS  %ld:%02ld:%02ld left",

@@ -1,4 +1,4 @@
-// How far a run has come: a bar that is redrawn on a terminal, or a line now and then in a log.
+// Progress of a run: a bar that is redrawn on a terminal, or an occasional line in a log.
 #pragma once
 
 #include <stdbool.h>
@@ -7,7 +7,7 @@
 typedef struct txf_progress {
     int64_t first, last;
     int64_t zero;     // the step at t = 0
-    double cells, dt; // the second is 0 where steps have no length
+    double cells, dt; // dt is 0 where steps have no physical duration
     double celsius;   // of the hottest GPU, or NaN; the caller keeps it up to date
     bool on_terminal;
     double began, shown; // on the host's clock

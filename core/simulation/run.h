@@ -10,19 +10,19 @@ typedef struct txf_run_options {
     const char *out, *command; // the run's folder, and the command line for its summary
     bool overwrite, resume, trace;
     int64_t steps;           // at which to stop, or negative
-    double began, wall_time; // of the program, on the host's clock; and its limit in seconds, or negative
+    double began, wall_time; // the program's start on the host's clock; its limit in s, or negative
 } txf_run_options;
 
-// What the run tells a live page, and what the page asks of it.
+// Run control: the state that a live page reads, and the commands that it gives.
 typedef struct txf_run_control {
-    int64_t last;    // the step to stop at
-    int64_t hold_at; // and to pause at
-    int64_t saved;   // of the last checkpoint, or -1
+    int64_t last;     // the step to stop at
+    int64_t pause_at; // the step to pause at
+    int64_t saved;    // the step of the last checkpoint, or -1
     double celsius;
     bool save;
 } txf_run_control;
 
-// What is being run. Each function gets `self`, and the last two may be NULL.
+// The case or program that the loop drives. Each function gets `self`, and the last two may be NULL.
 typedef struct txf_run_hooks {
     void *self;
     bool (*step)(void *self, txf_error *error);
@@ -32,15 +32,15 @@ typedef struct txf_run_hooks {
     bool (*interact)(void *self, txf_error *error); // after each step
 } txf_run_hooks;
 
-// Start with the members above the blank line, and zeros.
+// Set the members above the blank line, and zero the rest.
 typedef struct txf_run {
     const txf_run_options *options;
     txf_run_hooks hooks;
     const txf_communicator *ranks;
     txf_device *device;
-    double cells, dt;                         // the second is 0 where steps have no length
+    double cells, dt;                         // dt is 0 where steps have no physical duration
     int64_t zero;                             // the step at t = 0
-    int64_t series_stride, checkpoint_stride; // 0 for no series, and to go by the wall clock
+    int64_t series_stride, checkpoint_stride; // 0 for no series, and for checkpoints by wall-clock time
     txf_run_control control;
 
     int64_t step;
@@ -62,7 +62,7 @@ bool txf_run_write_series(txf_run *run, txf_error *error);
 
 bool txf_run_loop(txf_run *run, txf_error *error);
 
-// For the summary. `planned` are the steps of the case or the program.
+// The summary's status. `planned` is the number of steps in the case or the program.
 const char *txf_run_status(const txf_run *run, int64_t planned, const txf_error *error);
 
 // With --trace, rank 0 draws a field's textures. Accepts NULL.

@@ -2,50 +2,48 @@
 
 #include "core/base/escape.h"
 
-static void show_device(const txf_rank_info *member) {
-    printf("%s, %s%s%s\n", member->adapter.name, member->adapter.driver,
-           txf_sensors_describe(member->sensors).text,
-           member->adapter.is_gpu ? "" : ": in software, not on a GPU");
-    if (member->adapter.obstacle[0]) printf("          %s\n", member->adapter.obstacle);
+static void show_device(const txf_rank_info *info) {
+    printf("%s, %s%s%s\n", info->adapter.name, info->adapter.driver, txf_sensors_describe(info->sensors).text,
+           info->adapter.is_gpu ? "" : ": in software, not on a GPU");
+    if (info->adapter.obstacle[0]) printf("          %s\n", info->adapter.obstacle);
 }
 
-void txf_placement_show(const txf_placement *placement) {
-    const txf_communicator *ranks = placement->subdomain.ranks;
-    const txf_rank_info *members = placement->context->ranks;
-    const char *storage = txf_storage_names[placement->storage],
-               *precision = txf_precision_names[placement->precision];
+void txf_placement_show(const txf_placement *p) {
+    const txf_communicator *ranks = p->subdomain.ranks;
+    const txf_rank_info *infos = p->context->ranks;
+    const char *storage = txf_storage_names[p->storage], *precision = txf_precision_names[p->precision];
     if (ranks->size == 1) {
-        printf("Back end  %s, storing %s in %s\nDevice    ", members->backend, storage, precision);
-        show_device(members);
+        printf("Back end  %s, storing %s in %s\nDevice    ", infos->backend, storage, precision);
+        show_device(infos);
         return;
     }
     printf("Ranks     %d, as %d x %d x %d blocks, storing %s in %s\n", ranks->size, ranks->blocks[0],
            ranks->blocks[1], ranks->blocks[2], storage, precision);
-    // A line for each run of ranks on one device.
+    // One line for each range of consecutive ranks on the same device.
     for (int first = 0, end; first < ranks->size; first = end) {
         double cells = 0;
-        for (end = first; end < ranks->size && txf_ranks_share_device(&members[end], &members[first]) &&
-                          txf_ranks_are_alike(&members[end], &members[first]);
+        for (end = first; end < ranks->size && txf_ranks_share_device(&infos[end], &infos[first]) &&
+                          txf_ranks_are_alike(&infos[end], &infos[first]);
              end++)
-            cells += (double)txf_box_cells(placement->blocks[end].block);
+            cells += (double)txf_box_cells(p->blocks[end].block);
         char label[32];
         snprintf(label, sizeof label, end - first > 1 ? "%d-%d" : "%d", first, end - 1);
         printf("  %-7s %.3g%% of the cells, on %s with %s: ", label,
-               100 * cells / (double)txf_box_cells(placement->subdomain.domain.box), members[first].host,
-               members[first].backend);
-        show_device(&members[first]);
+               100 * cells / (double)txf_box_cells(p->subdomain.domain.box), infos[first].host,
+               infos[first].backend);
+        show_device(&infos[first]);
     }
 }
 
-// For four significant digits, or all the whole ones.
+// Decimal places for four significant digits, or 0 for a larger number.
 static int decimals_of(double value) { return value > 0 ? txf_max(3 - (int)floor(log10(value)), 0) : 0; }
 
 void txf_simulation_show(txf_simulation *simulation) {
     const txf_model *model = simulation->model;
     const txf_case *c = model->c;
     const int *n = c->frame.cells;
-    double cell = c->frame.cell, bytes = txf_blocks_bytes(simulation->placement.blocks,
-                                                          simulation->placement.subdomain.ranks->size);
+    int ranks = simulation->placement.subdomain.ranks->size;
+    double cell = c->frame.cell, bytes = txf_blocks_bytes(simulation->placement.blocks, ranks);
     printf("Lattice   %d x %d x %d cells of %g m, covering %g x %g x %g m\n", n[0], n[1], n[2], cell,
            n[0] * cell, n[1] * cell, n[2] * cell);
     printf("Time      %lld steps of %.4g s, to %g s; the relaxation time is %.7g\n", (long long)model->steps,
@@ -63,10 +61,10 @@ void txf_simulation_show(txf_simulation *simulation) {
     if (c->geometry.terrain.raster)
         printf("Terrain   z = 0 is at an elevation of %.6g m, and the ground rises by %.4g m\n",
                c->geometry.terrain.floor, c->geometry.terrain.relief);
-    if (!txf_geometry_is_empty(&c->geometry) && simulation->summary.solid_volume >= 0)
+    double volume = simulation->summary.solid_volume;
+    if (!txf_geometry_is_empty(&c->geometry) && volume >= 0)
         printf("Geometry  buildings: %d; tallest solid: %.4g m; solid volume: %.*g m3\n",
-               c->geometry.buildings, c->geometry.tallest, simulation->summary.solid_volume < 1e4 ? 4 : 12,
-               simulation->summary.solid_volume);
+               c->geometry.buildings, c->geometry.tallest, volume < 1e4 ? 4 : 12, volume);
     const txf_fidelity *fidelity = &c->solids.fidelity;
     if (fidelity->known && c->geometry.shape_count)
         printf("          true volume: %.*f m3; area facing the wind: %.*f m2 in cells, and truly %.*f m2\n",
@@ -76,8 +74,7 @@ void txf_simulation_show(txf_simulation *simulation) {
     txf_placement_show(&simulation->placement);
     if (isfinite(bytes))
         printf("Memory    %.4g %s on the device%s\n", bytes / (bytes < 1e9 ? 1e6 : 1e9),
-               bytes < 1e9 ? "MB" : "GB",
-               simulation->placement.subdomain.ranks->size > 1 ? "s together" : "");
+               bytes < 1e9 ? "MB" : "GB", ranks > 1 ? "s together" : "");
     if (txf_model_series_bytes(model) >= 1e6)
         printf("          %.4g MB on the host for the probes' series\n", txf_model_series_bytes(model) / 1e6);
     txf_simulation_show_warnings(simulation);
@@ -85,9 +82,8 @@ void txf_simulation_show(txf_simulation *simulation) {
 
 void txf_simulation_show_warnings(txf_simulation *simulation) {
     const txf_case *c = simulation->model->c;
-    for (; simulation->placement.context->world->rank == 0 && simulation->warnings_shown < c->warnings.count;
-         simulation->warnings_shown++)
-        fprintf(stderr, "Warning: %s\n", c->warnings.lines[simulation->warnings_shown]);
+    while (simulation->placement.context->world->rank == 0 && simulation->warnings_shown < c->warnings.count)
+        fprintf(stderr, "Warning: %s\n", c->warnings.lines[simulation->warnings_shown++]);
 }
 
 void txf_lattice_show(const txf_lattice *lattice) {

@@ -1,4 +1,4 @@
-// What is about to run, and on what, as the commands print it.
+// Prints the plan of a run: its lattice, devices and warnings.
 #pragma once
 
 #include "core/program/lattice.h"
@@ -7,7 +7,7 @@
 void txf_placement_show(const txf_placement *placement);
 void txf_simulation_show(txf_simulation *simulation);
 
-// Prints those that have not been printed yet.
+// Prints the warnings that have not been printed yet.
 void txf_simulation_show_warnings(txf_simulation *simulation);
 
 // For a user's lattice: printed, and as the first keys of a summary.

@@ -35,6 +35,6 @@ bool txf_show_source(const txf_context *context, txf_make_kernels *make, const v
         else
             *error = cause;
     }
-    if (!shown) txf_device_choose(context->backends, name, NULL, 0, error); // which says what there is
+    if (!shown) txf_device_choose(context->backends, name, NULL, 0, error); // its error lists the back ends
     return error->status == TXF_OK;
 }

@@ -18,7 +18,7 @@ static txf_model *load_model(const txf_checkpoint *checkpoint, const txf_simulat
     return NULL;
 }
 
-// Of all that decides which messages the ranks exchange. Each rank reads the case for itself.
+// Hashes all that decides which messages the ranks exchange, since each rank reads the case for itself.
 static uint64_t hash_of_input(const txf_model *model, const txf_simulation_options *options) {
     const txf_setup *setup = &model->setup;
     const txf_case *c = model->c;
@@ -48,28 +48,26 @@ static bool check_series_fits(const txf_model *model, txf_error *error) {
                                       1.2 * (double)model->setup.probe_stride * model->dt * needed / room);
 }
 
-static bool build_model(txf_simulation *simulation, txf_error *error) {
-    txf_model *model = simulation->model;
-    const txf_checkpoint *checkpoint = simulation->checkpoint;
-    const txf_communicator *ranks = simulation->placement.subdomain.ranks;
+static bool build_model(txf_simulation *s, txf_error *error) {
+    txf_model *model = s->model;
+    const txf_checkpoint *checkpoint = s->checkpoint;
+    const txf_communicator *ranks = s->placement.subdomain.ranks;
     txf_solid_stats stats;
     if (!txf_model_voxelize(model, error) || !txf_model_measure_solids(model, ranks, &stats, error) ||
         (checkpoint && !txf_checkpoint_adopt_solids(checkpoint, model, ranks, &stats, error)) ||
         !txf_model_place_points(model, error))
         return false;
-    simulation->summary.solid_volume = stats.volume * pow(model->c->frame.cell, 3);
+    s->summary.solid_volume = stats.volume * pow(model->c->frame.cell, 3);
     txf_model_check_guidelines(model, &stats);
     return !checkpoint || txf_checkpoint_match(checkpoint, model, error);
 }
 
-bool txf_simulation_plan(txf_simulation *simulation, txf_context *context,
-                         const txf_simulation_options *options, txf_error *error) {
-    txf_placement *placement = &simulation->placement;
-    if (options->resume_from) simulation->checkpoint = txf_checkpoint_open(options->resume_from, error);
-    if (simulation->checkpoint)
-        placement->precision = (txf_format)txf_checkpoint_precision(simulation->checkpoint);
-    txf_model *model = simulation->model =
-        error->status ? NULL : load_model(simulation->checkpoint, options, error);
+bool txf_simulation_plan(txf_simulation *s, txf_context *context, const txf_simulation_options *options,
+                         txf_error *error) {
+    txf_placement *placement = &s->placement;
+    if (options->resume_from) s->checkpoint = txf_checkpoint_open(options->resume_from, error);
+    if (s->checkpoint) placement->precision = (txf_format)txf_checkpoint_precision(s->checkpoint);
+    txf_model *model = s->model = error->status ? NULL : load_model(s->checkpoint, options, error);
     if (!model || !txf_ranks_check_same(context->world, hash_of_input(model, options), "runs", error) ||
         !txf_placement_begin(placement, context, model->setup.bgk, error) ||
         !txf_placement_decompose(placement, &model->setup, error))
@@ -80,51 +78,49 @@ bool txf_simulation_plan(txf_simulation *simulation, txf_context *context,
         txf_case_warn(model->c,
                       "the lattice is too small to cut into %d blocks, so only %d of the ranks compute",
                       context->world->size, computing);
-    simulation->summary = (txf_summary){.model = model,
-                                        .subdomain = &placement->subdomain,
-                                        .members = context->ranks,
-                                        .shares = placement->blocks,
-                                        .command = options->command,
-                                        .solid_volume = -1};
+    s->summary = (txf_summary){.model = model,
+                               .subdomain = &placement->subdomain,
+                               .members = context->ranks,
+                               .shares = placement->blocks,
+                               .command = options->command,
+                               .solid_volume = -1};
     return txf_placement_check_fit(placement, model->c->frame.cell, error) &&
-           check_series_fits(model, error) && build_model(simulation, error);
+           check_series_fits(model, error) && build_model(s, error);
 }
 
-bool txf_simulation_plan_setup(txf_simulation *simulation, txf_context *context, const txf_setup *setup,
+bool txf_simulation_plan_setup(txf_simulation *s, txf_context *context, const txf_setup *setup,
                                txf_error *error) {
-    txf_placement *placement = &simulation->placement;
+    txf_placement *placement = &s->placement;
     return txf_placement_begin(placement, context, setup->bgk, error) &&
            txf_placement_decompose(placement, setup, error) &&
            (placement->idle || txf_placement_check_fit(placement, 0, error));
 }
 
-bool txf_simulation_steer(txf_simulation *simulation, txf_error *error) {
-    return !simulation->model || (txf_steering_apply(simulation->model, simulation->steps, error) &&
-                                  txf_solver_open_faces(simulation->solver, error));
+bool txf_simulation_steer(txf_simulation *s, txf_error *error) {
+    return !s->model ||
+           (txf_steering_apply(s->model, s->steps, error) && txf_solver_open_faces(s->solver, error));
 }
 
-bool txf_simulation_start(txf_simulation *simulation, txf_error *error) {
-    if (simulation->placement.idle) return true;
-    simulation->solver = txf_solver_create(&simulation->placement.subdomain, error);
-    if (!simulation->solver || (simulation->checkpoint &&
-                                !txf_checkpoint_restore(simulation->checkpoint, simulation->solver, error)))
-        return false;
-    txf_checkpoint_close(simulation->checkpoint); // a run is about to replace it
-    simulation->checkpoint = NULL;
-    simulation->steps = txf_solver_steps(simulation->solver);
-    return txf_simulation_steer(simulation, error);
+bool txf_simulation_start(txf_simulation *s, txf_error *error) {
+    if (s->placement.idle) return true;
+    s->solver = txf_solver_create(&s->placement.subdomain, error);
+    if (!s->solver) return false;
+    if (s->checkpoint && !txf_checkpoint_restore(s->checkpoint, s->solver, error)) return false;
+    txf_checkpoint_close(s->checkpoint); // a run is about to replace it
+    s->checkpoint = NULL;
+    s->steps = txf_solver_steps(s->solver);
+    return txf_simulation_steer(s, error);
 }
 
-bool txf_simulation_advance(txf_simulation *simulation, txf_error *error) {
-    simulation->steps++;
-    return !simulation->solver ||
-           (txf_solver_step(simulation->solver, error) && txf_simulation_steer(simulation, error));
+bool txf_simulation_advance(txf_simulation *s, txf_error *error) {
+    s->steps++;
+    return !s->solver || (txf_solver_step(s->solver, error) && txf_simulation_steer(s, error));
 }
 
-void txf_simulation_explain(const txf_simulation *simulation, txf_error *error) {
-    if (error->status != TXF_DIVERGED || !simulation->model || !simulation->solver) return;
-    const txf_case *c = simulation->model->c;
-    const double *cell = txf_solver_stability(simulation->solver)->place;
+void txf_simulation_explain(const txf_simulation *s, txf_error *error) {
+    if (error->status != TXF_DIVERGED || !s->model || !s->solver) return;
+    const txf_case *c = s->model->c;
+    const double *cell = txf_solver_stability(s->solver)->place;
     double place[3];
     txf_frame_to_world(&c->frame, cell, place);
     const char *remedy =
@@ -135,15 +131,15 @@ void txf_simulation_explain(const txf_simulation *simulation, txf_error *error) 
     size_t used = strlen(error->message);
     snprintf(error->message + used, sizeof error->message - used,
              " (%.6g s), around (%.4g, %.4g, %.4g) m, which is cell (%.0f, %.0f, %.0f). %s",
-             txf_model_time_at(simulation->model, simulation->steps), place[0], place[1], place[2],
-             floor(cell[0]), floor(cell[1]), floor(cell[2]), remedy);
+             txf_model_time_at(s->model, s->steps), place[0], place[1], place[2], floor(cell[0]),
+             floor(cell[1]), floor(cell[2]), remedy);
 }
 
-bool txf_simulation_end(txf_simulation *simulation, txf_error *error) {
-    txf_solver_destroy(simulation->solver);
-    bool ok = txf_placement_end(&simulation->placement, error);
-    free(simulation->summary.probes);
-    txf_model_destroy(simulation->model);
-    txf_checkpoint_close(simulation->checkpoint);
+bool txf_simulation_end(txf_simulation *s, txf_error *error) {
+    txf_solver_destroy(s->solver);
+    bool ok = txf_placement_end(&s->placement, error);
+    free(s->summary.probes);
+    txf_model_destroy(s->model);
+    txf_checkpoint_close(s->checkpoint);
     return ok;
 }

@@ -1,5 +1,5 @@
-// A case on its way through time. The commands, the library and the live page all make and step one of these.
-// All ranks make each call.
+// A simulation: a case with its placement and its solver. The commands, the library and the live page all
+// create and step one. All ranks make each call.
 #pragma once
 
 #include "core/io/checkpoint.h"
@@ -7,17 +7,17 @@
 
 typedef struct txf_simulation_options {
     const char *path;            // of the case
-    const char *text;            // NULL, or the case itself; the path is then where it would lie
+    const char *text;            // NULL, or the YAML of the case, read as if it were at `path`
     const char *const *settings; // KEY=YAML, and then NULL; or NULL for none
     const char *resume_from;     // the folder of a checkpoint, or NULL
-    bool is_live;                // a page may add sources
+    bool is_live;                // a live page may add sources
     int64_t steps;               // at which the caller will stop; all ranks must give the same
     const char *command;         // for the summary
 } txf_simulation_options;
 
 // Start from {0}, and do not move it.
 struct txf_simulation {
-    txf_model *model; // NULL if a setup stands in for a case
+    txf_model *model; // NULL after txf_simulation_plan_setup
     txf_checkpoint *checkpoint;
     txf_placement placement;
     txf_summary summary;
@@ -26,12 +26,12 @@ struct txf_simulation {
     int warnings_shown;
 };
 
-// Reads the case, decomposes its domain and makes its solid cells, but takes no device memory. If only the
-// fit or a point fails, summary.model is set, and the plan can still be shown. On an idle rank it is not.
+// Reads the case, decomposes its domain and voxelises its solids, but allocates no device memory. If only the
+// memory check or a point fails, summary.model is set, so the plan can be shown. On an idle rank it is not.
 bool txf_simulation_plan(txf_simulation *simulation, txf_context *context,
                          const txf_simulation_options *options, txf_error *error);
 
-// In place of that, for a problem in lattice units.
+// The same for a problem in lattice units, with no case.
 bool txf_simulation_plan_setup(txf_simulation *simulation, txf_context *context, const txf_setup *setup,
                                txf_error *error);
 
@@ -41,7 +41,7 @@ bool txf_simulation_start(txf_simulation *simulation, txf_error *error);
 // Takes one step, and then applies the steering events that are due.
 bool txf_simulation_advance(txf_simulation *simulation, txf_error *error);
 
-// Applies those events now.
+// Applies the steering events that are due, without a step.
 bool txf_simulation_steer(txf_simulation *simulation, txf_error *error);
 
 // If the error is the flow's divergence, adds its time and place and a remedy.

@@ -1,6 +1,5 @@
 #include "core/simulation/timing.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "core/base/host.h"
@@ -19,7 +18,7 @@ static double time_steps(const txf_job *job, int steps, txf_error *error) {
     return seconds;
 }
 
-// Returns the steps that make a timing.
+// Returns the number of steps for one timing.
 static int warm_up(const txf_job *job, txf_error *error) {
     double wanted = txf_device_adapter(job->device)->is_gpu && !job->warm ? GPU_WARM_UP : WARM_UP;
     job->together->reduce(job->together, TXF_MAXIMUM, &wanted, 1, error);
@@ -47,11 +46,10 @@ txf_timing txf_job_time(const txf_job *job, txf_error *error) {
         total += times[i] * steps;
     }
     qsort(times, TXF_TIMINGS, sizeof *times, by_value);
-    txf_timing timing = {.median = times[TXF_TIMINGS / 2], .least = times[0], .most = times[TXF_TIMINGS - 1]};
-    double parts[] = {meter->gather, meter->readback, meter->network, meter->upload},
+    txf_timing timing = {.median = times[TXF_TIMINGS / 2], .min = times[0], .max = times[TXF_TIMINGS - 1]};
+    double sum[] = {meter->gather, meter->readback, meter->network, meter->upload},
            scale = timing.median / total / job->together->size;
-    job->together->reduce(job->together, TXF_SUM, parts, 4, error);
-    timing.parts =
-        (txf_exchange_times){scale * parts[0], scale * parts[1], scale * parts[2], scale * parts[3]};
+    job->together->reduce(job->together, TXF_SUM, sum, 4, error);
+    timing.parts = (txf_exchange_times){scale * sum[0], scale * sum[1], scale * sum[2], scale * sum[3]};
     return timing;
 }

@@ -4,6 +4,5 @@
 #include "core/simulation/benchmark.h"
 #include "core/simulation/context.h"
 
-// All that a run of the subdomain's setup does, once its wind is up and its sources and means have begun. It
-// must not diverge.
-txf_benchmark_result txf_benchmark_case(const txf_benchmark *trial, txf_context *context, txf_error *error);
+// Times all that the subdomain's setup runs, with its wind, sources and means active. It must not diverge.
+txf_benchmark_result txf_benchmark_case(const txf_benchmark *bench, txf_context *context, txf_error *error);

@@ -11,133 +11,125 @@
 #include "tools/bench/resolution_series.h"
 #include "tools/library/backends.h"
 
-typedef struct contest {
-    txf_resolution_series ladder;
+typedef struct comparer {
+    txf_resolution_series series;
     txf_comparison comparison;
     txf_context context; // of the back end that is being measured
 
-    float *baselines[TXF_MAX_SIZES]; // the section of the baseline's first trial at each size
-    txf_error failure;               // the first; the contest goes on without that entry
-} contest;
+    float *baselines[TXF_MAX_SIZES]; // at each size, the section of the first benchmark on cpu
+    txf_error failure;               // the first; the comparison continues without that entry
+} comparer;
 
-// ---- Who takes part
+// ---- Choosing the devices
 
-// With a GPU in the lead, a back end that cannot reach that very GPU stays out.
-static void enrol(txf_compared_backend *contender, const txf_device_list *census, int backend,
-                  const txf_adapter *lead) {
+// Picks the adapter for a back end. If the primary device is a GPU, one that cannot use it is left out.
+static void pick_adapter(txf_compared_backend *compared, const txf_device_list *list, int backend,
+                         const txf_adapter *primary) {
     bool baseline = !txf_backends[backend + 1];
-    const char *obstacle = census->absent[backend].message;
-    for (const txf_adapter *adapter = census->adapters; adapter < census->adapters + census->count;
-         adapter++) {
+    const char *obstacle = list->absent[backend].message;
+    for (const txf_adapter *adapter = list->adapters; adapter < list->adapters + list->count; adapter++) {
         if (adapter->backend != txf_backends[backend]) continue;
-        if (baseline || (lead->is_gpu ? txf_same_processor(adapter, lead) : !adapter->is_gpu)) {
-            contender->adapter = *adapter;
+        if (baseline || (primary->is_gpu ? txf_same_processor(adapter, primary) : !adapter->is_gpu)) {
+            compared->adapter = *adapter;
             return;
         }
         if (adapter->obstacle[0]) obstacle = adapter->obstacle;
     }
     if (obstacle[0])
-        snprintf(contender->absence, sizeof contender->absence, "%s", obstacle);
+        snprintf(compared->absence, sizeof compared->absence, "%s", obstacle);
     else
-        snprintf(contender->absence, sizeof contender->absence, "it cannot use %s", lead->name);
+        snprintf(compared->absence, sizeof compared->absence, "it cannot use %s", primary->name);
 }
 
-// The lead is the device that a run with these options would take.
-static bool enrol_all(txf_comparison *comparison, const txf_options *options, txf_adapter *lead,
-                      txf_error *error) {
+// The primary device is the one that a run with these options would use.
+static bool pick_adapters(txf_comparison *all, const txf_options *options, txf_adapter *primary,
+                          txf_error *error) {
     txf_device *device = txf_device_choose(txf_backends, options->backend, options->device, 0, error);
     if (!device) return false;
-    *lead = *txf_device_adapter(device);
+    *primary = *txf_device_adapter(device);
     txf_device_close(device);
-    txf_device_list census;
-    txf_device_list_fill(&census, txf_backends);
+    txf_device_list list;
+    txf_device_list_fill(&list, txf_backends);
     for (int i = 0; txf_backends[i]; i++) {
-        txf_compared_backend *contender = &comparison->contenders[comparison->contender_count++];
-        contender->backend = txf_backend_name(txf_backends[i]);
-        if (strcmp(options->backend, "auto") == 0 || txf_backends[i] == lead->backend || !txf_backends[i + 1])
-            enrol(contender, &census, i, lead);
+        txf_compared_backend *compared = &all->backends[all->backend_count++];
+        compared->backend = txf_backend_name(txf_backends[i]);
+        if (strcmp(options->backend, "auto") == 0 || txf_backends[i] == primary->backend ||
+            !txf_backends[i + 1])
+            pick_adapter(compared, &list, i, primary);
         else
-            snprintf(contender->absence, sizeof contender->absence, "--backend asks for %s",
-                     options->backend);
+            snprintf(compared->absence, sizeof compared->absence, "--backend asks for %s", options->backend);
     }
     return true;
 }
 
-// ---- The trials
+// ---- The benchmarks
 
-// Over the velocities of the flow's samples, or over all of a program's values.
+// The relative L2 difference, over the flow's velocities or over all of a program's values.
 static double difference(const float *observed, const float *baseline, size_t count, bool of_flow) {
-    double apart = 0, whole = 0;
+    double squares = 0, norm = 0;
     for (size_t i = 0; i < count; i++) {
         size_t channel = i % SAMPLE_CHANNELS;
         if (of_flow && (channel < OBSERVED_VELOCITY || channel >= OBSERVED_VELOCITY + 3)) continue;
-        apart += pow((double)observed[i] - (double)baseline[i], 2);
-        whole += pow(baseline[i], 2);
+        squares += pow((double)observed[i] - (double)baseline[i], 2);
+        norm += pow(baseline[i], 2);
     }
-    return apart == 0 ? 0 : sqrt(apart / whole); // also for a fluid at rest
+    return squares == 0 ? 0 : sqrt(squares / norm); // also for a fluid at rest
 }
 
-static txf_benchmark_result time_program(txf_program *program, const txf_benchmark *trial, txf_entry *entry,
+static txf_benchmark_result time_program(txf_program *program, const txf_benchmark *b, txf_entry *entry,
                                          txf_error *error) {
-    txf_lattice *lattice =
-        txf_lattice_make(trial->subdomain->device, &txf_single_rank, program->cells, error);
+    txf_lattice *lattice = txf_lattice_make(b->subdomain->device, &txf_single_rank, program->cells, error);
     if (!lattice) return (txf_benchmark_result){0};
-    txf_benchmark_result outcome =
-        txf_benchmark_program(program, lattice, trial->warm, trial->section, error);
+    txf_benchmark_result result = txf_benchmark_program(program, lattice, b->warm, b->section, error);
     entry->memory = lattice->bytes / (double)txf_box_cells(lattice->box);
     txf_lattice_destroy(lattice);
-    return outcome;
+    return result;
 }
 
-static bool measure(contest *c, const txf_subdomain *subdomain, int size, bool warm, txf_entry *entry,
+static bool measure(comparer *c, const txf_subdomain *subdomain, int size, bool warm, txf_entry *entry,
                     txf_error *error) {
-    txf_program *program = c->ladder.program;
+    txf_program *program = c->series.program;
     if (program) memcpy(program->cells, subdomain->setup->cells, sizeof program->cells);
     size_t count = program ? txf_program_section_size(program)
                            : txf_box_cells(txf_benchmark_section(subdomain)) * SAMPLE_CHANNELS;
-    txf_benchmark trial = {.subdomain = subdomain,
+    txf_benchmark bench = {.subdomain = subdomain,
                            .warm = warm,
                            .with_copy = true,
                            .section = txf_allocate(count, sizeof(float), error)};
-    if (!trial.section) return false;
+    if (!bench.section) return false;
     double compiled = txf_device_compile_seconds(subdomain->device);
-    txf_benchmark_result outcome = program ? time_program(program, &trial, entry, error)
-                                   : c->comparison.subject == TXF_OF_CASE
-                                       ? txf_benchmark_case(&trial, &c->context, error)
-                                       : txf_benchmark_wave(&trial, error);
+    txf_benchmark_result result = program ? time_program(program, &bench, entry, error)
+                                  : c->comparison.subject == TXF_OF_CASE
+                                      ? txf_benchmark_case(&bench, &c->context, error)
+                                      : txf_benchmark_wave(&bench, error);
     bool on_baseline = txf_device_adapter(subdomain->device)->backend ==
-                       c->comparison.contenders[c->comparison.contender_count - 1].adapter.backend;
+                       c->comparison.backends[c->comparison.backend_count - 1].adapter.backend;
     if (!error->status) {
-        entry->flow = outcome.flow;
-        entry->copy = outcome.copy;
-        entry->share = outcome.share;
+        entry->flow = result.flow;
+        entry->copy = result.copy;
+        entry->share = result.share;
         if (program || !on_baseline)
             entry->compile = txf_device_compile_seconds(subdomain->device) - compiled;
-        if (on_baseline && !c->baselines[size]) c->baselines[size] = trial.section;
+        if (on_baseline && !c->baselines[size]) c->baselines[size] = bench.section;
         if (c->baselines[size])
-            entry->difference = difference(trial.section, c->baselines[size], count, !program);
+            entry->difference = difference(bench.section, c->baselines[size], count, !program);
     }
-    if (trial.section != c->baselines[size]) free(trial.section);
+    if (bench.section != c->baselines[size]) free(bench.section);
     if (!on_baseline && !error->status && subdomain->storage == TXF_POPULATIONS &&
         subdomain->precision == TXF_FLOAT32)
-        entry->trip = txf_benchmark_transfer(subdomain, error);
+        entry->transfer = txf_benchmark_transfer(subdomain, error);
     return error->status == TXF_OK;
 }
 
-// What a device cannot do is a note. What it does wrong is a failure too. Returns whether it ran.
-static bool try_entry(contest *c, const txf_subdomain *subdomain, int size, bool warm, txf_entry *entry) {
+// Returns whether the entry ran. A device limit only gives a note; a wrong result is also a failure.
+static bool try_entry(comparer *c, const txf_subdomain *subdomain, int size, bool warm, txf_entry *entry) {
     static const txf_rate UNKNOWN = {NAN, NAN, NAN, NAN, NAN};
     const int *n = subdomain->setup->cells;
-    bool of_flow = !c->ladder.program;
+    bool of_flow = !c->series.program;
     double bytes = of_flow ? txf_solver_bytes(subdomain) : (double)NAN;
-    *entry = (txf_entry){.tried = true,
-                         .flow = UNKNOWN,
-                         .copy = UNKNOWN,
-                         .share = NAN,
-                         .trip = {NAN, NAN, NAN},
-                         .compile = NAN,
-                         .memory = bytes / (double)txf_box_cells(subdomain->block),
-                         .difference = NAN};
+    *entry = (txf_entry){.tried = true, .flow = UNKNOWN, .copy = UNKNOWN, .transfer = {NAN, NAN, NAN}};
+    entry->share = entry->compile = entry->difference = NAN;
+    entry->memory = bytes / (double)txf_box_cells(subdomain->block);
     char name[96];
     snprintf(name, sizeof name, "%s, %s in %s, %d x %d x %d",
              txf_backend_name(txf_device_adapter(subdomain->device)->backend),
@@ -159,60 +151,58 @@ static bool try_entry(contest *c, const txf_subdomain *subdomain, int size, bool
     return error.status == TXF_OK;
 }
 
-// Returns how many trials ran.
-static int try_contender(contest *c, txf_compared_backend *contender) {
+// Returns how many benchmarks ran.
+static int try_backend(comparer *c, txf_compared_backend *compared) {
     txf_error error = {0};
-    txf_device *device = contender->absence[0] ? NULL : txf_device_open(&contender->adapter, &error);
-    if (error.status) snprintf(contender->absence, sizeof contender->absence, "%s", error.message);
+    txf_device *device = compared->absence[0] ? NULL : txf_device_open(&compared->adapter, &error);
+    if (error.status) snprintf(compared->absence, sizeof compared->absence, "%s", error.message);
     if (!device) {
-        printf("No %s: %s\n", contender->backend, contender->absence);
+        printf("No %s: %s\n", compared->backend, compared->absence);
         return 0;
     }
-    printf("%s on %s, %s\n", contender->backend, contender->adapter.name, contender->adapter.driver);
+    printf("%s on %s, %s\n", compared->backend, compared->adapter.name, compared->adapter.driver);
     c->context = (txf_context){.world = &txf_single_rank, .device = device};
-    int ran = 0, kinds = c->ladder.program ? 1 : 2;
-    for (int storage = 0; storage < kinds; storage++)
-        for (int precision = 0; precision < (txf_device_stores_halves(device) ? kinds : 1); precision++)
-            for (int size = 0; size < c->ladder.count; size++) {
-                txf_subdomain subdomain = txf_subdomain_make(&c->ladder.setups[size], &txf_single_rank,
+    int ran = 0, variants = c->series.program ? 1 : 2;
+    for (int storage = 0; storage < variants; storage++)
+        for (int precision = 0; precision < (txf_device_stores_halves(device) ? variants : 1); precision++)
+            for (int size = 0; size < c->series.count; size++) {
+                txf_subdomain subdomain = txf_subdomain_make(&c->series.setups[size], &txf_single_rank,
                                                              device, (txf_storage)storage);
                 subdomain.precision = (txf_format)precision;
                 c->context.options =
                     (txf_compute_options){.storage = storage, .precision = precision, .blocks = {-1}};
-                ran += try_entry(c, &subdomain, size, ran > 0, &contender->entries[storage][precision][size]);
+                ran += try_entry(c, &subdomain, size, ran > 0, &compared->entries[storage][precision][size]);
             }
     txf_context_stop(&c->context);
     return ran;
 }
 
-// ---- All of it
+// ---- The whole comparison
 
-static bool protect_inputs(const txf_resolution_series *ladder, const char *path, txf_error *error) {
-    return !ladder->models[0] ||
-           txf_inputs_protect(&ladder->models[0]->c->inputs, path, "folder with --out", error);
+static bool protect_inputs(const txf_model *model, const char *path, txf_error *error) {
+    return !model || txf_inputs_protect(&model->c->inputs, path, "folder with --out", error);
 }
 
-static bool hold(contest *c, const txf_options *options, txf_error *error) {
+static bool compare_all(comparer *c, const txf_options *options, txf_error *error) {
     const char *folder = options->out ? options->out : "compare";
     txf_path csv = txf_path_join(folder, "compare.csv"), page = txf_path_join(folder, "compare.html");
     txf_comparison *comparison = &c->comparison;
-    txf_adapter lead;
+    txf_adapter primary;
     if (!txf_may_write(csv.text, options, error) || !txf_may_write(page.text, options, error) ||
-        (comparison->subject == TXF_OF_CASE && !txf_resolution_series_of_case(&c->ladder, options, error)) ||
+        (comparison->subject == TXF_OF_CASE && !txf_resolution_series_of_case(&c->series, options, error)) ||
         (comparison->subject == TXF_OF_PROGRAM &&
-         !txf_resolution_series_of_program(&c->ladder, options, error)) ||
-        !protect_inputs(&c->ladder, csv.text, error) || !enrol_all(comparison, options, &lead, error) ||
-        !txf_folder_create(folder, error))
+         !txf_resolution_series_of_program(&c->series, options, error)) ||
+        !protect_inputs(c->series.models[0], csv.text, error) ||
+        !pick_adapters(comparison, options, &primary, error) || !txf_folder_create(folder, error))
         return false;
     if (!options->argument)
-        txf_resolution_series_of_cubes(&c->ladder, txf_options_size(options, lead.is_gpu));
-    comparison->size_count = c->ladder.count;
-    for (int size = 0; size < c->ladder.count; size++)
-        memcpy(comparison->cells[size], c->ladder.setups[size].cells, sizeof comparison->cells[size]);
+        txf_resolution_series_of_cubes(&c->series, txf_options_size(options, primary.is_gpu));
+    comparison->size_count = c->series.count;
+    for (int size = 0; size < c->series.count; size++)
+        memcpy(comparison->cells[size], c->series.setups[size].cells, sizeof comparison->cells[size]);
 
     int ran = 0;
-    for (int i = comparison->contender_count - 1; i >= 0; i--)
-        ran += try_contender(c, &comparison->contenders[i]);
+    for (int i = comparison->backend_count - 1; i >= 0; i--) ran += try_backend(c, &comparison->backends[i]);
     if (!ran) txf_error_set(&c->failure, TXF_NO_DEVICE, "nothing could be run; try a smaller lattice");
     if (!txf_comparison_write_csv(comparison, csv.text, error) ||
         !txf_comparison_write_page(comparison, page.text, error))
@@ -222,13 +212,13 @@ static bool hold(contest *c, const txf_options *options, txf_error *error) {
 }
 
 bool txf_compare(txf_subject subject, const txf_options *options, const char *command, txf_error *error) {
-    contest *c = txf_allocate(1, sizeof *c, error);
+    comparer *c = txf_allocate(1, sizeof *c, error);
     if (!c) return false;
     c->comparison.command = command;
     c->comparison.subject = subject;
-    bool ok = hold(c, options, error);
+    bool ok = compare_all(c, options, error);
     for (int size = 0; size < TXF_MAX_SIZES; size++) free(c->baselines[size]);
-    txf_resolution_series_clear(&c->ladder);
+    txf_resolution_series_clear(&c->series);
     free(c);
     return ok;
 }

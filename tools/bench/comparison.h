@@ -13,10 +13,10 @@ typedef struct txf_entry {
     bool tried;
     txf_rate flow, copy;
     double share;
-    txf_transfer_times trip;
+    txf_transfer_times transfer;
     double compile;    // s
     double memory;     // bytes a cell
-    double difference; // from the baseline's velocities, as a share of them
+    double difference; // relative L2 difference from the baseline's section
     char note[512];    // why there is no speed
 } txf_entry;
 
@@ -33,9 +33,9 @@ typedef enum txf_subject { TXF_OF_WAVE, TXF_OF_CASE, TXF_OF_PROGRAM } txf_subjec
 typedef struct txf_comparison {
     const char *command;
     txf_subject subject;
-    int size_count, contender_count;
+    int size_count, backend_count;
     int cells[TXF_MAX_SIZES][3];
-    txf_compared_backend contenders[TXF_MAX_BACKENDS]; // the last is the baseline
+    txf_compared_backend backends[TXF_MAX_BACKENDS]; // the last is the baseline
 } txf_comparison;
 
 static inline const char *txf_comparison_storage(const txf_comparison *comparison, int storage) {
@@ -43,12 +43,11 @@ static inline const char *txf_comparison_storage(const txf_comparison *compariso
 }
 
 typedef struct txf_row {
-    int contender, storage, precision, size;
+    int backend, storage, precision, size;
 } txf_row;
 
 // Visits the entries that were tried.
-typedef void txf_entry_visit(FILE *file, const txf_comparison *comparison, txf_row place,
-                             const txf_entry *entry);
+typedef void txf_entry_visit(FILE *file, const txf_comparison *c, txf_row at, const txf_entry *entry);
 void txf_comparison_visit(FILE *file, const txf_comparison *comparison, txf_entry_visit *visit);
 
 bool txf_comparison_write_csv(const txf_comparison *comparison, const char *path, txf_error *error);

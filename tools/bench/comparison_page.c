@@ -38,8 +38,8 @@ static const quantity QUANTITIES[] = {
 };
 
 static const quantity TRANSFERS[] = {
-    {"Readback", "µs", NULL, offsetof(txf_entry, trip.readback), 1e6, true},
-    {"Upload", "µs", NULL, offsetof(txf_entry, trip.upload), 1e6, true},
+    {"Readback", "µs", NULL, offsetof(txf_entry, transfer.readback), 1e6, true},
+    {"Upload", "µs", NULL, offsetof(txf_entry, transfer.upload), 1e6, true},
 };
 
 static double value_of(const quantity *q, const txf_entry *entry) {
@@ -62,19 +62,19 @@ static txf_chart chart_of(chart_values values, const txf_comparison *c, const qu
                           txf_storage storage, int precisions) {
     txf_chart chart = {.title = title, .x_title = "Lattice", .unit = q->unit, .label_count = c->size_count};
     for (int size = 0; size < c->size_count; size++) name_lattice(chart.labels[size], c->cells[size]);
-    for (int i = 0; i < c->contender_count; i++)
+    for (int i = 0; i < c->backend_count; i++)
         for (int precision = 0; precision < precisions; precision++) {
-            const txf_compared_backend *contender = &c->contenders[i];
+            const txf_compared_backend *compared = &c->backends[i];
             double *y = values[chart.curve_count];
             txf_curve curve = {.count = c->size_count,
                                .y = y,
-                               .colour = i + 1 < c->contender_count ? i : 3,
+                               .colour = i + 1 < c->backend_count ? i : 3,
                                .dashed = precision == TXF_FLOAT16};
-            snprintf(curve.name, sizeof curve.name, "%s %s", contender->backend,
+            snprintf(curve.name, sizeof curve.name, "%s %s", compared->backend,
                      precisions > 1 ? txf_precision_names[precision] : "");
             bool shows = false;
             for (int size = 0; size < c->size_count; size++) {
-                y[size] = value_of(q, &contender->entries[storage][precision][size]);
+                y[size] = value_of(q, &compared->entries[storage][precision][size]);
                 shows |= isfinite(y[size]);
             }
             if (shows) chart.curves[chart.curve_count++] = curve;
@@ -87,26 +87,25 @@ static void write_charts(FILE *file, const txf_comparison *c) {
     for (const quantity *q = QUANTITIES; q < QUANTITIES + TXF_COUNT(QUANTITIES); q++) {
         txf_page_add(file, "h2", q->title);
         txf_page_add(file, "p", q->meaning);
-        int kinds = c->subject == TXF_OF_PROGRAM ? 1 : 2;
+        int variants = c->subject == TXF_OF_PROGRAM ? 1 : 2;
         txf_chart charts[] = {
-            chart_of(values[0], c, q, kinds > 1 ? "Populations" : q->title, TXF_POPULATIONS, kinds),
+            chart_of(values[0], c, q, variants > 1 ? "Populations" : q->title, TXF_POPULATIONS, variants),
             chart_of(values[1], c, q, "Moments", TXF_MOMENTS, 2)};
-        txf_charts_write(file, charts, kinds, q->logarithmic);
+        txf_charts_write(file, charts, variants, q->logarithmic);
     }
     txf_page_add(file, "h2", "Readback and upload");
     txf_page_add(file, "p",
                  "The time to move five floats for each cell of the lattice's floor between the device and "
-                 "the host, as "
-                 "a rank of a cluster does at every step. The cpu back end moves nothing.");
+                 "the host, as a rank of a cluster does at every step. The cpu back end moves nothing.");
     txf_chart charts[2];
     for (int i = 0; i < 2; i++)
         charts[i] = chart_of(values[i], c, &TRANSFERS[i], TRANSFERS[i].title, TXF_POPULATIONS, 1);
     txf_charts_write(file, charts, 2, TRANSFERS->logarithmic);
 }
 
-static void write_contenders(FILE *file, const txf_comparison *c) {
+static void write_backends(FILE *file, const txf_comparison *c) {
     fputs("<table>\n<tr><th>Back end</th><th>Device</th><th>Driver</th></tr>\n", file);
-    for (const txf_compared_backend *one = c->contenders; one < c->contenders + c->contender_count; one++) {
+    for (const txf_compared_backend *one = c->backends; one < c->backends + c->backend_count; one++) {
         fputs("<tr>", file);
         txf_page_add(file, "td", one->backend);
         txf_page_add(file, "td", one->absence[0] ? "not run" : one->adapter.name);
@@ -119,7 +118,7 @@ static void write_contenders(FILE *file, const txf_comparison *c) {
 static void write_row(FILE *file, const txf_comparison *c, txf_row at, const txf_entry *entry) {
     char lattice[32];
     name_lattice(lattice, c->cells[at.size]);
-    fprintf(file, "<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td>", c->contenders[at.contender].backend,
+    fprintf(file, "<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td>", c->backends[at.backend].backend,
             txf_comparison_storage(c, at.storage), txf_precision_names[at.precision], lattice);
     for (int i = 0; i < TXF_COUNT(QUANTITIES); i++) {
         double value = value_of(&QUANTITIES[i], entry);
@@ -150,7 +149,7 @@ bool txf_comparison_write_page(const txf_comparison *c, const char *path, txf_er
         [TXF_OF_CASE] = "the case with its faces, plume and means, at its own cell size and at coarser ones",
         [TXF_OF_PROGRAM] = "the program's kernels"};
     fprintf(file, "<p>Measured by texelflow %s, on %s.</p>\n", txf_version(), subjects[c->subject]);
-    write_contenders(file, c);
+    write_backends(file, c);
     write_charts(file, c);
     write_table(file, c);
     return txf_page_close(file, path, error);

@@ -5,7 +5,7 @@
 
 #include "core/parallel/partition.h"
 
-// Round figures for what MPI gets from each, with a link to every device.
+// Typical MPI latency and bandwidth of each network, with one link for each device.
 typedef struct network {
     const char *name;
     double latency, bandwidth; // s, and bytes a second each way
@@ -13,11 +13,11 @@ typedef struct network {
 
 static const network NETWORKS[] = {{"Gigabit Ethernet", 50e-6, 117e6}, {"InfiniBand, 100 Gb/s", 2e-6, 12e9}};
 
-// The cubes of the lattice along each axis: Times Square as Fan et al. had it, and a large cube.
+// Subdomains along each axis: the Times Square run of Fan et al., and a large cube.
 static const int LATTICES[][3] = {{6, 5, 1}, {10, 10, 10}};
 
-// The shell and the gather come first. The interior then runs beside the readback and the hops, and the
-// upload waits for both.
+// The outer shell is computed and packed first. The interior then overlaps the readback and the network
+// transfers of the halo exchange, and the upload waits for both.
 static double step_seconds(const txf_costs *costs, const network *net, const txf_partition *grid,
                            const txf_domain *domain, int rank) {
     txf_box block = txf_partition_block(grid, domain, rank);
@@ -27,9 +27,9 @@ static double step_seconds(const txf_costs *costs, const network *net, const txf
         hops += grid->blocks[axis] > 1;
     }
     double shell = fmin(contact, cells),
-           away = contact * (costs->readback + costs->bytes / net->bandwidth) + hops * net->latency;
-    return shell * costs->compute + contact * costs->gather + fmax((cells - shell) * costs->compute, away) +
-           contact * costs->upload;
+           transfer = contact * (costs->readback + costs->bytes / net->bandwidth) + hops * net->latency;
+    return shell * costs->compute + contact * costs->gather +
+           fmax((cells - shell) * costs->compute, transfer) + contact * costs->upload;
 }
 
 void txf_prediction_show(const txf_costs *costs, int side) {

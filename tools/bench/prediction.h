@@ -1,11 +1,11 @@
-// A model of a step on clusters that are not at hand, from costs that were measured on one device.
+// A performance model of one step on clusters that are not at hand, from costs measured on one device.
 #pragma once
 
-// Seconds for each cell of a block, and for each cell that lies at a cut.
+// Seconds a cell: to compute it, and to exchange it if it lies at a subdomain boundary.
 typedef struct txf_costs {
     double compute;
     double gather, readback, upload;
-    double bytes; // that a cell at a cut sends
+    double bytes; // that such a cell sends
 } txf_costs;
 
 // For a cube of that side on each device.

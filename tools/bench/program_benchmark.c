@@ -32,38 +32,37 @@ static void take_section(stepper *s, float *section, txf_error *error) {
     }
 }
 
-// Each kernel must read its fields once, and write its own.
+// The minimum memory traffic of a cell update: each kernel reads its inputs once, and writes its output.
 static double bytes_of(const txf_program *program, const txf_lattice *lattice) {
     int channels = 0;
-    for (const txf_user_kernel *stage = lattice->kernels; stage < lattice->kernels + program->kernel_count;
-         stage++) {
-        channels += txf_user_field_layout(stage->writes)->channels;
-        for (int i = 0; i < TXF_MAX_INPUTS && stage->reads[i]; i++)
-            channels += txf_user_field_layout(stage->reads[i])->channels;
+    for (const txf_user_kernel *k = lattice->kernels; k < lattice->kernels + program->kernel_count; k++) {
+        channels += txf_user_field_layout(k->writes)->channels;
+        for (int i = 0; i < TXF_MAX_INPUTS && k->reads[i]; i++)
+            channels += txf_user_field_layout(k->reads[i])->channels;
     }
     return (double)channels * sizeof(float);
 }
 
 txf_benchmark_result txf_benchmark_program(const txf_program *program, txf_lattice *lattice, bool warm,
                                            float *section, txf_error *error) {
-    txf_benchmark_result outcome = {0};
+    txf_benchmark_result result = {0};
     if (!txf_program_build(program, lattice, error) || !txf_program_start(program, lattice, error))
-        return outcome;
+        return result;
     txf_user_field *first = lattice->kernels[0].writes;
     if (!first->spare)
         txf_lattice_declare(lattice, &first->spare,
                             (txf_declaration){first->name, .layout = *txf_user_field_layout(first)}, error);
     stepper s = {program, lattice, 0};
     if (section) take_section(&s, section, error);
-    if (!lattice->ranks->agree(lattice->ranks, error)) return outcome;
+    if (!lattice->ranks->agree(lattice->ranks, error)) return result;
 
     txf_job job = {step, &s, lattice->registry.device, lattice->ranks, .warm = warm};
     double cells = (double)txf_box_cells(lattice->box);
-    outcome.timing = txf_job_time(&job, error);
-    outcome.steps = s.steps;
-    outcome.flow = txf_rate_of(outcome.timing, cells, bytes_of(program, lattice));
+    result.timing = txf_job_time(&job, error);
+    result.steps = s.steps;
+    result.flow = txf_rate_of(result.timing, cells, bytes_of(program, lattice));
     if (txf_program_check(lattice, s.steps, NULL, error))
-        outcome.copy = txf_copy_rate(job, &(txf_copy){first->now, first->spare, true}, cells, error);
-    outcome.share = outcome.flow.gigabytes / outcome.copy.gigabytes;
-    return outcome;
+        result.copy = txf_copy_rate(job, &(txf_copy){first->now, first->spare, true}, cells, error);
+    result.share = result.flow.gigabytes / result.copy.gigabytes;
+    return result;
 }

@@ -1,4 +1,4 @@
-// One problem at several sizes, each with cells half as large as the one before.
+// A resolution series: one problem at several sizes, each with cells half as large as the one before.
 #pragma once
 
 #include "core/case/model_build.h"
@@ -15,14 +15,12 @@ typedef struct txf_resolution_series {
 } txf_resolution_series;
 
 // Periodic cubes, up to one of that side.
-void txf_resolution_series_of_cubes(txf_resolution_series *ladder, int side);
+void txf_resolution_series_of_cubes(txf_resolution_series *s, int side);
 
-// The options' case. A coarser one that makes no sense is left out, with a warning.
-bool txf_resolution_series_of_case(txf_resolution_series *ladder, const txf_options *options,
-                                   txf_error *error);
+// The options' case. A coarser version that is invalid is left out, with a warning.
+bool txf_resolution_series_of_case(txf_resolution_series *s, const txf_options *options, txf_error *error);
 
 // The options' program, up to its own size or --size.
-bool txf_resolution_series_of_program(txf_resolution_series *ladder, const txf_options *options,
-                                      txf_error *error);
+bool txf_resolution_series_of_program(txf_resolution_series *s, const txf_options *options, txf_error *error);
 
-void txf_resolution_series_clear(txf_resolution_series *ladder);
+void txf_resolution_series_clear(txf_resolution_series *s);

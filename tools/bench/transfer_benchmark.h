@@ -1,9 +1,9 @@
-// Timing the way between the device and the host.
+// Timing readback and upload between the device and the host.
 #pragma once
 
 #include "core/simulation/benchmark.h"
 
-// The seconds to move what crosses the block's floor, one way and the other, with nothing else going on.
+// The size of the halo of a block's bottom face, and the seconds to move it each way on an idle device.
 typedef struct txf_transfer_times {
     double bytes, readback, upload;
 } txf_transfer_times;

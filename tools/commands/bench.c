@@ -1,5 +1,4 @@
-// The speed of the flow on a periodic cube, or of a user's program, beside that of a plain copy of the same
-// fields.
+// texelflow bench: the speed of the flow on a periodic cube, or of a program, against the copy baseline.
 #include "cluster/cluster.h"
 #include "core/simulation/program_run.h"
 #include "core/simulation/show.h"
@@ -9,59 +8,58 @@
 #include "tools/commands/options.h"
 
 static void show_rate(const char *name, txf_rate rate) {
-    printf("%-10s%.1f MLUPS (%.1f to %.1f), %.1f GB/s at %.0f bytes an update\n", name, rate.median,
-           rate.least, rate.most, rate.gigabytes, rate.bytes);
+    printf("%-10s%.1f MLUPS (%.1f to %.1f), %.1f GB/s at %.0f bytes an update\n", name, rate.median, rate.min,
+           rate.max, rate.gigabytes, rate.bytes);
 }
 
-static void show(const txf_benchmark_result *outcome) {
-    show_rate("Flow", outcome->flow);
-    show_rate("Copy", outcome->copy);
+static void show(const txf_benchmark_result *result) {
+    show_rate("Flow", result->flow);
+    show_rate("Copy", result->copy);
     printf("Share     %.1f%% of the copy's bandwidth. After %lld steps the flow is within %.1e of the exact "
            "one.\n",
-           100 * outcome->share, (long long)outcome->steps, outcome->wrong);
+           100 * result->share, (long long)result->steps, result->wave_error);
 }
 
 static json_t *json_of(txf_rate rate) {
-    return json_pack("{sf sf sf si sf}", "mlups", rate.median, "mlups_least", rate.least, "mlups_most",
-                     rate.most, "bytes_per_update", (int)rate.bytes, "gb_s", rate.gigabytes);
+    return json_pack("{sf sf sf si sf}", "mlups", rate.median, "mlups_least", rate.min, "mlups_most",
+                     rate.max, "bytes_per_update", (int)rate.bytes, "gb_s", rate.gigabytes);
 }
 
-// Takes over the root, which says who computed what.
-static bool print_json(json_t *root, const char *key, const txf_benchmark_result *outcome, txf_error *error) {
+// Adds the result to `root`, which describes the devices, then prints and frees it.
+static bool print_json(json_t *root, const char *key, const txf_benchmark_result *result, txf_error *error) {
     // clang-format off
     int failed = json_object_update_new(root, json_pack("{si sI so so sf}",
         "timings", TXF_TIMINGS,
-        "steps", (json_int_t)outcome->steps,
-        key, json_of(outcome->flow),
-        "copy", json_of(outcome->copy),
-        "share_of_copy", outcome->share));
+        "steps", (json_int_t)result->steps,
+        key, json_of(result->flow),
+        "copy", json_of(result->copy),
+        "share_of_copy", result->share));
     // clang-format on
     failed = failed || json_dumpf(root, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) || putchar('\n') < 0;
     json_decref(root);
     return !failed || txf_fail(error, TXF_FAILED, "cannot write the result as JSON");
 }
 
-static bool show_json(const txf_placement *placement, const txf_benchmark_result *outcome, txf_error *error) {
-    const int *cells = placement->subdomain.setup->cells;
-    json_t *root = txf_summary_of_devices(&(txf_summary){.subdomain = &placement->subdomain,
-                                                         .members = placement->context->ranks,
-                                                         .shares = placement->blocks});
+static bool show_json(const txf_placement *p, const txf_benchmark_result *result, txf_error *error) {
+    const int *cells = p->subdomain.setup->cells;
+    json_t *root = txf_summary_of_devices(
+        &(txf_summary){.subdomain = &p->subdomain, .members = p->context->ranks, .shares = p->blocks});
     json_object_update_new(root, json_pack("{ss s[iii] sf}", "version", txf_version(), "cells", cells[0],
-                                           cells[1], cells[2], "wave_error", outcome->wrong));
-    return print_json(root, "flow", outcome, error);
+                                           cells[1], cells[2], "wave_error", result->wave_error));
+    return print_json(root, "flow", result, error);
 }
 
 static void time_program(const txf_program *program, txf_lattice *lattice, bool json, txf_error *error) {
     if (!json) txf_lattice_show(lattice);
-    txf_benchmark_result outcome = txf_benchmark_program(program, lattice, false, NULL, error);
+    txf_benchmark_result result = txf_benchmark_program(program, lattice, false, NULL, error);
     if (!txf_lattice_is_ok(lattice, error)) return;
     if (json) {
-        print_json(txf_lattice_describe(lattice), "program", &outcome, error);
+        print_json(txf_lattice_describe(lattice), "program", &result, error);
         return;
     }
-    show_rate("Program", outcome.flow);
-    show_rate("Copy", outcome.copy);
-    printf("Share     %.1f%% of the copy's bandwidth, as the median of %d timings\n", 100 * outcome.share,
+    show_rate("Program", result.flow);
+    show_rate("Copy", result.copy);
+    printf("Share     %.1f%% of the copy's bandwidth, as the median of %d timings\n", 100 * result.share,
            TXF_TIMINGS);
 }
 
@@ -81,8 +79,7 @@ static bool bench_program(const txf_communicator *world, const txf_options *opti
     return error->status == TXF_OK;
 }
 
-static bool compare_with_copy(txf_placement *placement, const txf_options *options, int size,
-                              txf_error *error) {
+static bool bench_flow(txf_placement *placement, const txf_options *options, int size, txf_error *error) {
     txf_setup setup = txf_benchmark_setup(size, size, size);
     if (!txf_placement_decompose(placement, &setup, error) || placement->idle) return error->status == TXF_OK;
     if (!options->json) {
@@ -90,12 +87,12 @@ static bool compare_with_copy(txf_placement *placement, const txf_options *optio
         printf("Lattice   %d x %d x %d, periodic; the median of %d timings\n", size, size, size, TXF_TIMINGS);
     }
     if (!txf_placement_check_fit(placement, 0, error)) return false;
-    txf_benchmark_result outcome =
+    txf_benchmark_result result =
         txf_benchmark_wave(&(txf_benchmark){.subdomain = &placement->subdomain, .with_copy = true}, error);
     if (error->status) return false;
     if (options->json)
-        return txf_placement_read_sensors(placement, error) && show_json(placement, &outcome, error);
-    show(&outcome);
+        return txf_placement_read_sensors(placement, error) && show_json(placement, &result, error);
+    show(&result);
     return true;
 }
 
@@ -127,9 +124,10 @@ bool txf_bench_command(const txf_invocation *invocation, txf_error *error) {
         int size = txf_options_size(&options, all_on_gpus(&placement));
         if (options.scaling)
             txf_bench_scaling(&placement, size,
-                              options.size > 0 ? txf_min(size, TXF_PAPER_BLOCK) : TXF_PAPER_BLOCK, error);
+                              options.size > 0 ? txf_min(size, TXF_WEAK_SCALING_SIDE) : TXF_WEAK_SCALING_SIDE,
+                              error);
         else
-            compare_with_copy(&placement, &options, size, error);
+            bench_flow(&placement, &options, size, error);
     }
     bool ok = txf_placement_end(&placement, error);
     txf_context_stop(&context);

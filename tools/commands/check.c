@@ -1,5 +1,3 @@
-
-
 #include "core/base/escape.h"
 #include "core/plot/map_picture.h"
 #include "core/simulation/show.h"

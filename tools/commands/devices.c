@@ -4,7 +4,6 @@
 #include "core/device/self_test.h"
 #include "core/device/sensors.h"
 #include "core/simulation/benchmark.h"
-#include "core/solver/flow.h"
 #include "tools/commands/options.h"
 #include "tools/library/backends.h"
 
@@ -43,11 +42,11 @@ static void show_backend(const txf_adapter *adapter) {
     txf_device_close(device);
 }
 
-static void show_processor(const txf_device_list *census, int index) {
+static void show_processor(const txf_device_list *list, int index) {
     bool first = true;
-    for (int i = 0; i < census->count; i++) {
-        const txf_adapter *adapter = &census->adapters[i];
-        if (census->index[i] != index) continue;
+    for (int i = 0; i < list->count; i++) {
+        const txf_adapter *adapter = &list->adapters[i];
+        if (list->index[i] != index) continue;
         if (first) {
             printf("%d  %s%s", index, adapter->name, adapter->is_gpu ? "" : ", no GPU");
             txf_sensors sensors = txf_sensors_read(adapter);
@@ -69,11 +68,11 @@ bool txf_devices_command(const txf_invocation *invocation, txf_error *error) {
         "limits, and the result of a short self-test.",
         0};
     txf_options_parse(invocation, &syntax);
-    txf_device_list census;
-    txf_device_list_fill(&census, txf_backends);
-    for (int index = 0; index < census.count; index++) show_processor(&census, index);
+    txf_device_list list;
+    txf_device_list_fill(&list, txf_backends);
+    for (int index = 0; index < list.count; index++) show_processor(&list, index);
     for (int i = 0; txf_backends[i]; i++)
-        if (census.absent[i].status)
-            printf("No %s: %s\n", txf_backend_name(txf_backends[i]), census.absent[i].message);
+        if (list.absent[i].status)
+            printf("No %s: %s\n", txf_backend_name(txf_backends[i]), list.absent[i].message);
     return true;
 }

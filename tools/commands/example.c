@@ -6,7 +6,7 @@
 #include "core/base/spelling.h"
 #include "tools/commands/options.h"
 
-enum { MOST_EXAMPLES = 32 };
+enum { MAX_EXAMPLES = 32 };
 
 bool txf_example_command(const txf_invocation *invocation, txf_error *error) {
     static const txf_syntax syntax = {"[NAME]",
@@ -14,10 +14,10 @@ bool txf_example_command(const txf_invocation *invocation, txf_error *error) {
                                       "texelflow example city > city.yaml",
                                       0};
     const char *wanted = txf_options_parse(invocation, &syntax).argument;
-    char stems[MOST_EXAMPLES][32];
-    const char *names[MOST_EXAMPLES + 1] = {0};
+    char stems[MAX_EXAMPLES][32];
+    const char *names[MAX_EXAMPLES + 1] = {0};
     int count = 0;
-    for (const txf_embedded *file = txf_embedded_files; file->path && count < MOST_EXAMPLES; file++) {
+    for (const txf_embedded *file = txf_embedded_files; file->path && count < MAX_EXAMPLES; file++) {
         char *name = stems[count];
         if (sscanf(file->path, "docs/examples/%31s", name) != 1) continue;
         bool by_file = wanted && strcmp(wanted, name) == 0;

@@ -8,52 +8,48 @@
 #include "core/simulation/placement.h"
 #include "tools/commands/options.h"
 
-// As many as take a few minutes.
+// Cell counts for a run of a few minutes.
 static const double CELLS_ON_A_GPU = 30e6, CELLS_IN_SOFTWARE = 1e6;
 
 static const double WIND = 5; // m/s
 
 // Rounds up to 1, 1.5, 2, 2.5, 3, 4, 5, 6 or 8 times a power of ten.
-static double tidy(double value) {
+static double round_up(double value) {
     double power = pow(10, floor(log10(value))), lead = value / power;
     return power * (lead <= 3 ? ceil(2 * lead) / 2 : lead <= 6 ? ceil(lead) : 2 * ceil(lead / 2));
 }
 
 static bool fits(const txf_placement *placement, const txf_bounds *domain, double cell) {
     txf_setup setup = {.plume_stride = 1, .mean_stride = 1}; // with room for a source
+    txf_device *device = placement->context->device;
     double cells = 1;
     for (int axis = 0; axis < 3; axis++) {
         double count = ceil(txf_bounds_side(domain, axis) / cell - 1e-6);
         cells *= count;
-        if (cells >
-            (txf_device_adapter(placement->context->device)->is_gpu ? CELLS_ON_A_GPU : CELLS_IN_SOFTWARE))
-            return false;
+        if (cells > (txf_device_adapter(device)->is_gpu ? CELLS_ON_A_GPU : CELLS_IN_SOFTWARE)) return false;
         setup.cells[axis] = (int)count;
         setup.faces[axis][0].kind = setup.faces[axis][1].kind = TXF_WALL;
     }
     txf_subdomain subdomain = txf_placement_subdomain(placement, &setup, &txf_single_rank);
-    return txf_solver_bytes(&subdomain) <
-           0.7 * txf_device_usable_bytes(placement->context->device); // a turned domain is larger
+    return txf_solver_bytes(&subdomain) < 0.7 * txf_device_usable_bytes(device); // a rotated domain is larger
 }
 
-// The least tidy cell, from a fortieth of the height up, at which the fitted domain suits the machine.
+// The smallest round cell size, from a fortieth of the height up, at which the domain suits the machine.
 static double choose_cell(const char *geometry, const txf_draft *draft, const txf_placement *placement,
                           txf_bounds *domain, txf_error *error) {
-    double cell = tidy(draft->size[2] / 40), longest = fmax(draft->size[0], draft->size[1]);
+    double cell = round_up(draft->size[2] / 40), longest = fmax(draft->size[0], draft->size[1]);
     char setting[64];
     snprintf(setting, sizeof setting, "domain.cell=%g", fmax(cell, longest / 1000));
-    txf_case *c =
-        txf_case_open("the draft", geometry,
-                      (const char *[]){setting, "time.duration=1",
-                                       draft->asks_for_unit ? "geometry.0.height_unit=m" : NULL, NULL},
-                      NULL, error);
+    const char *unit = draft->asks_for_unit ? "geometry.0.height_unit=m" : NULL;
+    const char *settings[] = {setting, "time.duration=1", unit, NULL};
+    txf_case *c = txf_case_open("the draft", geometry, settings, NULL, error);
     txf_contents contents;
     while (c && txf_contents_find(&contents, c, &(txf_circle){0}, &(txf_frame){.cell = cell, .along = {1, 0}},
                                   error)) {
         *domain = txf_domain_fit(&contents, c->geometry.terrain.relief, cell);
         domain->hi[2] += c->geometry.terrain.relief;
         if (fits(placement, domain, cell) || cell > longest + draft->size[2]) break;
-        cell = tidy(1.01 * cell);
+        cell = round_up(1.01 * cell);
     }
     txf_case_destroy(c);
     return cell;
@@ -68,16 +64,14 @@ static void write_rest(FILE *out, const txf_draft *draft, const txf_bounds *doma
             "domain:\n  cell: %g m  # for a run of some minutes on this machine; half of it takes 16 times "
             "as long\n",
             txf_bounds_side(domain, 0), txf_bounds_side(domain, 1), txf_bounds_side(domain, 2), cell);
-    bool model = height < 3;
+    bool scale_model = height < 3;
+    double roughness = scale_model ? txf_round_number(height / 100) : draft->is_terrain ? 0.03 : 0.3;
     fprintf(
         out,
         "\nwind:\n  speed: %g m/s\n  at: %g m\n  from: 270 deg  # a compass bearing: this is a west wind\n"
         "  roughness: %g m  # of the land upwind; in full size 0.03 m for fields, 0.3 m for suburbs, 1 m for "
         "a city\n",
-        WIND, model ? txf_round_number(height) : 10,
-        model               ? txf_round_number(height / 100)
-        : draft->is_terrain ? 0.03
-                            : 0.3);
+        WIND, scale_model ? txf_round_number(height) : 10, roughness);
     fputs("\n# Positions are [east, north, above the ground] in metres, or {lon: ..., lat: ..., z: ...}.\n"
           "# sources:\n#   - {name: stack, position: [0, 0, 2], rate: 1 g/s}\n"
           "# probes:\n#   - {name: door, position: [50, 0, 2]}\n"

@@ -83,7 +83,7 @@ static bool dispatch(int command, txf_invocation whole, txf_error *error) {
     return ok;
 }
 
-static void obey(txf_invocation whole, txf_error *error) {
+static void run_command_line(txf_invocation whole, txf_error *error) {
     const char *names[TXF_COUNT(COMMANDS) + 1] = {0}, *word = whole.argv[1];
     for (int i = 0; i < TXF_COUNT(COMMANDS); i++) names[i] = COMMANDS[i].name;
     int command = txf_word_index(word, names);
@@ -116,12 +116,12 @@ int main(int argc, char **argv) {
 
     txf_error error = {0};
     const txf_communicator *world = txf_world_join(report, &error);
-    bool speaks = !world || world->rank == 0; // one rank does so for all
-    if (!speaks && !freopen("/dev/null", "w", stdout))
+    bool prints = !world || world->rank == 0; // only one rank prints
+    if (!prints && !freopen("/dev/null", "w", stdout))
         txf_error_set(&error, TXF_FAILED, "cannot open /dev/null");
-    if (world && !error.status) obey((txf_invocation){argc, argv, NULL, world, began}, &error);
+    if (world && !error.status) run_command_line((txf_invocation){argc, argv, NULL, world, began}, &error);
     if (world) world->agree(world, &error);
-    if (error.status && speaks) report(&error);
+    if (error.status && prints) report(&error);
     txf_world_leave(world);
     return (int)error.status;
 }

@@ -12,7 +12,7 @@
 #include "core/view/view.h"
 #include "tools/library/backends.h"
 
-// Keys above the characters have no short form. Options that come as a group are numbered within it.
+// argp keys beyond the character range have no short form. The options of a group are numbered within it.
 #define KEY(option) (0x1000 + (option))
 #define NTH(group, n) (KEY(group) + (n))
 
@@ -84,20 +84,19 @@ typedef struct parser {
 } parser;
 
 static int parse_word(struct argp_state *state, const char *option, const char *text,
-                      const char *const *words) {
-    int index = txf_word_index(text, words);
+                      const char *const *list) {
+    int index = txf_word_index(text, list);
     if (index < 0)
-        argp_error(state, "%s: unknown value '%s'; %s", option, text, txf_word_advice(text, words).text);
+        argp_error(state, "%s: unknown value '%s'; %s", option, text, txf_word_advice(text, list).text);
     return index;
 }
 
-static int64_t parse_count(struct argp_state *state, const char *option, const char *text, long long least,
-                           long long most) {
+static int64_t parse_count(struct argp_state *state, const char *option, const char *text, long long min,
+                           long long max) {
     char *end;
     long long count = strtoll(text, &end, 10);
-    if (end == text || *end || count < least || count > most)
-        argp_error(state, "%s: expected a whole number from %lld to %lld, not '%s'", option, least, most,
-                   text);
+    if (end == text || *end || count < min || count > max)
+        argp_error(state, "%s: expected a whole number from %lld to %lld, not '%s'", option, min, max, text);
     return count;
 }
 
@@ -114,8 +113,7 @@ static bool read_numbers(const char *text, const char *separators, int count, in
     return true;
 }
 
-// Two numbers with a colon are refused: to Slurm they are minutes and seconds, and to a person hours and
-// minutes.
+// A:B is refused as ambiguous: Slurm reads it as minutes and seconds, and a person as hours and minutes.
 static double parse_wall_time(struct argp_state *state, const char *text) {
     int clock[3];
     if (read_numbers(text, ":", 3, clock)) return 3600.0 * clock[0] + 60.0 * clock[1] + clock[2];
@@ -130,20 +128,20 @@ static double parse_wall_time(struct argp_state *state, const char *text) {
     return seconds;
 }
 
-static error_t parse_view(int key, char *text, struct argp_state *state, txf_options *options) {
-    int *pixels = options->pixels;
+static error_t parse_view(int key, char *text, struct argp_state *state, txf_options *o) {
+    int *pixels = o->pixels;
     switch (key - KEY(TXF_VIEW_OPTIONS)) {
-    case QUANTITY: options->quantity = text; break;
-    case MEAN: options->mean = true; break;
-    case RANGE: options->range = text; break;
-    case SLICE: options->slice = text; break;
+    case QUANTITY: o->quantity = text; break;
+    case MEAN: o->mean = true; break;
+    case RANGE: o->range = text; break;
+    case SLICE: o->slice = text; break;
     case STREAMLINES:
-        options->streamlines = parse_count(state, "--streamlines", text, 0, TXF_MAX_STREAMLINES);
+        o->streamlines = parse_count(state, "--streamlines", text, 0, TXF_MAX_STREAMLINES);
         break;
-    case AZIMUTH: options->azimuth = text; break;
-    case ELEVATION: options->elevation = text; break;
-    case ZOOM: options->zoom = text; break;
-    case TARGET: options->target = text; break;
+    case AZIMUTH: o->azimuth = text; break;
+    case ELEVATION: o->elevation = text; break;
+    case ZOOM: o->zoom = text; break;
+    case TARGET: o->target = text; break;
     case PIXELS:
         if (!read_numbers(text, "xX,", 2, pixels) || txf_min(pixels[0], pixels[1]) < 64 ||
             txf_max(pixels[0], pixels[1]) > 16384)
@@ -152,7 +150,7 @@ static error_t parse_view(int key, char *text, struct argp_state *state, txf_opt
                        text);
         break;
     case FRAMES:
-        options->frames =
+        o->frames =
             strcmp(text, "series") == 0 ? TXF_SERIES_FRAMES : parse_count(state, "--frames", text, 1, 9999);
         break;
     default: return ARGP_ERR_UNKNOWN;
@@ -162,62 +160,58 @@ static error_t parse_view(int key, char *text, struct argp_state *state, txf_opt
 
 static error_t parse_one(int key, char *text, struct argp_state *state) {
     parser *p = state->input;
-    txf_options *options = &p->options;
+    txf_options *o = &p->options;
     const char *argument = p->syntax->argument;
     switch (key) {
     case KEY(TXF_OUT):
         if (!text[0]) argp_error(state, "--out: the folder's name is empty");
-        options->out = text;
+        o->out = text;
         break;
-    case KEY(TXF_OVERWRITE): options->overwrite = true; break;
+    case KEY(TXF_OVERWRITE): o->overwrite = true; break;
     case KEY(TXF_SET):
         if (p->setting_count == TXF_MAX_SETTINGS) argp_error(state, "--set: more than %d", TXF_MAX_SETTINGS);
-        options->settings[p->setting_count++] = text;
+        o->settings[p->setting_count++] = text;
         break;
-    case KEY(TXF_STEPS): options->steps = parse_count(state, "--steps", text, 0, 1000000000000); break;
-    case KEY(TXF_BACKEND): options->backend = text; break;
-    case KEY(TXF_DEVICE): options->device = text; break;
-    case KEY(TXF_STORAGE): options->storage = parse_word(state, "--storage", text, txf_storage_names); break;
+    case KEY(TXF_STEPS): o->steps = parse_count(state, "--steps", text, 0, 1000000000000); break;
+    case KEY(TXF_BACKEND): o->backend = text; break;
+    case KEY(TXF_DEVICE): o->device = text; break;
+    case KEY(TXF_STORAGE): o->storage = parse_word(state, "--storage", text, txf_storage_names); break;
     case KEY(TXF_PRECISION):
-        options->precision = parse_word(state, "--precision", text, txf_precision_names);
+        o->precision = parse_word(state, "--precision", text, txf_precision_names);
         break;
-    case KEY(TXF_RESUME): options->resume = true; break;
-    case KEY(TXF_WALL_TIME): options->wall_time = parse_wall_time(state, text); break;
+    case KEY(TXF_RESUME): o->resume = true; break;
+    case KEY(TXF_WALL_TIME): o->wall_time = parse_wall_time(state, text); break;
     case KEY(TXF_DECOMPOSITION):
-        if (!read_numbers(text, "xX,", 3, options->blocks))
+        if (!read_numbers(text, "xX,", 3, o->blocks))
             argp_error(state, "--decomposition: expected the blocks along x, y and z, as in 1x2x4, not '%s'",
                        text);
         break;
-    case KEY(TXF_SCALING): options->scaling = true; break;
-    case KEY(TXF_JSON): options->json = true; break;
-    case KEY(TXF_SIZE): options->size = parse_count(state, "--size", text, TXF_LEAST_SIZE, 4096); break;
+    case KEY(TXF_SCALING): o->scaling = true; break;
+    case KEY(TXF_JSON): o->json = true; break;
+    case KEY(TXF_SIZE): o->size = parse_count(state, "--size", text, TXF_MIN_SIZE, 4096); break;
     case KEY(TXF_PICTURE):
         if (!txf_path_ends_in(text, (const char *[]){"png", NULL}))
             argp_error(state, "--picture: the name must end in .png");
-        options->picture = text;
+        o->picture = text;
         break;
-    case NTH(TXF_GIS_OPTIONS, 0): options->layer = text; break;
-    case NTH(TXF_GIS_OPTIONS, 1): options->crs = text; break;
-    case NTH(TXF_MEASUREMENTS, 0): options->data = text; break;
-    case NTH(TXF_MEASUREMENTS, 1):
-        options->resolution = parse_count(state, "--resolution", text, 4, 4096);
-        break;
-    case NTH(TXF_SERVE, 0): options->serve = true; break;
-    case NTH(TXF_SERVE, 1): options->port = parse_count(state, "--port", text, 0, 65535); break;
-    case NTH(TXF_TRACE_OPTIONS, 0): options->show_source = true; break;
-    case NTH(TXF_TRACE_OPTIONS, 1): options->trace = true; break;
+    case NTH(TXF_GIS_OPTIONS, 0): o->layer = text; break;
+    case NTH(TXF_GIS_OPTIONS, 1): o->crs = text; break;
+    case NTH(TXF_MEASUREMENTS, 0): o->data = text; break;
+    case NTH(TXF_MEASUREMENTS, 1): o->resolution = parse_count(state, "--resolution", text, 4, 4096); break;
+    case NTH(TXF_SERVE, 0): o->serve = true; break;
+    case NTH(TXF_SERVE, 1): o->port = parse_count(state, "--port", text, 0, 65535); break;
+    case NTH(TXF_TRACE_OPTIONS, 0): o->show_source = true; break;
+    case NTH(TXF_TRACE_OPTIONS, 1): o->trace = true; break;
     case ARGP_KEY_ARG:
-        if (!argument || options->argument) argp_error(state, "unexpected argument '%s'", text);
-        options->argument = text;
+        if (!argument || o->argument) argp_error(state, "unexpected argument '%s'", text);
+        o->argument = text;
         break;
     case ARGP_KEY_END:
-        if (options->overwrite && options->resume)
-            argp_error(state, "give --overwrite or --resume, not both");
-        if (argument && argument[0] != '[' && !options->argument)
-            argp_error(state, "%s is missing", argument);
-        if (options->port >= 0 && !options->serve) argp_error(state, "--port needs --serve");
+        if (o->overwrite && o->resume) argp_error(state, "give --overwrite or --resume, not both");
+        if (argument && argument[0] != '[' && !o->argument) argp_error(state, "%s is missing", argument);
+        if (o->port >= 0 && !o->serve) argp_error(state, "--port needs --serve");
         break;
-    default: return parse_view(key, text, state, options);
+    default: return parse_view(key, text, state, o);
     }
     return 0;
 }
@@ -226,19 +220,11 @@ txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax
     struct argp_option taken[TXF_COUNT(OPTIONS) + 1] = {0};
     for (int i = 0, count = 0; i < TXF_COUNT(OPTIONS); i++)
         if (syntax->options & group_of(OPTIONS[i].key)) taken[count++] = OPTIONS[i];
-    parser p = {.syntax = syntax,
-                .options = {.backend = "auto",
-                            .storage = -1,
-                            .precision = -1,
-                            .steps = -1,
-                            .size = -1,
-                            .resolution = -1,
-                            .port = -1,
-                            .frames = -1,
-                            .streamlines = -1,
-                            .pixels = {1600, 1000},
-                            .wall_time = -1,
-                            .blocks = {-1}}};
+    txf_options defaults = {.backend = "auto", .pixels = {1600, 1000}, .wall_time = -1};
+    defaults.storage = defaults.precision = defaults.blocks[0] = -1;
+    defaults.steps = defaults.size = defaults.resolution = -1;
+    defaults.port = defaults.frames = defaults.streamlines = -1;
+    parser p = {.syntax = syntax, .options = defaults};
     struct argp argp = {
         .options = taken, .parser = parse_one, .args_doc = syntax->argument, .doc = syntax->purpose};
     // Rank 0 goes first, so that a mistake which all share ends the job with one message.
@@ -259,31 +245,21 @@ bool txf_may_write(const char *path, const txf_options *options, txf_error *erro
                     "%s exists; give another folder with --out, or replace it with --overwrite", path);
 }
 
-txf_context txf_options_context(const txf_options *options, const txf_communicator *world) {
-    const int *blocks = options->blocks;
-    return (txf_context){txf_backends, world,
-                         .options = {options->backend,
-                                     options->device,
-                                     options->storage,
-                                     options->precision,
-                                     {blocks[0], blocks[1], blocks[2]}}};
+txf_context txf_options_context(const txf_options *o, const txf_communicator *world) {
+    const int *blocks = o->blocks;
+    txf_compute_options compute = {o->backend, o->device, o->storage, o->precision,
+                                   .blocks = {blocks[0], blocks[1], blocks[2]}};
+    return (txf_context){txf_backends, world, .options = compute};
 }
 
-txf_simulation_options txf_options_simulation(const txf_options *options, const txf_invocation *invocation) {
-    return (txf_simulation_options){options->argument, .settings = options->settings,
-                                    .is_live = options->serve, .steps = options->steps,
-                                    .command = invocation->line};
+txf_simulation_options txf_options_simulation(const txf_options *o, const txf_invocation *invocation) {
+    return (txf_simulation_options){o->argument, .settings = o->settings, .is_live = o->serve,
+                                    .steps = o->steps, .command = invocation->line};
 }
 
-txf_run_options txf_options_run(const txf_options *options, const txf_invocation *invocation,
-                                txf_path *folder) {
-    if (!options->out) *folder = txf_run_folder_for(options->argument);
-    return (txf_run_options){options->out ? options->out : folder->text,
-                             invocation->line,
-                             options->overwrite,
-                             options->resume,
-                             options->trace,
-                             options->steps,
-                             invocation->began,
-                             options->wall_time};
+txf_run_options txf_options_run(const txf_options *o, const txf_invocation *invocation, txf_path *folder) {
+    if (!o->out) *folder = txf_run_folder_for(o->argument);
+    const char *out = o->out ? o->out : folder->text;
+    return (txf_run_options){out,      invocation->line, o->overwrite,      o->resume,
+                             o->trace, o->steps,         invocation->began, .wall_time = o->wall_time};
 }

@@ -37,7 +37,7 @@ typedef struct txf_syntax {
     unsigned options;
 } txf_syntax;
 
-enum { TXF_MAX_SETTINGS = 256, TXF_LEAST_SIZE = 16, TXF_SERIES_FRAMES = 0 };
+enum { TXF_MAX_SETTINGS = 256, TXF_MIN_SIZE = 16, TXF_SERIES_FRAMES = 0 };
 
 // What was not given is NULL, false or negative.
 typedef struct txf_options {
@@ -62,8 +62,7 @@ int txf_options_size(const txf_options *options, bool on_gpu);
 // Fails if the file exists, and --overwrite was not given.
 bool txf_may_write(const char *path, const txf_options *options, txf_error *error);
 
-// These as the layers below take them. The context has no device yet, and the folder must outlive the run's
-// options.
+// Convert the options for the layers below. The context has no device yet. `folder` must outlive the result.
 txf_context txf_options_context(const txf_options *options, const txf_communicator *world);
 txf_simulation_options txf_options_simulation(const txf_options *options, const txf_invocation *invocation);
 txf_run_options txf_options_run(const txf_options *options, const txf_invocation *invocation,

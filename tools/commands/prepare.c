@@ -3,12 +3,11 @@
 #include "core/io/staging.h"
 #include "tools/commands/options.h"
 
-// Nothing is replaced until all the files are whole, and none of them may be an input.
+// Files are staged, so nothing is replaced until all are complete. None may overwrite an input.
 static bool write_folder(txf_case *c, const txf_options *options, txf_error *error) {
-    txf_staging staging = {0};
-    bool ok =
-        txf_staging_open(&staging, options->out, error) && txf_case_prepare(c, staging.path.text, error);
-    json_t *names = ok ? txf_folder_list(staging.path.text) : NULL;
+    txf_staging stage = {0};
+    bool ok = txf_staging_open(&stage, options->out, error) && txf_case_prepare(c, stage.path.text, error);
+    json_t *names = ok ? txf_folder_list(stage.path.text) : NULL;
     for (size_t i = 0; ok && i < json_array_size(names); i++) {
         txf_path path = txf_path_join(options->out, json_string_value(json_array_get(names, i)));
         ok = txf_inputs_protect(&c->inputs, path.text, "folder with --out", error) &&
@@ -16,10 +15,10 @@ static bool write_folder(txf_case *c, const txf_options *options, txf_error *err
     }
     for (size_t i = 0; ok && i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
-        ok = txf_staging_move(&staging, name, name, error);
+        ok = txf_staging_move(&stage, name, name, error);
     }
     json_decref(names);
-    txf_staging_close(&staging);
+    txf_staging_close(&stage);
     return ok;
 }
 

@@ -8,73 +8,72 @@
 #include "tools/commands/view_options.h"
 #include "tools/render/render_frame.h"
 
-typedef struct shoot {
+typedef struct render_job {
     const txf_options *options;
     const txf_quantity *quantity;
     bool mean;
-    txf_results archive;
+    txf_results results;
     txf_renderer *renderer;
     txf_city city;
     txf_volume volume;
     txf_view view;
-} shoot;
+} render_job;
 
-static bool read_volume(shoot *s, const char *name, txf_error *error) {
-    const char *array = s->quantity->name;
-    if (!s->mean && strcmp(array, "speed") == 0) array = NULL; // that of the velocity
-    free(s->volume.points);
-    s->volume.points = NULL;
-    return txf_results_read_volume(&s->archive, name, array, txf_renderer_longest_side(s->renderer),
-                                   &s->volume, error);
+static bool read_volume(render_job *job, const char *name, txf_error *error) {
+    const char *array = job->quantity->name;
+    if (!job->mean && strcmp(array, "speed") == 0) array = NULL; // that of the velocity
+    free(job->volume.points);
+    job->volume.points = NULL;
+    return txf_results_read_volume(&job->results, name, array, txf_renderer_longest_side(job->renderer),
+                                   &job->volume, error);
 }
 
-// The last moment sets the scale and the camera for all. The solids come from the finest file that there is.
-static bool set_up(shoot *s, bool series, txf_error *error) {
-    txf_results *archive = &s->archive;
-    int moments = txf_results_moments(archive);
-    if (series && (!moments || s->mean))
-        return txf_fail(
-            error, TXF_BAD_INPUT,
-            s->mean
-                ? "--frames series: the series has only the concentration, speed and pressure of each moment"
-                : "--frames series: the run has no series; give it output.series: {every: ...}");
-    const char *whole = s->mean ? "mean.vtkhdf" : "final.vtkhdf",
-               *last = series ? txf_results_moment(archive, moments - 1, &(double){0}) : whole;
-    if (access(txf_path_join(archive->folder, whole).text, F_OK) != 0) whole = last;
-    s->renderer = txf_renderer_create(s->options->device, error);
-    return s->renderer && read_volume(s, last, error) &&
-           txf_results_read_city(archive, whole, txf_renderer_longest_side(s->renderer), &s->city, error) &&
-           txf_view_from_options(&s->view, s->options, s->quantity, s->mean, &s->city, &s->volume, error) &&
-           txf_city_build(&s->city, error) && txf_renderer_set_city(s->renderer, &s->city, error);
+// The last snapshot sets the colour scale and the camera for all frames. Solids come from the finest file.
+static bool set_up(render_job *job, bool series, txf_error *error) {
+    txf_results *results = &job->results;
+    int snapshots = txf_results_moments(results);
+    const char *lack = job->mean ? "the series has only the concentration, speed and pressure of each moment"
+                                 : "the run has no series; give it output.series: {every: ...}";
+    if (series && (!snapshots || job->mean))
+        return txf_fail(error, TXF_BAD_INPUT, "--frames series: %s", lack);
+    const char *whole = job->mean ? "mean.vtkhdf" : "final.vtkhdf",
+               *last = series ? txf_results_moment(results, snapshots - 1, &(double){0}) : whole;
+    if (access(txf_path_join(results->folder, whole).text, F_OK) != 0) whole = last;
+    job->renderer = txf_renderer_create(job->options->device, error);
+    return job->renderer && read_volume(job, last, error) &&
+           txf_results_read_city(results, whole, txf_renderer_longest_side(job->renderer), &job->city,
+                                 error) &&
+           txf_view_from_options(&job->view, job->options, job->quantity, job->mean, &job->city, &job->volume,
+                                 error) &&
+           txf_city_build(&job->city, error) && txf_renderer_set_city(job->renderer, &job->city, error);
 }
 
-static bool take(shoot *s, double time, const char *path, txf_error *error) {
-    txf_view *view = &s->view;
-    view->wind_from = s->archive.wind_from;
+static bool render_one(render_job *job, double time, const char *path, txf_error *error) {
+    txf_view *view = &job->view;
+    view->wind_from = job->results.wind_from;
     snprintf(view->subtitle, sizeof view->subtitle,
-             s->mean ? "Of a run of %.5g s, on cells of %g m" : "At %.5g s, on cells of %g m", time,
-             s->archive.frame.cell);
-    txf_canvas *canvas = txf_render_frame(s->renderer, view, &s->city.frame, &s->volume, NULL, error);
+             job->mean ? "Of a run of %.5g s, on cells of %g m" : "At %.5g s, on cells of %g m", time,
+             job->results.frame.cell);
+    txf_canvas *canvas = txf_render_frame(job->renderer, view, &job->city.frame, &job->volume, NULL, error);
     bool ok = canvas && txf_canvas_save(canvas, path, error);
     txf_canvas_destroy(canvas);
     if (ok) puts(path);
     return ok;
 }
 
-static bool take_all(shoot *s, bool series, txf_error *error) {
-    const txf_options *options = s->options;
-    txf_path usual = txf_path_join(s->archive.folder, "render.png"), path;
+static bool render_all(render_job *job, bool series, txf_error *error) {
+    const txf_options *options = job->options;
+    txf_path usual = txf_path_join(job->results.folder, "render.png"), path;
     const char *name = options->picture ? options->picture : usual.text;
-    int frames = series ? txf_results_moments(&s->archive) : (int)options->frames;
-    if (frames < 0) return take(s, s->archive.time, name, error);
-    for (int frame = 0; frame < frames; frame++) {
-        double time = s->archive.time;
-        snprintf(path.text, sizeof path.text, "%.*s_%04d.png", (int)(strlen(name) - strlen(".png")), name,
-                 frame);
-        if ((series && !read_volume(s, txf_results_moment(&s->archive, frame, &time), error)) ||
-            !take(s, time, path.text, error))
+    int frames = series ? txf_results_moments(&job->results) : (int)options->frames;
+    if (frames < 0) return render_one(job, job->results.time, name, error);
+    for (int i = 0; i < frames; i++) {
+        double time = job->results.time;
+        snprintf(path.text, sizeof path.text, "%.*s_%04d.png", (int)(strlen(name) - strlen(".png")), name, i);
+        if ((series && !read_volume(job, txf_results_moment(&job->results, i, &time), error)) ||
+            !render_one(job, time, path.text, error))
             return false;
-        if (!series) s->view.camera.azimuth += 360.0 / frames;
+        if (!series) job->view.camera.azimuth += 360.0 / frames;
     }
     return true;
 }
@@ -84,15 +83,15 @@ bool txf_render_command(const txf_invocation *invocation, txf_error *error) {
         "RUN", "Draw the folder of a finished run in 3D, by default to RUN/render.png.",
         TXF_PICTURE | TXF_DEVICE | TXF_VIEW_OPTIONS};
     txf_options options = txf_options_parse(invocation, &syntax);
-    shoot s = {.options = &options, .quantity = txf_quantity_named(options.quantity, error)};
+    render_job job = {.options = &options, .quantity = txf_quantity_named(options.quantity, error)};
     bool series = options.frames == TXF_SERIES_FRAMES;
-    if (s.quantity && txf_results_open(&s.archive, options.argument, error)) {
-        s.mean = options.mean || !s.quantity->of_a_moment;
-        if (set_up(&s, series, error)) take_all(&s, series, error);
+    if (job.quantity && txf_results_open(&job.results, options.argument, error)) {
+        job.mean = options.mean || !job.quantity->instantaneous;
+        if (set_up(&job, series, error)) render_all(&job, series, error);
     }
-    free(s.volume.points);
-    txf_renderer_destroy(s.renderer);
-    txf_city_free(&s.city);
-    txf_results_close(&s.archive);
+    free(job.volume.points);
+    txf_renderer_destroy(job.renderer);
+    txf_city_free(&job.city);
+    txf_results_close(&job.results);
     return error->status == TXF_OK;
 }

@@ -31,7 +31,7 @@ const txf_quantity *txf_quantity_named(const char *name, txf_error *error) {
     return NULL;
 }
 
-// Exactly that many, with commas between. With no text they stay as they are.
+// Parses exactly `count` comma-separated values. If `text` is NULL they are left unchanged.
 static bool parse(const char *option, const char *text, int count, txf_dimension dimension, double *values,
                   txf_error *error) {
     for (int i = 0; text && i < count; i++) {
@@ -74,7 +74,7 @@ static bool choose_scale(txf_view *view, const txf_options *options, const txf_q
     return true;
 }
 
-// Along the ground, a slice's place is from the middle of the domain.
+// Horizontal slice positions are measured from the centre of the domain.
 static bool choose_slice(txf_view *view, const char *text, const txf_frame *frame, txf_error *error) {
     if (!text) return true;
     double metres = 0;
@@ -117,7 +117,7 @@ bool txf_view_from_options(txf_view *view, const txf_options *options, const txf
     txf_view_choose(view, city, volume);
     if (options->quantity || view->cloud) {
         snprintf(view->title, sizeof view->title, "%s%s", quantity->title,
-                 mean && quantity->of_a_moment ? ", mean" : "");
+                 mean && quantity->instantaneous ? ", mean" : "");
         view->cloud = quantity->logarithmic;
         view->slice = view->cloud ? TXF_NO_SLICE : 2;
         view->slice_of_speed = !mean && strcmp(quantity->name, "speed") == 0;

@@ -1,4 +1,4 @@
-// The options of `render`, as a view.
+// Turns the options of `render` into a view.
 #pragma once
 
 #include "core/view/view.h"
@@ -6,9 +6,9 @@
 
 typedef struct txf_quantity {
     const char *name, *title;
-    const char *unit; // NULL for a concentration
-    bool of_a_moment; // or else only in mean.vtkhdf
-    bool logarithmic; // and so drawn as a cloud
+    const char *unit;   // NULL for a concentration
+    bool instantaneous; // in every snapshot, or else only in mean.vtkhdf
+    bool logarithmic;   // and so drawn as a cloud
 } txf_quantity;
 
 // NULL is the concentration.

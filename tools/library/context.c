@@ -5,7 +5,7 @@
 #include "core/solver/subdomain.h"
 #include "tools/library/backends.h"
 
-// The other ranks no longer answer, so the job ends before the caller could print this.
+// The other ranks have stopped responding, so the job is aborted before the caller could print the error.
 static void on_abort(const txf_error *error) { fprintf(stderr, "texelflow: %s\n", error->message); }
 
 txf_context *txf_context_open(const char *backend, const char *device, txf_error *error) {

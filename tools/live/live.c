@@ -15,14 +15,12 @@
 #include "tools/live/server.h"
 #include "tools/render/render_frame.h"
 
-static const double MOST_POINTS = 2e6;
+static const double MAX_POINTS = 2e6;
 
-// In seconds: how long a page counts as open, the least time between pictures, and that over which the speed
-// is taken.
-static const double OPEN_FOR = 3, LEAST_INTERVAL = 0.1, SPEED_OVER = 1;
+// In seconds: how long a page counts as open, the minimum time between frames, and the window for MLUPS.
+static const double OPEN_FOR = 3, MIN_INTERVAL = 0.1, SPEED_OVER = 1;
 
-// The steps between two pictures get this many times what a picture takes. In software, one is too dear for
-// that.
+// Stepping time between frames, as a multiple of a frame's cost. It is less in software, where that is high.
 static const double STEPS_ON_A_GPU = 15, STEPS_IN_SOFTWARE = 3;
 
 typedef struct txf_live {
@@ -36,10 +34,10 @@ typedef struct txf_live {
     int64_t shown_step;
 
     // Only on rank 0:
-    txf_shared_state *board;
+    txf_shared_state *shared;
     txf_server *server;
-    pthread_t painter;
-    bool has_painter;
+    pthread_t render_thread;
+    bool has_thread;
     double shown, downsample_seconds, timed, mlups;
     int64_t timed_step;
 } txf_live;
@@ -48,14 +46,14 @@ static void stop(void *page) {
     txf_live *live = ((txf_live_page *)page)->live;
     ((txf_live_page *)page)->live = NULL;
     if (!live) return;
-    if (live->board) {
-        txf_shared_state_lock(live->board);
-        live->board->closing = true;
-        txf_shared_state_unlock(live->board);
+    if (live->shared) {
+        txf_shared_state_lock(live->shared);
+        live->shared->closing = true;
+        txf_shared_state_unlock(live->shared);
     }
     txf_server_stop(live->server);
-    if (live->has_painter) pthread_join(live->painter, NULL);
-    txf_shared_state_destroy(live->board);
+    if (live->has_thread) pthread_join(live->render_thread, NULL);
+    txf_shared_state_destroy(live->shared);
     txf_downsample_free(&live->downsample);
     free(live->volume.points);
     free(live);
@@ -73,121 +71,118 @@ static bool start(void *self, txf_simulation *simulation, txf_error *error) {
                        solver,
                        .shown_step = -1,
                        .timed = txf_host_seconds(),
-                       .timed_step = simulation->steps,
-                       .downsample = {.solver = solver,
-                                      .grid = txf_grid_for(&model->c->frame, 1, MOST_POINTS, TXF_USUAL_SIDE),
-                                      .speed_unit = model->speed_unit,
-                                      .tracer = "concentration"}};
-    // What fails here is tried again when it is needed, and reported then.
+                       .timed_step = simulation->steps};
+    txf_grid grid = txf_grid_for(&model->c->frame, 1, MAX_POINTS, TXF_USUAL_SIDE);
+    live->downsample = (txf_downsample){solver, grid, model->speed_unit, .tracer = "concentration"};
+    // Prepares outflow boundaries for a turning wind. A failure is retried on first use, and reported then.
     for (int side = 0; side < 2 && solver->plume && txf_steering_can_turn(model->c); side++)
         txf_plume_prepare_outlet(solver->plume, 1, side, &(txf_error){0});
     if (txf_solver_subdomain(solver)->ranks->rank != 0) return true;
-    live->board = txf_shared_state_create(model->c, error);
-    if (live->board) live->server = txf_server_start(live->board, page->port, error);
-    live->has_painter =
-        live->server && pthread_create(&live->painter, NULL, txf_render_thread_run, live->board) == 0;
-    return live->has_painter || txf_fail(error, TXF_FAILED, "cannot start a thread");
+    live->shared = txf_shared_state_create(model->c, error);
+    if (live->shared) live->server = txf_server_start(live->shared, page->port, error);
+    live->has_thread =
+        live->server && pthread_create(&live->render_thread, NULL, txf_render_thread_run, live->shared) == 0;
+    return live->has_thread || txf_fail(error, TXF_FAILED, "cannot start a thread");
 }
 
-// ---- Hearing the page
+// ---- The page's requests
 
-// What rank 0 tells the others.
-typedef struct news {
+// What rank 0 broadcasts about the page.
+typedef struct page_state {
     bool has_request, is_open, picture_is_due;
-} news;
+} page_state;
 
-static bool hear(txf_live *live, const txf_run_control *control, news *heard, txf_request *request,
-                 txf_error *error) {
+static bool receive(txf_live *live, const txf_run_control *control, page_state *polled, txf_request *request,
+                    txf_error *error) {
     const txf_subdomain *subdomain = &live->solver->subdomain;
-    txf_shared_state *board = live->board;
-    if (board) {
-        txf_shared_state_lock(board);
-        double now = txf_host_seconds(), cost = live->downsample_seconds + board->drawing_seconds,
+    txf_shared_state *shared = live->shared;
+    if (shared) {
+        txf_shared_state_lock(shared);
+        double now = txf_host_seconds(), cost = live->downsample_seconds + shared->drawing_seconds,
                ratio = txf_device_adapter(subdomain->device)->is_gpu ? STEPS_ON_A_GPU : STEPS_IN_SOFTWARE;
-        bool rested = !board->painting && !board->volume_is_new &&
-                      now - live->shown > fmax(ratio * cost, LEAST_INTERVAL);
-        *heard = (news){board->turn == TXF_ASKED, now - board->looked < OPEN_FOR && !board->trouble.status,
-                        rested || live->simulation->steps >= control->hold_at};
-        if (heard->has_request) *request = board->request;
-        txf_shared_state_unlock(board);
+        bool ready = !shared->rendering && !shared->volume_is_new &&
+                     now - live->shown > fmax(ratio * cost, MIN_INTERVAL);
+        *polled = (page_state){shared->turn == TXF_ASKED,
+                               now - shared->last_viewed < OPEN_FOR && !shared->render_error.status,
+                               ready || live->simulation->steps >= control->pause_at};
+        if (polled->has_request) *request = shared->request;
+        txf_shared_state_unlock(shared);
     }
     const txf_communicator *ranks = subdomain->ranks;
-    return ranks->broadcast(ranks, heard, sizeof *heard, error) &&
-           (!heard->has_request || ranks->broadcast(ranks, request, sizeof *request, error));
+    return ranks->broadcast(ranks, polled, sizeof *polled, error) &&
+           (!polled->has_request || ranks->broadcast(ranks, request, sizeof *request, error));
 }
 
-// Every rank checks the order, and comes to the same answer.
-static bool steer(txf_live *live, const char *order, txf_error *answer, txf_error *error) {
-    int64_t step = live->simulation->steps;
-    if (!txf_steering_take(live->model, order, step, answer)) return true;
+// Every rank validates the steering event, and reaches the same answer.
+static bool steer(txf_live *live, const char *event, txf_error *answer, txf_error *error) {
+    if (!txf_steering_take(live->model, event, live->simulation->steps, answer)) return true;
     return txf_simulation_steer(live->simulation, error);
 }
 
-static bool obey(txf_live *live, const txf_request *request, txf_run_control *control, txf_error *answer,
-                 txf_error *error) {
+static bool apply_request(txf_live *live, const txf_request *request, txf_run_control *control,
+                          txf_error *answer, txf_error *error) {
     int64_t step = live->simulation->steps;
     live->requests++;
     switch (request->action) {
-    case TXF_PAUSE: control->hold_at = step; break;
-    case TXF_GO_ON: control->hold_at = INT64_MAX; break;
-    case TXF_STEP: control->hold_at = step + request->steps; break;
+    case TXF_PAUSE: control->pause_at = step; break;
+    case TXF_CONTINUE: control->pause_at = INT64_MAX; break;
+    case TXF_STEP: control->pause_at = step + request->steps; break;
     case TXF_STOP: control->last = step; break;
     case TXF_SAVE:
         control->save = live->model->c->write_checkpoints ||
                         txf_fail(answer, TXF_BAD_INPUT, "the case has output.checkpoint: none");
         break;
-    default: return steer(live, request->order, answer, error);
+    default: return steer(live, request->event, answer, error);
     }
     return true;
 }
 
-// ---- Telling it
+// ---- Status, plots and volumes for the page
 
 static txf_buffer plots_of(const txf_live *live, txf_error *error) {
-    enum { MOST_PROBES = 8, MOST_MOMENTS = 300 };
+    enum { MAX_PROBES = 8, MAX_SAMPLES = 300 };
     txf_buffer plots = {0};
     FILE *out = txf_text_open((char **)&plots.bytes, &plots.size, error);
     if (!out) return plots;
-    txf_plots_write(out, live->model, live->solver, MOST_PROBES, MOST_MOMENTS, error);
+    txf_plots_write(out, live->model, live->solver, MAX_PROBES, MAX_SAMPLES, error);
     txf_text_close(out, error);
     return plots;
 }
 
-// The host's loops feed the GPU, and their threads spin between them. Were one to share a processor with the
-// painter, the server or a browser, every loop would wait for its next turn there.
-static void spare_processors(void) {
-    enum { SPARED = 3 };
-    omp_set_num_threads(txf_min(omp_get_max_threads(), txf_max(omp_get_num_procs() - SPARED, 1)));
+// Leaves some cores to the render thread, the server and a browser. OpenMP threads spin between the loops
+// that feed the GPU, and if one shared a core, every loop would wait for its next time slice.
+static void reserve_cores(void) {
+    enum { RESERVED = 3 };
+    omp_set_num_threads(txf_min(omp_get_max_threads(), txf_max(omp_get_num_procs() - RESERVED, 1)));
 }
 
-// Only the flow's divergence is the run's failure. Any other ends the pictures.
-static bool show(txf_live *live, const txf_run_control *control, txf_error *error) {
+// Hands a new volume to the render thread. Only divergence fails the run; other errors end the rendering.
+static bool post_volume(txf_live *live, const txf_run_control *control, txf_error *error) {
     txf_solver *solver = live->solver;
-    txf_shared_state *board = live->board;
-    txf_error trouble = {0};
-    if (!(live->simulation->steps >= control->hold_at
-              ? txf_solver_check(solver, error)
-              : txf_device_finish(txf_solver_subdomain(solver)->device, error)))
-        return false;
+    txf_shared_state *shared = live->shared;
+    txf_error render_error = {0};
+    txf_device *device = txf_solver_subdomain(solver)->device;
+    bool paused = live->simulation->steps >= control->pause_at;
+    if (!(paused ? txf_solver_check(solver, error) : txf_device_finish(device, error))) return false;
     bool first = live->shown_step < 0;
     double began = txf_host_seconds();
-    txf_downsample_take(&live->downsample, &live->volume, &trouble);
+    txf_downsample_take(&live->downsample, &live->volume, &render_error);
     live->shown_step = live->simulation->steps;
     live->shown_requests = live->requests;
-    if (!board) return true;
+    if (!shared) return true;
 
-    if (first && txf_device_adapter(txf_solver_subdomain(solver)->device)->is_gpu) spare_processors();
-    txf_buffer plots = plots_of(live, &trouble);
-    txf_shared_state_lock(board);
-    txf_shared_state_post(&board->plots, plots.bytes, plots.size);
-    if (trouble.status) board->trouble = trouble;
-    txf_volume last = board->volume;
-    board->volume = live->volume;
+    if (first && txf_device_adapter(device)->is_gpu) reserve_cores();
+    txf_buffer plots = plots_of(live, &render_error);
+    txf_shared_state_lock(shared);
+    txf_shared_state_post(&shared->plots, plots.bytes, plots.size);
+    if (render_error.status) shared->render_error = render_error;
+    txf_volume last = shared->volume;
+    shared->volume = live->volume;
     live->volume = last;
-    board->volume_is_new = !trouble.status;
-    board->requests = live->requests;
-    txf_view_annotate(&board->notes, live->model, live->shown_step);
-    txf_shared_state_unlock(board);
+    shared->volume_is_new = !render_error.status;
+    shared->requests = live->requests;
+    txf_view_annotate(&shared->annotations, live->model, live->shown_step);
+    txf_shared_state_unlock(shared);
     live->shown = txf_host_seconds();
     live->downsample_seconds = first ? 0 : live->shown - began;
     return true;
@@ -196,11 +191,11 @@ static bool show(txf_live *live, const txf_run_control *control, txf_error *erro
 static json_t *sources_of(const txf_model *model, int64_t step) {
     json_t *sources = json_array();
     for (int i = 0; i < txf_min(model->source_count, TXF_MAX_MARKS); i++) {
-        const txf_source_state *vent = &model->sources[i];
-        json_array_append_new(sources,
-                              json_pack("{so s[fff] sf sb}", "name", txf_text_to_json(vent->name), "position",
-                                        vent->position[0], vent->position[1], vent->position[2], "rate_kg_s",
-                                        vent->rate, "emits", txf_steering_emits(model, vent, step)));
+        const txf_source_state *source = &model->sources[i];
+        json_array_append_new(sources, json_pack("{so s[fff] sf sb}", "name", txf_text_to_json(source->name),
+                                                 "position", source->position[0], source->position[1],
+                                                 source->position[2], "rate_kg_s", source->rate, "emits",
+                                                 txf_steering_emits(model, source, step)));
     }
     return sources;
 }
@@ -227,7 +222,7 @@ static char *status_of(txf_live *live, const txf_run_control *control) {
     // clang-format off
     json_t *status = json_pack("{so ss sI sI sI sf sf so so si so so}",
         "name", txf_text_to_json(txf_path_stem(model->c->tree->file).text),
-        "state", step >= control->last ? "ended" : step >= control->hold_at ? "paused" : "running",
+        "state", step >= control->last ? "ended" : step >= control->pause_at ? "paused" : "running",
         "step", (json_int_t)step,
         "steps", (json_int_t)control->last,
         "spin_up_steps", (json_int_t)model->setup.spin_up_steps,
@@ -247,26 +242,26 @@ static char *status_of(txf_live *live, const txf_run_control *control) {
 // Carries out the page's next request, if it has one, and gives it a new picture when one is due.
 static bool poll_page(void *page, txf_run_control *control, txf_error *error) {
     txf_live *live = ((txf_live_page *)page)->live;
-    news heard = {0};
+    page_state polled = {0};
     txf_request request = {0};
     txf_error answer = {0};
-    if (!hear(live, control, &heard, &request, error) ||
-        (heard.has_request && !obey(live, &request, control, &answer, error)))
+    if (!receive(live, control, &polled, &request, error) ||
+        (polled.has_request && !apply_request(live, &request, control, &answer, error)))
         return false;
-    txf_shared_state *board = live->board;
-    if (board) {
+    txf_shared_state *shared = live->shared;
+    if (shared) {
         char *status = status_of(live, control);
-        txf_shared_state_lock(board);
-        txf_shared_state_post(&board->status, status, status ? strlen(status) : 0);
-        if (heard.has_request) {
-            board->answer = answer;
-            board->turn = TXF_ANSWERED;
+        txf_shared_state_lock(shared);
+        txf_shared_state_post(&shared->status, status, status ? strlen(status) : 0);
+        if (polled.has_request) {
+            shared->answer = answer;
+            shared->turn = TXF_ANSWERED;
         }
-        txf_shared_state_unlock(board);
+        txf_shared_state_unlock(shared);
     }
     bool is_due = live->shown_requests != live->requests ||
-                  (heard.picture_is_due && live->shown_step != live->simulation->steps);
-    return !heard.is_open || !is_due || show(live, control, error);
+                  (polled.picture_is_due && live->shown_step != live->simulation->steps);
+    return !polled.is_open || !is_due || post_volume(live, control, error);
 }
 
 txf_viewer txf_live_viewer(txf_live_page *page) { return (txf_viewer){page, start, poll_page, stop}; }

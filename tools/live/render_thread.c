@@ -6,105 +6,105 @@
 #include "tools/live/shared_state.h"
 #include "tools/render/render_frame.h"
 
-typedef struct painter {
-    txf_shared_state *board;
+typedef struct render_thread {
+    txf_shared_state *shared;
     txf_renderer *renderer;
     txf_volume volume;
     txf_view view;
-    txf_view_settings wishes;
+    txf_view_settings settings;
     long requests;
-    txf_extremes most; // so far, so that the scales do not flicker
-    double distance;   // of the camera before the zoom
-} painter;
+    txf_extremes extremes; // over all frames, so that the colour scales do not flicker
+    double distance;       // of the camera before the zoom
+} render_thread;
 
-static bool wait_for_work(painter *p) {
-    txf_shared_state *board = p->board;
-    txf_shared_state_lock(board);
-    while (!board->volume_is_new && !(board->wishes_are_new && p->volume.points) &&
-           txf_shared_state_wait(board, INFINITY))
+static bool wait_for_work(render_thread *t) {
+    txf_shared_state *shared = t->shared;
+    txf_shared_state_lock(shared);
+    while (!shared->volume_is_new && !(shared->settings_are_new && t->volume.points) &&
+           txf_shared_state_wait(shared, INFINITY))
         continue;
-    if (board->volume_is_new) {
-        txf_volume last = p->volume;
-        p->volume = board->volume;
-        board->volume = last;
-        txf_view earlier = p->view;
-        p->view = board->notes;
-        p->view.camera = earlier.camera;
-        p->view.subject = earlier.subject;
-        p->requests = board->requests;
+    if (shared->volume_is_new) {
+        txf_volume last = t->volume;
+        t->volume = shared->volume;
+        shared->volume = last;
+        txf_view earlier = t->view;
+        t->view = shared->annotations;
+        t->view.camera = earlier.camera;
+        t->view.subject = earlier.subject;
+        t->requests = shared->requests;
     }
-    p->wishes = board->wishes;
-    board->volume_is_new = board->wishes_are_new = board->wishes.frames = board->wishes.aims = false;
-    bool goes_on = board->painting = !board->closing;
-    txf_shared_state_unlock(board);
-    return goes_on;
+    t->settings = shared->settings;
+    shared->volume_is_new = shared->settings_are_new = shared->settings.fit = shared->settings.aim = false;
+    bool continues = shared->rendering = !shared->closing;
+    txf_shared_state_unlock(shared);
+    return continues;
 }
 
-static void compose(painter *p) {
-    const txf_city *city = &p->board->city;
-    const txf_view_settings *wishes = &p->wishes;
-    txf_view *view = &p->view;
-    txf_extremes now = txf_volume_extremes(&p->volume);
-    view->scale = txf_view_tracer_scale(p->most.greatest = fmax(p->most.greatest, now.greatest));
-    view->speeds = txf_scale_for_speed(p->most.fastest = fmax(p->most.fastest, now.fastest));
-    view->width = wishes->width;
-    view->height = wishes->height;
+static void update_view(render_thread *t) {
+    const txf_city *city = &t->shared->city;
+    const txf_view_settings *settings = &t->settings;
+    txf_view *view = &t->view;
+    txf_extremes now = txf_volume_extremes(&t->volume);
+    view->scale = txf_view_tracer_scale(t->extremes.greatest = fmax(t->extremes.greatest, now.greatest));
+    view->speeds = txf_scale_for_speed(t->extremes.fastest = fmax(t->extremes.fastest, now.fastest));
+    view->width = settings->width;
+    view->height = settings->height;
     view->samples = 1;
-    view->cloud = wishes->sight != TXF_SLICE_OF_TRACER && p->most.greatest > 0;
-    view->slice = wishes->sight == TXF_PLUME ? TXF_NO_SLICE : wishes->axis;
-    view->slice_at = wishes->share * city->frame.cells[wishes->axis];
-    view->slice_of_speed = wishes->sight == TXF_SLICE_OF_SPEED;
-    view->streamlines = wishes->streamlines;
+    view->cloud = settings->mode != TXF_SLICE_OF_TRACER && t->extremes.greatest > 0;
+    view->slice = settings->mode == TXF_PLUME ? TXF_NO_SLICE : settings->axis;
+    view->slice_at = settings->position * city->frame.cells[settings->axis];
+    view->slice_of_speed = settings->mode == TXF_SLICE_OF_SPEED;
+    view->streamlines = settings->streamlines;
     snprintf(view->title, sizeof view->title, view->slice_of_speed ? "Wind speed" : "Concentration");
-    view->camera.azimuth = wishes->azimuth;
-    view->camera.elevation = wishes->elevation;
-    if (wishes->frames) {
-        txf_view_frame(view, city, &p->volume);
-        if (p->distance == 0) { // a young plume is small, so the first picture takes in the buildings too
+    view->camera.azimuth = settings->azimuth;
+    view->camera.elevation = settings->elevation;
+    if (settings->fit) {
+        txf_view_frame(view, city, &t->volume);
+        if (t->distance == 0) { // a new plume is small, so the first frame includes the buildings
             txf_bounds_add(&view->subject, city->bounds.lo);
             txf_bounds_add(&view->subject, city->bounds.hi);
             txf_camera_fit(&view->camera, &city->frame, &view->subject, (double)view->width / view->height);
         }
-        p->distance = view->camera.distance;
+        t->distance = view->camera.distance;
     }
-    if (wishes->aims) memcpy(view->camera.target, wishes->target, sizeof wishes->target);
-    view->camera.distance = p->distance / wishes->zoom;
+    if (settings->aim) memcpy(view->camera.target, settings->target, sizeof settings->target);
+    view->camera.distance = t->distance / settings->zoom;
 }
 
-static bool paint(painter *p, txf_error *error) {
-    txf_shared_state *board = p->board;
-    if (!p->renderer) {
-        p->renderer = txf_renderer_create(NULL, error);
-        if (!p->renderer || !txf_city_read_case(&board->city, board->c, error) ||
-            !txf_city_build(&board->city, error) || !txf_renderer_set_city(p->renderer, &board->city, error))
+static bool render(render_thread *t, txf_error *error) {
+    txf_shared_state *shared = t->shared;
+    txf_city *city = &shared->city;
+    if (!t->renderer) {
+        t->renderer = txf_renderer_create(NULL, error);
+        if (!t->renderer || !txf_city_read_case(city, shared->c, error) || !txf_city_build(city, error) ||
+            !txf_renderer_set_city(t->renderer, city, error))
             return false;
     }
-    compose(p);
+    update_view(t);
     double seconds = 0;
     size_t size = 0;
-    txf_canvas *canvas =
-        txf_render_frame(p->renderer, &p->view, &board->city.frame, &p->volume, &seconds, error);
+    txf_canvas *canvas = txf_render_frame(t->renderer, &t->view, &city->frame, &t->volume, &seconds, error);
     void *bytes = canvas ? txf_canvas_encode(canvas, &size, error) : NULL;
     txf_canvas_destroy(canvas);
     if (!bytes) return false;
-    txf_shared_state_lock(board);
-    txf_shared_state_post(&board->picture, bytes, size);
-    board->pictured_requests = p->requests;
-    board->lens = txf_view_lens(&p->view, &board->city.frame);
-    board->drawing_seconds = board->pictures++ ? seconds : 0; // the first also compiles
-    board->painting = false;
-    txf_shared_state_unlock(board);
+    txf_shared_state_lock(shared);
+    txf_shared_state_post(&shared->picture, bytes, size);
+    shared->pictured_requests = t->requests;
+    shared->lens = txf_view_lens(&t->view, &city->frame);
+    shared->drawing_seconds = shared->pictures++ ? seconds : 0; // the first also compiles
+    shared->rendering = false;
+    txf_shared_state_unlock(shared);
     return true;
 }
 
-void *txf_render_thread_run(void *board) {
-    painter p = {.board = board};
+void *txf_render_thread_run(void *shared) {
+    render_thread t = {.shared = shared};
     txf_error error = {0};
-    while (wait_for_work(&p) && paint(&p, &error)) continue;
-    txf_shared_state_lock(board);
-    if (error.status) p.board->trouble = error;
-    txf_shared_state_unlock(board);
-    txf_renderer_destroy(p.renderer);
-    free(p.volume.points);
+    while (wait_for_work(&t) && render(&t, &error)) continue;
+    txf_shared_state_lock(shared);
+    if (error.status) t.shared->render_error = error;
+    txf_shared_state_unlock(shared);
+    txf_renderer_destroy(t.renderer);
+    free(t.volume.points);
     return NULL;
 }

@@ -1,5 +1,5 @@
-// The thread that turns the board's latest volume into a picture, as the page wishes to see it.
+// The render thread: draws the latest volume in the shared state, with the page's view settings.
 #pragma once
 
-// Runs until the board closes. It takes no device until there is something to draw.
-void *txf_render_thread_run(void *board);
+// Runs until the shared state is closing. It opens no device until there is something to draw.
+void *txf_render_thread_run(void *shared);

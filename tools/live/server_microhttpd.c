@@ -11,31 +11,26 @@
 #include "tools/live/routes.h"
 #include "tools/live/server.h"
 
-// The daemon takes more connections than are kept, since those that are dropped need a moment to close.
-enum {
-    TOKEN = 32,
-    KEPT_CONNECTIONS = 32,
-    MOST_CONNECTIONS = 256,
-    IDLE_SECONDS = 10,
-    CONNECTION_BYTES = 32 << 10
-};
+// The daemon accepts more connections than are kept, since dropped ones take a moment to close.
+enum { KEPT_CONNECTIONS = 32, MAX_CONNECTIONS = 256 };
+enum { TOKEN = 32, IDLE_SECONDS = 10, CONNECTION_BYTES = 32 << 10 };
 
-// In the order in which they give way. An owner has shown the token, and one that waits is being answered.
-typedef enum client_state { FREE, DROPPED, STRANGER, OWNER, WAITING } client_state;
+// In order of eviction. An authorised client has shown the token, and a waiting one is being answered.
+typedef enum client_state { FREE, DROPPED, ANONYMOUS, AUTHORISED, WAITING } client_state;
 
 typedef struct client {
     int socket;
     client_state state;
-    unsigned long active; // the server's count of events when it last was
+    unsigned long active; // the server's event count at its last activity
 } client;
 
 struct txf_server {
-    txf_shared_state *board;
+    txf_shared_state *shared;
     struct MHD_Daemon *daemon;
     char token[TOKEN + 1];
     _Atomic int busy;     // requests that have begun and are not yet answered
-    pthread_mutex_t lock; // of the rest
-    client clients[MOST_CONNECTIONS];
+    pthread_mutex_t lock; // guards the members below
+    client clients[MAX_CONNECTIONS];
     unsigned long events;
 };
 
@@ -44,13 +39,13 @@ typedef struct upload {
     char text[TXF_MAX_REQUEST];
 } upload;
 
-// ---- Connections. A new one always gets in, so idle ones cannot lock the owner out.
+// ---- Connections. A new one is always accepted, so idle ones cannot lock the user out.
 
-static void drop_the_idlest(txf_server *server) {
+static void evict_idlest(txf_server *server) {
     client *idlest = NULL;
     int count = 0;
-    for (client *c = server->clients; c < server->clients + MOST_CONNECTIONS; c++) {
-        if (c->state < STRANGER) continue;
+    for (client *c = server->clients; c < server->clients + MAX_CONNECTIONS; c++) {
+        if (c->state < ANONYMOUS) continue;
         count++;
         if (!idlest || c->state < idlest->state || (c->state == idlest->state && c->active < idlest->active))
             idlest = c;
@@ -60,16 +55,16 @@ static void drop_the_idlest(txf_server *server) {
     idlest->state = DROPPED;
 }
 
-static void note_connection(void *context, struct MHD_Connection *connection, void **own,
+static void note_connection(void *context, struct MHD_Connection *conn, void **own,
                             enum MHD_ConnectionNotificationCode event) {
     txf_server *server = context;
     pthread_mutex_lock(&server->lock);
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
-        drop_the_idlest(server);
-        for (client *c = server->clients; !*own && c < server->clients + MOST_CONNECTIONS; c++) {
+        evict_idlest(server);
+        for (client *c = server->clients; !*own && c < server->clients + MAX_CONNECTIONS; c++) {
             if (c->state != FREE) continue;
-            *c = (client){MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
-                          STRANGER, server->events++};
+            *c = (client){MHD_get_connection_info(conn, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+                          ANONYMOUS, server->events++};
             *own = c;
         }
     } else if (*own) {
@@ -78,8 +73,8 @@ static void note_connection(void *context, struct MHD_Connection *connection, vo
     pthread_mutex_unlock(&server->lock);
 }
 
-static void note_activity(txf_server *server, struct MHD_Connection *connection, client_state state) {
-    client *own = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+static void note_activity(txf_server *server, struct MHD_Connection *conn, client_state state) {
+    client *own = MHD_get_connection_info(conn, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     pthread_mutex_lock(&server->lock);
     if (own && own->state != DROPPED) *own = (client){own->socket, state, server->events++};
     pthread_mutex_unlock(&server->lock);
@@ -87,11 +82,11 @@ static void note_activity(txf_server *server, struct MHD_Connection *connection,
 
 // ---- Requests
 
-static const char *header(struct MHD_Connection *connection, const char *name) {
-    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+static const char *header(struct MHD_Connection *conn, const char *name) {
+    return MHD_lookup_connection_value(conn, MHD_HEADER_KIND, name);
 }
 
-// Another site can make its own name lead here, but cannot forge the name. A tunnel may change the port.
+// Against DNS rebinding: a site can point its name here, but cannot forge Host. A tunnel may change the port.
 static bool is_local(const char *host) {
     char name[16];
     const char *colon = strrchr(host, ':');
@@ -100,7 +95,7 @@ static bool is_local(const char *host) {
     return txf_word_index(name, (const char *[]){"127.0.0.1", "localhost", "[::1]", NULL}) >= 0;
 }
 
-// It takes as long wherever a guess goes wrong.
+// Compares in constant time, so that timing does not leak the token.
 static bool has_token(const txf_server *server, const char *url) {
     if (strlen(url) < TOKEN + 2 || url[0] != '/' || url[TOKEN + 1] != '/') return false;
     int difference = 0;
@@ -108,11 +103,11 @@ static bool has_token(const txf_server *server, const char *url) {
     return !difference;
 }
 
-// The code is 0 if it may come in.
-static txf_reply refusal(const txf_server *server, struct MHD_Connection *connection, const char *url,
+// The reply that refuses a request, or one with code 0 if it is allowed.
+static txf_reply refusal(const txf_server *server, struct MHD_Connection *conn, const char *url,
                          const char *method) {
-    const char *host = header(connection, "Host"), *origin = header(connection, "Origin"),
-               *type = header(connection, "Content-Type"), *length = header(connection, "Content-Length");
+    const char *host = header(conn, "Host"), *origin = header(conn, "Origin"),
+               *type = header(conn, "Content-Type"), *length = header(conn, "Content-Length");
     if (!host || !is_local(host))
         return txf_reply_of_text(MHD_HTTP_FORBIDDEN,
                                  "the host must be localhost; from afar, use an SSH tunnel");
@@ -120,7 +115,7 @@ static txf_reply refusal(const txf_server *server, struct MHD_Connection *connec
         return txf_reply_of_text(MHD_HTTP_FORBIDDEN, "requests from other pages are refused");
     if (!has_token(server, url))
         return txf_reply_of_text(MHD_HTTP_FORBIDDEN, "open the whole address that texelflow printed");
-    if (header(connection, "Transfer-Encoding"))
+    if (header(conn, "Transfer-Encoding"))
         return txf_reply_of_text(MHD_HTTP_LENGTH_REQUIRED, "give the body's length");
     if (length && strtoull(length, NULL, 10) > TXF_MAX_REQUEST)
         return txf_reply_of_text(MHD_HTTP_CONTENT_TOO_LARGE, "the body is too long");
@@ -137,7 +132,7 @@ static void add_number(struct MHD_Response *response, const char *name, long num
     MHD_add_response_header(response, name, text);
 }
 
-static enum MHD_Result respond(struct MHD_Connection *connection, txf_reply reply) {
+static enum MHD_Result respond(struct MHD_Connection *conn, txf_reply reply) {
     struct MHD_Response *response =
         MHD_create_response_from_buffer(reply.body.size, reply.body.bytes, MHD_RESPMEM_MUST_FREE);
     if (!response) return MHD_NO;
@@ -151,21 +146,20 @@ static enum MHD_Result respond(struct MHD_Connection *connection, txf_reply repl
         add_number(response, "X-Picture", reply.picture);
         add_number(response, "X-Requests", reply.requests);
     }
-    enum MHD_Result result = MHD_queue_response(connection, reply.code, response);
+    enum MHD_Result result = MHD_queue_response(conn, reply.code, response);
     MHD_destroy_response(response);
     return result;
 }
 
 // Called once for the headers, then for each piece of the body, and then once more.
-static enum MHD_Result handle(void *context, struct MHD_Connection *connection, const char *url,
-                              const char *method, const char *version, const char *piece, size_t *size,
-                              void **state) {
+static enum MHD_Result handle(void *context, struct MHD_Connection *conn, const char *url, const char *method,
+                              const char *version, const char *piece, size_t *size, void **state) {
     txf_server *server = context;
     upload *body = *state;
     if (!body) {
-        txf_reply refused = refusal(server, connection, url, method);
-        if (refused.code) return respond(connection, refused);
-        note_activity(server, connection, OWNER);
+        txf_reply refused = refusal(server, conn, url, method);
+        if (refused.code) return respond(conn, refused);
+        note_activity(server, conn, AUTHORISED);
         *state = calloc(1, sizeof *body);
         server->busy += *state != NULL;
         return *state ? MHD_YES : MHD_NO;
@@ -177,25 +171,25 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
         *size = 0;
         return MHD_YES;
     }
-    note_activity(server, connection, WAITING);
-    const char *after = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "after");
-    return respond(connection,
-                   txf_route(server->board, url + TOKEN + 2, strcmp(method, "POST") == 0 ? body->text : NULL,
+    note_activity(server, conn, WAITING);
+    const char *after = MHD_lookup_connection_value(conn, MHD_GET_ARGUMENT_KIND, "after");
+    return respond(conn,
+                   txf_route(server->shared, url + TOKEN + 2, strcmp(method, "POST") == 0 ? body->text : NULL,
                              body->size, after ? labs((int)strtol(after, NULL, 10)) : 0));
 }
 
-static void forget(void *context, struct MHD_Connection *connection, void **state,
-                   enum MHD_RequestTerminationCode why) {
+static void end_request(void *context, struct MHD_Connection *conn, void **state,
+                        enum MHD_RequestTerminationCode why) {
     txf_server *server = context;
-    if (*state) note_activity(server, connection, OWNER);
+    if (*state) note_activity(server, conn, AUTHORISED);
     server->busy -= *state != NULL;
     free(*state);
 }
 
-txf_server *txf_server_start(txf_shared_state *board, int port, txf_error *error) {
+txf_server *txf_server_start(txf_shared_state *shared, int port, txf_error *error) {
     txf_server *server = txf_allocate(1, sizeof *server, error);
     if (!server) return NULL;
-    server->board = board;
+    server->shared = shared;
     pthread_mutex_init(&server->lock, NULL);
     unsigned char secret[TOKEN / 2];
     struct sockaddr_in address = {
@@ -206,9 +200,9 @@ txf_server *txf_server_start(txf_shared_state *board, int port, txf_error *error
         server->daemon = MHD_start_daemon(
             MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD, (uint16_t)port, NULL, NULL, handle, server,
             MHD_OPTION_SOCK_ADDR, &address,
-            MHD_OPTION_NOTIFY_COMPLETED, forget, server,
+            MHD_OPTION_NOTIFY_COMPLETED, end_request, server,
             MHD_OPTION_NOTIFY_CONNECTION, note_connection, server,
-            MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
+            MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,
             MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
             MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
             MHD_OPTION_END);
@@ -225,7 +219,7 @@ txf_server *txf_server_start(txf_shared_state *board, int port, txf_error *error
     return NULL;
 }
 
-// The page that asked for the end gets a moment to hear the answer.
+// Waits briefly, so that the page that asked to stop gets its reply.
 void txf_server_stop(txf_server *server) {
     if (!server) return;
     for (int waited = 0; server->busy && waited < 50; waited++) usleep(10000);

@@ -23,7 +23,7 @@ static void mark(txf_view *view, const txf_case *c, const double position[3], ui
 }
 
 void txf_view_annotate(txf_view *view, const txf_model *model, int64_t step) {
-    enum { MOST_PROBES = 32 }; // more would hide the picture
+    enum { MAX_PROBES = 32 }; // more would hide the picture
     const txf_case *c = model->c;
     double speed, from;
     txf_steering_wind(model, &speed, &from);
@@ -34,13 +34,13 @@ void txf_view_annotate(txf_view *view, const txf_model *model, int64_t step) {
         snprintf(view->subtitle + length, sizeof view->subtitle - (size_t)length,
                  ", in a wind of %.3g m/s from %.4g°", speed, from - 360 * floor(from / 360));
     view->mark_count = 0;
-    for (int i = 0; c->probe_count <= MOST_PROBES && i < c->probe_count; i++)
+    for (int i = 0; c->probe_count <= MAX_PROBES && i < c->probe_count; i++)
         mark(view, c, c->probes[i].position, TXF_PROBE_BLUE);
     for (int i = 0; i < model->source_count; i++) mark(view, c, model->sources[i].position, TXF_SOURCE_RED);
 }
 
-// Each pixel is the mean of its samples.
-static void develop(const txf_view *view, const uint8_t *samples, uint8_t *pixel) {
+// Resolves the supersampled image with a box filter, and flips it so that the top row comes first.
+static void resolve(const txf_view *view, const uint8_t *samples, uint8_t *pixel) {
     const size_t n = (size_t)view->samples, width = (size_t)view->width;
     for (size_t y = (size_t)view->height; y-- > 0;)
         for (size_t x = 0; x < width; x++)
@@ -64,13 +64,12 @@ txf_canvas *txf_render_frame(txf_renderer *renderer, const txf_view *view, const
         txf_slice_add(&surfaces, view, volume, error) &&
         txf_streamlines_add(&surfaces, view, frame, volume, error)) {
         double began = txf_host_seconds();
-        bool drawn =
-            txf_renderer_draw(renderer, &(txf_render_input){view, &cloud, &surfaces}, samples, error);
+        bool ok = txf_renderer_draw(renderer, &(txf_render_input){view, &cloud, &surfaces}, samples, error);
         if (seconds) *seconds = txf_host_seconds() - began;
-        if (drawn) canvas = txf_canvas_create(view->width, view->height, error);
+        if (ok) canvas = txf_canvas_create(view->width, view->height, error);
     }
     if (canvas) {
-        develop(view, samples, txf_canvas_pixels(canvas));
+        resolve(view, samples, txf_canvas_pixels(canvas));
         txf_legend_draw(canvas, view, frame);
     }
     free(samples);

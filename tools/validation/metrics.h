@@ -1,4 +1,4 @@
-// The usual measures of a model against measurements (VDI 3783/9; Chang and Hanna 2004).
+// Standard metrics of model evaluation (VDI 3783/9; Chang and Hanna 2004).
 #pragma once
 
 #include "tools/validation/study.h"
@@ -6,16 +6,16 @@
 double txf_worst_error(const txf_pairs *pairs);
 double txf_worst_relative_error(const txf_pairs *pairs);
 
-// The share within 25% of the known value, or within `allowance` of it.
+// The fraction within 25% of the known value, or within `allowance` of it.
 double txf_hit_rate(const txf_pairs *pairs, double allowance);
 
-// The share within a factor of two.
+// FAC2: the fraction within a factor of two.
 double txf_fac2(const txf_pairs *pairs);
 
-// Positive if the model is too low.
+// FB: positive if the model is too low.
 double txf_fractional_bias(const txf_pairs *pairs);
 
-// The normalized mean square error.
+// NMSE: the normalised mean square error.
 double txf_nmse(const txf_pairs *pairs);
 
 double txf_correlation(const txf_pairs *pairs);

@@ -3,84 +3,84 @@
 #include "core/base/escape.h"
 #include "core/plot/page.h"
 
-typedef struct words {
+typedef struct label {
     char text[64];
-} words;
+} label;
 
-static words target_of(const txf_score *score) {
-    words target = {""};
-    if (isfinite(score->least) && isfinite(score->most))
-        snprintf(target.text, sizeof target.text, "%.4g to %.4g", score->least, score->most);
-    else if (isfinite(score->least))
-        snprintf(target.text, sizeof target.text, "at least %.4g", score->least);
-    else if (isfinite(score->most))
-        snprintf(target.text, sizeof target.text, "at most %.4g", score->most);
+static label target_of(const txf_score *s) {
+    label target = {""};
+    if (isfinite(s->min) && isfinite(s->max))
+        snprintf(target.text, sizeof target.text, "%.4g to %.4g", s->min, s->max);
+    else if (isfinite(s->min))
+        snprintf(target.text, sizeof target.text, "at least %.4g", s->min);
+    else if (isfinite(s->max))
+        snprintf(target.text, sizeof target.text, "at most %.4g", s->max);
     return target;
 }
 
-static const char *result_of(const txf_score *score) {
-    return !target_of(score).text[0] ? "" : txf_score_passes(score) ? "passes" : "short";
+static const char *result_of(const txf_score *s) {
+    return !target_of(s).text[0] ? "" : txf_score_passes(s) ? "passes" : "short";
 }
 
-void txf_scores_print(const txf_study_run *exam) {
-    for (const txf_score *score = exam->scores; score < exam->scores + exam->score_count; score++)
-        printf("%-13s %-37s %10.4g  %-19s %s\n", exam->study->name, score->name, score->value,
-               target_of(score).text, result_of(score));
+void txf_scores_print(const txf_study_run *run) {
+    for (const txf_score *s = run->scores; s < run->scores + run->score_count; s++)
+        printf("%-13s %-37s %10.4g  %-19s %s\n", run->study->name, s->name, s->value, target_of(s).text,
+               result_of(s));
 }
 
-bool txf_scores_write_csv(const txf_study_run *exams, int count, const char *path, txf_error *error) {
+bool txf_scores_write_csv(const txf_study_run *runs, int count, const char *path, txf_error *error) {
     FILE *file = txf_file_create(path, error);
     if (!file) return false;
     fputs("study,score,value,least,most,result,resolution,cells_x,cells_y,cells_z,steps,seconds,device\n",
           file);
-    for (const txf_study_run *exam = exams; exam < exams + count; exam++)
-        for (const txf_score *score = exam->scores; score < exam->scores + exam->score_count; score++) {
-            const double numbers[] = {score->value, score->least, score->most};
-            fprintf(file, "%s,", exam->study->name);
-            txf_text_to_csv(file, score->name);
+    for (const txf_study_run *run = runs; run < runs + count; run++)
+        for (const txf_score *s = run->scores; s < run->scores + run->score_count; s++) {
+            const double numbers[] = {s->value, s->min, s->max};
+            fprintf(file, "%s,", run->study->name);
+            txf_text_to_csv(file, s->name);
             for (int i = 0; i < 3; i++) fprintf(file, isfinite(numbers[i]) ? ",%.6g" : ",", numbers[i]);
-            fprintf(file, ",%s,%d,%d,%d,%d,%.0f,%.3g,", result_of(score), exam->resolution, exam->cells[0],
-                    exam->cells[1], exam->cells[2], exam->steps, exam->seconds);
-            txf_text_to_csv(file, exam->device);
+            fprintf(file, ",%s,%d,%d,%d,%d,%.0f,%.3g,", result_of(s), run->resolution, run->cells[0],
+                    run->cells[1], run->cells[2], run->steps, run->seconds);
+            txf_text_to_csv(file, run->device);
             fputc('\n', file);
         }
     return txf_file_close(file, path, error);
 }
 
-static void write_scores(FILE *file, const txf_study_run *exams, int count) {
-    fputs("<table>\n<tr><th>Study</th><th>Score</th><th "
-          "class=\"number\">Value</th><th>Target</th><th></th></tr>\n",
+static void write_scores(FILE *file, const txf_study_run *runs, int count) {
+    fputs("<table>\n<tr><th>Study</th><th>Score</th>"
+          "<th class=\"number\">Value</th><th>Target</th><th></th></tr>\n",
           file);
-    for (const txf_study_run *exam = exams; exam < exams + count; exam++)
-        for (const txf_score *score = exam->scores; score < exam->scores + exam->score_count; score++)
+    for (const txf_study_run *run = runs; run < runs + count; run++)
+        for (const txf_score *s = run->scores; s < run->scores + run->score_count; s++)
             fprintf(file,
                     "<tr><td><a href=\"#%s\">%s</a></td><td>%s</td><td "
                     "class=\"number\">%.4g</td><td>%s</td><td class=\"%s\">%s</td></tr>\n",
-                    exam->study->name, score == exam->scores ? exam->study->name : "", score->name,
-                    score->value, target_of(score).text, result_of(score), result_of(score));
+                    run->study->name, s == run->scores ? run->study->name : "", s->name, s->value,
+                    target_of(s).text, result_of(s), result_of(s));
     fputs("</table>\n", file);
 }
 
-static void write_exam(FILE *file, const txf_study_run *exam) {
+static void write_study(FILE *file, const txf_study_run *run) {
     fprintf(file,
             "<h2 id=\"%s\">%s</h2>\n<p>Resolution %d: %d × %d × %d cells for %.0f steps, in %.3g s with ",
-            exam->study->name, exam->study->title, exam->resolution, exam->cells[0], exam->cells[1],
-            exam->cells[2], exam->steps, exam->seconds);
-    txf_text_to_html(file, exam->device);
+            run->study->name, run->study->title, run->resolution, run->cells[0], run->cells[1], run->cells[2],
+            run->steps, run->seconds);
+    txf_text_to_html(file, run->device);
     fputs(".</p>\n<div class=\"figures\">\n", file);
-    for (int i = 0; i < exam->figure_count; i++)
-        txf_charts_write(file, &exam->figures[i].chart, 1, exam->figures[i].logarithmic);
+    for (int i = 0; i < run->figure_count; i++)
+        txf_charts_write(file, &run->figures[i].chart, 1, run->figures[i].logarithmic);
     fputs("</div>\n<ul>\n", file);
-    for (int i = 0; i < exam->warning_count; i++) txf_page_add(file, "li", exam->warnings[i]);
+    for (int i = 0; i < run->warning_count; i++) txf_page_add(file, "li", run->warnings[i]);
     fputs("</ul>\n", file);
 }
 
-bool txf_scores_write_page(const txf_study_run *exams, int count, const char *command, const char *path,
+bool txf_scores_write_page(const txf_study_run *runs, int count, const char *command, const char *path,
                            txf_error *error) {
     FILE *file = txf_page_create(path, "texelflow against known answers", error);
     if (!file) return false;
     txf_page_add(file, "pre", command);
-    write_scores(file, exams, count);
-    for (int i = 0; i < count; i++) write_exam(file, &exams[i]);
+    write_scores(file, runs, count);
+    for (int i = 0; i < count; i++) write_study(file, &runs[i]);
     return txf_page_close(file, path, error);
 }

@@ -1,4 +1,4 @@
-// A study: a case with a known answer, and how to score it. docs/validation.md describes them.
+// A validation study: a case with a known answer, and how to score it. docs/validation.md describes them.
 #pragma once
 
 #include "core/config/table.h"
@@ -6,10 +6,10 @@
 #include "core/plot/chart.h"
 #include "tools/commands/options.h"
 
-// It passes between `least` and `most`. With neither finite it is only reported.
+// It passes between `min` and `max`. With neither finite it is only reported.
 typedef struct txf_score {
     const char *name;
-    double value, least, most;
+    double value, min, max;
 } txf_score;
 
 typedef struct txf_figure {
@@ -21,7 +21,7 @@ enum { TXF_MAX_SCORES = 8, TXF_MAX_FIGURES = 4 };
 
 typedef struct txf_study txf_study;
 
-// A place where the answer is known, and what it is there.
+// A measurement position, and the reference values there.
 typedef struct txf_station {
     double position[3], known[4];
 } txf_station;
@@ -31,7 +31,7 @@ typedef struct txf_study_run {
     const txf_study *study;
     const char *data;   // the folder of the measurements, or NULL
     const char *folder; // of the results
-    bool writes;        // whether this rank does
+    bool writes;        // whether this rank writes files
     int resolution;
     txf_pool pool;
     txf_error *error;
@@ -50,7 +50,7 @@ typedef struct txf_study_run {
     int score_count, figure_count;
 } txf_study_run;
 
-// What a run has to show.
+// The results that a study scores.
 typedef struct txf_study_result {
     const txf_model *model;
     const txf_solver *solver;
@@ -65,11 +65,11 @@ struct txf_study {
     double extent[3]; // of the domain, in m; 0 for one cell
     const char *file; // of the case, in this folder. Its paths start from the data, or else from the results.
     const char *setting;
-    double variant;                       // for the functions: a Reynolds number, or a bearing
-    void (*lay_out)(txf_study_run *exam); // adds the stations; may be NULL
-    void (*score)(txf_study_run *exam, const txf_study_result *evidence);
-    // In place of all that, for a flow that no case can describe.
-    void (*run)(txf_study_run *exam, const txf_invocation *invocation, const txf_options *options);
+    double variant;                      // for the functions: a Reynolds number, or a bearing
+    void (*prepare)(txf_study_run *run); // adds the stations; may be NULL
+    void (*score)(txf_study_run *run, const txf_study_result *result);
+    // Replaces the case and both functions, for a flow that no case can describe.
+    void (*run)(txf_study_run *run, const txf_invocation *invocation, const txf_options *options);
 };
 
 // Each is in the file of its name, and ends with a NULL name.
@@ -79,40 +79,39 @@ extern const txf_study txf_exact_studies[], txf_cavity_studies[], txf_vortex_stu
 // ---- For the studies. After an error these do nothing.
 
 // The rows of a table of the measurements, or NULL.
-const txf_node *txf_study_table(txf_study_run *exam, const char *name, const txf_column *columns);
+const txf_node *txf_study_table(txf_study_run *run, const char *name, const txf_column *columns);
 
 // NaN for an empty cell.
-double txf_study_number(txf_study_run *exam, const txf_node *row, const char *key);
+double txf_study_number(txf_study_run *run, const txf_node *row, const char *key);
 
-void txf_study_add_station(txf_study_run *exam, txf_station station);
-void txf_study_add_score(txf_study_run *exam, const char *name, double value, double least, double most);
+void txf_study_add_station(txf_study_run *run, txf_station station);
+void txf_study_add_score(txf_study_run *run, const char *name, double value, double min, double max);
 
-// A score that must be within a share of a known value.
-void txf_study_add_match(txf_study_run *exam, const char *name, double value, double known, double share);
+// A score that must be within a relative tolerance of a known value.
+void txf_study_add_match(txf_study_run *run, const char *name, double value, double known, double tolerance);
 
-// Values at the same places, as the model gives them and as they are known.
+// Paired model and reference values.
 typedef struct txf_pairs {
     int count;
     double *place, *model, *known;
 } txf_pairs;
 
 // Leaves out a pair whose known value is NaN.
-void txf_pairs_add(txf_study_run *exam, txf_pairs *pairs, double place, double model, double known);
+void txf_pairs_add(txf_study_run *run, txf_pairs *pairs, double place, double model, double known);
 
-txf_chart *txf_study_add_chart(txf_study_run *exam, const char *title, const char *x_title, const char *unit);
+txf_chart *txf_study_add_chart(txf_study_run *run, const char *title, const char *x_title, const char *unit);
 void txf_chart_add_model(txf_chart *chart, const double *x, const double *y, int count);
 void txf_chart_add_known(txf_chart *chart, const char *source, const double *x, const double *y, int count);
 
-// Both against the place, and the one against the other.
-void txf_study_plot_along(txf_study_run *exam, const txf_pairs *pairs, const char *title, const char *x_title,
+// Profiles of both along the position, and a scatter plot of the model against the reference.
+void txf_study_plot_along(txf_study_run *run, const txf_pairs *pairs, const char *title, const char *x_title,
                           const char *unit, const char *source);
-void txf_study_plot_against(txf_study_run *exam, const txf_pairs *pairs, const char *title, const char *unit,
+void txf_study_plot_against(txf_study_run *run, const txf_pairs *pairs, const char *title, const char *unit,
                             bool logarithmic);
 
 // Notes the lattice, the device and the cost.
-void txf_study_note_cost(txf_study_run *exam, const txf_placement *placement, int64_t steps, double seconds);
+void txf_study_note_cost(txf_study_run *run, const txf_placement *placement, int64_t steps, double seconds);
 
-static inline bool txf_score_passes(const txf_score *score) {
-    return (isinf(score->least) && isinf(score->most)) ||
-           (score->value >= score->least && score->value <= score->most);
+static inline bool txf_score_passes(const txf_score *s) {
+    return (isinf(s->min) && isinf(s->max)) || (s->value >= s->min && s->value <= s->max);
 }

@@ -12,35 +12,33 @@
 #include "tools/render/render_frame.h"
 #include "tools/validation/scores.h"
 
-enum { MOST_STUDIES = 32 };
+enum { MAX_STUDIES = 32 };
 
 // ---- One study
 
-static bool score_run(txf_study_run *exam, const txf_simulation *simulation, txf_error *error) {
+static bool score_run(txf_study_run *run, const txf_simulation *simulation, txf_error *error) {
     const txf_case *c = simulation->model->c;
-    if (c->probe_count != exam->station_count)
+    if (c->probe_count != run->station_count)
         return txf_fail(error, TXF_BAD_INPUT, "--set: a study chooses its own probes");
     const txf_reading *readings = simulation->summary.probes;
-
-    exam->study->score(exam, &(txf_study_result){simulation->model, simulation->solver, readings});
-
-    txf_study_note_cost(exam, &simulation->placement, simulation->summary.steps, simulation->summary.seconds);
-    exam->warnings = txf_pool_allocate(&exam->pool, (size_t)c->warnings.count, sizeof *exam->warnings, error);
-    for (; !error->status && exam->warning_count < c->warnings.count; exam->warning_count++)
-        exam->warnings[exam->warning_count] =
-            txf_pool_print(&exam->pool, error, "%s", c->warnings.lines[exam->warning_count]);
+    run->study->score(run, &(txf_study_result){simulation->model, simulation->solver, readings});
+    txf_study_note_cost(run, &simulation->placement, simulation->summary.steps, simulation->summary.seconds);
+    run->warnings = txf_pool_allocate(&run->pool, (size_t)c->warnings.count, sizeof *run->warnings, error);
+    for (; !error->status && run->warning_count < c->warnings.count; run->warning_count++)
+        run->warnings[run->warning_count] =
+            txf_pool_print(&run->pool, error, "%s", c->warnings.lines[run->warning_count]);
     return error->status == TXF_OK;
 }
 
 // The study's file, with its stations as the probes. The caller frees it.
-static char *case_text(const txf_study_run *exam, txf_error *error) {
+static char *case_text(const txf_study_run *run, txf_error *error) {
     char *text = NULL;
     size_t size = 0;
     FILE *out = txf_text_open(&text, &size, error);
     if (!out) return NULL;
     fprintf(out, "%soutput: {fields: none, checkpoint: none, report: none}\nprobes: [\n",
-            txf_embedded_find(txf_path_join("tools/validation", exam->study->file).text)->start);
-    for (const txf_station *s = exam->stations; s < exam->stations + exam->station_count; s++)
+            txf_embedded_find(txf_path_join("tools/validation", run->study->file).text)->start);
+    for (const txf_station *s = run->stations; s < run->stations + run->station_count; s++)
         fprintf(out, "{position: [%.9g, %.9g, %.9g]},\n", s->position[0], s->position[1], s->position[2]);
     fputs("]\n", out);
     txf_text_close(out, error);
@@ -48,59 +46,58 @@ static char *case_text(const txf_study_run *exam, txf_error *error) {
 }
 
 // The study's own assignments come first, so that the user's can change them.
-static void set_case(txf_study_run *exam, const txf_options *given, txf_options *options) {
-    const txf_study *study = exam->study;
-    double cell = study->length / exam->resolution, cells[3];
+static void set_case(txf_study_run *run, const txf_options *given, txf_options *options) {
+    const txf_study *study = run->study;
+    double cell = study->length / run->resolution, cells[3];
     for (int axis = 0; axis < 3; axis++) cells[axis] = fmax(round(study->extent[axis] / cell), 1);
     const char **next = options->settings;
-    *next++ = txf_pool_print(&exam->pool, exam->error, "domain.cell=%s", txf_exact(cell).text);
-    *next++ = txf_pool_print(&exam->pool, exam->error, "domain.cells=[%.0f, %.0f, %.0f]", cells[0], cells[1],
+    *next++ = txf_pool_print(&run->pool, run->error, "domain.cell=%s", txf_exact(cell).text);
+    *next++ = txf_pool_print(&run->pool, run->error, "domain.cells=[%.0f, %.0f, %.0f]", cells[0], cells[1],
                              cells[2]);
     if (study->setting) *next++ = study->setting;
-    if (exam->setting) *next++ = exam->setting;
+    if (run->setting) *next++ = run->setting;
     for (int i = 0; given->settings[i]; i++) *next++ = given->settings[i];
     *next = NULL;
 }
 
-static bool take(txf_study_run *exam, const txf_invocation *invocation, const txf_options *given,
-                 txf_error *error) {
-    const txf_study *study = exam->study;
+static bool run_study(txf_study_run *run, const txf_invocation *invocation, const txf_options *given,
+                      txf_error *error) {
+    const txf_study *study = run->study;
     printf("\n%s\n", study->title);
     if (study->run) {
-        study->run(exam, invocation, given);
+        study->run(run, invocation, given);
         return error->status == TXF_OK;
     }
-    if (study->lay_out) study->lay_out(exam);
-    txf_path path = txf_path_join(study->needs_data ? exam->data : exam->folder, study->file),
-             folder = txf_path_join(exam->folder, study->name);
-    char *text = case_text(exam, error);
+    if (study->prepare) study->prepare(run);
+    txf_path path = txf_path_join(study->needs_data ? run->data : run->folder, study->file),
+             folder = txf_path_join(run->folder, study->name);
+    char *text = case_text(run, error);
     txf_options options = *given;
     options.argument = path.text;
-
     options.out = folder.text;
-    set_case(exam, given, &options);
+    set_case(run, given, &options);
     txf_context context = txf_options_context(&options, invocation->world);
     txf_simulation_options input = txf_options_simulation(&options, invocation);
     input.text = text;
-    txf_run_options run = txf_options_run(&options, invocation, NULL);
+    txf_run_options run_options = txf_options_run(&options, invocation, NULL);
     txf_simulation simulation = {0};
     if (invocation->world->agree(invocation->world, error) &&
         txf_simulation_plan(&simulation, &context, &input, error) &&
-        txf_case_run(&simulation, &run, NULL, txf_render_report_view, error) && simulation.solver)
-        score_run(exam, &simulation, error);
+        txf_case_run(&simulation, &run_options, NULL, txf_render_report_view, error) && simulation.solver)
+        score_run(run, &simulation, error);
     bool ok = txf_simulation_end(&simulation, error);
     txf_context_stop(&context);
     free(text);
     return ok;
 }
 
-// ---- All that are chosen
+// ---- All chosen studies
 
-// Those that the name stands for: all, one, or those whose names go on from it after an underscore.
-static int choose(const txf_options *options, const txf_study *chosen[MOST_STUDIES], txf_error *error) {
+// The studies that the name selects: all, one, or those that start with it and an underscore.
+static int choose(const txf_options *options, const txf_study *chosen[MAX_STUDIES], txf_error *error) {
     const txf_study *const lists[] = {txf_exact_studies, txf_cavity_studies, txf_vortex_studies,
                                       txf_cylinder_studies, txf_tunnel_studies};
-    const char *names[MOST_STUDIES + 1] = {0}, *name = options->argument;
+    const char *names[MAX_STUDIES + 1] = {0}, *name = options->argument;
     size_t length = name ? strlen(name) : 0;
     int count = 0;
     for (int i = 0, known = 0; i < TXF_COUNT(lists); i++)
@@ -131,15 +128,15 @@ static txf_path find_data(const char *folder, txf_error *error) {
     return path;
 }
 
-static bool conclude(const txf_study_run *exams, int count, const char *page, txf_error *error) {
-    int short_of = 0;
+static bool report_scores(const txf_study_run *runs, int count, const char *page, txf_error *error) {
+    int failures = 0;
     putchar('\n');
-    for (const txf_study_run *exam = exams; exam < exams + count; exam++) {
-        txf_scores_print(exam);
-        for (int i = 0; i < exam->score_count; i++) short_of += !txf_score_passes(&exam->scores[i]);
+    for (const txf_study_run *run = runs; run < runs + count; run++) {
+        txf_scores_print(run);
+        for (int i = 0; i < run->score_count; i++) failures += !txf_score_passes(&run->scores[i]);
     }
     printf("The plots are in %s\n", page);
-    return !short_of || txf_fail(error, TXF_FAILED, "%d of the scores fell short", short_of);
+    return !failures || txf_fail(error, TXF_FAILED, "%d of the scores fell short", failures);
 }
 
 bool txf_validate(const txf_invocation *invocation, const txf_options *options, txf_error *error) {
@@ -147,31 +144,30 @@ bool txf_validate(const txf_invocation *invocation, const txf_options *options, 
     const char *folder = options->out ? options->out : "validation";
     txf_path csv = txf_path_join(folder, "scores.csv"), page = txf_path_join(folder, "validation.html");
     txf_path data = options->data ? find_data(options->data, error) : (txf_path){""};
-    const txf_study *studies[MOST_STUDIES];
+    const txf_study *studies[MAX_STUDIES];
     int count = choose(options, studies, error), done = 0;
     if (!error->status && world->rank == 0 && txf_may_write(csv.text, options, error) &&
         txf_may_write(page.text, options, error))
         txf_folder_create(folder, error);
-    txf_study_run *exams = txf_allocate((size_t)count, sizeof *exams, error);
-    if (!world->agree(world, error) || !exams) count = 0;
+    txf_study_run *runs = txf_allocate((size_t)count, sizeof *runs, error);
+    if (!world->agree(world, error) || !runs) count = 0;
 
     for (; done < count && !error->status; done++) {
-        exams[done] = (txf_study_run){.study = studies[done],
-                                      .data = options->data ? data.text : NULL,
-                                      .folder = folder,
-                                      .writes = world->rank == 0,
-                                      .resolution = options->resolution > 0 ? (int)options->resolution
-                                                                            : studies[done]->resolution,
-                                      .error = error};
-        // The files are written after each study, so that a long validation which is cut short leaves what it
-        // has.
-        if (take(&exams[done], invocation, options, error) && world->rank == 0 &&
-            txf_scores_write_csv(exams, done + 1, csv.text, error))
-            txf_scores_write_page(exams, done + 1, invocation->line, page.text, error);
+        int resolution = options->resolution > 0 ? (int)options->resolution : studies[done]->resolution;
+        runs[done] = (txf_study_run){studies[done],
+                                     options->data ? data.text : NULL,
+                                     folder,
+                                     .writes = world->rank == 0,
+                                     .resolution = resolution,
+                                     .error = error};
+        // The files are rewritten after each study, so that an interrupted validation keeps its results.
+        if (run_study(&runs[done], invocation, options, error) && world->rank == 0 &&
+            txf_scores_write_csv(runs, done + 1, csv.text, error))
+            txf_scores_write_page(runs, done + 1, invocation->line, page.text, error);
         world->agree(world, error);
     }
-    bool ok = !error->status && conclude(exams, count, page.text, error);
-    for (int i = 0; i < done; i++) txf_pool_free(&exams[i].pool);
-    free(exams);
+    bool ok = !error->status && report_scores(runs, count, page.text, error);
+    for (int i = 0; i < done; i++) txf_pool_free(&runs[i].pool);
+    free(runs);
     return ok;
 }

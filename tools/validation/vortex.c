@@ -1,5 +1,5 @@
-// The Taylor-Green vortex at Re 1600, with no turbulence model. A case cannot give a flow to start from, so
-// this study makes its own.
+// The Taylor-Green vortex at Re 1600, with no subgrid model. A case cannot give an initial condition, so this
+// study sets up its own simulation.
 #include "core/base/host.h"
 #include "core/simulation/show.h"
 #include "core/solver/solver_parts.h"
@@ -17,39 +17,39 @@ static Moments vortex_at(const void *wavenumber, const int cell[3]) {
     return boosted(m, vector((float)(swirl * sin(x) * cos(y)), (float)(-swirl * cos(x) * sin(y)), 0));
 }
 
-// The rate at which the kinetic energy falls, between each two examinations.
-static txf_pairs dissipation_of(txf_study_run *exam, txf_simulation *simulation, double k) {
+// The dissipation rate: the fall in kinetic energy between successive stability checks.
+static txf_pairs dissipation_of(txf_study_run *run, txf_simulation *simulation, double k) {
     txf_solver *solver = simulation->solver;
     txf_pairs rates = {0};
     int stride = (int)ceil(EVERY / (k * SPEED));
-    double interval = stride * k * SPEED, unit = SPEED * SPEED * pow(exam->resolution, 3), before = NAN;
-    for (int i = 0; i * interval < END && txf_solver_check(solver, exam->error); i++) {
+    double interval = stride * k * SPEED, unit = SPEED * SPEED * pow(run->resolution, 3), before = NAN;
+    for (int i = 0; i * interval < END && txf_solver_check(solver, run->error); i++) {
         double energy = txf_solver_stability(solver)->energy / unit;
-        if (i) txf_pairs_add(exam, &rates, (i - 0.5) * interval, (before - energy) / interval, 0);
+        if (i) txf_pairs_add(run, &rates, (i - 0.5) * interval, (before - energy) / interval, 0);
         before = energy;
-        for (int step = 0; step < stride && !exam->error->status; step++)
-            txf_simulation_advance(simulation, exam->error);
+        for (int step = 0; step < stride && !run->error->status; step++)
+            txf_simulation_advance(simulation, run->error);
     }
     return rates;
 }
 
-static void plot_reference(txf_study_run *exam, txf_chart *chart) {
+static void plot_reference(txf_study_run *run, txf_chart *chart) {
     static const txf_column columns[] = {{"time", {"t_U0_over_L"}, true, true, TXF_NUMBER},
                                          {"rate", {"minus_dEkdt_L_over_U0cu"}, true, true, TXF_NUMBER},
                                          {0}};
     txf_pairs known = {0};
-    for (const txf_node *row = exam->data ? txf_study_table(exam, "tgv_re1600.csv", columns) : NULL; row;
+    for (const txf_node *row = run->data ? txf_study_table(run, "tgv_re1600.csv", columns) : NULL; row;
          row = row->next) {
-        double time = txf_study_number(exam, row, "time");
-        if (time <= END) txf_pairs_add(exam, &known, time, 0, txf_study_number(exam, row, "rate"));
+        double time = txf_study_number(run, row, "time");
+        if (time <= END) txf_pairs_add(run, &known, time, 0, txf_study_number(run, row, "rate"));
     }
     if (known.count)
         txf_chart_add_known(chart, "van Rees et al. 2011", known.place, known.known, known.count);
 }
 
-static void run(txf_study_run *exam, const txf_invocation *invocation, const txf_options *options) {
-    txf_error *error = exam->error;
-    int n = exam->resolution;
+static void run_vortex(txf_study_run *run, const txf_invocation *invocation, const txf_options *options) {
+    txf_error *error = run->error;
+    int n = run->resolution;
     double k = 2 * M_PI / n;
     txf_setup setup = {.cells = {n, n, n}, .viscosity = SPEED / k / 1600};
     txf_context context = txf_options_context(options, invocation->world);
@@ -59,18 +59,18 @@ static void run(txf_study_run *exam, const txf_invocation *invocation, const txf
         txf_flow_set(simulation.solver->flow, vortex_at, &k, error)) {
         txf_placement_show(&simulation.placement);
         double began = txf_host_seconds();
-        txf_pairs rates = dissipation_of(exam, &simulation, k);
-        txf_study_note_cost(exam, &simulation.placement, simulation.steps, txf_host_seconds() - began);
-        txf_study_add_match(exam, "peak dissipation", txf_worst_error(&rates), PEAK, 0.03);
-        txf_chart *chart = txf_study_add_chart(exam, "Dissipation", "Time (L / U)", "U³ / L");
+        txf_pairs rates = dissipation_of(run, &simulation, k);
+        txf_study_note_cost(run, &simulation.placement, simulation.steps, txf_host_seconds() - began);
+        txf_study_add_match(run, "peak dissipation", txf_worst_error(&rates), PEAK, 0.03);
+        txf_chart *chart = txf_study_add_chart(run, "Dissipation", "Time (L / U)", "U³ / L");
         txf_chart_add_model(chart, rates.place, rates.model, rates.count);
-        plot_reference(exam, chart);
+        plot_reference(run, chart);
     }
     txf_simulation_end(&simulation, error);
     txf_context_stop(&context);
 }
 
 const txf_study txf_vortex_studies[] = {
-    {"taylor_green", "The Taylor-Green vortex at Re 1600", .resolution = 320, .run = run},
+    {"taylor_green", "The Taylor-Green vortex at Re 1600", .resolution = 320, .run = run_vortex},
     {0},
 };
