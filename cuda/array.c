@@ -5,10 +5,10 @@ static long long round_up(long long count, int multiple) {
 }
 
 txf_cuda_array txf_cuda_arrange(const txf_layout *layout) {
-    // Memory moves in sectors of 32 bytes, and one that is partly written must first be read. So rows start
-    // on a sector, or where a plane holds one channel, on a line of 128 bytes. More padding would part one
-    // row's last ghost from the next one's first. A single channel is arranged as interleaved ones are, so
-    // that a tile needs only one index for both.
+    // Memory moves in sectors of 32 bytes, and a partly written one must first be read. So rows start on a
+    // sector or, where a plane holds one channel, on a cache line of 128 bytes. More padding would separate
+    // one row's last ghost cell from the next row's first. A single channel is laid out as interleaved ones
+    // are, so that a tile needs only one index for both.
     int line = 128 / (int)txf_format_size(layout->format);
     int alignment = layout->interleaved || layout->channels == 1 ? 2
                     : txf_box_size(layout->box, 0) >= 4 * line   ? line

@@ -2,7 +2,7 @@
 #include "core/kernels/common/dither.h"
 #include "core/kernels/common/wrap.h"
 
-// A load of what the kernel never writes can be moved. Newer GPUs can also be asked for its whole line.
+// Without aliasing (APART), loads are non-coherent and can be reordered. Newer GPUs also prefetch the line.
 #ifndef APART
 #define LOAD "ld.global"
 #elif __CUDA_ARCH__ < 900
@@ -20,7 +20,7 @@ template <class Value, int WIDTH> struct Element {
     static constexpr int BYTES = WIDTH * sizeof(Value);
     unsigned words[(BYTES + 3) / 4];
 
-    // Left to itself the compiler would load each channel on its own. It does merge repeats of these.
+    // Vector loads in PTX: the compiler would load each channel separately. It does merge repeated ones.
     __device__ explicit Element(const Value *at) {
         unsigned *w = words;
         if constexpr (BYTES == 16)
@@ -67,11 +67,11 @@ template <class Value, int WIDTH> struct Element {
     }
 };
 
-// Where a cell is in a plane. The last three are the periods of the axes that wrap.
+// A cell's index in a plane. X, Y and Z are the periods of the periodic axes, and otherwise 0.
 template <class Index, Index ORIGIN, Index ROW, Index SLICE, int X, int Y, int Z> struct Grid {
     FN Index at(int x, int y, int z) { return ORIGIN + x + y * ROW + z * SLICE; }
 
-    // A step along an axis that does not wrap is a constant, which costs no instruction.
+    // An offset along a non-periodic axis is a constant, which costs no instruction.
     template <int W, class Value> FN const Value *beside(const Value *plane, Cell c, int dx, int dy, int dz) {
         Index index = at(X ? wrapped(c.x + dx, X) : c.x, Y ? wrapped(c.y + dy, Y) : c.y,
                          Z ? wrapped(c.z + dz, Z) : c.z);
@@ -81,7 +81,7 @@ template <class Index, Index ORIGIN, Index ROW, Index SLICE, int X, int Y, int Z
 };
 
 // All planes but the last are WIDTH wide.
-template <class Value, int PLANES, int WIDTH, int LAST_WIDTH, class Places, long long ELEMENTS> struct Array {
+template <class Value, int PLANES, int WIDTH, int LAST_WIDTH, class Layout, long long ELEMENTS> struct Array {
     FN Value *plane_of(unsigned long long memory, int plane) {
         Value *start = (Value *)__builtin_assume_aligned((void *)memory, 256) + plane * WIDTH * ELEMENTS;
         __builtin_assume(__isGlobal(start));
@@ -91,7 +91,7 @@ template <class Value, int PLANES, int WIDTH, int LAST_WIDTH, class Places, long
     template <int W>
     FN float read(unsigned long long memory, int channel, Cell cell, int dx, int dy, int dz) {
         const Value *plane = plane_of(memory, channel / WIDTH);
-        return Element<Value, W>(Places::template beside<W>(plane, cell, dx, dy, dz))[channel % WIDTH % W];
+        return Element<Value, W>(Layout::template beside<W>(plane, cell, dx, dy, dz))[channel % WIDTH % W];
     }
 
     FN float read(unsigned long long memory, int channel, Cell cell, int dx, int dy, int dz) {
@@ -107,7 +107,7 @@ template <class Value, int PLANES, int WIDTH, int LAST_WIDTH, class Places, long
         for (int i = 0; i < CHANNELS; i++)
             values[i] = i < DITHERED ? as_half(cell.result[i], noise_for(noise, i)) : cell.result[i];
 
-        long long index = Places::at(cell.x, cell.y, cell.z);
+        long long index = Layout::at(cell.x, cell.y, cell.z);
 #pragma unroll
         for (int plane = 0; plane < PLANES - 1; plane++)
             Element<Value, WIDTH>::write(plane_of(cell.call->output, plane) + WIDTH * index,

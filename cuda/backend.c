@@ -1,4 +1,4 @@
-// The CUDA back end's kernels, and its table.
+// The CUDA back end: kernel compilation and launch, and the table of its functions.
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,22 +52,21 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
                   "call.h mirrors the neutral layer");
     for (int i = 0; i < kernel->input_count; i++) call.inputs[i] = txf_cuda_memory(launch->inputs[i]);
     txf_dither_draw(launch->seed, call.dither);
-    int most_bricks = 0;
+    int max_bricks = 0;
     for (int i = 0; i < launch->region.count; i++) {
-        txf_box box = launch->region.boxes[i];
-        txf_bricks bricks = txf_bricks_for(kernel, box);
+        txf_bricks bricks = txf_bricks_for(kernel, launch->region.boxes[i]);
         memcpy(&call.boxes[i], &bricks, sizeof bricks);
-        most_bricks = txf_max(most_bricks, bricks.count[0] * bricks.count[1] * bricks.count[2]);
+        max_bricks = txf_max(max_bricks, bricks.count[0] * bricks.count[1] * bricks.count[2]);
     }
     const txf_cu *cu = txf_cuda_enter(kernel->device);
     const module *self = kernel->state;
     void *arguments[] = {&call, (void *)launch->parameters};
     unsigned lanes = kernel->tile ? (unsigned)kernel->shape[0] : TXF_BRICK_THREADS,
              rows = kernel->tile ? (unsigned)kernel->shape[1] : 1;
-    txf_trace(kernel->device, "  launch  %d x %d blocks of %u x %u threads\n", most_bricks,
+    txf_trace(kernel->device, "  launch  %d x %d blocks of %u x %u threads\n", max_bricks,
               launch->region.count, lanes, rows);
-    int result = cu->LaunchKernel(self->entry, (unsigned)most_bricks, (unsigned)launch->region.count, 1,
-                                  lanes, rows, 1, 0, NULL, arguments, NULL);
+    int result = cu->LaunchKernel(self->entry, (unsigned)max_bricks, (unsigned)launch->region.count, 1, lanes,
+                                  rows, 1, 0, NULL, arguments, NULL);
     return txf_cu_check(cu, result, "launch a kernel", error);
 }
 

@@ -1,8 +1,7 @@
 // The first argument of every CUDA kernel, as both the host and the device see it.
 #pragma once
 
-// A txf_bricks.
-struct txf_cuda_bricks {
+struct txf_cuda_bricks { // mirrors txf_bricks
     int lo[3], hi[3], size[3], count[3];
 };
 

@@ -1,5 +1,4 @@
-// The CUDA back end. The driver and NVRTC are loaded when it is first asked for, so the program needs
-// neither.
+// The CUDA back end. The driver and NVRTC are loaded on first use, so the program runs without them.
 #pragma once
 
 #include "core/device/device.h"

@@ -7,47 +7,23 @@
 
 bool txf_cu_load(txf_cu *cu, txf_error *error) {
     static const txf_symbol symbols[] = {
-        SYMBOL(Init),
-        SYMBOL(DriverGetVersion),
-        SYMBOL(GetErrorString),
-        SYMBOL(DeviceGetCount),
-        SYMBOL(DeviceGet),
-        SYMBOL(DeviceGetName),
-        SYMBOL(DeviceGetUuid),
-        SYMBOL(DeviceGetAttribute),
-        SYMBOL(DeviceTotalMem_v2),
-        SYMBOL(DevicePrimaryCtxRetain),
-        SYMBOL(DevicePrimaryCtxRelease_v2),
-        SYMBOL(CtxSetCurrent),
-        SYMBOL(CtxSynchronize),
-        SYMBOL(MemGetInfo_v2),
-        SYMBOL(MemAlloc_v2),
-        SYMBOL(MemFree_v2),
-        SYMBOL(MemsetD8_v2),
-        SYMBOL(MemsetD16_v2),
-        SYMBOL(MemsetD32_v2),
-        SYMBOL(Memcpy3D_v2),
-        SYMBOL(MemAllocHost_v2),
-        SYMBOL(MemFreeHost),
-        SYMBOL(MemcpyDtoHAsync_v2),
-        SYMBOL(MemcpyHtoDAsync_v2),
-        SYMBOL(StreamCreate),
-        SYMBOL(StreamDestroy_v2),
-        SYMBOL(StreamQuery),
-        SYMBOL(StreamSynchronize),
-        SYMBOL(StreamWaitEvent),
-        SYMBOL(EventCreate),
-        SYMBOL(EventDestroy_v2),
-        SYMBOL(EventRecord),
-        SYMBOL(ModuleLoadData),
-        SYMBOL(ModuleUnload),
-        SYMBOL(ModuleGetFunction),
-        SYMBOL(LaunchKernel),
+        // clang-format off
+        SYMBOL(Init), SYMBOL(DriverGetVersion), SYMBOL(GetErrorString),
+        SYMBOL(DeviceGetCount), SYMBOL(DeviceGet), SYMBOL(DeviceGetName), SYMBOL(DeviceGetUuid),
+        SYMBOL(DeviceGetAttribute), SYMBOL(DeviceTotalMem_v2),
+        SYMBOL(DevicePrimaryCtxRetain), SYMBOL(DevicePrimaryCtxRelease_v2),
+        SYMBOL(CtxSetCurrent), SYMBOL(CtxSynchronize),
+        SYMBOL(MemGetInfo_v2), SYMBOL(MemAlloc_v2), SYMBOL(MemFree_v2),
+        SYMBOL(MemsetD8_v2), SYMBOL(MemsetD16_v2), SYMBOL(MemsetD32_v2), SYMBOL(Memcpy3D_v2),
+        SYMBOL(MemAllocHost_v2), SYMBOL(MemFreeHost), SYMBOL(MemcpyDtoHAsync_v2), SYMBOL(MemcpyHtoDAsync_v2),
+        SYMBOL(StreamCreate), SYMBOL(StreamDestroy_v2), SYMBOL(StreamQuery), SYMBOL(StreamSynchronize),
+        SYMBOL(StreamWaitEvent), SYMBOL(EventCreate), SYMBOL(EventDestroy_v2), SYMBOL(EventRecord),
+        SYMBOL(ModuleLoadData), SYMBOL(ModuleUnload), SYMBOL(ModuleGetFunction), SYMBOL(LaunchKernel),
         {0},
+        // clang-format on
     };
-    if (!txf_library_load((const char *[]){"libcuda.so.1", NULL}, symbols, cu, "CUDA needs NVIDIA's driver",
-                          error))
-        return false;
+    static const char *const names[] = {"libcuda.so.1", NULL};
+    if (!txf_library_load(names, symbols, cu, "CUDA needs NVIDIA's driver", error)) return false;
     if (txf_cu_check(cu, cu->Init(0), "start", error)) return true;
     error->status = TXF_NO_DEVICE;
     return false;

@@ -18,17 +18,17 @@ enum {
 };
 
 // One side of CUDA_MEMCPY3D.
-typedef struct txf_cu_place {
+typedef struct txf_cu_side {
     size_t x_bytes, y, z, level;
     int memory_type;
     const void *host;
     uint64_t device;
     void *array, *reserved;
     size_t pitch, height;
-} txf_cu_place;
+} txf_cu_side;
 
 typedef struct txf_cu_copy {
-    txf_cu_place from, to;
+    txf_cu_side from, to;
     size_t width_bytes, height, depth;
 } txf_cu_copy;
 

@@ -1,5 +1,4 @@
-// Runs a kernel in CUDA, a block of threads to a brick. core/device/bricks.h describes how a box is shared
-// out.
+// The CUDA entry point: one thread block to a brick. core/device/bricks.h divides a box into bricks.
 
 // The brick's first cell, which lies above the box if the box has fewer bricks than the grid.
 FN int3 brick_corner(const txf_cuda_bricks &box) {
@@ -10,8 +9,8 @@ FN int3 brick_corner(const txf_cuda_bricks &box) {
 
 #ifdef TILE_ROWS
 
-// Two blocks to a multiprocessor, so that one computes while the other waits at its barrier. That leaves a
-// thread 64 registers or fewer, and a kernel that spills any loses a fifth of its speed.
+// Occupancy: two blocks to a multiprocessor, so that one computes while the other waits at its barrier. That
+// leaves a thread at most 64 registers, and a kernel that spills loses a fifth of its speed.
 extern "C" __global__ __launch_bounds__(TILE_LANES *TILE_ROWS, 2) void entry(const txf_cuda_call call,
                                                                              const PARAMETERS parameters) {
     const txf_cuda_bricks &box = call.boxes[blockIdx.y];
@@ -29,8 +28,8 @@ extern "C" __global__ __launch_bounds__(TILE_LANES *TILE_ROWS, 2) void entry(con
 
 #else
 
-// So many cells up from the first. All are computed before any is written, so that their loads are under way
-// together, and those that they share are made once.
+// Thread coarsening: a column of CELLS cells from `first` up. All are computed before any is written, so that
+// their loads overlap, and those that they share are made once.
 template <int CELLS> FN void march(Cell first, const PARAMETERS &parameters) {
     float results[CELLS][CHANNELS];
 #pragma unroll

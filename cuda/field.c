@@ -23,11 +23,11 @@ bool txf_cuda_field_fill(txf_field *field, float value, txf_error *error) {
     size_t bytes = (size_t)field->packing.bytes;
     unsigned bits;
     memcpy(&bits, &value, sizeof bits);
-    int result = field->packing.format == TXF_UINT8
-                     ? cu->MemsetD8_v2(txf_cuda_memory(field), (unsigned char)value, bytes)
-                 : field->packing.format == TXF_FLOAT16
-                     ? cu->MemsetD16_v2(txf_cuda_memory(field), txf_half_from(value), bytes / 2)
-                     : cu->MemsetD32_v2(txf_cuda_memory(field), bits, bytes / sizeof bits);
+    uint64_t memory = txf_cuda_memory(field);
+    txf_format format = field->packing.format;
+    int result = format == TXF_UINT8     ? cu->MemsetD8_v2(memory, (unsigned char)value, bytes)
+                 : format == TXF_FLOAT16 ? cu->MemsetD16_v2(memory, txf_half_from(value), bytes / 2)
+                                         : cu->MemsetD32_v2(memory, bits, bytes / sizeof bits);
     return txf_cu_check(cu, result, "fill a field", error);
 }
 
@@ -42,12 +42,12 @@ static bool copy_box(const txf_field *field, int plane, txf_box box, const void 
     txf_cu_copy copy = {.width_bytes = (size_t)txf_box_size(box, 0) * element_bytes,
                         .height = (size_t)txf_box_size(box, 1),
                         .depth = (size_t)txf_box_size(box, 2)};
-    txf_cu_place host = {
+    txf_cu_side host = {
         .memory_type = TXF_CU_MEMORY_HOST, .host = data, .pitch = copy.width_bytes, .height = copy.height};
-    txf_cu_place device = {.memory_type = TXF_CU_MEMORY_DEVICE,
-                           .device = txf_cuda_memory(field) + plane_start + first * element_bytes,
-                           .pitch = (size_t)array.row * element_bytes,
-                           .height = (size_t)(array.slice / array.row)};
+    txf_cu_side device = {.memory_type = TXF_CU_MEMORY_DEVICE,
+                          .device = txf_cuda_memory(field) + plane_start + first * element_bytes,
+                          .pitch = (size_t)array.row * element_bytes,
+                          .height = (size_t)(array.slice / array.row)};
     copy.from = to_device ? host : device;
     copy.to = to_device ? device : host;
     return txf_cu_check(cu, cu->Memcpy3D_v2(&copy), to_device ? "write to a field" : "read a field", error);

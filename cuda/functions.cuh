@@ -1,4 +1,4 @@
-// What a user's kernel has. CUDA's own overloads would take an int for a double, or find two that fit.
+// The functions of user kernels. CUDA's own overloads would promote an int to a double, or be ambiguous.
 #include "core/kernels/common/c_functions.h"
 
 template <class A, class B> FN auto txf_min(A a, B b) { return a < b ? a : b; }

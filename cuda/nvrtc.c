@@ -1,6 +1,5 @@
 #include "cuda/nvrtc.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/base/library.h"

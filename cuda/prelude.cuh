@@ -11,7 +11,7 @@ FN float clamp(float value, float lo, float hi) { return fminf(fmaxf(value, lo),
 
 FN float power_below(float value) { return __uint_as_float(__float_as_uint(value) & 0x7f800000); }
 
-// Of the product of two powers of two. Beside a number 2^23 times as large, a float has no finer bits.
+// Rounds to a multiple of a * b, both powers of two, by adding and subtracting a number 2^23 times as large.
 FN float nearest_multiple(float value, float a, float b) {
     return __fmaf_rn(a, -0x1.8p23f * b, __fmaf_rn(a, 0x1.8p23f * b, value));
 }
@@ -20,7 +20,7 @@ struct Cell {
     int x, y, z;
     const txf_cuda_call *call;
     float *result; // stores collect here, in registers, and leave as whole elements
-    bool *strayed; // whether a user's kernel has gone out of bounds
+    bool *strayed; // whether a user kernel has gone out of bounds
 };
 
 #include "cuda/array.cuh"
@@ -42,7 +42,7 @@ FN void store(Cell cell, int channel, float value) { cell.result[channel] = valu
 #define SHARED __shared__
 #define UNROLL_TWICE _Pragma("unroll 2")
 #define HAS_SHUFFLE
-#define BOARDS 2
+#define BOARDS 2 // buffers in shared memory
 
 struct Tile {
     int lane, row, depth;
@@ -51,7 +51,7 @@ struct Tile {
 
 FN void barrier() { __syncthreads(); }
 
-// The value that the lane so far along this row passes to the same call.
+// Warp shuffle: the value passed by the thread that is `lanes` further along this row.
 FN float shuffle(float value, int lanes) {
     return lanes < 0 ? __shfl_up_sync(~0U, value, -lanes) : __shfl_down_sync(~0U, value, lanes);
 }

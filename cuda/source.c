@@ -6,13 +6,12 @@
 #include "cuda/array.h"
 
 static void write_array(FILE *out, const txf_operand *operand) {
-    const txf_packing *packing = &operand->packing;
-    txf_cuda_array array = txf_cuda_arrange(&operand->layout);
-    bool small =
-        array.elements + llabs(array.origin) < INT_MAX; // then 32 bits, which are faster, hold any index
     static const char *const types[] = {
         [TXF_FLOAT32] = "float", [TXF_FLOAT16] = "Half", [TXF_UINT8] = "unsigned char"};
+    const txf_packing *packing = &operand->packing;
     const txf_layout *layout = &operand->layout;
+    txf_cuda_array array = txf_cuda_arrange(layout);
+    bool small = array.elements + llabs(array.origin) < INT_MAX; // 32-bit indices are faster
     fprintf(out, "Array<%s, %d, %d, %d, Grid<%s, %lld, %lld, %lld, %d, %d, %d>, %lld>",
             types[packing->format], packing->planes, packing->width[0], packing->width[packing->planes - 1],
             small ? "int" : "long long", array.origin, array.row, array.slice, txf_layout_period(layout, 0),

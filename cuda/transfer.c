@@ -6,9 +6,9 @@
 #include "cuda/field.h"
 
 // Kernels run on the default stream, NULL. An event makes one stream wait for the other.
-typedef struct lane {
+typedef struct copy_stream {
     void *stream, *event;
-} lane;
+} copy_stream;
 
 static size_t bytes_of(const txf_transfer *transfer) {
     return txf_box_cells(transfer->field->layout.box) * sizeof(float);
@@ -16,7 +16,7 @@ static size_t bytes_of(const txf_transfer *transfer) {
 
 bool txf_cuda_transfer_create(txf_transfer *transfer, txf_error *error) {
     const txf_cu *cu = txf_cuda_enter(transfer->field->device);
-    lane *self = transfer->state = txf_allocate(1, sizeof *self, error);
+    copy_stream *self = transfer->state = txf_allocate(1, sizeof *self, error);
     if (!self) return false;
     // The field was filled on the default stream, which the other would overtake.
     int result = cu->CtxSynchronize();
@@ -31,7 +31,7 @@ bool txf_cuda_transfer_create(txf_transfer *transfer, txf_error *error) {
 
 void txf_cuda_transfer_destroy(txf_transfer *transfer) {
     const txf_cu *cu = txf_cuda_enter(transfer->field->device);
-    lane *self = transfer->state;
+    copy_stream *self = transfer->state;
     cu->CtxSynchronize();
     if (transfer->values && !transfer->in_place) cu->MemFreeHost(transfer->values);
     if (self->event) cu->EventDestroy_v2(self->event);
@@ -40,15 +40,15 @@ void txf_cuda_transfer_destroy(txf_transfer *transfer) {
 }
 
 // What is queued on `later` from now on waits for what has been queued on `earlier`.
-static int order(const txf_cu *cu, const lane *self, void *earlier, void *later) {
+static int chain(const txf_cu *cu, const copy_stream *self, void *earlier, void *later) {
     int result = cu->EventRecord(self->event, earlier);
     return result ? result : cu->StreamWaitEvent(later, self->event, 0);
 }
 
 bool txf_cuda_transfer_read(txf_transfer *transfer, txf_error *error) {
     const txf_cu *cu = txf_cuda_enter(transfer->field->device);
-    const lane *self = transfer->state;
-    int result = order(cu, self, NULL, self->stream);
+    const copy_stream *self = transfer->state;
+    int result = chain(cu, self, NULL, self->stream);
     if (!result && !transfer->in_place)
         result = cu->MemcpyDtoHAsync_v2(transfer->values, txf_cuda_memory(transfer->field),
                                         bytes_of(transfer), self->stream);
@@ -57,7 +57,7 @@ bool txf_cuda_transfer_read(txf_transfer *transfer, txf_error *error) {
 
 bool txf_cuda_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error) {
     const txf_cu *cu = txf_cuda_enter(transfer->field->device);
-    const lane *self = transfer->state;
+    const copy_stream *self = transfer->state;
     int result = wait ? cu->StreamSynchronize(self->stream) : cu->StreamQuery(self->stream);
     if (result == TXF_CU_NOT_READY) return false;
     txf_cu_check(cu, result, "read a field back", error);
@@ -67,8 +67,8 @@ bool txf_cuda_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *err
 bool txf_cuda_transfer_write(txf_transfer *transfer, txf_error *error) {
     if (transfer->in_place) return true;
     const txf_cu *cu = txf_cuda_enter(transfer->field->device);
-    const lane *self = transfer->state;
+    const copy_stream *self = transfer->state;
     int result = cu->MemcpyHtoDAsync_v2(txf_cuda_memory(transfer->field), transfer->values,
                                         bytes_of(transfer), self->stream);
-    return txf_cu_check(cu, result ? result : order(cu, self, self->stream, NULL), "upload a field", error);
+    return txf_cu_check(cu, result ? result : chain(cu, self, self->stream, NULL), "upload a field", error);
 }

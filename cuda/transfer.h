@@ -1,4 +1,4 @@
-// Copies between a field and pinned memory, on a second stream so that they run beside the kernels.
+// Asynchronous readback and upload through pinned memory, on a second stream so that they overlap kernels.
 #pragma once
 
 #include "core/device/backend.h"

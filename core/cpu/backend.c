@@ -17,10 +17,10 @@ static_assert(TXF_COUNT((txf_cpu_call){0}.inputs) == TXF_MAX_INPUTS &&
                   TXF_COUNT((txf_cpu_results){0}) == TXF_MAX_CHANNELS,
               "call.h mirrors the neutral layer");
 
-typedef struct routine {
+typedef struct compiled {
     txf_cpu_run *run;
-    void *library; // of a user's kernel
-} routine;
+    void *library; // of a user kernel
+} compiled;
 
 static int list(txf_adapter *adapters, txf_error *error) {
     snprintf(adapters->name, sizeof adapters->name, "host processor");
@@ -39,7 +39,7 @@ static bool kernel_print(const txf_kernel *kernel, FILE *out, txf_error *error) 
 }
 
 static bool kernel_create(txf_kernel *kernel, txf_error *error) {
-    routine *self = kernel->state = txf_allocate(1, sizeof *self, error);
+    compiled *self = kernel->state = txf_allocate(1, sizeof *self, error);
     if (!self) return false;
     if (kernel->text) return (self->library = txf_cpu_compile(kernel, &self->run, error)) != NULL;
     const txf_cpu_variant *variant = txf_cpu_variants;
@@ -49,14 +49,14 @@ static bool kernel_create(txf_kernel *kernel, txf_error *error) {
 }
 
 static void kernel_destroy(txf_kernel *kernel) {
-    routine *self = kernel->state;
+    compiled *self = kernel->state;
     if (self->library) dlclose(self->library);
     free(self);
 }
 
-// Numbers under 1e-38 take a processor a hundred times as long, and the tail of whatever diffuses is made of
-// them. A GPU takes them for zero. Returns the thread's earlier setting.
-static bool flush_tiny_numbers(bool flushes) {
+// Flush-to-zero, as on a GPU. Denormals (under 1e-38) take a CPU a hundred times as long, and the tails of a
+// diffusing field are full of them. Returns the thread's previous setting.
+static bool flush_denormals(bool flushes) {
 #ifdef __SSE__
     bool flushed = _MM_GET_FLUSH_ZERO_MODE();
     _MM_SET_FLUSH_ZERO_MODE(flushes ? _MM_FLUSH_ZERO_ON : _MM_FLUSH_ZERO_OFF);
@@ -66,11 +66,11 @@ static bool flush_tiny_numbers(bool flushes) {
 #endif
 }
 
-static void run_row(const routine *self, const txf_cpu_call *call, txf_box box, int y, int z, bool streams) {
+static void run_row(const compiled *self, const txf_cpu_call *call, txf_box box, int y, int z, bool streams) {
     alignas(64) txf_cpu_results results;
     for (int x = box.lo[0]; x < box.hi[0]; x += TXF_CPU_RUN) {
         int count = txf_min(box.hi[0] - x, TXF_CPU_RUN);
-        if (streams) txf_cpu_expect(&call->output, (int[]){x, y, z}, count);
+        if (streams) txf_cpu_prefetch_ends(&call->output, (int[]){x, y, z}, count);
         self->run(call, x, y, z, count, results);
         for (int channel = 0; channel < call->output.channels; channel++)
             txf_cpu_put(&call->output, channel, (int[]){x, y, z}, count, results[channel], streams);
@@ -78,9 +78,9 @@ static void run_row(const routine *self, const txf_cpu_call *call, txf_box box, 
 }
 
 static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
-    enum { WORTH_THREADS = 2048, BEYOND_THE_CACHE = 32 << 20 }; // cells, and bytes
+    enum { MIN_PARALLEL_CELLS = 2048, CACHE_BYTES = 32 << 20 };
     txf_cpu_call call = {.output = txf_cpu_array_of(launch->output), .parameters = launch->parameters};
-    bool streams = launch->output->packing.bytes > BEYOND_THE_CACHE;
+    bool streams = launch->output->packing.bytes > CACHE_BYTES;
     for (int i = 0; i < kernel->input_count; i++) {
         call.inputs[i] = txf_cpu_array_of(launch->inputs[i]);
         streams &= launch->inputs[i] != launch->output;
@@ -89,14 +89,14 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
         txf_box box = launch->region.boxes[i];
         txf_trace(kernel->device, "  loop    over %d x %d rows of %d cells\n", txf_box_size(box, 2),
                   txf_box_size(box, 1), txf_box_size(box, 0));
-#pragma omp parallel if (txf_box_cells(box) >= WORTH_THREADS)
+#pragma omp parallel if (txf_box_cells(box) >= MIN_PARALLEL_CELLS)
         {
-            bool flushed = flush_tiny_numbers(kernel->text != NULL);
+            bool flushed = flush_denormals(kernel->text != NULL);
 #pragma omp for collapse(2) schedule(static) nowait
             for (int z = box.lo[2]; z < box.hi[2]; z++)
                 for (int y = box.lo[1]; y < box.hi[1]; y++) run_row(kernel->state, &call, box, y, z, streams);
-            txf_cpu_flush();
-            flush_tiny_numbers(flushed);
+            txf_cpu_fence();
+            flush_denormals(flushed);
         }
     }
     return true;

@@ -67,8 +67,8 @@ void *txf_cpu_compile(const txf_kernel *kernel, txf_cpu_run **run, txf_error *er
         return NULL;
     }
     txf_source source;
-    void *library =
-        txf_cpu_source(&source, kernel, error) ? build(&source, kernel->variant, folder.text, error) : NULL;
+    void *library = NULL;
+    if (txf_cpu_source(&source, kernel, error)) library = build(&source, kernel->variant, folder.text, error);
     free(source.text);
     static const char *const made[] = {"kernel.c", "kernel.so", "log", ""};
     for (int i = 0; i < TXF_COUNT(made); i++) remove(txf_path_join(folder.text, made[i]).text);

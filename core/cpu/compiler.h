@@ -1,4 +1,4 @@
-// A user's kernel on the cpu back end: the system's C compiler makes a shared library of it.
+// Run-time compilation of user kernels: the system's C compiler builds each as a shared library.
 #pragma once
 
 #include "core/cpu/call.h"

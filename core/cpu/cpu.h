@@ -1,4 +1,4 @@
-// The C back end: the tests' oracle, and the baseline that GPUs are compared with.
+// The cpu back end: the tests' reference, and the baseline that GPUs are compared with.
 #pragma once
 
 #include "core/cpu/call.h"

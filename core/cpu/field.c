@@ -8,7 +8,7 @@
 #include <xmmintrin.h>
 #endif
 
-// In floats. A wide row's own cells start on a line of the cache, and its ghosts lie in the gap before them.
+// In floats. A wide row's own cells start on a cache line, and its ghost cells lie in the padding before.
 static txf_cpu_array arrange(const txf_layout *layout, ptrdiff_t *total) {
     txf_box extent = txf_layout_extent(layout);
     int width = txf_box_size(layout->box, 0), ghost = layout->ghost;
@@ -43,7 +43,7 @@ static size_t bytes_of(const txf_field *field) { return (size_t)(field->packing.
 bool txf_cpu_field_create(txf_field *field, txf_error *error) {
     if (posix_memalign(&field->state, 4096, bytes_of(field)) != 0)
         return txf_fail(error, TXF_NO_DEVICE, "out of host memory");
-    madvise(field->state, bytes_of(field), MADV_HUGEPAGE); // or a sweep waits on the page tables
+    madvise(field->state, bytes_of(field), MADV_HUGEPAGE); // fewer TLB misses
     return true;
 }
 
@@ -52,13 +52,13 @@ void txf_cpu_field_destroy(txf_field *field) { free(field->state); }
 bool txf_cpu_field_fill(txf_field *field, float value, txf_error *error) {
     float *values = field->state;
     size_t count = bytes_of(field) / sizeof *values;
-    // A page lands beside the thread that first touches it, so divide the cells as a kernel's run does.
+    // NUMA first touch: divide the cells among the threads as a kernel's launch does.
 #pragma omp parallel for schedule(static)
     for (size_t i = 0; i < count; i++) values[i] = value;
     return true;
 }
 
-// Returns how many floats went past the cache: whole lines, from the first on.
+// Non-temporal stores of whole cache lines, from the first on. Returns the number of floats stored.
 static int stream(float *to, const float *from, int count) {
     int done = 0;
 #ifdef __SSE__
@@ -69,13 +69,13 @@ static int stream(float *to, const float *from, int count) {
     return done;
 }
 
-void txf_cpu_flush(void) {
+void txf_cpu_fence(void) {
 #ifdef __SSE__
     _mm_sfence();
 #endif
 }
 
-void txf_cpu_expect(const txf_cpu_array *array, const int first[3], int count) {
+void txf_cpu_prefetch_ends(const txf_cpu_array *array, const int first[3], int count) {
     for (int channel = 0; channel < array->channels; channel++) {
         const float *start = txf_cpu_address(array, channel, first[0], first[1], first[2]);
         __builtin_prefetch(start - 1, 1);
@@ -98,18 +98,19 @@ void txf_cpu_put(const txf_cpu_array *array, int channel, const int first[3], in
 bool txf_cpu_plane_write(txf_field *field, int plane, txf_box box, const void *data, txf_error *error) {
     txf_cpu_array array = txf_cpu_array_of(field);
     txf_box starts = txf_box_slab(box, 0, box.lo[0], box.lo[0] + 1);
-    TXF_EACH_CELL(first, starts)
-    txf_cpu_put(&array, plane, first, txf_box_size(box, 0), (const float *)data + txf_box_index(box, first),
-                false);
+    TXF_EACH_CELL(first, starts) {
+        const float *from = (const float *)data + txf_box_index(box, first);
+        txf_cpu_put(&array, plane, first, txf_box_size(box, 0), from, false);
+    }
     return true;
 }
 
 bool txf_cpu_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error) {
     txf_cpu_array array = txf_cpu_array_of(field);
     txf_box starts = txf_box_slab(box, 0, box.lo[0], box.lo[0] + 1);
-    TXF_EACH_CELL(first, starts)
-    memcpy((float *)data + txf_box_index(box, first),
-           txf_cpu_address(&array, plane, first[0], first[1], first[2]),
-           (size_t)txf_box_size(box, 0) * sizeof(float));
+    TXF_EACH_CELL(first, starts) {
+        const float *from = txf_cpu_address(&array, plane, first[0], first[1], first[2]);
+        memcpy((float *)data + txf_box_index(box, first), from, (size_t)txf_box_size(box, 0) * sizeof *from);
+    }
     return true;
 }

@@ -6,15 +6,15 @@
 
 txf_cpu_array txf_cpu_array_of(const txf_field *field);
 
-// Writes cells along x to one channel. If `streams`, they go past the cache, which spares reading what they
-// replace; the thread must then call txf_cpu_flush before another reads them.
+// Writes cells along x to one channel. If `streams`, the stores are non-temporal, which saves reading what
+// they replace; the thread must then call txf_cpu_fence before another reads them.
 void txf_cpu_put(const txf_cpu_array *array, int channel, const int first[3], int count, const float *values,
                  bool streams);
-void txf_cpu_flush(void);
+void txf_cpu_fence(void);
 
-// The lines at the ends of a run are written only in part, so they must be read, and every store behind them
-// would wait for that. This asks for them in good time.
-void txf_cpu_expect(const txf_cpu_array *array, const int first[3], int count);
+// Prefetches the cache lines at the ends of a run. They are only partly written, so they must be read, which
+// would stall every later store.
+void txf_cpu_prefetch_ends(const txf_cpu_array *array, const int first[3], int count);
 
 txf_packing txf_cpu_pack(const txf_device *device, const txf_layout *layout);
 bool txf_cpu_field_create(txf_field *field, txf_error *error);

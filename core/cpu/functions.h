@@ -1,4 +1,4 @@
-// The functions that a user's kernel has, by their names in GLSL. In C those are of doubles and ints.
+// The functions of user kernels, by their GLSL names, overloaded for ints and floats.
 #pragma once
 
 #include "core/kernels/common/c_functions.h"

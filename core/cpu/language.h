@@ -21,6 +21,7 @@ FN float clamp(float value, float lo, float hi) { return min(max(value, lo), hi)
 #define abs(x) fabsf(x)
 #define floor(x) floorf(x)
 
+// The largest power of two that is at most |value|.
 FN float power_below(float value) {
     union {
         float value;

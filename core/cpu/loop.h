@@ -1,6 +1,6 @@
 // The loop around a kernel, which comes before it in the text. RUN_ROW is defined as its name.
 
-// One binary serves old and new processors: the loader picks the clone.
+// Function multiversioning: the loader picks the clone for the processor's instruction set.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
 #define FOR_EACH_PROCESSOR __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
@@ -9,7 +9,7 @@
 
 enum { BY_CHANNEL = __COUNTER__ > 0 };
 
-// Loads give zeros while a kernel prefetches, and a user's might divide by one or loop for ever.
+// Loads return zero during a prefetch pass, and a user kernel might divide by that or loop for ever.
 #ifdef USERS_KERNEL
 enum { PREFETCHES = false };
 #else
@@ -37,7 +37,7 @@ FOR_EACH_PROCESSOR void RUN_ROW(const txf_cpu_call *call, int x, int y, int z, i
     int rare = 0;
     Cell first = {.x = x, .y = y, .z = z, .call = &local, .results = results, .rare = &rare};
     for (; first.channel < (BY_CHANNEL ? local.output.channels : 1); first.channel++) {
-        // The processor cannot follow 19 short streams by itself, so the next row is asked for now.
+        // The hardware prefetcher cannot follow 19 short streams, so prefetch the next row.
         if (PREFETCHES) sweep(first, PREFETCH, count, TXF_CPU_LINE, parameters);
         sweep(first, SCOUT, count, 1, parameters);
         if (rare)

@@ -1,4 +1,4 @@
-// Cells, loads and stores in C.
+// The kernel language in C: cells, loads and stores.
 #pragma once
 
 #include "core/cpu/call.h"
@@ -6,11 +6,11 @@
 
 #include "core/kernels/common/wrap.h"
 
-// A kernel is inlined once for each of these, and the compiler drops what that one has no use for.
+// A kernel is inlined once for each of these passes, and the compiler removes what a pass does not use.
 typedef enum Purpose {
-    PREFETCH, // asks the memory for what the cell will load, and computes nothing
-    SCOUT,    // finds out whether the cell is a rare one
-    COMMON,   // computes a cell that is not
+    PREFETCH, // prefetches the cell's loads, and computes nothing
+    SCOUT,    // finds whether the cell takes a `rarely` branch
+    COMMON,   // computes a cell that takes none
     ANY,      // computes any cell
 } Purpose;
 
@@ -21,7 +21,7 @@ typedef struct Cell {
     float (*results)[TXF_CPU_RUN + TXF_CPU_LINE];
     int place, channel; // in the run, and for EACH_OUTPUT
     int *rare;          // the cells that SCOUT has found
-    bool *strayed;      // whether a user's kernel has gone out of bounds
+    bool *strayed;      // whether a user kernel has gone out of bounds
 } Cell;
 
 enum { INPUT_0, INPUT_1, INPUT_2, INPUT_3 };
@@ -45,7 +45,7 @@ FN void store(Cell cell, int channel, float value) {
     if (cell.purpose >= COMMON) cell.results[channel][cell.place] = value;
 }
 
-// A vector takes both sides of a branch, so cells with no rare one among them get code without it.
+// SIMD code executes both sides of a branch, so a run in which no cell takes it gets code without it.
 FN bool rarely(Cell cell, bool condition) {
     if (cell.purpose == SCOUT) *cell.rare += condition;
     return cell.purpose == ANY && condition;

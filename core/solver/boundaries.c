@@ -2,48 +2,45 @@
 
 #include <stdlib.h>
 
-#include "core/solver/wind_ramp.h"
-
 #include "core/solver/cell_flags.h"
 #include "core/solver/state.h"
+#include "core/solver/wind_ramp.h"
 
-static bool write_wall(const txf_subdomain *subdomain, txf_field *states[2], txf_box ghosts, Vector velocity,
+static bool write_wall(const txf_subdomain *sub, txf_field *states[2], txf_box ghosts, Vector u,
                        txf_error *error) {
     size_t channels = (size_t)txf_field_layout(states[0])->channels;
     float *values = txf_allocate(txf_box_cells(ghosts) * channels, sizeof *values, error);
     for (size_t i = 0; values && i < txf_box_cells(ghosts); i++)
-        txf_state_encode(subdomain->storage, moving_wall(velocity), true, values + i * channels);
+        txf_state_encode(sub->storage, moving_wall(u), true, values + i * channels);
     bool ok = values && txf_field_write(states[0], ghosts, values, error) &&
               txf_field_write(states[1], ghosts, values, error);
     free(values);
     return ok;
 }
 
-// A moving wall takes in the edges of its face. Then every cell beside it has a link that gains for each one
-// that loses, and the wall makes no mass.
-static bool write_moving_walls(const txf_subdomain *subdomain, txf_field *states[2], txf_error *error) {
+// A moving wall includes the edges of its face. Then every cell beside it has a link that gains mass for each
+// one that loses it, so bounce-back conserves mass.
+static bool write_moving_walls(const txf_subdomain *sub, txf_field *states[2], txf_error *error) {
+    txf_box extent = txf_layout_extent(txf_field_layout(states[0]));
     for (int axis = 0; axis < 3; axis++)
         for (int side = 0; side < 2; side++) {
-            const txf_face *face = txf_subdomain_face(subdomain, axis, side);
+            const txf_face *face = txf_subdomain_face(sub, axis, side);
             if (!face || face->kind != TXF_WALL) continue;
-            Vector velocity =
-                vector((float)face->velocity[0], (float)face->velocity[1], (float)face->velocity[2]);
-            txf_box layer = txf_box_beyond(subdomain->block, axis, side, 1);
-            layer = txf_box_slab(txf_layout_extent(txf_field_layout(states[0])), axis, layer.lo[axis],
-                                 layer.hi[axis]);
-            if (inner(velocity, velocity) > 0 && !write_wall(subdomain, states, layer, velocity, error))
-                return false;
+            Vector u = vector((float)face->velocity[0], (float)face->velocity[1], (float)face->velocity[2]);
+            txf_box layer = txf_box_beyond(sub->block, axis, side, 1);
+            layer = txf_box_slab(extent, axis, layer.lo[axis], layer.hi[axis]);
+            if (inner(u, u) > 0 && !write_wall(sub, states, layer, u, error)) return false;
         }
     return true;
 }
 
-// The ghosts beyond slip and open faces.
-static txf_region fluid_ghosts(const txf_subdomain *subdomain) {
+// The ghost cells beyond free-slip and open boundaries.
+static txf_region fluid_ghosts(const txf_subdomain *sub) {
     txf_region region = {0};
-    txf_box rest = txf_subdomain_fluid_extent(subdomain);
+    txf_box rest = txf_subdomain_fluid_extent(sub);
     for (int axis = 2; axis >= 0; axis--) {
         txf_box whole = rest;
-        rest = txf_box_slab(rest, axis, subdomain->block.lo[axis], subdomain->block.hi[axis]);
+        rest = txf_box_slab(rest, axis, sub->block.lo[axis], sub->block.hi[axis]);
         for (int side = 0; side < 2; side++) {
             txf_box layer = txf_box_intersect(whole, txf_box_beyond(rest, axis, side, 1));
             if (txf_box_cells(layer)) region.boxes[region.count++] = layer;
@@ -52,51 +49,47 @@ static txf_region fluid_ghosts(const txf_subdomain *subdomain) {
     return region;
 }
 
-// Half the rate at which sound crosses the domain. Much faster, and the longest waves are reflected; much
-// slower, and the mean pressure wanders.
-static float anchor_rate(const txf_setup *setup) {
+// The relaxation rate of open boundaries: half the rate at which sound crosses the domain. Much faster, and
+// the longest waves are reflected; much slower, and the mean pressure drifts.
+static float open_boundary_rate(const txf_setup *setup) {
     int longest = txf_max(setup->cells[0], txf_max(setup->cells[1], setup->cells[2]));
     return 0.5F * SOUND_SPEED / (float)longest;
 }
 
-void txf_boundaries_create(txf_boundaries *boundaries, const txf_subdomain *subdomain, txf_registry *registry,
+void txf_boundaries_create(txf_boundaries *bc, const txf_subdomain *sub, txf_registry *registry,
                            txf_field **earlier, txf_error *error) {
     if (error->status) return;
-    *boundaries = (txf_boundaries){subdomain, .ghosts = fluid_ghosts(subdomain)};
+    *bc = (txf_boundaries){sub, .ghosts = fluid_ghosts(sub)};
     txf_field **state = txf_registry_slot(registry, "flow"), **flags = txf_registry_slot(registry, "flags"),
-              **wind = &boundaries->inflow.wind;
-    write_moving_walls(subdomain, (txf_field *[]){*state, *earlier}, error);
-    txf_inflow_create(&boundaries->inflow, subdomain, registry, error);
-    const char *storage = txf_subdomain_storage_switch(subdomain);
+              **wind = &bc->inflow.wind;
+    write_moving_walls(sub, (txf_field *[]){*state, *earlier}, error);
+    txf_inflow_create(&bc->inflow, sub, registry, error);
+    const char *storage = txf_subdomain_storage_switch(sub);
     txf_kernel_options fill = {"boundaries", .switches = {storage}, .parameter_bytes = sizeof(Boundaries)};
     txf_kernel_options ramp = {"wind_ramp", .switches = {storage}, .parameter_bytes = sizeof(WindRamp)};
-    if (boundaries->ghosts.count)
-        boundaries->fill =
-            txf_pass_create(registry, (txf_pass_options){fill, {state, flags, earlier, wind}, state}, error);
-    if (subdomain->setup->profile && subdomain->setup->ramp_steps)
-        boundaries->ramp =
-            txf_pass_create(registry, (txf_pass_options){ramp, {state, flags, wind}, state}, error);
+    txf_pass_options ghost_pass = {fill, {state, flags, earlier, wind}, state};
+    if (bc->ghosts.count) bc->fill = txf_pass_create(registry, ghost_pass, error);
+    if (sub->setup->profile && sub->setup->ramp_steps)
+        bc->ramp = txf_pass_create(registry, (txf_pass_options){ramp, {state, flags, wind}, state}, error);
 }
 
-bool txf_boundaries_apply(txf_boundaries *boundaries, const txf_region *part, int64_t step,
-                          txf_error *error) {
-    const txf_setup *setup = boundaries->subdomain->setup;
+bool txf_boundaries_apply(txf_boundaries *bc, const txf_region *part, int64_t step, txf_error *error) {
+    const txf_setup *setup = bc->subdomain->setup;
     double now[2], next[2];
     txf_wind_at(setup, step, now);
     txf_wind_at(setup, step + 1, next);
-    Boundaries parameters = txf_boundary_parameters(setup);
-    parameters.anchor = anchor_rate(setup);
-    parameters.along_x = setup->heading[1] == 0 ? 1.0F : 0.0F;
-    parameters.wind_x = (float)now[0];
-    parameters.wind_y = (float)now[1];
-    if (!txf_inflow_advance(&boundaries->inflow, step, &parameters, error)) return false;
-    for (int i = 0; boundaries->fill && i < part->count; i++)
-        if (!txf_pass_run_region(boundaries->fill, txf_region_within(boundaries->ghosts, part->boxes[i]),
-                                 &parameters, (uint64_t)step, error))
-            return false;
-
-    WindRamp rise = {(float)(next[0] - now[0]), (float)(next[1] - now[1]),
-                     (float)txf_field_layout(boundaries->inflow.wind)->box.lo[0]};
-    return !boundaries->ramp || (rise.x == 0 && rise.y == 0) ||
-           txf_pass_run_region(boundaries->ramp, *part, &rise, ~(uint64_t)step, error);
+    Boundaries p = txf_boundary_parameters(setup);
+    p.anchor = open_boundary_rate(setup);
+    p.along_x = setup->heading[1] == 0 ? 1.0F : 0.0F;
+    p.wind_x = (float)now[0];
+    p.wind_y = (float)now[1];
+    if (!txf_inflow_advance(&bc->inflow, step, &p, error)) return false;
+    for (int i = 0; bc->fill && i < part->count; i++) {
+        txf_region ghosts = txf_region_within(bc->ghosts, part->boxes[i]);
+        if (!txf_pass_run_region(bc->fill, ghosts, &p, (uint64_t)step, error)) return false;
+    }
+    WindRamp increment = {(float)(next[0] - now[0]), (float)(next[1] - now[1]),
+                          (float)txf_field_layout(bc->inflow.wind)->box.lo[0]};
+    return !bc->ramp || (increment.x == 0 && increment.y == 0) ||
+           txf_pass_run_region(bc->ramp, *part, &increment, ~(uint64_t)step, error);
 }

@@ -1,5 +1,5 @@
-// The boundary conditions at the domain's faces (inflow, outflow, free slip and moving walls), and the ramp
-// that starts the wind.
+// The domain's boundary conditions (inflow boundary, outflow boundary, free slip and moving walls), and the
+// wind ramp. core/kernels/lbm/boundaries.h has the formulas.
 #pragma once
 
 #include "core/solver/inflow.h"
@@ -12,8 +12,8 @@ typedef struct txf_boundaries {
 } txf_boundaries;
 
 // `earlier` is the slot of the state one step back.
-void txf_boundaries_create(txf_boundaries *boundaries, const txf_subdomain *subdomain, txf_registry *registry,
+void txf_boundaries_create(txf_boundaries *bc, const txf_subdomain *subdomain, txf_registry *registry,
                            txf_field **earlier, txf_error *error);
 
-// For a part of the state that step number `step` has just computed.
-bool txf_boundaries_apply(txf_boundaries *boundaries, const txf_region *part, int64_t step, txf_error *error);
+// Applies them to a region of the state that step number `step` has just computed.
+bool txf_boundaries_apply(txf_boundaries *bc, const txf_region *part, int64_t step, txf_error *error);

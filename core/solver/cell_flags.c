@@ -2,11 +2,10 @@
 
 #include <stdlib.h>
 
-txf_layout txf_flags_layout(const txf_subdomain *subdomain) {
-    txf_layout layout = txf_subdomain_layout(subdomain, 1, 1);
+txf_layout txf_flags_layout(const txf_subdomain *sub) {
+    txf_layout layout = txf_subdomain_layout(sub, 1, 1);
     layout.format = TXF_UINT8;
-    // Kinds are never exchanged, so ghosts cost nothing, and they spare a cell by a wall the wrapping of 18
-    // addresses.
+    // Flags need no halo exchange, so ghost cells are free, and save a wall cell 18 periodic address wraps.
     for (int axis = 0; axis < 3; axis++) layout.wraps[axis] = false;
     return layout;
 }
@@ -17,30 +16,20 @@ Boundaries txf_boundary_parameters(const txf_setup *setup) {
                                    [TXF_SLIP] = SLIP,
                                    [TXF_INFLOW] = INFLOW,
                                    [TXF_OUTFLOW] = OUTFLOW};
-    const txf_face(*faces)[2] = setup->faces;
-    return (Boundaries){
-        .cells_x = (float)setup->cells[0],
-        .cells_y = (float)setup->cells[1],
-        .cells_z = (float)setup->cells[2],
-        .x_min = ghosts[faces[0][0].kind],
-        .x_max = ghosts[faces[0][1].kind],
-        .y_min = ghosts[faces[1][0].kind],
-        .y_max = ghosts[faces[1][1].kind],
-        .z_min = ghosts[faces[2][0].kind],
-        .z_max = ghosts[faces[2][1].kind],
-    };
+    const int *n = setup->cells;
+#define SIDES(axis) ghosts[setup->faces[axis][0].kind], ghosts[setup->faces[axis][1].kind]
+    return (Boundaries){(float)n[0], (float)n[1], (float)n[2], SIDES(0), SIDES(1), SIDES(2), .wind_x = 0};
 }
 
-static bool write_voxels(const txf_subdomain *subdomain, txf_field *voxels, txf_error *error) {
-    const txf_setup *setup = subdomain->setup;
-
+static bool write_voxels(const txf_subdomain *sub, txf_field *voxels, txf_error *error) {
+    const txf_setup *setup = sub->setup;
     if (!setup->voxelize) return true;
-    uint8_t *solid = txf_allocate(txf_box_cells(subdomain->block), 1, error);
-    float *values = txf_allocate(txf_box_cells(txf_slab_from(subdomain->block, subdomain->block.lo[2])),
-                                 sizeof *values, error);
-    bool ok = solid && values && setup->voxelize(setup->geometry, subdomain->block, solid, error);
+    uint8_t *solid = txf_allocate(txf_box_cells(sub->block), 1, error);
+    txf_box first_slab = txf_slab_from(sub->block, sub->block.lo[2]);
+    float *values = txf_allocate(txf_box_cells(first_slab), sizeof *values, error);
+    bool ok = solid && values && setup->voxelize(setup->geometry, sub->block, solid, error);
     const uint8_t *next = solid;
-    TXF_EACH_SLAB(slab, subdomain->block) {
+    TXF_EACH_SLAB(slab, sub->block) {
         for (size_t i = 0; ok && i < txf_box_cells(slab); i++) values[i] = *next++;
         ok = ok && txf_field_write(voxels, slab, values, error);
     }
@@ -49,31 +38,29 @@ static bool write_voxels(const txf_subdomain *subdomain, txf_field *voxels, txf_
     return ok;
 }
 
-bool txf_flags_create(const txf_subdomain *subdomain, txf_registry *registry, txf_field **flags,
-                      txf_error *error) {
-    txf_layout layout = txf_flags_layout(subdomain),
-               wider = txf_subdomain_layout(subdomain, 2, 1); // a ghost's flag depends on its neighbours
+bool txf_flags_create(const txf_subdomain *sub, txf_registry *registry, txf_field **flags, txf_error *error) {
+    txf_layout layout = txf_flags_layout(sub),
+               wider = txf_subdomain_layout(sub, 2, 1); // a ghost's flag depends on its neighbours
     wider.format = layout.format;
-    txf_registry scratch = {.device = subdomain->device};
+    txf_registry scratch = {.device = sub->device};
     txf_field *voxels = NULL;
     txf_registry_add(registry, flags, (txf_declaration){"flags", .layout = layout}, error);
     txf_registry_add(&scratch, &voxels, (txf_declaration){"voxels", .layout = wider, .zeroed = true}, error);
-    txf_halo *halo = txf_halo_create(subdomain->ranks, &scratch, &subdomain->domain, &voxels, NULL, error);
-    txf_pass *classify = txf_pass_create(
-        &scratch, (txf_pass_options){{"cell_flags", .parameter_bytes = sizeof(Boundaries)}, {&voxels}, flags},
-        error);
-    Boundaries faces = txf_boundary_parameters(subdomain->setup);
-    bool ok = classify && write_voxels(subdomain, voxels, error) && txf_subdomain_agree(subdomain, error) &&
+    txf_halo *halo = txf_halo_create(sub->ranks, &scratch, &sub->domain, &voxels, NULL, error);
+    txf_kernel_options kernel = {"cell_flags", .parameter_bytes = sizeof(Boundaries)};
+    txf_pass *classify = txf_pass_create(&scratch, (txf_pass_options){kernel, {&voxels}, flags}, error);
+    Boundaries bc = txf_boundary_parameters(sub->setup);
+    bool ok = classify && write_voxels(sub, voxels, error) && txf_subdomain_agree(sub, error) &&
               txf_halo_exchange(halo, error) &&
-              txf_pass_run(classify, txf_layout_extent(&layout), &faces, error) &&
-              txf_device_finish(subdomain->device, error);
+              txf_pass_run(classify, txf_layout_extent(&layout), &bc, error) &&
+              txf_device_finish(sub->device, error);
     txf_registry_clear(&scratch);
     return ok;
 }
 
-bool txf_flags_open(const txf_subdomain *subdomain, txf_field *flags, int axis, int side, txf_error *error) {
-    if (!txf_subdomain_face(subdomain, axis, side)) return true;
-    txf_box layer = txf_box_beyond(subdomain->block, axis, side, 1);
+bool txf_flags_open(const txf_subdomain *sub, txf_field *flags, int axis, int side, txf_error *error) {
+    if (!txf_subdomain_face(sub, axis, side)) return true;
+    txf_box layer = txf_box_beyond(sub->block, axis, side, 1);
     layer = txf_box_slab(txf_layout_extent(txf_field_layout(flags)), axis, layer.lo[axis], layer.hi[axis]);
     float *values = txf_field_fetch(flags, layer, error);
     for (size_t i = 0; values && i < txf_box_cells(layer); i++)

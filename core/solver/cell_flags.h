@@ -1,5 +1,4 @@
-// The field that tells the kernels what each cell and ghost is: FLUID, SOLID and so on, from
-// kernels/parameters.h.
+// The field of cell flags: FLUID, SOLID and the others of core/kernels/common/parameters.h.
 #pragma once
 
 #include "core/kernels/common/host.h"
@@ -7,11 +6,11 @@
 
 txf_layout txf_flags_layout(const txf_subdomain *subdomain);
 
-// The domain's faces as the kernels take them, with no wind yet.
+// The boundary conditions as kernel parameters, with no wind yet.
 Boundaries txf_boundary_parameters(const txf_setup *setup);
 
 bool txf_flags_create(const txf_subdomain *subdomain, txf_registry *registry, txf_field **flags,
                       txf_error *error);
 
-// Call it when a slip face has become an inflow.
+// Call it when a free-slip boundary has become an inflow.
 bool txf_flags_open(const txf_subdomain *subdomain, txf_field *flags, int axis, int side, txf_error *error);

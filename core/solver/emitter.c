@@ -17,14 +17,7 @@ double txf_emitter_yield(const txf_emitter *emitter, double from, double to) {
 }
 
 SourceBox txf_emitter_release(const txf_emitter *emitter, double yield) {
-    const double *p = emitter->centre, *a = emitter->axes[0], *b = emitter->axes[1], *c = emitter->axes[2],
-                 *half = emitter->half;
-    // clang-format off
-    return (SourceBox){(float)p[0], (float)p[1], (float)p[2],
-                     (float)a[0], (float)a[1], (float)a[2],
-                     (float)b[0], (float)b[1], (float)b[2],
-                     (float)c[0], (float)c[1], (float)c[2],
-                     (float)half[0], (float)half[1], (float)half[2],
-                     (float)(yield * emitter->scale)};
-    // clang-format on
+#define XYZ(v) (float)(v)[0], (float)(v)[1], (float)(v)[2]
+    return (SourceBox){XYZ(emitter->centre),  XYZ(emitter->axes[0]), XYZ(emitter->axes[1]),
+                       XYZ(emitter->axes[2]), XYZ(emitter->half),    (float)(yield * emitter->scale)};
 }

@@ -4,79 +4,69 @@
 
 #include "core/solver/cell_flags.h"
 
-double txf_flow_bytes(const txf_subdomain *subdomain) {
-    txf_layout state = txf_state_layout(subdomain), flags = txf_flags_layout(subdomain);
-    return 2 * txf_layout_bytes(subdomain->device, &state) + txf_layout_bytes(subdomain->device, &flags);
+double txf_flow_bytes(const txf_subdomain *sub) {
+    txf_layout state = txf_state_layout(sub), flags = txf_flags_layout(sub);
+    return 2 * txf_layout_bytes(sub->device, &state) + txf_layout_bytes(sub->device, &flags);
 }
 
 static Fluid fluid_of(const txf_setup *setup) {
-    return (Fluid){
-        .tau = (float)(0.5 + 3 * setup->viscosity),
-        .smagorinsky = (float)(18 * M_SQRT2 * setup->smagorinsky * setup->smagorinsky),
-        .ax = (float)setup->acceleration[0],
-        .ay = (float)setup->acceleration[1],
-        .az = (float)setup->acceleration[2],
-        .wall_drag = txf_wall_drag(setup),
-        .ground_drag = txf_ground_drag(setup, 0),
-    };
+    const double *a = setup->acceleration, cs = setup->smagorinsky;
+    Fluid fluid = {.ax = (float)a[0], .ay = (float)a[1], .az = (float)a[2]};
+    fluid.tau = (float)(0.5 + 3 * setup->viscosity);
+    fluid.smagorinsky = (float)(18 * M_SQRT2 * cs * cs);
+    fluid.wall_drag = txf_wall_drag(setup);
+    fluid.ground_drag = txf_ground_drag(setup, 0);
+    return fluid;
 }
 
 static txf_pass *create_stream_collide(txf_flow *flow, txf_error *error) {
-    const txf_subdomain *subdomain = flow->subdomain;
-    bool moments = subdomain->storage == TXF_MOMENTS,
-         tile = moments && txf_device_runs_tiles(subdomain->device);
+    const txf_subdomain *sub = flow->subdomain;
+    bool moments = sub->storage == TXF_MOMENTS, tile = moments && txf_device_runs_tiles(sub->device);
     bool force = flow->fluid.ax != 0 || flow->fluid.ay != 0 || flow->fluid.az != 0;
-    txf_kernel_options kernel = {
-        .name = tile      ? "step_tile"
-                : moments ? "step_moments"
-                          : "step_populations",
-        .switches = {subdomain->setup->bgk ? "BGK" : NULL, force ? "FORCE" : NULL,
-                     txf_subdomain_wall_switch(subdomain)},
-        .tile = tile,
-        .no_alias = true,
-        .parameter_bytes = sizeof(Fluid),
-    };
-    return txf_pass_create(flow->registry,
-                           (txf_pass_options){kernel, {&flow->spare, &flow->flags}, &flow->state}, error);
+    const char *name = tile ? "step_tile" : moments ? "step_moments" : "step_populations";
+    const char *bgk = sub->setup->bgk ? "BGK" : NULL, *wall = txf_subdomain_wall_switch(sub);
+    txf_kernel_options kernel = {name, .switches = {bgk, force ? "FORCE" : NULL, wall}, .tile = tile,
+                                 .no_alias = true, .parameter_bytes = sizeof(Fluid)};
+    txf_pass_options pass = {kernel, {&flow->spare, &flow->flags}, &flow->state};
+    return txf_pass_create(flow->registry, pass, error);
 }
 
-// Checkpoints hold the ghosts beyond slip and open faces too, since those boundary conditions have a memory.
+// Checkpoints include the ghost cells of slip and open boundaries, since those conditions have a history.
 static void declare_state(txf_flow *flow, txf_error *error) {
     txf_subdomain all = *flow->subdomain;
     all.block = all.domain.box;
     txf_layout layout = txf_state_layout(flow->subdomain);
-    txf_registry_add(flow->registry, &flow->state,
-                     (txf_declaration){"flow", TXF_LATTICE_UNITS, layout, .zeroed = true, .in_hash = true,
-                                       .in_checkpoint = "state",
-                                       .own = txf_subdomain_fluid_extent(flow->subdomain),
-                                       .whole = txf_subdomain_fluid_extent(&all)},
-                     error);
-    txf_registry_add(flow->registry, &flow->spare,
-                     (txf_declaration){"flow", .layout = layout, .zeroed = true}, error);
+    txf_box own = txf_subdomain_fluid_extent(flow->subdomain), whole = txf_subdomain_fluid_extent(&all);
+    txf_declaration state = {"flow",          TXF_LATTICE_UNITS,        layout,     .zeroed = true,
+                             .in_hash = true, .in_checkpoint = "state", .own = own, .whole = whole};
+    txf_registry_add(flow->registry, &flow->state, state, error);
+    txf_declaration spare = {"flow", .layout = layout, .zeroed = true};
+    txf_registry_add(flow->registry, &flow->spare, spare, error);
 }
 
-txf_flow *txf_flow_create(const txf_subdomain *subdomain, txf_registry *registry, txf_error *error) {
-    *registry = (txf_registry){.device = subdomain->device, .domain = subdomain->domain.box};
-    txf_flow *flow = txf_subdomain_validate(subdomain, error)
-                         ? txf_pool_allocate(&registry->pool, 1, sizeof *flow, error)
-                         : NULL;
+txf_flow *txf_flow_create(const txf_subdomain *sub, txf_registry *registry, txf_error *error) {
+    *registry = (txf_registry){.device = sub->device, .domain = sub->domain.box};
+    if (!txf_subdomain_validate(sub, error)) return NULL;
+    txf_flow *flow = txf_pool_allocate(&registry->pool, 1, sizeof *flow, error);
     if (!flow) return NULL;
-    *flow = (txf_flow){subdomain, registry, .fluid = fluid_of(subdomain->setup)};
-    txf_flags_create(subdomain, registry, &flow->flags, error);
+    *flow = (txf_flow){sub, registry, .fluid = fluid_of(sub->setup)};
+    txf_flags_create(sub, registry, &flow->flags, error);
     declare_state(flow, error);
     flow->stream_collide = create_stream_collide(flow, error);
-    txf_wall_stress_create(&flow->ground, subdomain, registry, error);
-    txf_boundaries_create(&flow->boundaries, subdomain, registry, &flow->spare, error);
+    txf_wall_stress_create(&flow->ground, sub, registry, error);
+    txf_boundaries_create(&flow->boundaries, sub, registry, &flow->spare, error);
     txf_crossing crossing = txf_state_crossing();
-    flow->halo = txf_halo_create(subdomain->ranks, registry, &subdomain->domain, &flow->state,
-                                 subdomain->storage == TXF_POPULATIONS ? &crossing : NULL, error);
+    flow->halo = txf_halo_create(sub->ranks, registry, &sub->domain, &flow->state,
+                                 sub->storage == TXF_POPULATIONS ? &crossing : NULL, error);
     if (error->status) return NULL;
-    flow->shell =
-        subdomain->ranks->overlaps
-            ? txf_subdomain_shell(subdomain, txf_kernel_granularity(txf_pass_kernel(flow->stream_collide)),
-                                  &flow->interior)
-            : txf_region_of(txf_subdomain_fluid_extent(subdomain));
+    txf_box grain = txf_kernel_granularity(txf_pass_kernel(flow->stream_collide));
+    flow->shell = sub->ranks->overlaps ? txf_subdomain_shell(sub, grain, &flow->interior)
+                                       : txf_region_of(txf_subdomain_fluid_extent(sub));
     return flow;
+}
+
+void *txf_flow_allocate(txf_flow *flow, size_t size, txf_error *error) {
+    return error->status ? NULL : txf_pool_allocate(&flow->registry->pool, 1, size, error);
 }
 
 static bool compute(txf_flow *flow, txf_region part, txf_error *error) {
@@ -86,13 +76,13 @@ static bool compute(txf_flow *flow, txf_region part, txf_error *error) {
            txf_boundaries_apply(&flow->boundaries, &part, flow->steps, error);
 }
 
-// MPI moves nothing in the background. A GPU leaves the host free to drive it; a host that computes must
-// pause now and then.
+// Overlaps the halo exchange with the interior. MPI makes no progress in the background: a GPU leaves the
+// host free to drive it, but a host that computes must stop to poll.
 static bool compute_interior(txf_flow *flow, txf_error *error) {
     txf_box interior = flow->interior, own = txf_box_intersect(interior, flow->subdomain->block);
     int slices = txf_box_size(own, 2);
-    int pieces =
-        txf_device_adapter(flow->subdomain->device)->is_gpu || !flow->shell.count ? 1 : txf_min(slices, 4);
+    bool is_gpu = txf_device_adapter(flow->subdomain->device)->is_gpu;
+    int pieces = is_gpu || !flow->shell.count ? 1 : txf_min(slices, 4);
     for (int i = 1, lo = interior.lo[2]; txf_box_cells(own) && i <= pieces; i++) {
         int hi = i < pieces ? own.lo[2] + slices * i / pieces : interior.hi[2];
         if ((pieces > 1 && !txf_halo_poll(flow->halo, error)) ||
@@ -117,14 +107,11 @@ static bool set_slab(txf_flow *flow, txf_box slab, txf_flow_start *start, const 
     size_t channels = (size_t)txf_field_layout(flow->state)->channels;
     float *flags = txf_field_fetch(flow->flags, slab, error);
     float *values = flags ? txf_allocate(txf_box_cells(slab) * channels, sizeof *values, error) : NULL;
-    if (values) {
-        size_t i = 0;
-        TXF_EACH_CELL(cell, slab) {
-            if (flags[i] != SOLID)
-                txf_state_encode(flow->subdomain->storage, start(context, cell), false,
-                                 values + i * channels);
-            i++;
-        }
+    size_t i = 0;
+    TXF_EACH_CELL(cell, slab) {
+        if (values && flags[i] != SOLID)
+            txf_state_encode(flow->subdomain->storage, start(context, cell), false, values + i * channels);
+        i++;
     }
     bool ok = values && txf_field_write(flow->state, slab, values, error);
     free(values);

@@ -1,4 +1,4 @@
-// The lattice Boltzmann flow on one block.
+// The lattice Boltzmann flow on one subdomain: stream and collide, wall model, boundaries and halo exchange.
 #pragma once
 
 #include "core/solver/boundaries.h"
@@ -10,29 +10,31 @@ typedef struct txf_flow {
     const txf_subdomain *subdomain;
     txf_registry *registry;
     int64_t steps;    // taken so far
-    txf_field *state; // with its ghosts filled; across a cut, only with the populations that come in
+    txf_field *state; // with ghost cells; those from another subdomain hold only the incoming populations
     txf_field *flags;
     Fluid fluid;
 
-    txf_field *spare; // the state a step ago, which the next step overwrites
+    txf_field *spare; // the ping-pong partner: the previous state, which the next step overwrites
     txf_pass *stream_collide;
     txf_wall_stress ground;
     txf_boundaries boundaries;
     txf_halo *halo;
-    txf_region shell; // what is computed before the exchange starts
-    txf_box interior; // and during it
+    txf_region shell; // computed before the halo exchange starts
+    txf_box interior; // computed during it
 } txf_flow;
 
 double txf_flow_bytes(const txf_subdomain *subdomain);
 
-// The fluid starts at rest. It starts the registry, which the caller clears, and belongs to it, as do all
-// parts that are made from it.
+// The fluid starts at rest. This initialises the registry, which the caller clears, and which owns the flow
+// and all parts that are made from it.
 txf_flow *txf_flow_create(const txf_subdomain *subdomain, txf_registry *registry, txf_error *error);
+
+// Zeroed memory for such a part, or NULL after an error.
+void *txf_flow_allocate(txf_flow *flow, size_t size, txf_error *error);
 
 bool txf_flow_step(txf_flow *flow, txf_error *error);
 
-// Gives every fluid cell, and every ghost beyond a slip or open face, the moments that `start` returns for
-// it.
+// Initial condition: sets each fluid cell, and each ghost cell of a slip or open boundary, from `start`.
 typedef Moments txf_flow_start(const void *context, const int cell[3]);
 bool txf_flow_set(txf_flow *flow, txf_flow_start *start, const void *context, txf_error *error);
 

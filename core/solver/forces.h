@@ -1,4 +1,4 @@
-// The force of the flow on all the solids together, over time. The domain's own walls do not count.
+// The time series of the total force on the solids, by momentum exchange. The domain's walls do not count.
 #pragma once
 
 #include "core/solver/flow.h"
@@ -8,7 +8,7 @@ typedef struct txf_forces txf_forces;
 
 txf_forces *txf_forces_create(txf_flow *flow, txf_error *error);
 
-// These three work as those of the probes do. A moment has the three components.
+// As in probes.h. A sample has the force's three components.
 bool txf_forces_sample(txf_forces *forces, txf_error *error);
 bool txf_forces_flush(txf_forces *forces, txf_error *error);
 txf_series *txf_forces_series(txf_forces *forces);

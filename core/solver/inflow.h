@@ -1,21 +1,20 @@
-// The wind as the kernels read it: a field with the mean speed and the gusts across the inflow, at two times.
+// Data for the inflow boundary: the mean wind profile and the turbulence on the inflow plane, at two times.
 #pragma once
 
 #include "core/kernels/common/host.h"
 #include "core/solver/eddies.h"
 #include "core/solver/subdomain.h"
 
-// Start from {0}.
 typedef struct txf_inflow {
     const txf_setup *setup;
-    txf_field *wind;    // parameters.h gives its layout
-    txf_eddies *eddies; // NULL if no gusts enter this block
-    float *sheet;
-    int64_t later; // the number of the later sheet in the field
+    txf_field *wind;    // core/kernels/common/parameters.h gives its layout
+    txf_eddies *eddies; // NULL if no gusts enter this subdomain
+    float *plane;
+    int64_t later; // the number of the later plane in the field
 } txf_inflow;
 
 bool txf_inflow_create(txf_inflow *inflow, const txf_subdomain *subdomain, txf_registry *registry,
                        txf_error *error);
 
-// Makes the field's two times lie around a step, and sets the `earlier` and `blend` of the faces.
-bool txf_inflow_advance(txf_inflow *inflow, int64_t step, Boundaries *faces, txf_error *error);
+// Makes the field's two times bracket a step, and sets `earlier` and `blend` in the parameters.
+bool txf_inflow_advance(txf_inflow *inflow, int64_t step, Boundaries *bc, txf_error *error);

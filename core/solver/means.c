@@ -1,57 +1,49 @@
 #include "core/solver/means.h"
 
-static txf_layout layout_of(const txf_subdomain *subdomain) {
-    return (txf_layout){.box = subdomain->block, .channels = MEAN_CHANNELS};
+static txf_layout layout_of(const txf_subdomain *sub) {
+    return (txf_layout){.box = sub->block, .channels = MEAN_CHANNELS};
 }
 
-static txf_layout batches_layout(const txf_subdomain *subdomain) {
-    return (txf_layout){.box = subdomain->block, .channels = subdomain->setup->plume_stride ? 4 : 2};
+static txf_layout batches_layout(const txf_subdomain *sub) {
+    return (txf_layout){.box = sub->block, .channels = sub->setup->plume_stride ? 4 : 2};
 }
 
-double txf_means_bytes(const txf_subdomain *subdomain) {
-    txf_layout means = layout_of(subdomain), batches = batches_layout(subdomain);
-    return txf_layout_bytes(subdomain->device, &means) + txf_layout_bytes(subdomain->device, &batches);
+double txf_means_bytes(const txf_subdomain *sub) {
+    txf_layout means = layout_of(sub), batches = batches_layout(sub);
+    return txf_layout_bytes(sub->device, &means) + txf_layout_bytes(sub->device, &batches);
 }
 
 txf_means *txf_means_create(txf_flow *flow, txf_error *error) {
-    txf_means *means =
-        error->status ? NULL : txf_pool_allocate(&flow->registry->pool, 1, sizeof *means, error);
+    txf_means *means = txf_flow_allocate(flow, sizeof *means, error);
     if (!means) return NULL;
-    const txf_subdomain *subdomain = flow->subdomain;
+    const txf_subdomain *sub = flow->subdomain;
     txf_registry *registry = flow->registry;
     *means = (txf_means){flow, .first_batch = 1};
-    txf_registry_add(registry, &means->field,
-                     (txf_declaration){"means", TXF_LATTICE_UNITS, layout_of(subdomain), .zeroed = true,
-                                       .in_checkpoint = "means", .samples = &means->samples},
-                     error);
-    txf_registry_add(registry, &means->batches,
-                     (txf_declaration){"batches", TXF_LATTICE_UNITS, batches_layout(subdomain),
-                                       .zeroed = true, .in_checkpoint = "batches",
-                                       .samples = &means->samples},
-                     error);
+    txf_declaration field = {"means",        TXF_LATTICE_UNITS,        layout_of(sub),
+                             .zeroed = true, .in_checkpoint = "means", .samples = &means->samples};
+    txf_declaration batches = {"batches",      TXF_LATTICE_UNITS,          batches_layout(sub),
+                               .zeroed = true, .in_checkpoint = "batches", .samples = &means->samples};
+    txf_registry_add(registry, &means->field, field, error);
+    txf_registry_add(registry, &means->batches, batches, error);
     txf_field **tracer = txf_registry_slot(registry, "concentration");
-    txf_kernel_options update = {
-        "means", .switches = {txf_subdomain_storage_switch(subdomain), tracer ? "TRACER" : NULL},
-        .parameter_bytes = sizeof(Sampling)};
-    txf_kernel_options end_batch = {"batch_means", .switches = {tracer ? "TRACER" : NULL},
-                                    .parameter_bytes = sizeof(Batch)};
-    means->update = txf_pass_create(
-        registry,
-        (txf_pass_options){update, {&flow->state, &flow->flags, &means->field, tracer}, &means->field},
-        error);
+    const char *storage = txf_subdomain_storage_switch(sub), *scalar = tracer ? "TRACER" : NULL;
+    txf_kernel_options update = {"means", .switches = {storage, scalar}, .parameter_bytes = sizeof(Sampling)};
+    txf_kernel_options end_batch = {"batch_means", .switches = {scalar}, .parameter_bytes = sizeof(Batch)};
+    txf_pass_options pass = {update, {&flow->state, &flow->flags, &means->field, tracer}, &means->field};
+    means->update = txf_pass_create(registry, pass, error);
     means->end_batch = txf_pass_create(
         registry, (txf_pass_options){end_batch, {&means->batches, &means->field}, &means->batches}, error);
     return means;
 }
 
-// Each batch adds a quarter to the samples, and counts by its length. So whenever a run ends, its errors rest
-// on about nine batches, each long beside the eddies if the whole average is.
+// Each batch adds a quarter to the samples, and is weighted by its length. So whenever a run ends, its errors
+// rest on about nine batches, each longer than the eddies' correlation time if the whole average is long.
 static int64_t batch_end(int64_t start) { return start + 1 + start / 4; }
 
 double txf_means_error_factor(const txf_means *means) {
-    enum { FEWEST_BATCHES = 4 };
+    enum { MIN_BATCHES = 4 };
     int64_t needed = means->first_batch;
-    for (int i = 0; i < FEWEST_BATCHES; i++) needed = batch_end(needed);
+    for (int i = 0; i < MIN_BATCHES; i++) needed = batch_end(needed);
     return means->samples >= needed ? 1 / (double)means->samples : (double)NAN;
 }
 
@@ -60,7 +52,7 @@ static bool end_batch_if_due(txf_means *means, txf_error *error) {
     while (end < means->samples) end = batch_end(start = end);
     if (end != means->samples) return true;
     double length = (double)(end - start);
-    Batch batch = {0}; // which only notes the means
+    Batch batch = {0}; // this only records the means
     if (length > 0)
         batch = (Batch){.gain = (float)((double)start * (double)end / length),
                         .weight = (float)(length / (double)(end - means->first_batch))};

@@ -5,19 +5,17 @@
 
 typedef struct txf_means {
     const txf_flow *flow;
-
     txf_field *field;   // with MEAN_CHANNELS channels
-    txf_field *batches; // kernels/batches.h gives its channels
+    txf_field *batches; // core/kernels/stats/batch_means.h gives its channels
     txf_pass *update, *end_batch;
     int64_t samples;
     int64_t first_batch; // the number of samples at which the first batch begins
 } txf_means;
 
 double txf_means_bytes(const txf_subdomain *subdomain);
-
 txf_means *txf_means_create(txf_flow *flow, txf_error *error);
 
-// Times a quantity's second channel in `batches`, this is the square of the standard error of its mean. It is
+// Multiplied by a quantity's second channel in `batches`, this gives the squared standard error of its mean.
 // NaN until there are enough batches.
 double txf_means_error_factor(const txf_means *means);
 

@@ -6,8 +6,9 @@
 
 // The eddy viscosity over the eddy diffusivity: the usual value for a passive gas in the atmosphere.
 static const double TURBULENT_SCHMIDT = 0.7;
+enum { FACES = 6 }; // of the subdomain
 
-// The cells along one open face, with what has left the domain from each.
+// The cells along one open boundary, with the tracer that has left the domain from each.
 typedef struct outlet {
     txf_field *left;
     txf_pass *flux;
@@ -18,53 +19,47 @@ typedef struct outlet {
 struct txf_plume {
     txf_flow *flow;
     txf_field *concentration, *spare, *transport, *ground;
-    txf_pass *derive, *advect, *release;
-    txf_halo *concentration_halo, *transport_halo;
-    outlet outlets[6];     // by axis, and then side
-    float least;           // concentration
+    txf_pass *derive, *advect, *source;
+    txf_halo *halo, *transport_halo;
+    outlet outlets[FACES]; // by axis, and then side
+    float cutoff;          // the lowest concentration that is kept
     int64_t time;          // in flow steps
     bool begun;            // until something is released there is nothing to compute
-    double released, left; // the first is counted on rank 0, and the second on each block
+    double released, left; // the first is counted on rank 0, and the second on each subdomain
 };
 
-// The limiter looks two cells upwind.
-static txf_layout concentration_layout(const txf_subdomain *subdomain) {
-    return txf_subdomain_layout(subdomain, 2, 1);
-}
+// The flux limiter looks two cells upwind, so there are two layers of ghost cells.
+static txf_layout concentration_layout(const txf_subdomain *sub) { return txf_subdomain_layout(sub, 2, 1); }
 
-static txf_layout transport_layout(const txf_subdomain *subdomain) {
-    txf_layout layout = txf_subdomain_layout(subdomain, 1, 4);
+static txf_layout transport_layout(const txf_subdomain *sub) {
+    txf_layout layout = txf_subdomain_layout(sub, 1, 4);
     layout.interleaved = true;
     return layout;
 }
 
-static txf_layout ground_layout(const txf_subdomain *subdomain) {
-    return (txf_layout){.box = txf_box_footprint(subdomain->block), .channels = 1};
+static txf_layout ground_layout(const txf_subdomain *sub) {
+    return (txf_layout){.box = txf_box_footprint(sub->block), .channels = 1};
 }
 
-double txf_plume_bytes(const txf_subdomain *subdomain) {
-    txf_layout concentration = concentration_layout(subdomain), transport = transport_layout(subdomain),
-               ground = ground_layout(subdomain);
-    return 2 * txf_layout_bytes(subdomain->device, &concentration) +
-           txf_layout_bytes(subdomain->device, &transport) + txf_layout_bytes(subdomain->device, &ground);
+double txf_plume_bytes(const txf_subdomain *sub) {
+    txf_layout c = concentration_layout(sub), transport = transport_layout(sub), ground = ground_layout(sub);
+    return 2 * txf_layout_bytes(sub->device, &c) + txf_layout_bytes(sub->device, &transport) +
+           txf_layout_bytes(sub->device, &ground);
 }
 
 bool txf_plume_prepare_outlet(txf_plume *plume, int axis, int side, txf_error *error) {
-    const txf_subdomain *subdomain = plume->flow->subdomain;
+    const txf_subdomain *sub = plume->flow->subdomain;
     outlet *out = &plume->outlets[2 * axis + side];
-    if (out->flux || !txf_subdomain_face(subdomain, axis, side)) return true;
+    if (out->flux || !txf_subdomain_face(sub, axis, side)) return true;
     out->normal[axis] = side ? 1 : -1;
-    int layer = side ? subdomain->block.hi[axis] - 1 : subdomain->block.lo[axis];
+    int layer = side ? sub->block.hi[axis] - 1 : sub->block.lo[axis];
     txf_registry *registry = plume->flow->registry;
-    txf_layout layout = {.box = txf_box_slab(subdomain->block, axis, layer, layer + 1), .channels = 1};
-    if (!out->left)
-        txf_registry_add(registry, &out->left, (txf_declaration){"outflow", .layout = layout, .zeroed = true},
-                         error);
+    txf_layout layout = {.box = txf_box_slab(sub->block, axis, layer, layer + 1), .channels = 1};
+    txf_declaration field = {"outflow", .layout = layout, .zeroed = true};
+    if (!out->left) txf_registry_add(registry, &out->left, field, error);
     txf_kernel_options kernel = {"outflow_flux", .parameter_bytes = sizeof(OutflowFlux)};
-    out->flux = txf_pass_create(
-        registry,
-        (txf_pass_options){kernel, {&plume->concentration, &plume->transport, &out->left}, &out->left},
-        error);
+    txf_pass_options pass = {kernel, {&plume->concentration, &plume->transport, &out->left}, &out->left};
+    out->flux = txf_pass_create(registry, pass, error);
     return out->flux != NULL;
 }
 
@@ -75,16 +70,15 @@ bool txf_plume_open(txf_plume *plume, int axis, int side, txf_error *error) {
 }
 
 static bool create_ground(txf_plume *plume, txf_error *error) {
-    const txf_subdomain *subdomain = plume->flow->subdomain;
-    txf_layout layout = ground_layout(subdomain);
-    if (!txf_registry_add(plume->flow->registry, &plume->ground,
-                          (txf_declaration){"ground", .layout = layout, .zeroed = true}, error) ||
-        !subdomain->setup->ground)
-        return !error->status;
+    const txf_subdomain *sub = plume->flow->subdomain;
+    txf_layout layout = ground_layout(sub);
+    txf_declaration field = {"ground", .layout = layout, .zeroed = true};
+    if (!txf_registry_add(plume->flow->registry, &plume->ground, field, error)) return false;
+    if (!sub->setup->ground) return true;
     float *heights = txf_allocate(txf_box_cells(layout.box), sizeof *heights, error), *next = heights;
     if (!heights) return false;
     TXF_EACH_CELL(column, layout.box) {
-        *next++ = (float)subdomain->setup->ground[txf_box_index(subdomain->domain.box, column)];
+        *next++ = (float)sub->setup->ground[txf_box_index(sub->domain.box, column)];
     }
     bool ok = txf_field_write(plume->ground, layout.box, heights, error);
     free(heights);
@@ -93,55 +87,48 @@ static bool create_ground(txf_plume *plume, txf_error *error) {
 
 static void create_passes(txf_plume *plume, txf_error *error) {
     txf_flow *flow = plume->flow;
-    txf_field **c = &plume->concentration;
+    txf_registry *registry = flow->registry;
+    txf_field **c = &plume->concentration, **u = &plume->transport, **flags = &flow->flags;
     txf_kernel_options derive = {"transport", .switches = {txf_subdomain_storage_switch(flow->subdomain)},
                                  .no_alias = true, .parameter_bytes = sizeof(Transport)};
     txf_kernel_options advect = {"advect", .no_alias = true, .compact = true,
                                  .parameter_bytes = sizeof(ScalarStep)};
-    txf_kernel_options release = {"source", .parameter_bytes = sizeof(SourceBox)};
-    plume->derive = txf_pass_create(
-        flow->registry, (txf_pass_options){derive, {&flow->state, &flow->flags, c}, &plume->transport},
-        error);
-    plume->advect = txf_pass_create(flow->registry,
-                                    (txf_pass_options){advect, {&plume->spare, &plume->transport}, c}, error);
-    plume->release = txf_pass_create(
-        flow->registry, (txf_pass_options){release, {c, &flow->flags, &plume->ground}, c}, error);
+    txf_kernel_options add = {"source", .parameter_bytes = sizeof(SourceBox)};
+    plume->derive = txf_pass_create(registry, (txf_pass_options){derive, {&flow->state, flags, c}, u}, error);
+    plume->advect = txf_pass_create(registry, (txf_pass_options){advect, {&plume->spare, u}, c}, error);
+    plume->source = txf_pass_create(registry, (txf_pass_options){add, {c, flags, &plume->ground}, c}, error);
 }
 
-// Diffusion gives a plume ever thinner tails, which would soon make every cell worth computing. They are cut
-// where a million cells hold a millionth of what the weakest source gives in a step. A puff counts as if it
-// were spread over a long run. Under 1e-30, floats would lose their digits and slow a CPU a hundredfold.
-static float least_concentration(const txf_setup *setup) {
-    double least = setup->emitter_count ? 1e-6 * setup->threshold : 0;
+// Diffusion gives a plume ever thinner tails, which would defeat the early exit for empty cells. They are cut
+// off where a million cells hold a millionth of the weakest source's release in a step. A puff counts as if
+// spread over a long run. Under 1e-30, denormals would lose digits and slow a CPU a hundredfold.
+static float cutoff_concentration(const txf_setup *setup) {
+    double cutoff = setup->emitter_count ? 1e-6 * setup->threshold : 0;
     for (const txf_emitter *e = setup->emitters; e < setup->emitters + setup->emitter_count; e++)
-        if (e->rate + e->puff > 0) least = fmin(least, 1e-12 * (e->rate + 1e-4 * e->puff));
-    return (float)fmax(least, 1e-30);
+        if (e->rate + e->puff > 0) cutoff = fmin(cutoff, 1e-12 * (e->rate + 1e-4 * e->puff));
+    return (float)fmax(cutoff, 1e-30);
 }
 
 txf_plume *txf_plume_create(txf_flow *flow, txf_error *error) {
-    txf_plume *plume =
-        error->status ? NULL : txf_pool_allocate(&flow->registry->pool, 1, sizeof *plume, error);
+    txf_plume *plume = txf_flow_allocate(flow, sizeof *plume, error);
     if (!plume) return NULL;
-    const txf_subdomain *subdomain = flow->subdomain;
+    const txf_subdomain *sub = flow->subdomain;
     txf_registry *registry = flow->registry;
-    *plume = (txf_plume){flow, .least = least_concentration(subdomain->setup), .time = flow->steps};
-    txf_layout layout = concentration_layout(subdomain);
-    txf_registry_add(registry, &plume->concentration,
-                     (txf_declaration){"concentration", "kg/m3", layout, .zeroed = true, .in_hash = true,
-                                       .in_checkpoint = "concentration"},
-                     error);
+    *plume = (txf_plume){flow, .cutoff = cutoff_concentration(sub->setup), .time = flow->steps};
+    txf_layout layout = concentration_layout(sub);
+    txf_declaration field = {"concentration", "kg/m3",         layout,
+                             .zeroed = true,  .in_hash = true, .in_checkpoint = "concentration"};
+    txf_registry_add(registry, &plume->concentration, field, error);
     txf_registry_add(registry, &plume->spare,
                      (txf_declaration){"concentration", .layout = layout, .zeroed = true}, error);
     txf_registry_add(registry, &plume->transport,
-                     (txf_declaration){"transport", .layout = transport_layout(subdomain), .zeroed = true},
-                     error);
+                     (txf_declaration){"transport", .layout = transport_layout(sub), .zeroed = true}, error);
     create_ground(plume, error);
     create_passes(plume, error);
-    plume->concentration_halo =
-        txf_halo_create(subdomain->ranks, registry, &subdomain->domain, &plume->concentration, NULL, error);
+    plume->halo = txf_halo_create(sub->ranks, registry, &sub->domain, &plume->concentration, NULL, error);
     plume->transport_halo =
-        txf_halo_create(subdomain->ranks, registry, &subdomain->domain, &plume->transport, NULL, error);
-    for (int face = 0; face < 6 && !error->status; face++) txf_plume_open(plume, face / 2, face % 2, error);
+        txf_halo_create(sub->ranks, registry, &sub->domain, &plume->transport, NULL, error);
+    for (int i = 0; i < FACES && !error->status; i++) txf_plume_open(plume, i / 2, i % 2, error);
     return plume;
 }
 
@@ -149,53 +136,48 @@ txf_plume *txf_plume_create(txf_flow *flow, txf_error *error) {
 
 static bool derive_transport(txf_plume *plume, txf_error *error) {
     const txf_flow *flow = plume->flow;
-    const Fluid *fluid = &flow->fluid;
-    Transport transport = {fluid->tau,
-                           fluid->smagorinsky,
-                           fluid->ax,
-                           fluid->ay,
-                           fluid->az,
-                           (float)flow->subdomain->setup->diffusivity,
-                           (float)(1 / TURBULENT_SCHMIDT)};
-    return txf_pass_run(plume->derive, txf_layout_extent(txf_field_layout(plume->transport)), &transport,
-                        error) &&
+    const Fluid *f = &flow->fluid;
+    float molecular = (float)flow->subdomain->setup->diffusivity, inverse = (float)(1 / TURBULENT_SCHMIDT);
+    Transport transport = {f->tau, f->smagorinsky, f->ax, f->ay, f->az, molecular, inverse};
+    txf_box extent = txf_layout_extent(txf_field_layout(plume->transport));
+    return txf_pass_run(plume->derive, extent, &transport, error) &&
            txf_halo_exchange(plume->transport_halo, error);
 }
 
 static bool advect(txf_plume *plume, float steps, txf_error *error) {
-    for (const outlet *out = plume->outlets; out < plume->outlets + TXF_COUNT(plume->outlets); out++)
+    for (const outlet *out = plume->outlets; out < plume->outlets + FACES; out++)
         if (out->is_open)
             txf_pass_run(out->flux, txf_field_layout(out->left)->box,
                          &(OutflowFlux){steps, out->normal[0], out->normal[1], out->normal[2]}, error);
     txf_swap_fields(&plume->concentration, &plume->spare);
-    return txf_pass_run(plume->advect, plume->flow->subdomain->block, &(ScalarStep){steps, plume->least},
-                        error);
+    ScalarStep step = {steps, plume->cutoff};
+    return txf_pass_run(plume->advect, plume->flow->subdomain->block, &step, error);
 }
 
-// What the emitter gives between two times.
+// Adds what the emitter releases between two times.
 static bool emit(txf_plume *plume, const txf_emitter *emitter, double from, double to, txf_error *error) {
-    const txf_subdomain *subdomain = plume->flow->subdomain;
+    const txf_subdomain *sub = plume->flow->subdomain;
     double yield = txf_emitter_yield(emitter, from, to);
     if (yield <= 0) return true;
     plume->begun = true;
-    if (subdomain->ranks->rank == 0) plume->released += yield * emitter->share;
-    SourceBox release = txf_emitter_release(emitter, yield);
-    return txf_pass_run(plume->release, txf_box_intersect(emitter->box, subdomain->block), &release, error);
+    if (sub->ranks->rank == 0) plume->released += yield * emitter->share;
+    SourceBox source = txf_emitter_release(emitter, yield);
+    return txf_pass_run(plume->source, txf_box_intersect(emitter->box, sub->block), &source, error);
 }
 
 bool txf_plume_step(txf_plume *plume, txf_error *error) {
-    const txf_subdomain *subdomain = plume->flow->subdomain;
+    const txf_subdomain *sub = plume->flow->subdomain;
     double from = (double)plume->time, to = (double)plume->flow->steps;
     if (from == to) return true;
     plume->time = plume->flow->steps;
     if (plume->begun && !(derive_transport(plume, error) && advect(plume, (float)(to - from), error)))
         return false;
-    for (int i = 0; i < subdomain->setup->emitter_count; i++)
-        if (!emit(plume, &subdomain->setup->emitters[i], from, to, error)) return false;
-    return !plume->begun || txf_halo_exchange(plume->concentration_halo, error);
+    for (int i = 0; i < sub->setup->emitter_count; i++)
+        if (!emit(plume, &sub->setup->emitters[i], from, to, error)) return false;
+    return !plume->begun || txf_halo_exchange(plume->halo, error);
 }
 
-// ---- The budget
+// ---- The mass budget
 
 // Adds a field's own cells to a sum.
 static bool add_up(txf_field *field, double *sum, txf_error *error) {
@@ -210,9 +192,8 @@ static bool add_up(txf_field *field, double *sum, txf_error *error) {
 }
 
 bool txf_plume_flush(txf_plume *plume, txf_error *error) {
-    for (int i = 0; plume->begun && i < TXF_COUNT(plume->outlets); i++)
-        if (plume->outlets[i].is_open && (!add_up(plume->outlets[i].left, &plume->left, error) ||
-                                          !txf_field_fill(plume->outlets[i].left, 0, error)))
+    for (outlet *out = plume->outlets; plume->begun && out < plume->outlets + FACES; out++)
+        if (out->is_open && !(add_up(out->left, &plume->left, error) && txf_field_fill(out->left, 0, error)))
             return false;
     return true;
 }
@@ -240,10 +221,10 @@ bool txf_plume_history_of(txf_plume *plume, txf_plume_history *history, txf_erro
 }
 
 bool txf_plume_restart(txf_plume *plume, const txf_plume_history *history, txf_error *error) {
-    const txf_subdomain *subdomain = plume->flow->subdomain;
+    const txf_subdomain *sub = plume->flow->subdomain;
     plume->time = history->time;
     plume->begun = history->begun;
-    plume->released = subdomain->ranks->rank == 0 ? history->released : 0;
-    plume->left = subdomain->ranks->rank == 0 ? history->left : 0;
-    return txf_subdomain_agree(subdomain, error) && txf_halo_exchange(plume->concentration_halo, error);
+    plume->released = sub->ranks->rank == 0 ? history->released : 0;
+    plume->left = sub->ranks->rank == 0 ? history->left : 0;
+    return txf_subdomain_agree(sub, error) && txf_halo_exchange(plume->halo, error);
 }

@@ -1,4 +1,4 @@
-// The plume on one block: a concentration that the flow carries, its sources, and its budget.
+// The plume on one subdomain: a passive scalar that the flow transports, its sources and its mass budget.
 #pragma once
 
 #include "core/solver/flow.h"
@@ -7,31 +7,27 @@
 typedef struct txf_plume txf_plume;
 
 double txf_plume_bytes(const txf_subdomain *subdomain);
-
 txf_plume *txf_plume_create(txf_flow *flow, txf_error *error);
 
-// Call it when a slip face has become open, so that what leaves there is counted.
+// Call it when a free-slip boundary has become open, so that the flux through it is counted.
 bool txf_plume_open(txf_plume *plume, int axis, int side, txf_error *error);
 
-// Compiles now what that would, so that it takes no time then.
+// Compiles the kernel for txf_plume_open in advance, so that opening causes no delay.
 bool txf_plume_prepare_outlet(txf_plume *plume, int axis, int side, txf_error *error);
 
 // One step, from the plume's time up to the flow's, which is at most setup->plume_stride steps ahead.
 bool txf_plume_step(txf_plume *plume, txf_error *error);
 
-// Moves the count of what has left from the device's floats into a double, before they grow large.
+// Moves the accumulated outflow from the device's floats into a double, before they lose precision.
 bool txf_plume_flush(txf_plume *plume, txf_error *error);
 
-// Over all ranks.
-bool txf_plume_budget(txf_plume *plume, txf_budget *budget, txf_error *error);
+bool txf_plume_budget(txf_plume *plume, txf_budget *budget, txf_error *error); // over all ranks
+int64_t txf_plume_time(const txf_plume *plume);                                // in flow steps
 
-// In flow steps.
-int64_t txf_plume_time(const txf_plume *plume);
-
-// The field of the moment, or NULL for a NULL plume. It is another after each step.
+// The current field, which changes with each step (ping-pong). NULL for a NULL plume.
 txf_field *txf_plume_concentration(const txf_plume *plume);
 
 bool txf_plume_history_of(txf_plume *plume, txf_plume_history *history, txf_error *error);
 
-// Call it when the block's concentration has been written. It must be zero in solids.
+// Call it when the subdomain's concentration has been written. It must be zero in solids.
 bool txf_plume_restart(txf_plume *plume, const txf_plume_history *history, txf_error *error);

@@ -1,4 +1,4 @@
-// The probes over time. Samples collect on the device, and come to the host many at once.
+// The probes' time series. Samples queue on the device, and are read back in batches.
 #pragma once
 
 #include "core/solver/flow.h"
@@ -6,7 +6,7 @@
 
 typedef struct txf_probes txf_probes;
 
-// At most: as if all the probes were on this block.
+// An upper bound: as if all the probes were in this subdomain.
 double txf_probes_bytes(const txf_subdomain *subdomain);
 
 txf_probes *txf_probes_create(txf_flow *flow, txf_error *error);
@@ -14,11 +14,11 @@ txf_probes *txf_probes_create(txf_flow *flow, txf_error *error);
 // Does nothing if this step has been sampled.
 bool txf_probes_sample(txf_probes *probes, txf_error *error);
 
-// Whether they must be drained before the next sample. It is the same on all ranks. Accepts NULL.
+// Whether they must be flushed before the next sample. It is the same on all ranks. Accepts NULL.
 bool txf_probes_are_full(const txf_probes *probes);
 
 // Appends the samples on the device to the series, on all ranks.
 bool txf_probes_flush(txf_probes *probes, txf_error *error);
 
-// A moment has SAMPLE_CHANNELS for each probe. NULL for NULL.
+// A sample has SAMPLE_CHANNELS for each probe. NULL for NULL.
 txf_series *txf_probes_series(txf_probes *probes);

@@ -1,4 +1,4 @@
-// The small results that parts of the solver give, each over all ranks.
+// The solver's scalar results, each reduced over all ranks.
 #pragma once
 
 #include <stdbool.h>
@@ -6,18 +6,17 @@
 
 typedef struct txf_stability_report {
     double diverged; // cells that hold NaN, or are faster than sound
-    double place[3]; // their centroid, in cells from the domain's corner. Divergence spreads evenly from its
-                     // start.
+    double place[3]; // their centroid, in cells from the domain's corner: near where divergence began
     double fastest;  // the greatest speed among the others
     double energy;   // and the sum of their u^2 / 2
 } txf_stability_report;
 
-// Sums of concentration over cells. released = in_domain + left, but for rounding.
+// The mass budget, as sums of concentration over cells. released = in_domain + left, but for rounding.
 typedef struct txf_budget {
     double released, in_domain, left;
 } txf_budget;
 
-// All of a plume but its concentration, over all ranks.
+// A plume's checkpoint state besides its concentration, over all ranks.
 typedef struct txf_plume_history {
     int64_t time; // in flow steps
     bool begun;

@@ -5,17 +5,17 @@
 
 double *txf_series_add(txf_series *series, int64_t step, txf_error *error) {
     size_t row = series->width * sizeof *series->values;
-    if (series->count == series->room) {
-        size_t room = 2 * series->room + 1;
-        int64_t *steps = reallocarray(series->steps, room, sizeof *steps);
+    if (series->count == series->capacity) {
+        size_t capacity = 2 * series->capacity + 1;
+        int64_t *steps = reallocarray(series->steps, capacity, sizeof *steps);
         if (steps) series->steps = steps;
-        double *values = steps ? reallocarray(series->values, room, row) : NULL;
+        double *values = steps ? reallocarray(series->values, capacity, row) : NULL;
         if (!values) {
             txf_error_set(error, TXF_NO_DEVICE, "out of host memory");
             return NULL;
         }
         series->values = values;
-        series->room = room;
+        series->capacity = capacity;
     }
     series->steps[series->count] = step;
     return memset(series->values + series->count++ * series->width, 0, row);

@@ -1,4 +1,4 @@
-// Values at a growing number of moments in time.
+// A time series that grows by one sample at a time.
 #pragma once
 
 #include <stdint.h>
@@ -7,25 +7,25 @@
 
 // Start with the width, and zeros.
 typedef struct txf_series {
-    size_t width;   // values a moment
-    size_t count;   // moments
+    size_t width;   // values in a sample
+    size_t count;   // samples
     int64_t *steps; // of each
     double *values;
-    size_t room;
+    size_t capacity;
 } txf_series;
 
-// Appends a moment, and returns its values, which are zeros. Those of earlier moments may move.
+// Appends a sample, and returns its values, which are zeros. Those of earlier samples may move.
 double *txf_series_add(txf_series *series, int64_t step, txf_error *error);
 
 void txf_series_free(void *series);
 
-// The mean of a column over the moments from one step up to another. NaN if there are none.
+// The mean of a column over the samples at steps in [from, to). NaN if there are none.
 double txf_series_mean(const txf_series *series, size_t column, int64_t from, int64_t to);
 
-// Steps between two examinations of the flow. Only then does the host wait for the device.
+// Steps between stability checks. Only then does the host wait for the device.
 enum { TXF_CHECK_EVERY = 100 };
 
-// The steps of the samples that wait on the device until then.
+// The steps of the samples that are queued on the device until then.
 typedef struct txf_sample_queue {
     int count;
     int64_t steps[TXF_CHECK_EVERY + 2];

@@ -1,5 +1,5 @@
-// A problem as the solver takes it, in lattice units: a cell is 1 long, a step takes 1, and the density is 1.
-// Concentrations are in any unit. The setup outlives whatever is made from it.
+// The solver's input, in lattice units: the cell size, the time step and the density are 1. Concentrations
+// are in any unit. The setup must outlive whatever is made from it.
 #pragma once
 
 #include <stdint.h>
@@ -7,21 +7,22 @@
 #include "core/parallel/halo.h"
 #include "core/solver/statistics.h"
 
-// The default for the constant Cs of the turbulence model: Lilly's value for isotropic turbulence.
+// The default Smagorinsky constant Cs of the subgrid model: Lilly's value for isotropic turbulence.
 #define TXF_SMAGORINSKY 0.17
 
 #define TXF_KARMAN 0.4
 
 #define TXF_LATTICE_UNITS "lattice units"
 
+// The boundary condition on one face of the domain.
 typedef enum txf_face_kind { TXF_PERIODIC, TXF_WALL, TXF_SLIP, TXF_INFLOW, TXF_OUTFLOW } txf_face_kind;
 
 typedef struct txf_face {
     txf_face_kind kind;
-    double velocity[3]; // of a wall, along itself
+    double velocity[3]; // of a moving wall; tangential
 } txf_face;
 
-// A point, as weights that add up to 1 on the cells around it. Solid cells have none.
+// A point's interpolation stencil: weights on the cells around it, summing to 1. Solid cells have none.
 typedef struct txf_stencil {
     int count;
     struct txf_weighted_cell {
@@ -35,7 +36,7 @@ typedef struct txf_stencil {
 typedef struct txf_emitter {
     double centre[3];           // in cells from the domain's corner, with z above the ground of each column
     double axes[3][3], half[3]; // unit vectors, and half its sides along them
-    txf_box box;                // holds all its cells, and lies in the domain
+    txf_box box;                // its bounding box, within the domain
     double scale;               // the share of its source that a cell of weight 1 gets
     double share;               // and that all its cells get
     double rate, puff; // the concentration that the source adds in a step, and at once, summed over cells
@@ -47,33 +48,32 @@ typedef struct txf_turbulence {
     double rms[3];
 } txf_turbulence;
 
-// How the wind differs from its profile and heading: by a share of its speed, and an angle to its left.
+// The wind's departure from its profile and heading: a fraction of its speed, and an angle to its left.
 typedef struct txf_wind_offset {
     double more, radians;
 } txf_wind_offset;
 
-// The wind's latest change, which takes as many steps as its first rise.
+// The wind's latest change, which takes as many steps as the initial ramp.
 typedef struct txf_wind_change {
     int64_t step;
     txf_wind_offset from, to;
 } txf_wind_change;
 
-// Between steps, steering may change the shift, the emitters and the side faces.
+// Between steps, steering may change the shift, the emitters and the lateral boundaries.
 typedef struct txf_setup {
     int cells[3];
     txf_face faces[3][2]; // by axis, low side first
 
-    // Writes 1 for each solid cell of a box inside the domain, and 0 for the others. NULL if nothing is
-    // solid.
+    // Writes 1 for each solid cell of a box in the domain, and 0 for the others. NULL if nothing is solid.
     bool (*voxelize)(const void *geometry, txf_box box, uint8_t *solid, txf_error *error);
     const void *geometry;
     const int *ground; // the cells of terrain in each column of the domain; NULL for flat ground
 
     double viscosity;
-    double smagorinsky; // the constant Cs; 0 for no turbulence model
+    double smagorinsky; // the constant Cs; 0 for no subgrid model
     bool bgk;
     double acceleration[3];
-    double wall_roughness, ground_roughness; // 0 for no law of the wall
+    double wall_roughness, ground_roughness; // roughness lengths; 0 for no wall model
 
     const double *profile; // the wind's speed in each layer of cells; NULL for no wind
     double heading[2];     // the unit vector that it blows along

@@ -1,24 +1,23 @@
-#include "core/solver/solver_parts.h"
+#include "core/solver/solver.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "core/solver/cell_flags.h"
-#include "core/solver/solver.h"
+#include "core/solver/solver_parts.h"
 
-double txf_solver_bytes(const txf_subdomain *subdomain) {
-    return txf_flow_bytes(subdomain) + (subdomain->setup->plume_stride ? txf_plume_bytes(subdomain) : 0) +
-           (subdomain->setup->mean_stride ? txf_means_bytes(subdomain) : 0) +
-           txf_statistic_fields_bytes(subdomain) +
-           (subdomain->setup->probe_count ? txf_probes_bytes(subdomain) : 0);
+double txf_solver_bytes(const txf_subdomain *sub) {
+    return txf_flow_bytes(sub) + (sub->setup->plume_stride ? txf_plume_bytes(sub) : 0) +
+           (sub->setup->mean_stride ? txf_means_bytes(sub) : 0) + txf_statistic_fields_bytes(sub) +
+           (sub->setup->probe_count ? txf_probes_bytes(sub) : 0);
 }
 
-txf_solver *txf_solver_create(const txf_subdomain *subdomain, txf_error *error) {
+txf_solver *txf_solver_create(const txf_subdomain *sub, txf_error *error) {
     txf_solver *solver = txf_allocate(1, sizeof *solver, error);
     if (!solver) return NULL;
-    const txf_setup *setup = subdomain->setup;
-    solver->subdomain = *subdomain;
-    for (int side = 0; side < 2; side++) solver->slips[side] = setup->faces[1][side].kind == TXF_SLIP;
+    const txf_setup *setup = sub->setup;
+    solver->subdomain = *sub;
+    for (int side = 0; side < 2; side++) solver->is_slip[side] = setup->faces[1][side].kind == TXF_SLIP;
     txf_flow *flow = solver->flow = txf_flow_create(&solver->subdomain, &solver->registry, error);
     solver->stability = txf_stability_create(flow, error);
     if (setup->plume_stride) solver->plume = txf_plume_create(flow, error);
@@ -27,7 +26,7 @@ txf_solver *txf_solver_create(const txf_subdomain *subdomain, txf_error *error) 
                                 error);
     if (setup->probe_count) solver->probes = txf_probes_create(flow, error);
     if (setup->force_stride) solver->forces = txf_forces_create(flow, error);
-    if (txf_subdomain_agree(subdomain, error)) return solver;
+    if (txf_subdomain_agree(sub, error)) return solver;
     txf_solver_destroy(solver);
     return NULL;
 }
@@ -40,8 +39,8 @@ void txf_solver_destroy(txf_solver *solver) {
 
 bool txf_solver_open_faces(txf_solver *solver, txf_error *error) {
     for (int side = 0; side < 2; side++) {
-        if (!solver->slips[side] || solver->subdomain.setup->faces[1][side].kind == TXF_SLIP) continue;
-        solver->slips[side] = false;
+        if (!solver->is_slip[side] || solver->subdomain.setup->faces[1][side].kind == TXF_SLIP) continue;
+        solver->is_slip[side] = false;
         if (!txf_flags_open(&solver->subdomain, solver->flow->flags, 1, side, error) ||
             (solver->plume && !txf_plume_open(solver->plume, 1, side, error)))
             return false;
@@ -61,7 +60,7 @@ bool txf_solver_check(txf_solver *solver, txf_error *error) {
 static bool step_plume(txf_solver *solver, txf_error *error) {
     int64_t from = txf_plume_time(solver->plume);
     return txf_plume_step(solver->plume, error) &&
-           txf_statistic_fields_expose(&solver->statistics, from, solver->flow->steps, error);
+           txf_statistic_fields_step(&solver->statistics, from, solver->flow->steps, error);
 }
 
 bool txf_solver_step(txf_solver *solver, txf_error *error) {
@@ -82,7 +81,6 @@ bool txf_solver_step(txf_solver *solver, txf_error *error) {
 
 bool txf_solver_finish(txf_solver *solver, txf_error *error) {
     return (!solver->plume || step_plume(solver, error)) &&
-
            (!solver->probes || txf_probes_sample(solver->probes, error)) &&
            (!solver->forces || txf_forces_sample(solver->forces, error)) && txf_solver_check(solver, error);
 }

@@ -1,6 +1,6 @@
-// The large-eddy simulation on one subdomain: the flow, the plume and their statistics, stepped in order.
-// This is all that the layers above see of it. Every rank makes the same calls, but for those that only read
-// its own cells.
+// The large-eddy simulation (LES) on one subdomain: the flow, the plume and their statistics, stepped in
+// order. This is its whole interface to the layers above. Calls are collective over the ranks, except those
+// that only read a rank's own cells. The subgrid model is in core/kernels/lbm/collision.h.
 #pragma once
 
 #include "core/kernels/common/host.h"
@@ -10,7 +10,7 @@
 
 typedef struct txf_solver txf_solver;
 
-// The device memory that the block needs; infinite if it exceeds a limit of the driver.
+// The device memory that the subdomain needs; infinite if it exceeds a limit of the driver.
 double txf_solver_bytes(const txf_subdomain *subdomain);
 
 txf_solver *txf_solver_create(const txf_subdomain *subdomain, txf_error *error);
@@ -19,11 +19,10 @@ void txf_solver_destroy(txf_solver *solver);
 // Fails with TXF_DIVERGED at the first stability check after the flow diverges.
 bool txf_solver_step(txf_solver *solver, txf_error *error);
 
-// Takes up the changes that steering has made to the setup's faces.
+// Applies the changes that steering has made to the setup's boundary conditions.
 bool txf_solver_open_faces(txf_solver *solver, txf_error *error);
 
-// Checks the flow's stability now, and only then takes the samples that wait on the device, so that no result
-// ever holds a NaN.
+// Runs the stability check now, and only then flushes the queued samples, so that no result holds a NaN.
 bool txf_solver_check(txf_solver *solver, txf_error *error);
 
 // Call it after the last step. It brings the plume and the probes up to the flow's time, and checks the flow.
@@ -34,14 +33,12 @@ bool txf_solver_finish(txf_solver *solver, txf_error *error);
 const txf_subdomain *txf_solver_subdomain(const txf_solver *solver);
 const txf_registry *txf_solver_registry(const txf_solver *solver);
 int64_t txf_solver_steps(const txf_solver *solver);
-
-// That of the latest check.
-const txf_stability_report *txf_solver_stability(const txf_solver *solver);
+const txf_stability_report *txf_solver_stability(const txf_solver *solver); // of the latest check
 
 // Whether the means hold more than an instant.
 bool txf_solver_has_means(const txf_solver *solver);
 
-// A moment of the probes has SAMPLE_CHANNELS for each, and one of the forces three. NULL if there are none.
+// A sample has SAMPLE_CHANNELS for each probe, or three for the force. NULL if there are none.
 typedef enum txf_series_kind { TXF_PROBE_SERIES, TXF_FORCE_SERIES, TXF_SERIES_KINDS } txf_series_kind;
 txf_series *txf_solver_series(const txf_solver *solver, txf_series_kind kind);
 
@@ -56,7 +53,7 @@ static inline int txf_read_channels(bool statistics) {
     return statistics ? TXF_CELL_CHANNELS : MEAN_CHANNELS;
 }
 
-// The cells of a box in the block, in lattice units: the present state in the form of the means, or the
+// The cells of a box in the subdomain, in lattice units: a snapshot with the channels of the means, or the
 // statistics. Means that have not begun are NaN. The caller frees them.
 float *txf_solver_read(const txf_solver *solver, txf_box box, bool statistics, txf_error *error);
 
@@ -77,7 +74,6 @@ typedef struct txf_solver_counters {
 
 bool txf_solver_get_counters(txf_solver *solver, txf_solver_counters *counters, txf_error *error);
 
-// Into a new solver: first the counters, then the caller writes the fields, and then the solver restarts from
-// them.
+// To restore a checkpoint into a new solver: set the counters, write the fields, and then restart.
 void txf_solver_set_counters(txf_solver *solver, const txf_solver_counters *counters);
 bool txf_solver_restart(txf_solver *solver, const txf_solver_counters *counters, txf_error *error);

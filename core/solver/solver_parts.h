@@ -5,7 +5,6 @@
 #include "core/solver/means.h"
 #include "core/solver/plume.h"
 #include "core/solver/probes.h"
-
 #include "core/solver/stability.h"
 
 // Parts that the setup does not ask for are NULL.
@@ -20,5 +19,5 @@ struct txf_solver {
     txf_forces *forces;
     txf_stability *stability;
     txf_stability_report report; // the latest
-    bool slips[2];               // on each side along y
+    bool is_slip[2];             // whether each boundary along y is still free-slip
 };

@@ -1,4 +1,4 @@
-// Reading a solver's state and statistics back to the host.
+// Readback of a solver's state and statistics.
 #include <stdlib.h>
 
 #include "core/solver/solver.h"
@@ -24,7 +24,7 @@ bool txf_solver_hash(const txf_solver *solver, uint64_t *hash, txf_error *error)
     return solver->subdomain.ranks->reduce(solver->subdomain.ranks, TXF_INTEGER_SUM, hash, 1, error);
 }
 
-static void read_present(const txf_solver *solver, txf_box box, float *cell, txf_error *error) {
+static void read_snapshot(const txf_solver *solver, txf_box box, float *cell, txf_error *error) {
     if (!txf_flow_read(solver->flow, box, MEAN_CHANNELS, cell, error)) return;
     float *c = solver->plume ? txf_field_fetch(txf_plume_concentration(solver->plume), box, error) : NULL;
     for (size_t i = 0, count = txf_box_cells(box); i < count; i++, cell += MEAN_CHANNELS) {
@@ -57,8 +57,8 @@ static void read_statistics(const txf_solver *solver, txf_box box, float *cells,
         if (solver->statistics.fields[s])
             copy_channels(solver->statistics.fields[s], box, 0, 1, own + s, error);
     bool has_means = txf_solver_has_means(solver);
-    for (size_t i = 0, count = txf_box_cells(box); i < count;
-         i++, cells += TXF_CELL_CHANNELS, own += TXF_CELL_CHANNELS) {
+    const float *end = cells + txf_box_cells(box) * TXF_CELL_CHANNELS;
+    for (; cells < end; cells += TXF_CELL_CHANNELS, own += TXF_CELL_CHANNELS) {
         own[TXF_SPEED_ERROR] = sqrtf(factor * own[TXF_SPEED_ERROR]);
         own[TXF_CONCENTRATION_ERROR] = sqrtf(factor * own[TXF_CONCENTRATION_ERROR]);
         for (int channel = 0; !has_means && channel < TXF_CELL_CHANNELS; channel++)
@@ -68,9 +68,9 @@ static void read_statistics(const txf_solver *solver, txf_box box, float *cells,
 }
 
 float *txf_solver_read(const txf_solver *solver, txf_box box, bool statistics, txf_error *error) {
-    float *cells =
-        txf_allocate(txf_box_cells(box) * (size_t)txf_read_channels(statistics), sizeof *cells, error);
-    if (cells) (statistics ? read_statistics : read_present)(solver, box, cells, error);
+    size_t channels = (size_t)txf_read_channels(statistics);
+    float *cells = txf_allocate(txf_box_cells(box) * channels, sizeof *cells, error);
+    if (cells) (statistics ? read_statistics : read_snapshot)(solver, box, cells, error);
     if (!error->status) return cells;
     free(cells);
     return NULL;

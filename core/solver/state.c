@@ -9,33 +9,29 @@ int txf_state_channels(txf_storage storage) {
     return storage == TXF_MOMENTS ? MOMENT_CHANNELS : POPULATION_CHANNELS;
 }
 
-txf_layout txf_state_layout(const txf_subdomain *subdomain) {
-    txf_layout layout = txf_subdomain_layout(subdomain, 1, txf_state_channels(subdomain->storage));
-    layout.format = subdomain->precision;
-    layout.interleaved = subdomain->storage == TXF_MOMENTS;
-    // Errors add up only in what is conserved. The stress forgets them within a few steps.
-    layout.dithered = subdomain->storage == TXF_MOMENTS ? CONSERVED_CHANNELS : POPULATION_CHANNELS;
+txf_layout txf_state_layout(const txf_subdomain *sub) {
+    txf_layout layout = txf_subdomain_layout(sub, 1, txf_state_channels(sub->storage));
+    layout.format = sub->precision;
+    layout.interleaved = sub->storage == TXF_MOMENTS;
+    // Rounding errors accumulate only in the conserved moments. The stress relaxes within a few steps.
+    layout.dithered = sub->storage == TXF_MOMENTS ? CONSERVED_CHANNELS : POPULATION_CHANNELS;
     return layout;
 }
 
 Moments txf_state_decode(txf_storage storage, const float *channels) {
-    if (storage == TXF_MOMENTS) {
+    union {
         Moments moments;
-        memcpy(&moments, channels, sizeof moments);
-        return moments;
-    }
-    Populations populations;
-    memcpy(&populations, channels, sizeof populations);
-    return moments_of(populations);
+        Populations populations;
+    } cell;
+    memcpy(&cell, channels, (size_t)txf_state_channels(storage) * sizeof *channels);
+    return storage == TXF_MOMENTS ? cell.moments : moments_of(cell.populations);
 }
 
 void txf_state_encode(txf_storage storage, Moments moments, bool solid, float *channels) {
-    if (storage == TXF_MOMENTS) {
+    if (storage == TXF_MOMENTS)
         memcpy(channels, &moments, sizeof moments);
-        return;
-    }
-    Populations populations = expand(moments, solid);
-    memcpy(channels, &populations, sizeof populations);
+    else
+        memcpy(channels, expand(moments, solid).f, sizeof(Populations));
 }
 
 txf_crossing txf_state_crossing(void) {

@@ -11,5 +11,5 @@ txf_layout txf_state_layout(const txf_subdomain *subdomain);
 Moments txf_state_decode(txf_storage storage, const float *channels);
 void txf_state_encode(txf_storage storage, Moments moments, bool solid, float *channels);
 
-// The five populations that cross each face.
+// The five populations that cross each face: all that a halo exchange must send.
 txf_crossing txf_state_crossing(void);

@@ -11,17 +11,16 @@ typedef struct txf_statistic_fields {
 
 double txf_statistic_fields_bytes(const txf_subdomain *subdomain);
 
-// After the fields that they read. `samples` counts those of the means.
-void txf_statistic_fields_create(txf_statistic_fields *statistics, txf_flow *flow, const int64_t *samples,
+// Call it after creating the fields that they read. `samples` counts those of the means.
+void txf_statistic_fields_create(txf_statistic_fields *self, txf_flow *flow, const int64_t *samples,
                                  txf_error *error);
 
 // Updates those of the whole run, after the plume has advanced between those steps.
-bool txf_statistic_fields_expose(const txf_statistic_fields *statistics, int64_t from, int64_t to,
-                                 txf_error *error);
+bool txf_statistic_fields_step(const txf_statistic_fields *self, int64_t from, int64_t to, txf_error *error);
 
 // Updates the others, before the means take the same sample.
-bool txf_statistic_fields_sample(const txf_statistic_fields *statistics, const Sampling *sampling,
+bool txf_statistic_fields_sample(const txf_statistic_fields *self, const Sampling *sampling,
                                  txf_error *error);
 
-// For the nth addend of a long_sum.
+// The rounding noise for the nth addend of a long_sum.
 float txf_sum_noise(int64_t n);

@@ -1,70 +1,62 @@
 #include "core/solver/subdomain.h"
 
 const char *const txf_storage_names[] = {[TXF_POPULATIONS] = "populations", [TXF_MOMENTS] = "moments", NULL};
-
 const char *const txf_precision_names[] = {[TXF_FLOAT32] = "fp32", [TXF_FLOAT16] = "fp16", NULL};
 
 txf_subdomain txf_subdomain_make(const txf_setup *setup, const txf_communicator *ranks, txf_device *device,
                                  txf_storage storage) {
-    txf_subdomain subdomain = {.setup = setup,
-                               .ranks = ranks,
-                               .device = device,
-                               .storage = storage,
-                               .domain = txf_setup_domain(setup)};
-    subdomain.block = ranks->block(ranks, &subdomain.domain);
-    return subdomain;
+    txf_subdomain sub = {setup, ranks, device, storage, .domain = txf_setup_domain(setup)};
+    sub.block = ranks->block(ranks, &sub.domain);
+    return sub;
 }
 
-bool txf_subdomain_validate(const txf_subdomain *subdomain, txf_error *error) {
-    return !(subdomain->setup->bgk && subdomain->storage == TXF_MOMENTS) ||
+bool txf_subdomain_validate(const txf_subdomain *sub, txf_error *error) {
+    return !(sub->setup->bgk && sub->storage == TXF_MOMENTS) ||
            txf_fail(error, TXF_BAD_INPUT,
                     "the bgk collision keeps all 19 populations, so it needs --storage populations");
 }
 
-const txf_face *txf_subdomain_face(const txf_subdomain *subdomain, int axis, int side) {
-    return txf_domain_ends_at(&subdomain->domain, subdomain->block, axis, side)
-               ? &subdomain->setup->faces[axis][side]
-               : NULL;
+const txf_face *txf_subdomain_face(const txf_subdomain *sub, int axis, int side) {
+    if (!txf_domain_ends_at(&sub->domain, sub->block, axis, side)) return NULL;
+    return &sub->setup->faces[axis][side];
 }
 
-txf_box txf_subdomain_fluid_extent(const txf_subdomain *subdomain) {
-    txf_box extent = subdomain->block;
+txf_box txf_subdomain_fluid_extent(const txf_subdomain *sub) {
+    txf_box extent = sub->block;
     for (int axis = 0; axis < 3; axis++) {
-        const txf_face *low = txf_subdomain_face(subdomain, axis, 0),
-                       *high = txf_subdomain_face(subdomain, axis, 1);
+        const txf_face *low = txf_subdomain_face(sub, axis, 0), *high = txf_subdomain_face(sub, axis, 1);
         if (low && low->kind != TXF_WALL) extent.lo[axis]--;
         if (high && high->kind != TXF_WALL) extent.hi[axis]++;
     }
     return extent;
 }
 
-const char *txf_subdomain_storage_switch(const txf_subdomain *subdomain) {
-    return subdomain->storage == TXF_MOMENTS ? "MOMENTS" : NULL;
+const char *txf_subdomain_storage_switch(const txf_subdomain *sub) {
+    return sub->storage == TXF_MOMENTS ? "MOMENTS" : NULL;
 }
 
-const char *txf_subdomain_wall_switch(const txf_subdomain *subdomain) {
-    return subdomain->setup->wall_roughness > 0 ? "WALL_LAW" : NULL;
+const char *txf_subdomain_wall_switch(const txf_subdomain *sub) {
+    return sub->setup->wall_roughness > 0 ? "WALL_LAW" : NULL;
 }
 
-txf_layout txf_subdomain_layout(const txf_subdomain *subdomain, int ghost, int channels) {
-    return txf_halo_layout(subdomain->ranks, &subdomain->domain, ghost, channels);
+txf_layout txf_subdomain_layout(const txf_subdomain *sub, int ghost, int channels) {
+    return txf_halo_layout(sub->ranks, &sub->domain, ghost, channels);
 }
 
-bool txf_subdomain_agree(const txf_subdomain *subdomain, txf_error *error) {
-    return subdomain->ranks->agree(subdomain->ranks, error);
+bool txf_subdomain_agree(const txf_subdomain *sub, txf_error *error) {
+    return sub->ranks->agree(sub->ranks, error);
 }
 
-txf_region txf_subdomain_shell(const txf_subdomain *subdomain, txf_box grain, txf_box *interior) {
+txf_region txf_subdomain_shell(const txf_subdomain *sub, txf_box grain, txf_box *interior) {
     txf_region shell = {0};
-    txf_box rest = txf_subdomain_fluid_extent(subdomain);
+    txf_box rest = txf_subdomain_fluid_extent(sub);
     for (int axis = 2; axis >= 0; axis--)
         for (int side = 0; side < 2; side++) {
-            if (!subdomain->ranks->cut[axis] || txf_subdomain_face(subdomain, axis, side) ||
-                !txf_box_cells(rest))
+            if (!sub->ranks->cut[axis] || txf_subdomain_face(sub, axis, side) || !txf_box_cells(rest))
                 continue;
             int lo = rest.lo[axis], hi = rest.hi[axis], depth = txf_box_size(grain, axis);
-            if (depth >= txf_box_size(txf_box_intersect(rest, subdomain->block), axis))
-                depth = hi - lo; // leave no ghost on its own
+            if (depth >= txf_box_size(txf_box_intersect(rest, sub->block), axis))
+                depth = hi - lo; // keep a ghost cell with its source cell
             rest = side ? txf_box_slab(rest, axis, lo, hi - depth) : txf_box_slab(rest, axis, lo + depth, hi);
             shell.boxes[shell.count++] = txf_box_beyond(rest, axis, side, depth);
         }

@@ -1,5 +1,4 @@
-// Where one rank's part of a problem is computed. Each part of the solver is made from one, and keeps a
-// pointer to it.
+// One rank's subdomain in the domain decomposition, and its device. Each part of the solver points to it.
 #pragma once
 
 #include "core/solver/setup.h"
@@ -25,13 +24,13 @@ txf_subdomain txf_subdomain_make(const txf_setup *setup, const txf_communicator 
 
 bool txf_subdomain_validate(const txf_subdomain *subdomain, txf_error *error);
 
-// The face of the domain on that side of the block, or NULL if another block or the block itself lies there.
+// The boundary condition on that side of the subdomain, or NULL if it is periodic or a neighbour lies there.
 const txf_face *txf_subdomain_face(const txf_subdomain *subdomain, int axis, int side);
 
-// The block, and the ghosts beyond those of its faces that are slip or open.
+// The subdomain's cells, and the ghost cells beyond its slip and open boundaries.
 txf_box txf_subdomain_fluid_extent(const txf_subdomain *subdomain);
 
-// The kernels' switches for the storage, and for the law of the wall.
+// The kernels' switches for the storage and for the wall model.
 const char *txf_subdomain_storage_switch(const txf_subdomain *subdomain);
 const char *txf_subdomain_wall_switch(const txf_subdomain *subdomain);
 
@@ -39,6 +38,6 @@ txf_layout txf_subdomain_layout(const txf_subdomain *subdomain, int ghost, int c
 
 bool txf_subdomain_agree(const txf_subdomain *subdomain, txf_error *error);
 
-// Splits the fluid extent into a shell along the cuts, as deep as the grain, and the interior, which may be
-// empty. A ghost lies in the same box as the cell that it is filled from.
+// For overlapping the halo exchange: splits the fluid extent into a shell along the subdomain boundaries,
+// `grain` deep, and the interior, which may be empty. A ghost cell is in the same box as its source cell.
 txf_region txf_subdomain_shell(const txf_subdomain *subdomain, txf_box grain, txf_box *interior);

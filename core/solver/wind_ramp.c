@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-// The share of a change that has been made after some steps. It rises from 0 to 1 without a jerk. A push
-// costs as much as a step, so a long rise is taken in stairs, which are too low to be heard.
+// A raised-cosine ramp from 0 to 1. Applying an increment costs as much as a step, so a long ramp is
+// quantised into increments that are too small to excite sound.
 static double ramp(const txf_setup *setup, int64_t step) {
-    enum { STAIRS = 256 };
-    step -= step % txf_max(setup->ramp_steps / STAIRS, 1);
+    enum { INCREMENTS = 256 };
+    step -= step % txf_max(setup->ramp_steps / INCREMENTS, 1);
     return step >= setup->ramp_steps ? 1 : 0.5 - 0.5 * cos(M_PI * (double)step / setup->ramp_steps);
 }
 
@@ -18,9 +18,9 @@ txf_wind_offset txf_wind_offset_at(const txf_setup *setup, int64_t step) {
 }
 
 void txf_wind_at(const txf_setup *setup, int64_t step, double wind[2]) {
-    txf_wind_offset veer = txf_wind_offset_at(setup, step);
-    double size = ramp(setup, step) * (1 + veer.more), along = size * cos(veer.radians),
-           left = size * sin(veer.radians);
+    txf_wind_offset offset = txf_wind_offset_at(setup, step);
+    double size = ramp(setup, step) * (1 + offset.more);
+    double along = size * cos(offset.radians), left = size * sin(offset.radians);
     wind[0] = along * setup->heading[0] - left * setup->heading[1];
     wind[1] = along * setup->heading[1] + left * setup->heading[0];
 }

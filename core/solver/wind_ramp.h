@@ -1,4 +1,4 @@
-// The wind over time: its rise from rest, and the changes that steering makes.
+// The wind over time: its ramp from rest, and the changes that steering makes.
 #pragma once
 
 #include "core/solver/setup.h"

@@ -1,4 +1,4 @@
-// What a user's kernel has alike in C and in CUDA, where GLSL's names would be functions of doubles.
+// The maths functions of user kernels in C and CUDA, where GLSL's names would take doubles.
 #pragma once
 
 #define clamp(x, lo, hi) min(max(x, lo), hi)
@@ -10,7 +10,7 @@
 #define log(x) logf(x)
 #define pow(x, y) powf(x, y)
 
-// For the guards of core/program/wrapper.c.
+// For the bounds checks of core/program/wrapper.c.
 #define TXF_WATCH(cell)   \
     bool strayed = false; \
     cell.strayed = &strayed

@@ -1,5 +1,4 @@
-// Kernel: a field times a number. No kernel moves the same bytes faster, so benchmarks are measured against
-// it.
+// Kernel: a field times a constant. It is the copy baseline: no kernel moves the same bytes faster.
 #include "core/kernels/common/parameters.h"
 
 #define PARAMETERS Factor

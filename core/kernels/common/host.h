@@ -1,4 +1,4 @@
-// What the host shares with the kernels: their parameters, and the formulas that read and make a state.
+// What the host shares with the kernels: their parameters, the D3Q19 formulas and the source weights.
 #pragma once
 
 #include "core/cpu/language.h"

@@ -1,8 +1,8 @@
-// What the host tells the kernels, and what the channels of their fields mean.
-// Parameters are structs of floats alone. All is in lattice units: a cell is 1 long and a step takes 1.
+// The kernels' parameters, and the channels of their fields.
+// Parameters are structs of floats only, in lattice units: the cell size and the time step are 1.
 #pragma once
 
-// The kind of a cell, stored in 8 bits. The last three are ghosts beyond a face of the domain.
+// Cell flags, stored in 8 bits. The last three mark ghost cells beyond a boundary of the domain.
 #define FLUID 0.0f
 #define NEAR_WALL 1.0f // fluid, with a link to a solid cell
 #define SOLID 2.0f
@@ -10,7 +10,7 @@
 #define OUTFLOW 4.0f
 #define SLIP 5.0f
 
-// What is observed of a cell. A probe's sample has the first five channels, a time mean all of them.
+// Channels of the observed quantities. A probe's sample has the first five, a time average all of them.
 #define OBSERVED_DENSITY 0 // its difference from 1
 #define OBSERVED_VELOCITY 1
 #define OBSERVED_CONCENTRATION 4
@@ -19,16 +19,16 @@
 #define SAMPLE_CHANNELS 5
 #define MEAN_CHANNELS 7
 
-// A box of ghosts, or of the cells that are another block's ghosts, on its way through a staging field.
-// message.h gives the arrangement.
+// A halo exchange message: a box of ghost cells, or of the cells that are another subdomain's ghosts, on its
+// way through a staging field. core/kernels/halo/message.h gives the layout.
 #define STAGE_ROWS 16
 STRUCT(Message) {
-    float axis;               // that it crosses
+    float axis;               // normal to the subdomain boundary
     float x, y, z;            // its first cell
     float rows, layers;       // its size along the later of the other axes, and along its own
-    float slice;              // its first in the staging field
-    float slots;              // the channels that it has
-    float c0, c1, c2, c3, c4; // which the first five are, rising; slot i is channel i after those
+    float slice;              // its first slice in the staging field
+    float slots;              // its number of channels
+    float c0, c1, c2, c3, c4; // the first five channels, ascending; after those, slot i is channel i
 };
 
 STRUCT(Factor) { float factor; };
@@ -37,28 +37,28 @@ STRUCT(Fluid) {
     float tau;         // the relaxation time of the molecular viscosity: 3 nu + 1/2
     float smagorinsky; // 18 sqrt(2) Cs^2
     float ax, ay, az;  // the body force, as an acceleration
-    // A wall's stress over the square of the speed beside it, by the law of the wall.
+    // Drag coefficients of the wall model: the wall stress over the square of the adjacent speed.
     float wall_drag, ground_drag;
 };
 
-// The wind has a sheet for each of two times, GUST_STEPS apart, at y = 0 and 1. A new one takes the earlier
-// one's place. A sheet's x runs across the wind.
+// The inflow field holds the inflow plane at two times, GUST_STEPS apart, at y = 0 and 1. A new plane
+// replaces the earlier one. A plane's x runs across the wind.
 #define GUST_STEPS 20
 #define WIND_MEAN 0
-#define WIND_GUST 1 // along the wind, to its left, and up
+#define WIND_GUST 1 // the turbulent fluctuation: along the wind, to its left, and up
 #define WIND_CHANNELS 4
 
 STRUCT(Boundaries) {
     float cells_x, cells_y, cells_z;
-    float x_min, x_max, y_min, y_max, z_min, z_max; // the kind of the ghosts there; FLUID if periodic
+    float x_min, x_max, y_min, y_max, z_min, z_max; // the ghost cells' flag there; FLUID if periodic
     float wind_x, wind_y;                           // the inflow's velocity, as a multiple of its profile
     float along_x;                                  // 1 if the wind blows along x, and 0 if along y
-    float earlier;                                  // the y of the earlier sheet of gusts
-    float blend;                                    // how far the time is from that to the later
-    float anchor;                                   // the rate at which open faces follow the flow inside
+    float earlier;                                  // the y of the earlier inflow plane
+    float blend;                                    // the interpolation weight of the later one
+    float anchor;                                   // the relaxation rate of open boundaries
 };
 
-// The velocity to add, as a multiple of the wind's profile, and any x at which its sheets have that.
+// The velocity to add, as a multiple of the wind profile, and any x at which to read the inflow field.
 STRUCT(WindRamp) { float x, y, across; };
 
 STRUCT(Transport) {
@@ -68,12 +68,12 @@ STRUCT(Transport) {
 };
 
 STRUCT(ScalarStep) {
-    float steps; // of the flow, that a step of the plume covers
-    float least; // a concentration under this is none
+    float steps;  // flow steps in one step of the scalar
+    float cutoff; // a lower concentration is set to zero
 };
 
 STRUCT(OutflowFlux) {
-    float steps;      // as in Stride
+    float steps;      // as in ScalarStep
     float nx, ny, nz; // the face's outward normal
 };
 
@@ -81,7 +81,7 @@ STRUCT(OutflowFlux) {
 STRUCT(SourceBox) {
     float x, y, z;                            // its centre, with z above the ground
     float ax, ay, az, bx, by, bz, cx, cy, cz; // its axes
-    float a, b, c;                            // half its sides
+    float a, b, c;                            // its half-widths
     float amount;
 };
 
@@ -97,7 +97,7 @@ STRUCT(Batch) {
     float weight; // of this batch among all so far
 };
 
-// Every so many cells along each axis, from a first one. Each becomes DOWNSAMPLE_CHANNELS cells in a row: the
+// Every `stride`th cell along each axis, from (x, y, z). Each becomes DOWNSAMPLE_CHANNELS cells in a row: the
 // concentration, and then the velocity.
 #define DOWNSAMPLE_CHANNELS 4
 STRUCT(Downsample) {
@@ -106,25 +106,25 @@ STRUCT(Downsample) {
     float speed_unit;
 };
 
-// A step of the plume, as the statistics of the whole run take it.
+// A step of the scalar, for the exposure statistics: dosage, peak and arrival time.
 STRUCT(Exposure) {
     float steps, time; // its length in flow steps, and its end
     float noise;       // for long_sum
-    float kept,
-        share; // of the peak's window: 0 if this step begins one and else 1, and how much of it this is
+    float kept;        // 0 if this step begins a window of the peak, else 1
+    float share;       // this step's fraction of that window
     float threshold;
 };
 
-// The range of y to search.
+// The range of y that a reduction covers.
 STRUCT(RowRange) { float lo, hi; };
 
 STRUCT(ForceRange) {
-    float lo, hi;                                   // as in Search
+    float lo, hi;                                   // as in RowRange
     float x_min, x_max, y_min, y_max, z_min, z_max; // solids outside these are the domain's own walls
     float tau, wall_drag, ground_drag;              // as in Fluid
 };
 
-// The faces of a user's field. Each `fixed` is 1 if that face holds the value beside it, and else 0.
+// A user field's boundary conditions. `fixed` is 1 for Dirichlet, with the next value, and 0 for Neumann.
 STRUCT(Border) {
     float cells_x, cells_y, cells_z; // 0 along a periodic axis
     float x_min_fixed, x_min, x_max_fixed, x_max;
@@ -135,5 +135,5 @@ STRUCT(Border) {
 #define REDUCTION_SPAN 256
 STRUCT(Reduction) {
     float channel;
-    float lo, hi; // the block along y
+    float lo, hi; // the subdomain's range of y
 };

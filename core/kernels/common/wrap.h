@@ -1,7 +1,7 @@
-// Addressing a field that wraps around. Every back end's loads use it.
+// Periodic addressing, for every back end's loads.
 #pragma once
 
-// The position in [0, period) that stands for one which is at most a period outside. A period of 0 is none.
+// Maps a position at most one period outside into [0, period). A period of 0 means not periodic.
 FN int wrapped(int position, int period) {
     // No branch, which would stop a loop from being vectorized.
     return INT(period != 1) * (position + period * (INT(position < 0) - INT(position >= period)));

@@ -1,13 +1,11 @@
-// Where a message lies in a staging field, which has one channel and STAGE_ROWS rows to a slice.
-//
-// A face has two axes. The earlier runs along the field's rows. The rows then count through the later axis,
-// the layers of the face, and the slots for channels, in that order.
+// The layout of a halo message in a staging field, which has one channel and STAGE_ROWS rows to a slice.
+// Of a face's two axes, the earlier runs along the field's rows. The row number then counts through the later
+// axis, the ghost layers and the channel slots, in that order.
 #pragma once
 
 #include "core/kernels/common/parameters.h"
 
-// a / b for a >= 0. Old GPUs compute ints as floats, and the half keeps an inexact division off whole
-// numbers.
+// a / b for a >= 0. Old GPUs compute ints as floats, so a half is added to guard against rounding error.
 FN int quotient(int a, int b) { return (2 * a + 1) / (2 * b); }
 
 // For the cell that is (x, y, z) from the message's first. Rows are counted from the message's first slice.

@@ -1,4 +1,4 @@
-// Kernel: gathers the cells that another block needs into a staging field, to be read back in one operation.
+// Kernel: packs the cells that a halo exchange sends into a staging field, which takes one readback.
 #include "core/kernels/halo/message.h"
 
 #define PARAMETERS Message
@@ -8,8 +8,8 @@ FN void kernel(Cell cell, Message m) {
     int rows = INT(m.rows), layers = INT(m.layers), last = rows * layers * INT(m.slots) - 1;
     int row = cell.y + STAGE_ROWS * (cell.z - INT(m.slice));
     row = row < last ? row : last; // the last slice has rows to spare
-    int sheet = quotient(row, rows), slot = quotient(sheet, layers);
-    int u = cell.x, v = row - sheet * rows, layer = sheet - slot * layers;
+    int plane = quotient(row, rows), slot = quotient(plane, layers);
+    int u = cell.x, v = row - plane * rows, layer = plane - slot * layers;
 
     bool across_x = rarely(cell, m.axis == 0.0f);
     int x = INT(m.x) + (across_x ? layer : u);

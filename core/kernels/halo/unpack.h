@@ -1,4 +1,4 @@
-// Kernel: the ghosts across a cut, from the staging field that was uploaded.
+// Kernel: unpacks what a halo exchange received, from the uploaded staging field into the ghost cells.
 #include "core/kernels/halo/message.h"
 
 #define PARAMETERS Message

@@ -1,15 +1,15 @@
-// Kernel: the ghosts beyond slip faces, inflows and outflows, from the cells just inside.
+// Kernel: the inflow boundary, the outflow boundary and free-slip boundary conditions, on ghost cells.
 // Switches: MOMENTS
 //
-// Sound crosses an open face as two waves, one leaving and one entering. The ghost takes the leaving wave
-// from inside and keeps the entering wave as it was, so nothing is reflected. It only steers the entering
-// wave, slowly, towards the wind's velocity at an inflow and the ambient pressure at an outflow. A gust
-// changes both waves alike, which is a change of velocity with none of pressure.
+// Open boundaries are characteristic (non-reflecting). Sound crosses one as an outgoing and an incoming wave.
+// The ghost cell takes the outgoing wave from inside and keeps the incoming wave, which only relaxes slowly
+// towards the wind's velocity at an inflow and the ambient pressure at an outflow. A gust changes both waves
+// alike, so it changes the velocity and not the pressure.
 #include "core/kernels/lbm/ghost_cell.h"
 #include "core/kernels/lbm/state.h"
 
 #define PARAMETERS Boundaries
-#define EARLIER INPUT_2 // the state a step ago, whose ghosts are the faces' memory
+#define EARLIER INPUT_2 // the previous step's state, whose ghost cells hold the boundaries' history
 #define WIND INPUT_3
 
 #define SOURCE EARLIER
@@ -19,68 +19,68 @@ FN Moments load_earlier(Cell cell, int dx, int dy, int dz) {
     return state_moments(s);
 }
 
-// The two waves' amplitudes: the velocity along the outward normal, plus and minus c times the density.
-STRUCT(Waves) { float leaving, entering; };
+// The characteristic amplitudes: the outward normal velocity, plus and minus c times the density.
+STRUCT(Waves) { float outgoing, incoming; };
 
 FN Waves waves_of(Moments m, Vector normal) {
     float outward = inner(velocity_of(m), normal);
     Waves w;
-    w.leaving = outward + SOUND_SPEED * m.r;
-    w.entering = outward - SOUND_SPEED * m.r;
+    w.outgoing = outward + SOUND_SPEED * m.r;
+    w.incoming = outward - SOUND_SPEED * m.r;
     return w;
 }
 
-// The wind at a ghost, and what its gusts have added since the last step.
+// The inflow velocity at a ghost cell, and the change in its gusts since the last step.
 STRUCT(Wind) { Vector velocity, change; };
 
-FN float wind_at(Cell cell, Boundaries faces, int channel, int sheet) {
-    return load(cell, WIND, channel, (faces.along_x > 0.0f ? cell.y : cell.x) - cell.x, sheet - cell.y, 0);
+FN float wind_at(Cell cell, Boundaries bc, int channel, int plane) {
+    return load(cell, WIND, channel, (bc.along_x > 0.0f ? cell.y : cell.x) - cell.x, plane - cell.y, 0);
 }
 
-FN Vector gust_at(Cell cell, Boundaries faces, int sheet) {
-    float along = wind_at(cell, faces, WIND_GUST, sheet), left = wind_at(cell, faces, WIND_GUST + 1, sheet);
-    float size = sqrt(faces.wind_x * faces.wind_x + faces.wind_y * faces.wind_y);
-    return vector(along * faces.wind_x - left * faces.wind_y, along * faces.wind_y + left * faces.wind_x,
-                  wind_at(cell, faces, WIND_GUST + 2, sheet) * size);
+FN Vector gust_at(Cell cell, Boundaries bc, int plane) {
+    float along = wind_at(cell, bc, WIND_GUST, plane), left = wind_at(cell, bc, WIND_GUST + 1, plane);
+    float size = sqrt(bc.wind_x * bc.wind_x + bc.wind_y * bc.wind_y);
+    return vector(along * bc.wind_x - left * bc.wind_y, along * bc.wind_y + left * bc.wind_x,
+                  wind_at(cell, bc, WIND_GUST + 2, plane) * size);
 }
 
-// Gusts come in only through the face that the wind meets before it is steered.
-FN Wind wind_through(Cell cell, Boundaries faces, Vector normal) {
-    Vector heading = vector(faces.wind_x, faces.wind_y, 0.0f),
-           earlier = gust_at(cell, faces, INT(faces.earlier));
-    Vector difference = plus(gust_at(cell, faces, 1 - INT(faces.earlier)), -1.0f, earlier);
-    float gusty = FLOAT((faces.along_x > 0.0f ? heading.x * normal.x : heading.y * normal.y) < 0.0f);
+// Gusts enter only through the boundary that faces the initial wind direction, before any steering.
+FN Wind inflow_wind(Cell cell, Boundaries bc, Vector normal) {
+    Vector heading = vector(bc.wind_x, bc.wind_y, 0.0f), earlier = gust_at(cell, bc, INT(bc.earlier));
+    Vector delta = plus(gust_at(cell, bc, 1 - INT(bc.earlier)), -1.0f, earlier);
+    float gusty = FLOAT((bc.along_x > 0.0f ? heading.x * normal.x : heading.y * normal.y) < 0.0f);
     Wind wind;
-    wind.velocity = plus(scaled(heading, wind_at(cell, faces, WIND_MEAN, 0)), gusty,
-                         plus(earlier, faces.blend, difference));
-    wind.change = scaled(difference, gusty / FLOAT(GUST_STEPS));
+    wind.velocity =
+        plus(scaled(heading, wind_at(cell, bc, WIND_MEAN, 0)), gusty, plus(earlier, bc.blend, delta));
+    wind.change = scaled(delta, gusty / FLOAT(GUST_STEPS));
     return wind;
 }
 
-FN Moments open_face(Moments inside, Moments earlier, Vector normal, bool inflow, Wind wind, float anchor) {
+// The ghost cell of an inflow boundary or, if `inflow` is false, of an outflow boundary.
+FN Moments open_boundary(Moments inside, Moments earlier, Vector normal, bool inflow, Wind wind, float rate) {
     Waves within = waves_of(inside, normal), ghost = waves_of(earlier, normal);
-    float outward = inner(velocity_of(earlier), normal), travel = max(SOUND_SPEED + outward, 0.0f);
-    ghost.leaving += travel / (1.0f + travel) * (within.leaving - ghost.leaving);
-    ghost.entering += inflow ? inner(wind.change, normal) + anchor * (inner(wind.velocity, normal) - outward)
-                             : anchor * SOUND_SPEED * earlier.r;
+    float outward = inner(velocity_of(earlier), normal), courant = max(SOUND_SPEED + outward, 0.0f);
+    ghost.outgoing += courant / (1.0f + courant) * (within.outgoing - ghost.outgoing);
+    ghost.incoming += inflow ? inner(wind.change, normal) + rate * (inner(wind.velocity, normal) - outward)
+                             : rate * SOUND_SPEED * earlier.r;
 
-    // Fluid that flows back in loses sideways momentum, which would otherwise feed on itself.
+    // Backflow stabilisation: it loses tangential momentum, which would otherwise grow without bound.
     Vector u = inflow ? wind.velocity : scaled(velocity_of(inside), 1.0f + min(outward, 0.0f));
-    u = plus(u, 0.5f * (ghost.leaving + ghost.entering) - inner(u, normal), normal);
-    return restated(inside, (ghost.leaving - ghost.entering) * (0.5f / SOUND_SPEED), u);
+    u = plus(u, 0.5f * (ghost.outgoing + ghost.incoming) - inner(u, normal), normal);
+    return restated(inside, (ghost.outgoing - ghost.incoming) * (0.5f / SOUND_SPEED), u);
 }
 
-FN void kernel(Cell cell, Boundaries faces) {
-    Beyond b = beyond_faces(cell, faces);
+FN void kernel(Cell cell, Boundaries bc) {
+    Ghost b = locate_ghost(cell, bc);
     State s = mirrored(load_state(cell, b.dx, b.dy, b.dz), b.x == SLIP, b.y == SLIP, b.z == SLIP);
-    float kind = kind_at(cell, 0, 0, 0);
-    if (rarely(cell, kind == INFLOW || kind == OUTFLOW)) {
-        Vector outward = vector(b.x == kind ? FLOAT(-b.dx) : 0.0f, b.y == kind ? FLOAT(-b.dy) : 0.0f,
-                                b.z == kind ? FLOAT(-b.dz) : 0.0f);
+    float flag = flag_at(cell, 0, 0, 0);
+    if (rarely(cell, flag == INFLOW || flag == OUTFLOW)) {
+        Vector outward = vector(b.x == flag ? FLOAT(-b.dx) : 0.0f, b.y == flag ? FLOAT(-b.dy) : 0.0f,
+                                b.z == flag ? FLOAT(-b.dz) : 0.0f);
         Vector normal = scaled(outward, 1.0f / sqrt(inner(outward, outward)));
-        Wind wind = wind_through(cell, faces, normal);
-        s = state_with(open_face(state_moments(s), load_earlier(cell, 0, 0, 0), normal, kind == INFLOW, wind,
-                                 faces.anchor));
+        Wind wind = inflow_wind(cell, bc, normal);
+        s = state_with(open_boundary(state_moments(s), load_earlier(cell, 0, 0, 0), normal, flag == INFLOW,
+                                     wind, bc.anchor));
     }
-    store_state(cell, s, kind == SOLID);
+    store_state(cell, s, flag == SOLID);
 }

@@ -1,11 +1,11 @@
-// The collision: the viscous stress relaxes, at a rate that Smagorinsky's model lowers where the flow is
-// strained.
+// The collision operators, regularised and BGK, and the Smagorinsky subgrid model, which makes this a
+// large-eddy simulation (LES): its eddy viscosity lowers the relaxation rate where the flow is strained.
 #pragma once
 
 #include "core/kernels/common/parameters.h"
 #include "core/kernels/lbm/d3q19.h"
 
-// The second moments' departure from equilibrium, split into a shear and a mean normal stress.
+// The non-equilibrium second moments, split into the deviatoric (shear) stress and the mean normal stress.
 STRUCT(Stress) { float xx, yy, zz, xy, xz, yz, normal; };
 
 FN Stress stress_of(Moments m) {
@@ -30,13 +30,13 @@ FN float shear_of(Moments m) {
     return sqrt(squares) * (1.0f / (1.0f + m.r));
 }
 
-// 1 / tau, where tau (tau - tau0) = smagorinsky * shear / 4.
+// The Smagorinsky subgrid model. Returns 1 / tau, where tau (tau - tau0) = smagorinsky * shear / 4.
 FN float relaxation_rate(Moments m, Fluid fluid) {
     return 1.0f / (0.5f * fluid.tau + 0.5f * sqrt(fluid.tau * fluid.tau + fluid.smagorinsky * shear_of(m)));
 }
 
-// The eddy viscosity that the last collision used, from the state that it left. It scaled the shear by
-// (1 - tau) / tau, so (tau - tau0) (1 - tau) = smagorinsky * shear / 4, of which this is the lower root.
+// The subgrid model's eddy viscosity, from the post-collision state. The collision scaled the shear by (1 -
+// tau) / tau, so (tau - tau0) (1 - tau) = smagorinsky * shear / 4, of which this is the lower root.
 FN float eddy_viscosity(Moments after, float tau0, float smagorinsky) {
     float room = max(1.0f - tau0, 1e-6f), strain = min(smagorinsky * shear_of(after), room * room);
     return THIRD * 0.5f * strain / (room + sqrt(max(room * room - strain, 0.0f)));
@@ -60,14 +60,13 @@ FN Moments half_forced(Moments m, Fluid fluid) {
     return m;
 }
 
-// The regularized collision, which forgets all but the moments. The normal stress relaxes at once: at the
-// shear's rate, sound would ring undamped and fill a city with noise from cell to cell.
+// The regularised collision, which keeps only the moments. The normal stress relaxes fully (a bulk
+// viscosity): at the shear rate, sound would be undamped and fill a city with grid-scale noise.
 FN Moments collide(Moments m, Fluid fluid) {
     return half_forced(relaxed(half_forced(m, fluid), relaxation_rate(m, fluid), 1.0f), fluid);
 }
 
-// BGK relaxes everything at one rate: the moments, and the part of each population that they do not account
-// for.
+// The BGK collision: one relaxation rate for the moments and for the higher-order rest of each population.
 FN Populations collide_bgk(Populations p, Fluid fluid) {
     Moments m = moments_of(p);
     float rate = relaxation_rate(m, fluid);

@@ -1,5 +1,5 @@
-// D3Q19: a cell's 19 populations, its 10 moments, and the way from each to the other.
-// Both are kept as differences from the fluid at rest, where floats are densest.
+// The D3Q19 lattice: a cell's 19 populations, its 10 moments, and the transforms between them.
+// Both are stored as differences from the fluid at rest, where floats are most precise.
 #pragma once
 
 #define THIRD (1.0f / 3.0f) // also the square of the speed of sound
@@ -32,8 +32,7 @@ STRUCT(Vector) { float x, y, z; };
 
 STRUCT(Populations) { float f[POPULATION_CHANNELS]; };
 
-// Density less 1, momentum, and the flux of momentum less the pressure: the Hermite moments up to second
-// order.
+// The Hermite moments up to second order: density less 1, momentum, and momentum flux less the pressure.
 STRUCT(Moments) { float r, x, y, z, xx, yy, zz, xy, xz, yz; };
 
 FN Vector vector(float x, float y, float z) {
@@ -68,7 +67,7 @@ FN Vector true_velocity(Moments m, Vector acceleration, bool solid) {
     return plus(velocity_of(m), solid ? 0.0f : -0.5f, acceleration);
 }
 
-// The same fluid moving faster by d: a change of frame, which leaves its viscous stress as it is.
+// A Galilean boost: the same fluid moving faster by d, with the same viscous stress.
 FN Moments boosted(Moments m, Vector d) {
     Vector gain = scaled(d, 1.0f + m.r);
     Vector mean = plus(vector(m.x, m.y, m.z), 0.5f, gain);
@@ -93,23 +92,22 @@ FN Moments restated(Moments m, float r, Vector velocity) {
 
 // ---- From populations to moments: start with `empty_sum`, `add` each population, and finish with `summed`.
 
-// Adding to minus zero changes no float, so a compiler may leave the first addition out. With plus zero it
-// may not.
+// Minus zero is the exact additive identity, so a compiler may drop the first addition. Plus zero is not.
 FN Moments empty_sum(void) { return all_moments(-0.0f); }
 
-// The populations along (cx, cy, cz) and (-cx, -cy, cz), as their sum and the first's excess over the second.
-FN Moments add_pair(Moments sum, int cx, int cy, int cz, float both, float excess) {
+// Adds the populations along (cx, cy, cz) and (-cx, -cy, cz), given as their sum and their difference.
+FN Moments add_pair(Moments sum, int cx, int cy, int cz, float both, float difference) {
     // The directions are constants, so these tests cost nothing and spare the products with zero.
     sum.r += both;
-    if (cx != 0) sum.x += FLOAT(cx) * excess;
-    if (cy != 0) sum.y += FLOAT(cy) * excess;
+    if (cx != 0) sum.x += FLOAT(cx) * difference;
+    if (cy != 0) sum.y += FLOAT(cy) * difference;
     if (cz != 0) sum.z += FLOAT(cz) * both;
     if (cx != 0) sum.xx += both;
     if (cy != 0) sum.yy += both;
     if (cz != 0) sum.zz += both;
     if (cx * cy != 0) sum.xy += FLOAT(cx * cy) * both;
-    if (cx * cz != 0) sum.xz += FLOAT(cx * cz) * excess;
-    if (cy * cz != 0) sum.yz += FLOAT(cy * cz) * excess;
+    if (cx * cz != 0) sum.xz += FLOAT(cx * cz) * difference;
+    if (cy * cz != 0) sum.yz += FLOAT(cy * cz) * difference;
     return sum;
 }
 
@@ -134,12 +132,12 @@ FN Moments moments_of(Populations p) {
 
 // The population along (a, b), both +1 or -1, from the moments of the plane that it lies in.
 FN float diagonal(float a, float b, float aabb, float ab, float abb, float aab) {
-    return (0.25f * aabb + 0.25f * a * b * ab) +
-           0.25f * a * (abb + a * b * aab); // each product fuses with a sum
+    // Each product fuses with a sum.
+    return (0.25f * aabb + 0.25f * a * b * ab) + 0.25f * a * (abb + a * b * aab);
 }
 
-// The third moments follow from the lower ones by recursion, which is what makes 10 moments enough.
-// A solid cell carries nothing along, and its populations are linear in its momentum.
+// Recursive regularisation: the third moments follow from the lower ones, so 10 moments are enough.
+// A solid cell has no advective terms: its populations are linear in its momentum.
 FN Populations expand(Moments m, bool solid) {
     Vector u = scaled(vector(m.x, m.y, m.z), solid ? 0.0f : 1.0f / (1.0f + m.r));
     float ax = m.xx - 2.0f * (m.x * u.x), ay = m.yy - 2.0f * (m.y * u.y), az = m.zz - 2.0f * (m.z * u.z);
@@ -147,9 +145,8 @@ FN Populations expand(Moments m, bool solid) {
     float yyx = THIRD * m.x + 2.0f * u.y * m.xy + u.x * ay, yyz = THIRD * m.z + 2.0f * u.y * m.yz + u.z * ay;
     float zzx = THIRD * m.x + 2.0f * u.z * m.xz + u.x * az, zzy = THIRD * m.y + 2.0f * u.z * m.yz + u.y * az;
     float pressure = THIRD * m.r;
-    // The fourth moments take a third of the flux that the flow carries, as Maxwell's do, and half of the
-    // viscous stress, as its projection on the lattice does. A third of that too would damp eddies three
-    // times as much.
+    // The fourth moments take a third of the advective flux, as the Maxwellian's do, and half of the viscous
+    // stress, as its projection on the lattice does. A third of that too would triple the damping of eddies.
     float sixth = 0.5f * THIRD, rest = sixth * pressure;
     float fx = rest + 0.5f * m.xx - sixth * (m.x * u.x), fy = rest + 0.5f * m.yy - sixth * (m.y * u.y),
           fz = rest + 0.5f * m.zz - sixth * (m.z * u.z);
@@ -177,8 +174,8 @@ FN Populations expand(Moments m, bool solid) {
     return p;
 }
 
-// What a solid cell holds. A population that would enter it bounces back, and gains what the solid cell sends
-// along that link: 6 w (c . u), which is the moving-wall rule, and nothing at a still wall.
+// The state of a solid cell, for moving-wall bounce-back. A population that would enter it is reflected, and
+// gains what the solid cell sends along that link: 6 w (c . u), which is zero at a stationary wall.
 FN Moments moving_wall(Vector velocity) {
     Moments m = at_rest();
     m.x = 2.0f * velocity.x;

@@ -1,16 +1,16 @@
-// Kernel: the force on the solids from a row of the flow along y: the momentum that bounces off them. As in
-// health.h, the host adds the rows up. The output's y is free to count samples.
+// Kernel: the force on the solids from a row of cells along y, by the momentum exchange method. As in
+// stability.h, the host sums the rows. The output's y indexes the samples.
 // Switches: MOMENTS WALL_LAW
 #include "core/kernels/lbm/wall_law.h"
 
 #define PARAMETERS ForceRange
 
-// What a link brings to a solid and takes back from it, unless that is a wall of the domain.
+// The momentum that a link exchanges with a solid, unless that is a wall of the domain.
 FN float exchanged(Cell cell, ForceRange b, float f, Vector slip, int cx, int cy, int cz) {
     Vector p = vector(FLOAT(cell.x + cx), FLOAT(cell.y + cy), FLOAT(cell.z + cz));
     bool inside =
         p.x >= b.x_min && p.x < b.x_max && p.y >= b.y_min && p.y < b.y_max && p.z >= b.z_min && p.z < b.z_max;
-    return inside && solid_at(cell, cx, cy, cz) ? f + bounced(cell, f, slip, cx, cy, cz) : 0.0f;
+    return inside && solid_at(cell, cx, cy, cz) ? f + bounce_back(cell, f, slip, cx, cy, cz) : 0.0f;
 }
 
 FN Moments add_exchange(Moments sum, Cell cell, ForceRange b) {
@@ -20,18 +20,18 @@ FN Moments add_exchange(Moments sum, Cell cell, ForceRange b) {
     fluid.wall_drag = b.wall_drag;
     fluid.ground_drag = b.ground_drag;
     Populations own = state_populations(load_state(cell, 0, 0, 0));
-    Vector slip = slip_of(own, moments_of(own), cell, fluid);
+    Vector slip = wall_slip(own, moments_of(own), cell, fluid);
 #define HIT(i, opposite, x, y, z) sum = add(sum, x, y, z, exchanged(cell, b, own.f[i], slip, x, y, z))
     EACH_LINK(HIT);
     return sum;
 }
 
-FN void kernel(Cell cell, ForceRange balance) {
+FN void kernel(Cell cell, ForceRange range) {
     Moments sum = at_rest();
     Cell there = cell;
-    for (int y = INT(balance.lo); y < INT(balance.hi); y++) {
+    for (int y = INT(range.lo); y < INT(range.hi); y++) {
         there.y = y;
-        if (kind_at(there, 0, 0, 0) == NEAR_WALL) sum = add_exchange(sum, there, balance);
+        if (flag_at(there, 0, 0, 0) == NEAR_WALL) sum = add_exchange(sum, there, range);
     }
     store(cell, 0, sum.x);
     store(cell, 1, sum.y);

@@ -1,9 +1,9 @@
-// Kernel: slows the lowest layers of fluid by their share of the ground's stress.
+// Kernel: the wall model's ground stress, applied as a drag on the lowest layers (core/solver/wall_stress.h).
 // Switches: MOMENTS
 #include "core/kernels/lbm/state.h"
 
-#define PARAMETERS Factor // the steps that it stands for
-#define DRAGS INPUT_2     // at (0, 0, z): the layer's stress over the square of its speed
+#define PARAMETERS Factor // the number of steps that it covers
+#define DRAGS INPUT_2     // at (0, 0, z): the layer's drag coefficient
 
 FN void kernel(Cell cell, Factor gain) {
     Moments m = load_moments(cell, 0, 0, 0);

@@ -1,5 +1,5 @@
-// The flow's state, just after a collision, in either storage: moments if MOMENTS is defined, else
-// populations. It is the first input of every kernel that reads it, and the cells' kinds are the second.
+// The flow's post-collision state, stored as moments if MOMENTS is defined, else as populations. It is the
+// first input of every kernel that reads it, and the cell flags are the second.
 #pragma once
 
 #include "core/kernels/common/parameters.h"
@@ -8,10 +8,10 @@
 #define STATE INPUT_0
 #define FLAGS INPUT_1
 
-FN float kind_at(Cell cell, int dx, int dy, int dz) { return load(cell, FLAGS, 0, dx, dy, dz); }
-FN bool solid_at(Cell cell, int dx, int dy, int dz) { return kind_at(cell, dx, dy, dz) == SOLID; }
+FN float flag_at(Cell cell, int dx, int dy, int dz) { return load(cell, FLAGS, 0, dx, dy, dz); }
+FN bool solid_at(Cell cell, int dx, int dy, int dz) { return flag_at(cell, dx, dy, dz) == SOLID; }
 
-// mirrored(s, x, y, z) is s in a mirror across each axis whose flag is set.
+// mirrored(s, x, y, z) reflects s across each chosen axis: the specular reflection of a free-slip boundary.
 #ifdef MOMENTS
 
 #define State Moments
@@ -52,7 +52,7 @@ FN State swapped(State s, bool wanted, int a, int b) {
     return s;
 }
 
-// The four diagonals of a plane stand in the table from `first` on: (+, +), (-, -), (+, -), (-, +).
+// The four diagonals of a plane are in the table from `first` on: (+, +), (-, -), (+, -), (-, +).
 FN State plane_mirrored(State s, int first, bool a, bool b) {
     s = swapped(swapped(s, a, first, first + 3), a, first + 1, first + 2);
     return swapped(swapped(s, b, first, first + 2), b, first + 1, first + 3);
@@ -78,5 +78,5 @@ FN Moments load_moments(Cell cell, int dx, int dy, int dz) {
     return state_moments(load_state(cell, dx, dy, dz));
 }
 
-// A solid cell gets zeros: a still wall.
+// A solid cell gets zeros: a stationary wall.
 FN void store_state(Cell cell, State s, bool solid) { EACH_CHANNEL(STORE_CHANNEL); }

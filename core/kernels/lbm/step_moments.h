@@ -1,5 +1,5 @@
-// Kernel: a step of the flow on moments, as a plain gather. Each cell expands all its neighbours to take one
-// population from each. That repeats work which the tile shares, but a fragment shader can do it.
+// Kernel: stream and collide on moments, as a plain gather. Each cell expands all its neighbours to pull one
+// population from each. That repeats work which step_tile.h shares, but a fragment shader can do it.
 // Switches: FORCE WALL_LAW
 #define MOMENTS
 #include "core/kernels/lbm/bounce_back.h"
@@ -16,8 +16,8 @@ FN void kernel(Cell cell, Fluid fluid) {
 #define PULL(i, opposite, cx, cy, cz) sum = add(sum, cx, cy, cz, sent_from(cell, -(cx), -(cy), -(cz)).f[i])
     EACH_DIRECTION(PULL);
 
-    float kind = kind_at(cell, 0, 0, 0);
-    if (rarely(cell, kind == NEAR_WALL))
-        sum = add_bounced(sum, cell, sent_from(cell, 0, 0, 0), load_state(cell, 0, 0, 0), fluid);
-    store_state(cell, collide(summed(sum), fluid), rarely(cell, kind == SOLID));
+    float flag = flag_at(cell, 0, 0, 0);
+    if (rarely(cell, flag == NEAR_WALL))
+        sum = add_bounce_back(sum, cell, sent_from(cell, 0, 0, 0), load_state(cell, 0, 0, 0), fluid);
+    store_state(cell, collide(summed(sum), fluid), rarely(cell, flag == SOLID));
 }

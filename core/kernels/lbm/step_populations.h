@@ -1,4 +1,4 @@
-// Kernel: a step of the flow on populations. Each cell pulls what streams into it, and collides.
+// Kernel: stream and collide on populations, by the pull scheme, with bounce-back at walls.
 // Switches: BGK FORCE WALL_LAW
 #include "core/kernels/lbm/collision.h"
 #include "core/kernels/lbm/wall_law.h"
@@ -10,11 +10,11 @@ FN void kernel(Cell cell, Fluid fluid) {
 #define PULL(i, opposite, cx, cy, cz) p.f[i] = load(cell, STATE, i, -(cx), -(cy), -(cz))
     EACH_DIRECTION(PULL);
 
-    float kind = kind_at(cell, 0, 0, 0);
-    if (rarely(cell, kind == NEAR_WALL)) {
+    float flag = flag_at(cell, 0, 0, 0);
+    if (rarely(cell, flag == NEAR_WALL)) {
         Populations own = load_state(cell, 0, 0, 0);
-        Vector slip = slip_of(own, moments_of(own), cell, fluid);
-#define BOUNCE(i, opposite, cx, cy, cz) p.f[opposite] += bounced(cell, own.f[i], slip, cx, cy, cz)
+        Vector slip = wall_slip(own, moments_of(own), cell, fluid);
+#define BOUNCE(i, opposite, cx, cy, cz) p.f[opposite] += bounce_back(cell, own.f[i], slip, cx, cy, cz)
         EACH_LINK(BOUNCE);
     }
 
@@ -23,5 +23,5 @@ FN void kernel(Cell cell, Fluid fluid) {
 #else
     p = expand(collide(moments_of(p), fluid), false);
 #endif
-    store_state(cell, p, rarely(cell, kind == SOLID));
+    store_state(cell, p, rarely(cell, flag == SOLID));
 }

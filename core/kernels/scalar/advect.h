@@ -1,4 +1,4 @@
-// Kernel: a step of the plume.
+// Kernel: one advection-diffusion step of the passive scalar (the plume's tracer), by finite volumes.
 #include "core/kernels/scalar/flux.h"
 
 #include "core/kernels/scalar/empty_air.h"
@@ -6,14 +6,14 @@
 #define PARAMETERS ScalarStep
 
 FN float transported(Cell cell, float n) {
-    Parcel here = parcel_at(cell, 0, 0, 0, n);
+    Profile here = reconstruct(cell, 0, 0, 0, n);
     return here.c - ((outflux(cell, here, 1, 0, 0, n) + outflux(cell, here, -1, 0, 0, n)) +
                      (outflux(cell, here, 0, 1, 0, n) + outflux(cell, here, 0, -1, 0, n)) +
                      (outflux(cell, here, 0, 0, 1, n) + outflux(cell, here, 0, 0, -1, n)));
 }
 
-FN void kernel(Cell cell, ScalarStep stride) {
+FN void kernel(Cell cell, ScalarStep p) {
     float c = 0.0f;
-    if (rarely(cell, near_tracer(cell))) c = transported(cell, stride.steps);
-    store(cell, 0, c < stride.least ? 0.0f : c);
+    if (rarely(cell, near_tracer(cell))) c = transported(cell, p.steps);
+    store(cell, 0, c < p.cutoff ? 0.0f : c);
 }

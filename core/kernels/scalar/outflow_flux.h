@@ -1,11 +1,11 @@
-// Kernel: adds up, for each cell along an open face, the tracer that leaves the domain from it.
+// Kernel: accumulates the tracer that leaves through an inflow or outflow boundary, for the mass budget.
 #include "core/kernels/scalar/flux.h"
 
 #define PARAMETERS OutflowFlux
-#define SO_FAR INPUT_2
+#define PREVIOUS INPUT_2
 
-FN void kernel(Cell cell, OutflowFlux tally) {
-    Parcel here = parcel_at(cell, 0, 0, 0, tally.steps);
-    float left = outflux(cell, here, INT(tally.nx), INT(tally.ny), INT(tally.nz), tally.steps);
-    store(cell, 0, load(cell, SO_FAR, 0, 0, 0, 0) + left);
+FN void kernel(Cell cell, OutflowFlux p) {
+    Profile here = reconstruct(cell, 0, 0, 0, p.steps);
+    float flux = outflux(cell, here, INT(p.nx), INT(p.ny), INT(p.nz), p.steps);
+    store(cell, 0, load(cell, PREVIOUS, 0, 0, 0, 0) + flux);
 }

@@ -1,4 +1,4 @@
-// How a source is spread over the cells. The host adds the same weights up, to know what each is worth.
+// The weights that spread a source over the cells. The host sums the same weights to normalise them.
 #pragma once
 
 #include "core/kernels/common/parameters.h"

@@ -1,4 +1,4 @@
-// Kernel: what carries the plume: the flow's velocity, and the diffusivity.
+// Kernel: the scalar's transport field: the velocity, and the molecular plus subgrid (eddy) diffusivity.
 // Switches: MOMENTS
 #define CONCENTRATION INPUT_2
 #include "core/kernels/lbm/collision.h"
@@ -7,17 +7,17 @@
 
 #define PARAMETERS Transport
 
-FN void kernel(Cell cell, Transport transport) {
+FN void kernel(Cell cell, Transport p) {
     Vector u = vector(0.0f, 0.0f, 0.0f);
     float diffusivity = 0.0f;
     if (rarely(cell, near_tracer(cell))) {
         Moments m = load_moments(cell, 0, 0, 0);
-        float kind = kind_at(cell, 0, 0, 0);
-        u = true_velocity(m, vector(transport.ax, transport.ay, transport.az), kind == SOLID);
-        float eddies = transport.inverse_schmidt * eddy_viscosity(m, transport.tau, transport.smagorinsky);
-        // Nothing diffuses through an open face, and a negative diffusivity marks a cell that nothing enters.
-        float outside = kind == INFLOW || kind == OUTFLOW ? 0.0f : -1.0f;
-        diffusivity = kind < SOLID ? transport.diffusivity + eddies : outside;
+        float flag = flag_at(cell, 0, 0, 0);
+        u = true_velocity(m, vector(p.ax, p.ay, p.az), flag == SOLID);
+        float subgrid = p.inverse_schmidt * eddy_viscosity(m, p.tau, p.smagorinsky);
+        // Open boundaries have no diffusive flux. A negative diffusivity marks an impermeable cell.
+        float outside = flag == INFLOW || flag == OUTFLOW ? 0.0f : -1.0f;
+        diffusivity = flag < SOLID ? p.diffusivity + subgrid : outside;
     }
     store(cell, 0, u.x);
     store(cell, 1, u.y);

@@ -1,6 +1,6 @@
-// Kernel: ends a batch of samples, for the standard errors of the means by the method of batch means.
-// Each quantity has two channels: its mean when the last batch ended, and the estimate of n times the
-// variance of a mean of n samples. How far a batch has moved the mean gives one more such estimate.
+// Kernel: ends a batch of samples, for standard errors by the method of batch means. Each quantity has two
+// channels: its mean at the end of the last batch, and an estimate of n times the variance of a mean of n
+// samples. The change in the mean over a batch gives one more such estimate.
 // Switches: TRACER
 #include "core/kernels/common/parameters.h"
 
@@ -8,8 +8,8 @@
 #define BATCHES INPUT_0
 #define MEANS INPUT_1
 
-FN float estimate(Batch batch, float so_far, float change) {
-    return so_far + batch.weight * (batch.gain * change * change - so_far);
+FN float estimate(Batch batch, float old, float change) {
+    return old + batch.weight * (batch.gain * change * change - old);
 }
 
 FN void kernel(Cell cell, Batch batch) {

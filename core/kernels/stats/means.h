@@ -1,5 +1,5 @@
-// Kernel: takes one more sample into the time means. It keeps running means and not sums, whose growth would
-// swallow later samples, and the variance by Welford's update.
+// Kernel: adds a sample to the time averages. It keeps running means, since growing sums would lose later
+// samples to rounding, and the turbulent kinetic energy by Welford's update.
 // Switches: MOMENTS TRACER
 #include "core/kernels/common/sum.h"
 #include "core/kernels/stats/observe.h"
@@ -7,26 +7,25 @@
 #define PARAMETERS Sampling
 #define MEANS INPUT_2
 
-FN float so_far(Cell cell, int channel) { return load(cell, MEANS, channel, 0, 0, 0); }
+FN float previous(Cell cell, int channel) { return load(cell, MEANS, channel, 0, 0, 0); }
 
-FN float updated(Cell cell, int channel, Sampling sampling, float value) {
-    return long_sum(so_far(cell, channel), sampling.weight * (value - so_far(cell, channel)), sampling.noise);
+FN float updated(Cell cell, int channel, Sampling s, float value) {
+    return long_sum(previous(cell, channel), s.weight * (value - previous(cell, channel)), s.noise);
 }
 
-FN void kernel(Cell cell, Sampling sampling) {
-    Seen now = observe(cell, 0, 0, 0, sampling), mean;
-    Vector before = vector(so_far(cell, OBSERVED_VELOCITY), so_far(cell, OBSERVED_VELOCITY + 1),
-                           so_far(cell, OBSERVED_VELOCITY + 2));
-    Vector gust = plus(now.velocity, -1.0f, before);
-    mean.r = updated(cell, OBSERVED_DENSITY, sampling, now.r);
-    mean.c = updated(cell, OBSERVED_CONCENTRATION, sampling, now.c);
-    mean.velocity.x = updated(cell, OBSERVED_VELOCITY, sampling, now.velocity.x);
-    mean.velocity.y = updated(cell, OBSERVED_VELOCITY + 1, sampling, now.velocity.y);
-    mean.velocity.z = updated(cell, OBSERVED_VELOCITY + 2, sampling, now.velocity.z);
-    float speed = updated(cell, OBSERVED_SPEED, sampling, sqrt(inner(now.velocity, now.velocity)));
-    float energy =
-        updated(cell, OBSERVED_ENERGY, sampling, 0.5f * (1.0f - sampling.weight) * inner(gust, gust));
-    store_seen(cell, mean);
+FN void kernel(Cell cell, Sampling s) {
+    Observed now = observe(cell, 0, 0, 0, s), mean;
+    Vector before = vector(previous(cell, OBSERVED_VELOCITY), previous(cell, OBSERVED_VELOCITY + 1),
+                           previous(cell, OBSERVED_VELOCITY + 2));
+    Vector du = plus(now.velocity, -1.0f, before); // the fluctuation
+    mean.r = updated(cell, OBSERVED_DENSITY, s, now.r);
+    mean.c = updated(cell, OBSERVED_CONCENTRATION, s, now.c);
+    mean.velocity.x = updated(cell, OBSERVED_VELOCITY, s, now.velocity.x);
+    mean.velocity.y = updated(cell, OBSERVED_VELOCITY + 1, s, now.velocity.y);
+    mean.velocity.z = updated(cell, OBSERVED_VELOCITY + 2, s, now.velocity.z);
+    float speed = updated(cell, OBSERVED_SPEED, s, sqrt(inner(now.velocity, now.velocity)));
+    float energy = updated(cell, OBSERVED_ENERGY, s, 0.5f * (1.0f - s.weight) * inner(du, du));
+    store_observed(cell, mean);
     store(cell, OBSERVED_SPEED, speed);
     store(cell, OBSERVED_ENERGY, energy);
 }

@@ -1,4 +1,4 @@
-// What the means and the probes see of a cell.
+// The macroscopic quantities of a cell, as the time averages and the probes sample them.
 #pragma once
 
 #include "core/kernels/lbm/state.h"
@@ -7,17 +7,16 @@
 #define CONCENTRATION INPUT_3 // only if TRACER is defined
 #endif
 
-STRUCT(Seen) {
-    float r, c;
+STRUCT(Observed) {
+    float r, c; // density less 1, and concentration
     Vector velocity;
 };
 
-FN Seen observe(Cell cell, int dx, int dy, int dz, Sampling sampling) {
+FN Observed observe(Cell cell, int dx, int dy, int dz, Sampling s) {
     Moments m = load_moments(cell, dx, dy, dz);
-    Seen observed;
+    Observed observed;
     observed.r = m.r;
-    observed.velocity =
-        true_velocity(m, vector(sampling.ax, sampling.ay, sampling.az), solid_at(cell, dx, dy, dz));
+    observed.velocity = true_velocity(m, vector(s.ax, s.ay, s.az), solid_at(cell, dx, dy, dz));
 #ifdef TRACER
     observed.c = load(cell, CONCENTRATION, 0, dx, dy, dz);
 #else
@@ -26,7 +25,7 @@ FN Seen observe(Cell cell, int dx, int dy, int dz, Sampling sampling) {
     return observed;
 }
 
-FN void store_seen(Cell cell, Seen observed) {
+FN void store_observed(Cell cell, Observed observed) {
     store(cell, OBSERVED_DENSITY, observed.r);
     store(cell, OBSERVED_VELOCITY, observed.velocity.x);
     store(cell, OBSERVED_VELOCITY + 1, observed.velocity.y);

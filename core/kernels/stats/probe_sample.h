@@ -1,5 +1,5 @@
-// Kernel: collects the cells around the probes into a small field, which has a slice for each moment in time.
-// Where a cell is comes from another field: a dependent texture read.
+// Kernel: gathers the cells around the probes into a small field, with one slice for each sample in time. The
+// cells' coordinates come from another field: a dependent texture read.
 // Switches: MOMENTS TRACER
 #include "core/kernels/stats/observe.h"
 
@@ -8,7 +8,7 @@
 
 FN int tap(Cell cell, int axis) { return INT(load(cell, TAPS, axis, 0, 0, -cell.z)); }
 
-FN void kernel(Cell cell, Sampling sampling) {
-    store_seen(cell,
-               observe(cell, tap(cell, 0) - cell.x, tap(cell, 1) - cell.y, tap(cell, 2) - cell.z, sampling));
+FN void kernel(Cell cell, Sampling s) {
+    int dx = tap(cell, 0) - cell.x, dy = tap(cell, 1) - cell.y, dz = tap(cell, 2) - cell.z;
+    store_observed(cell, observe(cell, dx, dy, dz, s));
 }
