@@ -6,25 +6,25 @@
 
 #include "core/parallel/partition.h"
 
-// Whether this process was started by mpirun or srun, and is not known to be their only one.
+// Whether mpirun or srun started this process, and it is not known to be the only rank.
 static inline bool txf_launched_among_others(void) {
     const char *size = getenv("OMPI_COMM_WORLD_SIZE");
     if (!size) size = getenv("PMI_SIZE");
     return size ? strcmp(size, "1") != 0 : getenv("PMIX_RANK") != NULL;
 }
 
-// Tells the user of a failure, just before all ranks are killed because some no longer answer.
+// Reports a failure just before MPI_Abort, when some ranks no longer respond.
 typedef void txf_abort_handler(const txf_error *error);
 
-// All ranks that the launcher started. They can agree and reduce, but have no blocks.
+// All ranks that the launcher started. The world has collectives, but no subdomains.
 const txf_communicator *txf_world_join(txf_abort_handler *on_abort, txf_error *error);
 
-// That world, or if it is txf_single_rank a new one of one rank with MPI, which the caller leaves.
+// Returns `world`, or for txf_single_rank a new one-rank MPI world, which the caller must leave.
 const txf_communicator *txf_world_with_mpi(const txf_communicator *world, txf_error *error);
 
-// Call it when the ranks have agreed for the last time. It returns when all have called it.
+// Finalises MPI, after a barrier. Call it after the last `agree`.
 void txf_world_leave(const txf_communicator *world);
 
-// Joining and leaving, for a library. MPI cannot be started twice, so it goes on until the program ends.
+// Join and leave, for the library. MPI cannot be initialised twice, so it stays up until the process exits.
 const txf_communicator *txf_world_attach(txf_abort_handler *on_abort, txf_error *error);
 void txf_world_detach(const txf_communicator *world);

@@ -1,16 +1,14 @@
-// Agreements and reductions: how one rank's failure reaches the others, so that none waits for ever.
+// MPI collectives, with error propagation: one rank's failure reaches the others, so that none deadlocks.
 #include <limits.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "cluster/group.h"
 #include "core/base/host.h"
 
-// How long a rank that has failed waits for the others, in seconds. They may be waiting for it instead, in
-// an exchange.
-static const double PATIENCE = 6;
+// Seconds that a failed rank waits for the others, which may be blocked on it in a halo exchange.
+static const double TIMEOUT = 6;
 
-// Of the ranks that give up, only the lowest should speak. So halfway there, each tells those above it.
+// Only the lowest failed rank should report, so halfway to the timeout each notifies the ranks above it.
 static void send_notices(const txf_group *group) {
     for (int rank = group->table.rank + 1; rank < group->table.size; rank++) {
         MPI_Request request;
@@ -19,7 +17,7 @@ static void send_notices(const txf_group *group) {
     }
 }
 
-static txf_error signed_by(int rank, const txf_error *error) {
+static txf_error with_rank(int rank, const txf_error *error) {
     txf_error result = {0};
     char host[64] = "";
     gethostname(host, sizeof host - 1);
@@ -27,25 +25,25 @@ static txf_error signed_by(int rank, const txf_error *error) {
     return rank ? result : *error;
 }
 
-static void give_up(const txf_group *group, const txf_error *error) {
-    int outranked = 0;
-    MPI_Iprobe(MPI_ANY_SOURCE, TXF_NOTICE_TAG, group->comm, &outranked, MPI_STATUS_IGNORE);
-    if (outranked) return;
-    txf_error cause = signed_by(group->table.rank, error);
+static void abort_if_lowest(const txf_group *group, const txf_error *error) {
+    int lower_failed = 0;
+    MPI_Iprobe(MPI_ANY_SOURCE, TXF_NOTICE_TAG, group->comm, &lower_failed, MPI_STATUS_IGNORE);
+    if (lower_failed) return;
+    txf_error cause = with_rank(group->table.rank, error);
     group->on_abort(&cause);
     MPI_Abort(MPI_COMM_WORLD, (int)error->status);
 }
 
 static void await(const txf_group *group, MPI_Request *request, const txf_error *error) {
-    double began = txf_host_seconds();
-    bool may_give_up = error->status && !group->patient, noticed = false;
+    double start = txf_host_seconds();
+    bool may_abort = error->status && !group->no_timeout, notified = false;
     for (int done = 0; MPI_Test(request, &done, MPI_STATUS_IGNORE), !done;) {
-        double waited = txf_host_seconds() - began;
+        double waited = txf_host_seconds() - start;
         if (waited > 0.05) usleep(1000); // leave the core to the ranks that are busy
-        if (!may_give_up || waited < PATIENCE / 2) continue;
-        if (!noticed) send_notices(group);
-        noticed = true;
-        if (waited > PATIENCE) give_up(group, error);
+        if (!may_abort || waited < TIMEOUT / 2) continue;
+        if (!notified) send_notices(group);
+        notified = true;
+        if (waited > TIMEOUT) abort_if_lowest(group, error);
     }
 }
 
@@ -59,31 +57,31 @@ bool txf_group_agree(const txf_communicator *self, txf_error *error) {
     await(group, &request, error);
     if (first_failed == self->size) return true;
 
-    group->cause = signed_by(first_failed, error);
+    group->cause = with_rank(first_failed, error);
     MPI_Bcast(&group->cause, sizeof group->cause, MPI_BYTE, first_failed, group->comm);
     *error = group->cause;
-    if (group->world) group->world->patient = true;
+    if (group->world) group->world->no_timeout = true;
     return false;
 }
 
 bool txf_group_reduce(const txf_communicator *self, txf_reduction how, void *values, size_t count,
                       txf_error *error) {
-    const size_t at_once = 1 << 24; // MPI counts in ints
+    const size_t chunk = 1 << 24; // MPI counts in ints
     if (!txf_group_agree(self, error)) return false;
-    for (size_t done = 0; done < count; done += at_once)
+    for (size_t done = 0; done < count; done += chunk)
         MPI_Allreduce(MPI_IN_PLACE, (uint64_t *)values + done,
-                      (int)(count - done < at_once ? count - done : at_once),
+                      (int)(count - done < chunk ? count - done : chunk),
                       how == TXF_INTEGER_SUM ? MPI_UINT64_T : MPI_DOUBLE,
                       how == TXF_MAXIMUM ? MPI_MAX : MPI_SUM, txf_group_of(self)->comm);
     return true;
 }
 
-static bool fits_a_count(size_t size, txf_error *error) {
+static bool check_count(size_t size, txf_error *error) {
     return size <= INT_MAX || txf_fail(error, TXF_FAILED, "%zu bytes are too many for one message", size);
 }
 
 bool txf_group_broadcast(const txf_communicator *self, void *bytes, size_t size, txf_error *error) {
-    fits_a_count(size, error);
+    check_count(size, error);
     return txf_group_agree(self, error) &&
            MPI_Bcast(bytes, (int)size, MPI_BYTE, 0, txf_group_of(self)->comm) == MPI_SUCCESS;
 }
@@ -96,7 +94,7 @@ bool txf_group_gather(const txf_communicator *self, const void *part, size_t siz
     for (int rank = 0; self->rank == 0 && counts && !error->status && rank < self->size; rank++) {
         counts[rank] = (int)sizes[rank];
         starts[rank] = (int)total;
-        fits_a_count(total += sizes[rank], error);
+        check_count(total += sizes[rank], error);
     }
     if (txf_group_agree(self, error))
         MPI_Gatherv(part, (int)size, MPI_BYTE, all, counts, starts, MPI_BYTE, 0, txf_group_of(self)->comm);

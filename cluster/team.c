@@ -1,7 +1,4 @@
-
-#include "cluster/team.h"
-
-#include "cluster/exchange.h"
+// A team: the sub-communicator of the ranks that share a domain, each with one subdomain.
 #include "cluster/group.h"
 
 static txf_box block(const txf_communicator *self, const txf_domain *domain) {
@@ -22,7 +19,6 @@ static void fill_table(txf_group *team) {
     table->size = txf_partition_size(&options->partition);
     table->overlaps = !options->in_turn;
     table->block = block;
-
     for (int axis = 0; axis < 3; axis++) {
         table->blocks[axis] = options->partition.blocks[axis];
         table->cut[axis] = table->blocks[axis] > 1 || options->loops_back[axis];

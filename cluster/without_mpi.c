@@ -1,4 +1,4 @@
-// What a build without MPI has in place of the files that need it.
+// Stubs for a build without MPI.
 #include "cluster/cluster.h"
 
 static const txf_communicator *refuse(txf_error *error) {
@@ -7,7 +7,7 @@ static const txf_communicator *refuse(txf_error *error) {
     return NULL;
 }
 
-// Copies that knew nothing of each other would all write the same files.
+// Independent processes under mpirun would all write the same files.
 const txf_communicator *txf_world_join(txf_abort_handler *on_abort, txf_error *error) {
     return txf_launched_among_others() ? refuse(error) : &txf_single_rank;
 }
@@ -16,10 +16,9 @@ const txf_communicator *txf_world_with_mpi(const txf_communicator *world, txf_er
     return refuse(error);
 }
 
-void txf_world_leave(const txf_communicator *world) {}
-
 const txf_communicator *txf_world_attach(txf_abort_handler *on_abort, txf_error *error) {
     return txf_world_join(on_abort, error);
 }
 
+void txf_world_leave(const txf_communicator *world) {}
 void txf_world_detach(const txf_communicator *world) {}

@@ -1,12 +1,10 @@
-// Starting and ending MPI, and finding out which ranks share a machine.
+// Initialising and finalising MPI, and finding which ranks share a machine.
 #include <omp.h>
 #include <sched.h>
-#include <stdlib.h>
 
 #include "cluster/group.h"
-#include "cluster/team.h"
 
-// Ranks that may run on the same cores divide them, unless the user has chosen the threads.
+// Ranks with overlapping CPU affinity divide those cores among them, unless OMP_NUM_THREADS is set.
 static void share_cores(MPI_Comm machine) {
     cpu_set_t mine;
     int sharers[CPU_SETSIZE];
@@ -46,13 +44,13 @@ static const txf_communicator *start(txf_abort_handler *on_abort, txf_error *err
     return table;
 }
 
-// Starting MPI takes a moment and a helper process, which a plain run should not need.
+// Initialising MPI takes time and a helper process, which a serial run should not need.
 const txf_communicator *txf_world_join(txf_abort_handler *on_abort, txf_error *error) {
     return txf_launched_among_others() ? start(on_abort, error) : &txf_single_rank;
 }
 
 const txf_communicator *txf_world_with_mpi(const txf_communicator *world, txf_error *error) {
-    return world == &txf_single_rank ? start(NULL, error) : world; // a rank on its own never gives up
+    return world == &txf_single_rank ? start(NULL, error) : world; // a single rank never times out
 }
 
 void txf_world_leave(const txf_communicator *world) {
@@ -62,8 +60,8 @@ void txf_world_leave(const txf_communicator *world) {
     free(txf_group_of(world));
 }
 
-// After a failure the other ranks may never come, and mpirun ends them.
-static void end_with_program(int status, void *unused) {
+// After a failure MPI_Finalize might wait for ever, so it is left to mpirun to end the other ranks.
+static void finalise_at_exit(int status, void *unused) {
     int ended;
     MPI_Finalized(&ended);
     if (status == 0 && !ended) MPI_Finalize();
@@ -74,7 +72,7 @@ const txf_communicator *txf_world_attach(txf_abort_handler *on_abort, txf_error 
     int started;
     MPI_Initialized(&started);
     const txf_communicator *world = start(on_abort, error);
-    if (world && !started) on_exit(end_with_program, NULL);
+    if (world && !started) on_exit(finalise_at_exit, NULL);
     return world;
 }
 

@@ -6,10 +6,10 @@
 #include "core/kernels/common/wrap.h"
 
 // 1 GiB of RGBA floats. Drivers refuse larger textures whose sides they would allow.
-enum { MOST_TEXELS = 1 << 26 };
+enum { MAX_TEXELS = 1 << 26 };
 
-// A GPU's memory is written in little blocks of texels, and one that is partly written must first be read. So
-// a field's own cells start on an even row and column, in every slice.
+// Texture memory is tiled, and writing part of a tile costs a read-modify-write. So a field's interior cells
+// start on an even row and column in every slice.
 static void pad_slice(txf_atlas *atlas, const txf_layout *layout, int axis) {
     int own = txf_box_size(layout->box, axis), ghost = layout->box.lo[axis] - atlas->extent.lo[axis];
     int multiple = own < 16 ? 1 : 2, lead = txf_divide_up(ghost, multiple) * multiple;
@@ -22,18 +22,17 @@ txf_atlas txf_atlas_arrange(const txf_gl_capabilities *can, const txf_layout *la
     for (int axis = 0; axis < 3; axis++) atlas.period[axis] = txf_layout_period(layout, axis);
     for (int axis = 0; axis < 2; axis++) pad_slice(&atlas, layout, axis);
     if (txf_max(atlas.slice[0], atlas.slice[1]) > can->texture_size) return atlas;
-
-    int most_columns = 1, most_rows = can->texture_size / atlas.slice[1];
-    while (2 * most_columns * atlas.slice[0] <= can->texture_size) most_columns *= 2;
-    int room = txf_min(most_columns * most_rows, MOST_TEXELS / atlas.slice[0] / atlas.slice[1]);
+    int max_columns = 1, max_rows = can->texture_size / atlas.slice[1];
+    while (2 * max_columns * atlas.slice[0] <= can->texture_size) max_columns *= 2;
+    int capacity = txf_min(max_columns * max_rows, MAX_TEXELS / atlas.slice[0] / atlas.slice[1]);
     int slices = txf_box_size(atlas.extent, 2);
-    atlas.overlap = slices > room ? layout->ghost : 0;
-    if (room <= 2 * atlas.overlap) return atlas;
-    atlas.pages = txf_divide_up(slices, room - 2 * atlas.overlap);
+    atlas.overlap = slices > capacity ? layout->ghost : 0;
+    if (capacity <= 2 * atlas.overlap) return atlas;
+    atlas.pages = txf_divide_up(slices, capacity - 2 * atlas.overlap);
     atlas.depth = txf_divide_up(slices, atlas.pages);
 
     // The fewer the columns, the less of the last row is wasted.
-    while (atlas.columns * most_rows < txf_atlas_slices(&atlas)) atlas.columns *= 2;
+    while (atlas.columns * max_rows < txf_atlas_slices(&atlas)) atlas.columns *= 2;
     atlas.width = atlas.columns * atlas.slice[0];
     atlas.height = txf_divide_up(txf_atlas_slices(&atlas), atlas.columns) * atlas.slice[1];
     return atlas;
@@ -49,7 +48,7 @@ int txf_atlas_owner(const txf_atlas *atlas, int z) {
     return txf_min(txf_max(z - atlas->extent.lo[2], 0) / atlas->depth, atlas->pages - 1);
 }
 
-int txf_atlas_turn(const txf_atlas *atlas, int z) {
+int txf_atlas_page_end(const txf_atlas *atlas, int z) {
     int next = txf_atlas_owner(atlas, z) + 1;
     return next < atlas->pages ? txf_atlas_first(atlas, next) + atlas->overlap : INT_MAX;
 }

@@ -1,4 +1,4 @@
-// Where a cell lies in a page of a field's textures. atlas.h describes the arrangement.
+// Addressing in a texture atlas: from a cell to its texel in a page. atlas.h describes the layout.
 #include "core/kernels/common/wrap.h"
 
 struct Atlas {

@@ -1,9 +1,8 @@
-// A 3D field in 2D textures. Its z slices, ghosts included, lie side by side like the pictures on a contact
-// sheet, and each texture holds four of its channels as red, green, blue and alpha.
+// Texture atlas: a 3D field in 2D textures (a flat 3D texture). Its z slices, ghost cells included, lie side
+// by side in a grid, and each texture holds four channels as RGBA.
 //
-// A field with too many slices for one sheet has several pages. Each page owns a slab of slices, and also
-// holds copies of those around it, as deep as the ghosts. So one page has all that a cell of its own may
-// load.
+// A field with too many slices for one texture has several pages. Each page owns a slab of slices, and holds
+// copies of the adjacent ones to the ghost depth, so all loads for one cell come from one page.
 #pragma once
 
 #include "core/device/backend.h"
@@ -20,7 +19,6 @@ typedef struct txf_atlas {
 } txf_atlas;
 
 txf_atlas txf_atlas_arrange(const txf_gl_capabilities *can, const txf_layout *layout);
-
 txf_packing txf_atlas_pack(const txf_gl_capabilities *can, const txf_layout *layout);
 
 static inline int txf_atlas_slices(const txf_atlas *atlas) { return atlas->depth + 2 * atlas->overlap; }
@@ -34,8 +32,7 @@ static inline int txf_atlas_first(const txf_atlas *atlas, int page) {
 int txf_atlas_owner(const txf_atlas *atlas, int z);
 
 // The first slice after z that has another owner; INT_MAX if none has.
-int txf_atlas_turn(const txf_atlas *atlas, int z);
+int txf_atlas_page_end(const txf_atlas *atlas, int z);
 
-// Where a cell lies in a page's textures; false if the page does not hold it. texel_of in atlas.glsl is the
-// shaders' side of this.
+// A cell's texel in a page; false if the page does not hold it. Mirrors texel_of in atlas.glsl.
 bool txf_atlas_locate(const txf_atlas *atlas, int page, const int cell[3], int texel[2]);

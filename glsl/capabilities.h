@@ -1,4 +1,4 @@
-// All that the GL back ends ask of a driver. No other file tests a version or an extension.
+// The driver's capabilities and limits. No other file tests a version or an extension.
 #pragma once
 
 #include <stdbool.h>
@@ -14,7 +14,7 @@ typedef struct txf_gl_capabilities {
     bool narrow_textures;          // R and RG, as well as RGBA, that can be read back as they are
     void (*texture_barrier)(void); // lets a draw read the texture that it writes; NULL if there is none
     bool fences, pixel_buffers, debug_output;
-    bool shuffles;      // the 32 threads in a row of a compute shader can read each other's registers
+    bool shuffles;      // warp shuffles: the 32 threads in a row of a work group can exchange registers
     double free_memory; // bytes; infinite if the driver does not say
     bool has_uuid;
     unsigned char uuid[16];

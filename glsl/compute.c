@@ -1,15 +1,15 @@
-// The compute back end: the same textures as the fragment back end, and threads that can share memory.
+// The compute shader back end: the fragment back end's textures, plus work groups with shared memory.
 #include "core/device/bricks.h"
 #include "glsl/glsl.h"
 #include "glsl/program.h"
 
-static bool suits(const txf_gl_capabilities *can, const char *renderer, txf_error *error) {
+static bool accepts(const txf_gl_capabilities *can, const char *renderer, txf_error *error) {
     return can->dialect == TXF_GLSL_430 ||
            txf_fail(error, TXF_NO_DEVICE,
                     "%s lacks OpenGL 4.3, which compute shaders need; try --backend fragment", renderer);
 }
 
-static int list(txf_adapter *adapters, txf_error *error) { return txf_gl_list(suits, adapters, error); }
+static int list(txf_adapter *adapters, txf_error *error) { return txf_gl_list(accepts, adapters, error); }
 
 static bool kernel_print(const txf_kernel *kernel, FILE *out, txf_error *error) {
     return txf_gl_program_print(kernel, TXF_COMPUTE_STAGE, out, error);
@@ -19,18 +19,18 @@ static bool kernel_create(txf_kernel *kernel, txf_error *error) {
     return txf_gl_program_create(kernel, TXF_COMPUTE_STAGE, error);
 }
 
-static bool dispatch(const txf_page_range *stretch, txf_error *error) {
-    txf_gl *gl = txf_gl_enter(stretch->kernel->device);
-    const txf_field *output = stretch->launch->output;
-    const txf_gl_program *program = txf_gl_program_use(stretch, 0);
+static bool dispatch(const txf_page_range *range, txf_error *error) {
+    txf_gl *gl = txf_gl_enter(range->kernel->device);
+    const txf_field *output = range->launch->output;
+    const txf_gl_program *program = txf_gl_program_use(range, 0);
     for (int plane = 0; plane < output->packing.planes; plane++) {
-        GLuint texture = txf_gl_page_of(output, stretch->page)->textures[plane];
+        GLuint texture = txf_gl_page_of(output, range->page)->textures[plane];
         txf_gl_trace_texture("image", output, plane, texture);
         glBindImageTexture((GLuint)plane, texture, 0, GL_FALSE, 0, GL_WRITE_ONLY,
                            txf_gl_internal_format(&output->packing, plane));
     }
-    for (int i = 0; i < stretch->region.count; i++) {
-        txf_bricks bricks = txf_bricks_for(stretch->kernel, stretch->region.boxes[i]);
+    for (int i = 0; i < range->region.count; i++) {
+        txf_bricks bricks = txf_bricks_for(range->kernel, range->region.boxes[i]);
         glUniform3iv(program->box_lo, 1, bricks.box.lo);
         glUniform3iv(program->box_hi, 1, bricks.box.hi);
         glUniform3iv(program->brick_size, 1, bricks.size);
@@ -53,7 +53,7 @@ const txf_backend txf_compute_backend = {
     .name = "compute",
     .list = list,
     .open = txf_gl_open,
-    // A texture lies in memory as little upright blocks of texels, so a warp should span several rows.
+    // Texture memory is tiled in small upright blocks of texels, so a warp should span several rows.
     .brick = {8, 32, 1},
     .tile = {16, 18, 43},
     TXF_GL_SHARED_FUNCTIONS,

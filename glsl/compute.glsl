@@ -1,9 +1,9 @@
-// What a compute shader adds to the kernel language. bricks.h describes how a box is shared out.
+// The compute shader's part of the kernel language. bricks.h describes the division into work groups.
 uniform ivec3 box_lo, box_hi, brick_size;
 
 layout(binding = 0) writeonly uniform image2D targets[PLANES];
 
-// Writes what has been stored to the cell.
+// Writes the cell's stored channels to the output images.
 void commit(Cell cell) {
     if (missed) return;
     ivec2 texel = texel_of(output_atlas, place_in(output_atlas, ivec3(cell.x, cell.y, cell.z)));

@@ -1,4 +1,4 @@
-// Runs a tile kernel as a compute shader. Threads that overhang the box read its last ghost.
+// Runs a tile (shared memory) kernel as a compute shader. Threads beyond the box read its last ghost cell.
 layout(local_size_x = TILE_LANES, local_size_y = TILE_ROWS) in;
 
 void main() {

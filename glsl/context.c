@@ -7,21 +7,21 @@
 #include "core/base/host.h"
 #include "glsl/diagnose_egl.h"
 
-static void GLAPIENTRY keep_complaint(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
-                                      const GLchar *message, const void *context) {
+static void GLAPIENTRY keep_first_error(GLenum source, GLenum type, GLuint id, GLenum severity,
+                                        GLsizei length, const GLchar *message, const void *context) {
     txf_gl *gl = (txf_gl *)context;
-    if (type == GL_DEBUG_TYPE_ERROR && !gl->complaint[0])
-        snprintf(gl->complaint, sizeof gl->complaint, "%s", message);
+    if (type == GL_DEBUG_TYPE_ERROR && !gl->first_error[0])
+        snprintf(gl->first_error, sizeof gl->first_error, "%s", message);
 }
 
-typedef struct flavour {
+typedef struct api_version {
     bool es;
     EGLint major, minor;
-} flavour;
+} api_version;
 
-// libepoxy ends the program if it needs one of these and cannot load it.
-static bool has_library(flavour wanted, txf_error *error) {
-    if (wanted.es) return dlopen("libGLESv2.so.2", RTLD_LAZY) != NULL;
+// libepoxy aborts the process if it needs one of these libraries and cannot load it.
+static bool has_library(api_version api, txf_error *error) {
+    if (api.es) return dlopen("libGLESv2.so.2", RTLD_LAZY) != NULL;
     return dlopen("libOpenGL.so.0", RTLD_LAZY) || dlopen("libGL.so.1", RTLD_LAZY) ||
            txf_fail(error, TXF_NO_DEVICE, "libOpenGL.so.0 is not installed (Debian: libopengl0)");
 }
@@ -33,18 +33,16 @@ static void destroy_context(txf_gl *gl) {
     gl->context = EGL_NO_CONTEXT;
 }
 
-static bool try_flavour(txf_gl *gl, flavour wanted, txf_error *error) {
+static bool try_version(txf_gl *gl, api_version api, txf_error *error) {
     EGLDisplay display = gl->display.handle;
-    if (!has_library(wanted, error) || !eglBindAPI(wanted.es ? EGL_OPENGL_ES_API : EGL_OPENGL_API))
-        return false;
-    // Nothing is drawn to a surface, but older drivers want to hear of one.
+    if (!has_library(api, error) || !eglBindAPI(api.es ? EGL_OPENGL_ES_API : EGL_OPENGL_API)) return false;
+    // Nothing is drawn to a surface, but older drivers require a config.
     EGLConfig config = EGL_NO_CONFIG_KHR;
     EGLint count, surface[] = {EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE,
-                               wanted.es ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT, EGL_NONE};
+                               api.es ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT, EGL_NONE};
     if (!epoxy_has_egl_extension(display, "EGL_KHR_no_config_context"))
         eglChooseConfig(display, surface, &config, 1, &count);
-    EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, wanted.major, EGL_CONTEXT_MINOR_VERSION, wanted.minor,
-                        EGL_NONE};
+    EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, api.major, EGL_CONTEXT_MINOR_VERSION, api.minor, EGL_NONE};
     gl->context = eglCreateContext(display, config, EGL_NO_CONTEXT, version);
     if (gl->context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context)) {
         gl->can = txf_gl_capabilities_query();
@@ -57,11 +55,11 @@ static bool try_flavour(txf_gl *gl, flavour wanted, txf_error *error) {
 }
 
 static bool create_context(txf_gl *gl, int slot, txf_error *error) {
-    static const flavour flavours[] = {{false, 4, 3}, {false, 3, 3}, {false, 2, 1}, {true, 3, 0}};
+    static const api_version versions[] = {{false, 4, 3}, {false, 3, 3}, {false, 2, 1}, {true, 3, 0}};
     if (!txf_display_open(&gl->display, slot, error)) return false;
     txf_error reason = {0};
-    for (int i = 0; i < TXF_COUNT(flavours); i++)
-        if (try_flavour(gl, flavours[i], &reason)) return true;
+    for (int i = 0; i < TXF_COUNT(versions); i++)
+        if (try_version(gl, versions[i], &reason)) return true;
     txf_error_set(&reason, TXF_NO_DEVICE,
                   "the driver gives neither OpenGL 2.1 nor ES 3.0 without a window; ES also needs "
                   "libGLESv2.so.2 (Debian: libgles2)");
@@ -80,38 +78,38 @@ static void describe(const txf_gl *gl, txf_adapter *adapter) {
         snprintf(adapter->sysfs, sizeof adapter->sysfs, "/sys/class/drm/%s/device", gl->display.node);
 }
 
-// Whether the slot has a driver that works, and suits.
-static bool examine(int slot, txf_gl_test *suits, txf_adapter *adapter, txf_error *error) {
+// Whether the slot has a working driver that the filter accepts.
+static bool probe_slot(int slot, txf_gl_filter *accepts, txf_adapter *adapter, txf_error *error) {
     txf_gl gl = {0};
     *adapter = (txf_adapter){.slot = slot};
     bool works = create_context(&gl, slot, error);
     if (works) describe(&gl, adapter);
     destroy_context(&gl);
     txf_display_close(&gl.display);
-    return works && (!suits || suits(&gl.can, adapter->name, error));
+    return works && (!accepts || accepts(&gl.can, adapter->name, error));
 }
 
-// The platforms lead to the same GPUs, so the first that has any is enough. One software renderer is, too.
-int txf_gl_list(txf_gl_test *suits, txf_adapter *adapters, txf_error *error) {
-    txf_error reason = {0}, obstacle = {0};
+// All platforms reach the same GPUs, so stop at the first that has any. List at most one software renderer.
+int txf_gl_list(txf_gl_filter *accepts, txf_adapter *adapters, txf_error *error) {
+    txf_error reason = {0}, diagnosis = {0};
     int count = 0, gpus = 0;
     for (int platform = 0; platform < TXF_PLATFORMS && !gpus; platform++)
         for (int i = 0; i < TXF_MAX_ADAPTERS && count < TXF_MAX_ADAPTERS; i++) {
             txf_adapter found;
-            if (!examine(platform * TXF_MAX_ADAPTERS + i, suits, &found, &reason)) continue;
+            if (!probe_slot(platform * TXF_MAX_ADAPTERS + i, accepts, &found, &reason)) continue;
             if (found.is_gpu || count == gpus) adapters[count++] = found;
             gpus += found.is_gpu;
         }
     if (gpus) return count;
 
-    txf_egl_check_files("", &obstacle);
+    txf_egl_check_files("", &diagnosis);
     if (count)
-        snprintf(adapters->obstacle, sizeof adapters->obstacle, "%s", obstacle.message);
-    else if (!reason.status && !obstacle.status)
+        snprintf(adapters->obstacle, sizeof adapters->obstacle, "%s", diagnosis.message);
+    else if (!reason.status && !diagnosis.status)
         txf_error_set(error, TXF_NO_DEVICE, "EGL has no device, GBM or surfaceless platform");
     else
         txf_error_set(error, TXF_NO_DEVICE, "%s%s%s", reason.message,
-                      reason.status && obstacle.status ? "; also, " : "", obstacle.message);
+                      reason.status && diagnosis.status ? "; also, " : "", diagnosis.message);
     return count;
 }
 
@@ -125,13 +123,13 @@ bool txf_gl_open(txf_device *device, txf_error *error) {
 
     if (gl->can.debug_output) {
         glEnable(GL_DEBUG_OUTPUT);
-        glDebugMessageCallback(keep_complaint, gl);
+        glDebugMessageCallback(keep_first_error, gl);
     }
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glDisable(GL_DITHER);
     if (gl->can.dialect == TXF_GLSL_120) {
-        // Old GL takes what a fragment computes for a colour, and would cut it off at 0 and 1.
+        // OpenGL 2.1 treats fragment outputs as colours, and would clamp them to [0, 1].
         glClampColorARB(GL_CLAMP_FRAGMENT_COLOR_ARB, GL_FALSE);
         glClampColorARB(GL_CLAMP_READ_COLOR_ARB, GL_FALSE);
     } else {
@@ -162,7 +160,7 @@ bool txf_gl_check(txf_gl *gl, const char *action, txf_error *error) {
     if (code == GL_NO_ERROR) return true;
     if (code == GL_OUT_OF_MEMORY)
         return txf_fail(error, TXF_NO_DEVICE, "OpenGL has too little memory to %s; use fewer cells", action);
-    return txf_fail(error, TXF_FAILED, "OpenGL failed to %s: error 0x%x. %s", action, code, gl->complaint);
+    return txf_fail(error, TXF_FAILED, "OpenGL failed to %s: error 0x%x. %s", action, code, gl->first_error);
 }
 
 bool txf_gl_finish(txf_device *device, txf_error *error) {
@@ -171,7 +169,7 @@ bool txf_gl_finish(txf_device *device, txf_error *error) {
     return txf_gl_check(gl, "finish its work", error);
 }
 
-bool txf_gl_passed(GLsync fence, bool wait) {
+bool txf_gl_fence_signalled(GLsync fence, bool wait) {
     const GLuint64 second = 1000000000;
     while (glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, wait ? second : 0) == GL_TIMEOUT_EXPIRED)
         if (!wait) return false;
@@ -185,6 +183,6 @@ void txf_gl_submitted(txf_gl *gl) {
         glFinish();
         return;
     }
-    if (gl->fence) txf_gl_passed(gl->fence, true);
+    if (gl->fence) txf_gl_fence_signalled(gl->fence, true);
     gl->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 }

@@ -62,12 +62,12 @@ static const char *find_vendors(const char *root, glob_t *files) {
 
 // Returns whether the driver is NVIDIA's.
 static bool check_vendor(const char *path, txf_error *error) {
-    json_error_t fault;
-    json_t *file = json_load_file(path, 0, &fault);
+    json_error_t json_error;
+    json_t *file = json_load_file(path, 0, &json_error);
     const char *library = json_string_value(json_object_get(json_object_get(file, "ICD"), "library_path"));
     if (!library)
         txf_error_set(error, TXF_NO_DEVICE, "the EGL driver file %s cannot be used: %s", path,
-                      file ? "it has no ICD.library_path" : fault.text);
+                      file ? "it has no ICD.library_path" : json_error.text);
     else if (!dlopen(library, RTLD_LAZY))
         txf_error_set(error, TXF_NO_DEVICE, "the EGL driver that %s names does not load: %s", path,
                       dlerror());
@@ -85,8 +85,7 @@ static bool check_vendors(const char *root, txf_error *error) {
         txf_error_set(
             error, TXF_NO_DEVICE,
             "this machine has an NVIDIA GPU, but its EGL driver file, 10_nvidia.json, is not in %s; name it "
-            "in "
-            "__EGL_VENDOR_LIBRARY_FILENAMES, or start the container with NVIDIA_DRIVER_CAPABILITIES=all",
+            "in __EGL_VENDOR_LIBRARY_FILENAMES, or start the container with NVIDIA_DRIVER_CAPABILITIES=all",
             place);
     if (!files.gl_pathc)
         txf_error_set(

@@ -3,6 +3,5 @@
 
 #include "core/base/error.h"
 
-// Fails with the first driver file or permission that is missing, and what to do about it. `root` stands
-// before the paths in /dev, /sys, /etc and /usr: it is "" but in tests.
+// Fails with the first missing driver file or permission, and the remedy. Tests prefix all paths with `root`.
 bool txf_egl_check_files(const char *root, txf_error *error);

@@ -11,13 +11,11 @@ static bool offers(const char *extension) { return epoxy_has_egl_extension(EGL_N
 static EGLDisplay on_device(txf_display *display, int index) {
     EGLDeviceEXT devices[TXF_MAX_ADAPTERS];
     EGLint count = 0;
-    if (!offers("EGL_EXT_platform_device") || !eglQueryDevicesEXT(TXF_MAX_ADAPTERS, devices, &count) ||
-        index >= count)
-        return EGL_NO_DISPLAY;
+    if (!offers("EGL_EXT_platform_device")) return EGL_NO_DISPLAY;
+    if (!eglQueryDevicesEXT(TXF_MAX_ADAPTERS, devices, &count) || index >= count) return EGL_NO_DISPLAY;
     const char *extensions = eglQueryDeviceStringEXT(devices[index], EGL_EXTENSIONS);
-    const char *node = extensions && strstr(extensions, "EGL_EXT_device_drm")
-                           ? eglQueryDeviceStringEXT(devices[index], EGL_DRM_DEVICE_FILE_EXT)
-                           : NULL;
+    bool has_node = extensions && strstr(extensions, "EGL_EXT_device_drm");
+    const char *node = has_node ? eglQueryDeviceStringEXT(devices[index], EGL_DRM_DEVICE_FILE_EXT) : NULL;
     if (node) snprintf(display->node, sizeof display->node, "%s", basename(node));
     return eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[index], NULL);
 }
@@ -43,10 +41,9 @@ static EGLDisplay on_gbm(txf_display *display, int index) {
     return display->gbm ? eglGetPlatformDisplayEXT(EGL_PLATFORM_GBM_KHR, display->gbm, NULL) : EGL_NO_DISPLAY;
 }
 
-static EGLDisplay on_no_surface(txf_display *display, int index) {
-    return index == 0 && offers("EGL_MESA_platform_surfaceless")
-               ? eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL)
-               : EGL_NO_DISPLAY;
+static EGLDisplay on_surfaceless(txf_display *display, int index) {
+    if (index != 0 || !offers("EGL_MESA_platform_surfaceless")) return EGL_NO_DISPLAY;
+    return eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
 }
 
 bool txf_display_open(txf_display *display, int slot, txf_error *error) {
@@ -55,7 +52,7 @@ bool txf_display_open(txf_display *display, int slot, txf_error *error) {
         EGLDisplay (*find)(txf_display *display, int index);
     } platforms[] = {[TXF_DEVICE_PLATFORM] = {"device", on_device},
                      [TXF_GBM_PLATFORM] = {"GBM", on_gbm},
-                     [TXF_SURFACELESS_PLATFORM] = {"surfaceless", on_no_surface}};
+                     [TXF_SURFACELESS_PLATFORM] = {"surfaceless", on_surfaceless}};
     *display = (txf_display){.platform = platforms[slot / TXF_MAX_ADAPTERS].name, .file = -1};
     if (!epoxy_has_egl())
         return txf_fail(error, TXF_NO_DEVICE, "libEGL.so.1 is not installed (Debian: libegl1)");

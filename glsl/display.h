@@ -1,5 +1,4 @@
-// Reaching a GPU with no window system. EGL has three platforms for that, and drivers differ in which they
-// offer.
+// Headless EGL displays. Three EGL platforms need no window system, and drivers differ in which they offer.
 #pragma once
 
 #include <epoxy/egl.h>

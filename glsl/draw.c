@@ -14,19 +14,19 @@ static vertex vertex_of(const txf_rectangle *rectangle, const txf_atlas *atlas, 
     for (int axis = 0; axis < 2; axis++) {
         int offset = high[corner][axis] * txf_box_size(rectangle->cells, axis);
         v.corner[axis] = (float)(rectangle->cells.lo[axis] + offset);
-        v.position[axis] =
-            (float)(2.0 * (rectangle->texel[axis] + offset) / (axis ? atlas->height : atlas->width) - 1);
+        int side = axis ? atlas->height : atlas->width;
+        v.position[axis] = (float)(2.0 * (rectangle->texel[axis] + offset) / side - 1);
     }
     return v;
 }
 
-static void point_attribute(GLuint attribute, int floats, size_t offset) {
+static void set_attribute(GLuint attribute, int floats, size_t offset) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it is an offset into the buffer
     glVertexAttribPointer(attribute, floats, GL_FLOAT, GL_FALSE, sizeof(vertex), (const void *)offset);
     glEnableVertexAttribArray(attribute);
 }
 
-void txf_gl_draw(const txf_page_range *stretch, const txf_batch *batch, const txf_field *target, int page) {
+void txf_gl_draw(const txf_page_range *range, const txf_batch *batch, const txf_field *target, int page) {
     txf_gl *gl = txf_gl_enter(target->device);
     const txf_atlas *atlas = txf_gl_atlas(target);
     vertex vertices[TXF_GL_BATCH * CORNERS];
@@ -34,15 +34,14 @@ void txf_gl_draw(const txf_page_range *stretch, const txf_batch *batch, const tx
     for (int i = 0; i < count; i++)
         vertices[i] = vertex_of(&batch->rectangles[i / CORNERS], atlas, i % CORNERS);
     glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *vertices, vertices, GL_STREAM_DRAW);
-    point_attribute(TXF_GL_CORNER_ATTRIBUTE, 3, offsetof(vertex, corner));
-    point_attribute(TXF_GL_POSITION_ATTRIBUTE, 2, offsetof(vertex, position));
+    set_attribute(TXF_GL_CORNER_ATTRIBUTE, 3, offsetof(vertex, corner));
+    set_attribute(TXF_GL_POSITION_ATTRIBUTE, 2, offsetof(vertex, position));
     glViewport(0, 0, atlas->width, atlas->height);
-
     for (int pass = 0, passes = txf_gl_passes(&gl->can, &target->packing); pass < passes; pass++) {
         txf_trace(target->device, "  pass    %d of %d\n", pass + 1, passes);
-        txf_gl_program_use(stretch, pass);
-        for (int i = 0, plane = pass * gl->can.draw_buffers;
-             i < txf_gl_targets(&gl->can, &target->packing, pass); i++, plane++)
+        txf_gl_program_use(range, pass);
+        int targets = txf_gl_targets(&gl->can, &target->packing, pass);
+        for (int i = 0, plane = pass * gl->can.draw_buffers; i < targets; i++, plane++)
             txf_gl_trace_texture("target", target, plane, txf_gl_page_of(target, page)->textures[plane]);
         txf_trace(target->device, "  draw    %d triangles\n", count / 3);
         glBindFramebuffer(GL_FRAMEBUFFER, txf_gl_page_of(target, page)->framebuffers[pass]);

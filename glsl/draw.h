@@ -1,4 +1,4 @@
-// Drawing is the fragment back end's loop: a rectangle of pixels for each slice of a box.
+// The fragment back end's loop over cells: one rectangle is rasterised for each z slice of a box.
 #pragma once
 
 #include "glsl/page_ranges.h"
@@ -16,6 +16,8 @@ typedef struct txf_batch {
     txf_rectangle rectangles[TXF_GL_BATCH];
 } txf_batch;
 
-// Runs a stretch's kernel on the batch's cells, in as many passes as it takes, into one page of a field with
-// the planes of its output.
-void txf_gl_draw(const txf_page_range *stretch, const txf_batch *batch, const txf_field *target, int page);
+// Runs all passes of a range's kernel on the batch, into a page of a field packed like its output.
+void txf_gl_draw(const txf_page_range *range, const txf_batch *batch, const txf_field *target, int page);
+
+// Runs a kernel that reads its own output without a texture feedback loop. See feedback_copy.c.
+txf_page_range_run txf_gl_draw_with_feedback_copy;

@@ -1,70 +1,67 @@
-#include "glsl/feedback_copy.h"
-
+// Feedback copy: runs a kernel that reads its own output, where a draw may not sample its render target. The
+// rectangles are packed into a small scratch field, drawn there and copied back, one batch at a time.
 #include "core/kernels/common/host.h"
 #include "glsl/draw.h"
 #include "glsl/field.h"
 
-// As wide as a slice, and a 64th of the field: too little to count in the memory that a run is said to need.
-static bool create_detour(txf_field *field, txf_error *error) {
+// As wide as a slice, and 1/64 of the field: small enough to leave out of a run's memory estimate.
+static bool create_scratch(txf_field *field, txf_error *error) {
     txf_gl_field *self = field->state;
     const txf_atlas *atlas = &self->atlas;
     int rows = txf_max(atlas->slice[1] * txf_box_size(atlas->extent, 2) / 64, 16);
     txf_layout layout = {.box = txf_box_of_size(atlas->slice[0], txf_min(rows, atlas->height), 1),
                          .channels = field->layout.channels,
                          .format = field->layout.format};
-    if (!self->detour)
-        self->detour = txf_field_named(txf_field_create(field->device, &layout, error), "detour");
+    if (!self->scratch)
+        self->scratch = txf_field_named(txf_field_create(field->device, &layout, error), "detour");
     txf_kernel_options copy = {
-        .name = "copy", .inputs = {self->detour}, .output = field, .parameter_bytes = sizeof(Factor)};
-    if (self->detour && !self->copy_back) self->copy_back = txf_kernel_create(field->device, &copy, error);
+        .name = "copy", .inputs = {self->scratch}, .output = field, .parameter_bytes = sizeof(Factor)};
+    if (self->scratch && !self->copy_back) self->copy_back = txf_kernel_create(field->device, &copy, error);
     return self->copy_back != NULL;
 }
 
-// Rectangles stand side by side on shelves.
-typedef struct trip {
-    const txf_page_range *stretch;
-    txf_box room;
+// Shelf packing: rectangles are placed left to right in rows.
+typedef struct packer {
+    const txf_page_range *range;
+    txf_box bounds;
     int x, shelf, next_shelf;
-    txf_batch away, back;
-} trip;
+    txf_batch to_scratch, back;
+} packer;
 
-static void travel(trip *t) {
-    txf_field *field = t->stretch->launch->output;
+static void flush(packer *p) {
+    txf_field *field = p->range->launch->output;
     const txf_gl_field *self = field->state;
-    txf_launch copy = {.inputs = {self->detour}, .output = field, .parameters = &(Factor){1}};
-    txf_gl_draw(t->stretch, &t->away, self->detour, 0);
-    txf_gl_draw(&(txf_page_range){.kernel = self->copy_back, .launch = &copy}, &t->back, field,
-                t->stretch->page);
-    t->x = t->shelf = t->next_shelf = t->away.count = t->back.count = 0;
+    txf_launch copy = {.inputs = {self->scratch}, .output = field, .parameters = &(Factor){1}};
+    txf_gl_draw(p->range, &p->to_scratch, self->scratch, 0);
+    txf_gl_draw(&(txf_page_range){self->copy_back, .launch = &copy}, &p->back, field, p->range->page);
+    p->x = p->shelf = p->next_shelf = p->to_scratch.count = p->back.count = 0;
 }
 
-static void take_along(trip *t, txf_box cells) {
+static void add_rectangle(packer *p, txf_box cells) {
     int width = txf_box_size(cells, 0), height = txf_box_size(cells, 1);
-    if (t->x + width > t->room.hi[0]) {
-        t->x = 0;
-        t->shelf = t->next_shelf;
+    if (p->x + width > p->bounds.hi[0]) {
+        p->x = 0;
+        p->shelf = p->next_shelf;
     }
-    if (t->shelf + height > t->room.hi[1] || t->away.count == TXF_GL_BATCH) travel(t);
-
-    t->away.rectangles[t->away.count++] = (txf_rectangle){cells, {t->x, t->shelf}};
-    txf_rectangle *back = &t->back.rectangles[t->back.count++];
-    back->cells = (txf_box){{t->x, t->shelf, 0}, {t->x + width, t->shelf + height, 1}};
-    txf_atlas_locate(txf_gl_atlas(t->stretch->launch->output), t->stretch->page, cells.lo, back->texel);
-    t->x += width;
-    t->next_shelf = txf_max(t->next_shelf, t->shelf + height);
+    if (p->shelf + height > p->bounds.hi[1] || p->to_scratch.count == TXF_GL_BATCH) flush(p);
+    p->to_scratch.rectangles[p->to_scratch.count++] = (txf_rectangle){cells, {p->x, p->shelf}};
+    txf_rectangle *back = &p->back.rectangles[p->back.count++];
+    back->cells = (txf_box){{p->x, p->shelf, 0}, {p->x + width, p->shelf + height, 1}};
+    txf_atlas_locate(txf_gl_atlas(p->range->launch->output), p->range->page, cells.lo, back->texel);
+    p->x += width;
+    p->next_shelf = txf_max(p->next_shelf, p->shelf + height);
 }
 
-bool txf_gl_draw_with_feedback_copy(const txf_page_range *stretch, txf_error *error) {
-    txf_field *field = stretch->launch->output;
-    if (!create_detour(field, error)) return false;
-    trip t = {.stretch = stretch, .room = ((const txf_gl_field *)field->state)->detour->layout.box};
-    for (int i = 0; i < stretch->region.count; i++) {
-        txf_box box = stretch->region.boxes[i];
-        for (int z = box.lo[2]; z < box.hi[2]; z++)
-            for (int y = box.lo[1]; y < box.hi[1]; y += t.room.hi[1])
-                take_along(&t, (txf_box){{box.lo[0], y, z},
-                                         {box.hi[0], txf_min(y + t.room.hi[1], box.hi[1]), z + 1}});
+bool txf_gl_draw_with_feedback_copy(const txf_page_range *range, txf_error *error) {
+    txf_field *field = range->launch->output;
+    if (!create_scratch(field, error)) return false;
+    packer p = {.range = range, .bounds = ((const txf_gl_field *)field->state)->scratch->layout.box};
+    for (int i = 0; i < range->region.count; i++) {
+        txf_box b = range->region.boxes[i];
+        for (int z = b.lo[2]; z < b.hi[2]; z++)
+            for (int y = b.lo[1], rows = p.bounds.hi[1]; y < b.hi[1]; y += rows)
+                add_rectangle(&p, (txf_box){{b.lo[0], y, z}, {b.hi[0], txf_min(y + rows, b.hi[1]), z + 1}});
     }
-    travel(&t);
+    flush(&p);
     return true;
 }

@@ -1,6 +1,5 @@
 #include "glsl/field.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 
 #include "glsl/shader.h"
@@ -14,10 +13,7 @@ GLenum txf_gl_internal_format(const txf_packing *packing, int plane) {
     return formats[packing->format][packing->width[plane]];
 }
 
-static GLenum pixel_format(int width) {
-    static const GLenum formats[] = {[1] = GL_RED, [2] = GL_RG, [4] = GL_RGBA};
-    return formats[width];
-}
+static GLenum pixel_format(int width) { return width == 1 ? GL_RED : width == 2 ? GL_RG : GL_RGBA; }
 
 static GLenum pixel_type(const txf_packing *packing) {
     return packing->format == TXF_UINT8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
@@ -30,18 +26,17 @@ txf_packing txf_gl_pack(const txf_device *device, const txf_layout *layout) {
 
 static GLuint create_texture(const txf_field *field, int plane) {
     const txf_packing *packing = &field->packing;
+    const txf_atlas *atlas = txf_gl_atlas(field);
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    // An array, not a picture: no mipmaps, no blending of neighbours, and no repeating, which old GPUs can do
-    // only for sides that are powers of two.
+    // An array: no mipmaps, no filtering, and no GL_REPEAT, which old GPUs limit to power-of-two sides.
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)txf_gl_internal_format(packing, plane), txf_gl_atlas(field)->width,
-                 txf_gl_atlas(field)->height, 0, pixel_format(packing->width[plane]), pixel_type(packing),
-                 NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)txf_gl_internal_format(packing, plane), atlas->width, atlas->height,
+                 0, pixel_format(packing->width[plane]), pixel_type(packing), NULL);
     return texture;
 }
 
@@ -79,10 +74,10 @@ bool txf_gl_field_create(txf_field *field, txf_error *error) {
 void txf_gl_field_destroy(txf_field *field) {
     txf_gl_field *self = field->state;
     txf_kernel_destroy(self->copy_back);
-    txf_field_destroy(self->detour);
+    txf_field_destroy(self->scratch);
     txf_gl_enter(field->device);
     for (txf_gl_page *page = self->pages; page < self->pages + self->atlas.pages; page++) {
-        glDeleteFramebuffers(TXF_GL_MAX_PLANES, page->framebuffers); // zeros are passed over
+        glDeleteFramebuffers(TXF_GL_MAX_PLANES, page->framebuffers); // zeros are ignored
         glDeleteTextures(TXF_GL_MAX_PLANES, page->textures);
     }
     free(self);
@@ -90,7 +85,7 @@ void txf_gl_field_destroy(txf_field *field) {
 
 static void clear_targets(const txf_gl *gl, int targets, float colour) {
     if (gl->can.dialect == TXF_GLSL_120) {
-        glClearColor(colour, colour, colour, colour); // which ES would cut off at 0 and 1
+        glClearColor(colour, colour, colour, colour); // which ES would clamp to [0, 1]
         glClear(GL_COLOR_BUFFER_BIT);
     } else {
         for (int i = 0; i < targets; i++)
@@ -110,7 +105,7 @@ bool txf_gl_field_fill(txf_field *field, float value, txf_error *error) {
     return txf_gl_check(gl, "fill a field", error);
 }
 
-// A box is one rectangle in each of its slices, or one in all if those lie end to end.
+// A box is one rectangle of texels per slice, or a single one if its slices are contiguous in the atlas.
 typedef struct rectangle {
     bool on_page;
     int corner[2], width, height, slices;
@@ -145,7 +140,7 @@ bool txf_gl_plane_write(txf_field *field, int plane, txf_box box, const void *da
     return txf_gl_check(gl, "write to a field", error);
 }
 
-static void read_from(const txf_gl *gl, const txf_field *field, int page, int plane) {
+static void bind_for_readback(const txf_gl *gl, const txf_field *field, int page, int plane) {
     glBindFramebuffer(GL_FRAMEBUFFER,
                       txf_gl_page_of(field, page)->framebuffers[plane / gl->can.draw_buffers]);
     glReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)(plane % gl->can.draw_buffers));
@@ -155,10 +150,9 @@ bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf
     txf_gl *gl = txf_gl_enter(field->device);
     for (int z = box.lo[2], bound = -1; z < box.hi[2];) {
         int page = txf_atlas_owner(txf_gl_atlas(field), z);
-        if (page != bound) read_from(gl, field, bound = page, plane);
+        if (page != bound) bind_for_readback(gl, field, bound = page, plane);
         rectangle r = rectangle_from(field, page, plane, box, z);
-        void *place =
-            (void *)((uintptr_t)data + r.offset); // NOLINT(performance-no-int-to-ptr): it may be an offset
+        void *place = (void *)((uintptr_t)data + r.offset); // NOLINT(performance-no-int-to-ptr): an offset
         glReadPixels(r.corner[0], r.corner[1], r.width, r.height, pixel_format(field->packing.width[plane]),
                      pixel_type(&field->packing), place);
         z += r.slices;
@@ -177,10 +171,10 @@ bool txf_gl_texture_read(txf_field *field, int number, txf_raw_texture *texture,
                                  .height = atlas->height,
                                  .slice_height = atlas->slice[1],
                                  .channels = txf_min(field->layout.channels - 4 * plane, width),
-                                 .stride = width,
-                                 .values = txf_allocate((size_t)atlas->width * (size_t)atlas->height,
-                                                        (size_t)width * sizeof(float), error)};
-    read_from(gl, field, page, plane);
+                                 .stride = width};
+    size_t texels = (size_t)atlas->width * (size_t)atlas->height;
+    texture->values = txf_allocate(texels, (size_t)width * sizeof(float), error);
+    bind_for_readback(gl, field, page, plane);
     if (texture->values)
         glReadPixels(0, 0, atlas->width, atlas->height, pixel_format(width), GL_FLOAT, texture->values);
     return txf_gl_check(gl, "read a texture", error) && texture->values;

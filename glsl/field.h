@@ -13,9 +13,8 @@ typedef struct txf_gl_page {
 
 typedef struct txf_gl_field {
     txf_atlas atlas;
-    // For kernels that read what they write, where that is forbidden: a small field to draw into, and the
-    // way back.
-    txf_field *detour;
+    // For feedback_copy.c: a small field to draw into, and the kernel that copies it back.
+    txf_field *scratch;
     txf_kernel *copy_back;
     txf_gl_page pages[];
 } txf_gl_field;
@@ -38,8 +37,12 @@ bool txf_gl_plane_write(txf_field *field, int plane, txf_box box, const void *da
 
 // With a pixel buffer bound, `data` is an offset into that, and the call does not wait.
 bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error);
-
 bool txf_gl_texture_read(txf_field *field, int number, txf_raw_texture *texture, txf_error *error);
+bool txf_gl_transfer_create(txf_transfer *transfer, txf_error *error);
+void txf_gl_transfer_destroy(txf_transfer *transfer);
+bool txf_gl_transfer_read(txf_transfer *transfer, txf_error *error);
+bool txf_gl_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error);
+bool txf_gl_transfer_write(txf_transfer *transfer, txf_error *error);
 
-// A line of the trace, for a texture that is put to that use.
+// Adds a line to the trace for a texture and its use.
 void txf_gl_trace_texture(const char *use, const txf_field *field, int plane, GLuint texture);

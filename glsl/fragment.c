@@ -1,6 +1,5 @@
 // The fragment back end: GPGPU as it was done before there were compute APIs.
 #include "glsl/draw.h"
-#include "glsl/feedback_copy.h"
 #include "glsl/glsl.h"
 #include "glsl/program.h"
 
@@ -15,39 +14,39 @@ static bool kernel_create(txf_kernel *kernel, txf_error *error) {
     return txf_gl_program_create(kernel, TXF_FRAGMENT_STAGE, error);
 }
 
-static bool draw(const txf_page_range *stretch, txf_error *error) {
-    // Desktop drivers reset a GPU that spends seconds on one draw, and old GPUs are slow.
-    enum { CELLS_AT_ONCE = 1 << 22 };
-    const txf_field *output = stretch->launch->output;
+static bool draw(const txf_page_range *range, txf_error *error) {
+    // The driver's watchdog resets a GPU that spends seconds on one draw, and old GPUs are slow.
+    enum { MAX_CELLS_PER_DRAW = 1 << 22 };
+    const txf_field *output = range->launch->output;
     txf_batch batch;
     batch.count = 0;
     size_t cells = 0;
-    for (int i = 0; i < stretch->region.count; i++) {
-        txf_box box = stretch->region.boxes[i];
+    for (int i = 0; i < range->region.count; i++) {
+        txf_box box = range->region.boxes[i];
         for (int z = box.lo[2]; z < box.hi[2]; z++) {
-            if (batch.count == TXF_GL_BATCH || cells >= CELLS_AT_ONCE) {
-                txf_gl_draw(stretch, &batch, output, stretch->page);
+            if (batch.count == TXF_GL_BATCH || cells >= MAX_CELLS_PER_DRAW) {
+                txf_gl_draw(range, &batch, output, range->page);
                 batch.count = 0;
                 cells = 0;
             }
             txf_rectangle *next = &batch.rectangles[batch.count++];
             next->cells = txf_box_slab(box, 2, z, z + 1);
-            txf_atlas_locate(txf_gl_atlas(output), stretch->page, next->cells.lo, next->texel);
+            txf_atlas_locate(txf_gl_atlas(output), range->page, next->cells.lo, next->texel);
             cells += txf_box_cells(next->cells);
         }
     }
-    txf_gl_draw(stretch, &batch, output, stretch->page);
+    txf_gl_draw(range, &batch, output, range->page);
     return true;
 }
 
-// Sampling the texture that is being drawn to is undefined, unless a barrier has emptied the caches. And a
-// later pass would find what an earlier one wrote.
-static bool draw_in_place(const txf_page_range *stretch, txf_error *error) {
-    const txf_gl_capabilities *can = &txf_gl_enter(stretch->kernel->device)->can;
-    if (!can->texture_barrier || txf_gl_passes(can, &stretch->kernel->output.packing) > 1)
-        return txf_gl_draw_with_feedback_copy(stretch, error);
+// Sampling the render target (a feedback loop) is undefined without a texture barrier. With several passes, a
+// later one would also read what an earlier one wrote.
+static bool draw_in_place(const txf_page_range *range, txf_error *error) {
+    const txf_gl_capabilities *can = &txf_gl_enter(range->kernel->device)->can;
+    if (!can->texture_barrier || txf_gl_passes(can, &range->kernel->output.packing) > 1)
+        return txf_gl_draw_with_feedback_copy(range, error);
     can->texture_barrier();
-    return draw(stretch, error);
+    return draw(range, error);
 }
 
 static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {

@@ -1,5 +1,5 @@
-// Runs a kernel as a fragment shader: a pixel is a cell, and its colours in all the targets are the channels.
-// A GPU with too few targets runs it in passes, each of which keeps TARGETS planes from FIRST_PLANE on.
+// Runs a kernel as a fragment shader: a pixel is a cell, and its colours in the render targets are its
+// channels. With too few draw buffers it runs in passes, each writing TARGETS planes from FIRST_PLANE on.
 #if __VERSION__ < 130
 varying vec3 middle;
 #define targets gl_FragData

@@ -1,4 +1,4 @@
-// What a user's kernel has besides GLSL's own functions.
+// The built-ins that a user kernel has besides GLSL's own.
 #if __VERSION__ >= 330 || defined(GL_ES)
 #define NOT_A_NUMBER uintBitsToFloat(0x7fc00000u)
 #else
@@ -27,7 +27,7 @@ int txf_abs(int x) { return x < 0 ? -x : x; }
 #define clamp(x, lo, hi) min(max(x, lo), hi)
 #endif
 
-// Each cell has its own copy of a global.
+// Set by an out-of-bounds load or store. Each invocation has its own copy of a global.
 bool txf_strayed;
 #define TXF_WATCH(cell) txf_strayed = false
 #define TXF_STRAYED(cell) txf_strayed

@@ -1,5 +1,4 @@
-// The two OpenGL back ends. They share the context and the textures, and differ in the stage that runs a
-// kernel.
+// The two OpenGL back ends. They share the context and textures, and differ in the shader stage used.
 #pragma once
 
 #include "core/device/device.h"

@@ -2,9 +2,7 @@
 
 bool txf_gl_attach(GLuint program, txf_gl_stage stage, const txf_source *source, const char *name,
                    txf_error *error) {
-    static const GLenum types[] = {[TXF_VERTEX_STAGE] = GL_VERTEX_SHADER,
-                                   [TXF_FRAGMENT_STAGE] = GL_FRAGMENT_SHADER,
-                                   [TXF_COMPUTE_STAGE] = GL_COMPUTE_SHADER};
+    static const GLenum types[] = {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER}; // by stage
     GLuint shader = glCreateShader(types[stage]);
     GLint compiled = GL_FALSE;
     char log[2048] = "";

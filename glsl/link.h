@@ -9,5 +9,5 @@
 bool txf_gl_attach(GLuint program, txf_gl_stage stage, const txf_source *source, const char *name,
                    txf_error *error);
 
-// The attributes get the numbers from 0. Their list ends with NULL.
+// Binds the attributes, a NULL-terminated list, to locations 0, 1 and so on.
 bool txf_gl_link(GLuint program, const char *const *attributes, const char *name, txf_error *error);

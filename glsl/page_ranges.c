@@ -6,29 +6,29 @@
 #include "core/kernels/common/wrap.h"
 #include "glsl/field.h"
 
-// Picks the inputs' pages that own a slice, and returns the first slice that needs others.
-static int open_inputs_at(txf_page_range *stretch, int z) {
-    int turn = INT_MAX;
-    for (int i = 0; i < stretch->kernel->input_count; i++) {
-        const txf_atlas *atlas = txf_gl_atlas(stretch->launch->inputs[i]);
-        stretch->input_pages[i] = txf_atlas_owner(atlas, z);
-        turn = txf_min(turn, txf_atlas_turn(atlas, z));
+// Selects the input pages that own slice z, and returns the first slice that needs other pages.
+static int select_input_pages(txf_page_range *range, int z) {
+    int end = INT_MAX;
+    for (int i = 0; i < range->kernel->input_count; i++) {
+        const txf_atlas *atlas = txf_gl_atlas(range->launch->inputs[i]);
+        range->input_pages[i] = txf_atlas_owner(atlas, z);
+        end = txf_min(end, txf_atlas_page_end(atlas, z));
     }
-    return turn;
+    return end;
 }
 
-static bool run_between(txf_page_range *stretch, int lo, int hi, txf_page_range_run *run, txf_error *error) {
-    txf_box extent = txf_gl_atlas(stretch->launch->output)->extent;
-    stretch->region = txf_region_within(stretch->launch->region, txf_box_slab(extent, 2, lo, hi));
-    return !stretch->region.count || run(stretch, error);
+static bool run_between(txf_page_range *range, int lo, int hi, txf_page_range_run *run, txf_error *error) {
+    txf_box extent = txf_gl_atlas(range->launch->output)->extent;
+    range->region = txf_region_within(range->launch->region, txf_box_slab(extent, 2, lo, hi));
+    return !range->region.count || run(range, error);
 }
 
-// Nobody knows where a kernel that roams will load, so it is run against every page in turn.
-static bool run_slab(txf_page_range *stretch, int lo, int hi, txf_page_range_run *run, txf_error *error) {
-    bool random_access = stretch->kernel->random_access;
-    for (int z = random_access ? INT_MIN / 2 : lo, turn; z < (random_access ? INT_MAX : hi); z = turn) {
-        turn = open_inputs_at(stretch, z);
-        if (!run_between(stretch, random_access ? lo : z, random_access ? hi : txf_min(turn, hi), run, error))
+// A random-access kernel may load from any slice, so it is run once for each input page.
+static bool run_slab(txf_page_range *range, int lo, int hi, txf_page_range_run *run, txf_error *error) {
+    bool random_access = range->kernel->random_access;
+    for (int z = random_access ? INT_MIN / 2 : lo, end; z < (random_access ? INT_MAX : hi); z = end) {
+        end = select_input_pages(range, z);
+        if (!run_between(range, random_access ? lo : z, random_access ? hi : txf_min(end, hi), run, error))
             return false;
     }
     return true;
@@ -37,17 +37,17 @@ static bool run_slab(txf_page_range *stretch, int lo, int hi, txf_page_range_run
 bool txf_each_page_range(const txf_kernel *kernel, const txf_launch *launch, txf_page_range_run *run,
                          txf_error *error) {
     const txf_atlas *atlas = txf_gl_atlas(launch->output);
-    txf_page_range stretch = {.kernel = kernel, .launch = launch};
-    // The copies come first, while a kernel that reads its output still finds the old values in their owners.
-    for (stretch.page = 0; atlas->pages > 1 && stretch.page < atlas->pages; stretch.page++)
+    txf_page_range range = {.kernel = kernel, .launch = launch};
+    // The overlap slices come first, while an in-place kernel still finds the old values in the owning pages.
+    for (range.page = 0; atlas->pages > 1 && range.page < atlas->pages; range.page++)
         for (int i = 0; i < txf_atlas_slices(atlas); i++) {
-            int z = wrapped(txf_atlas_first(atlas, stretch.page) + i, atlas->period[2]);
-            if (txf_atlas_owner(atlas, z) != stretch.page && !run_slab(&stretch, z, z + 1, run, error))
+            int z = wrapped(txf_atlas_first(atlas, range.page) + i, atlas->period[2]);
+            if (txf_atlas_owner(atlas, z) != range.page && !run_slab(&range, z, z + 1, run, error))
                 return false;
         }
-    for (stretch.page = 0; stretch.page < atlas->pages; stretch.page++) {
-        int lo = txf_atlas_first(atlas, stretch.page) + atlas->overlap;
-        if (!run_slab(&stretch, lo, lo + atlas->depth, run, error)) return false;
+    for (range.page = 0; range.page < atlas->pages; range.page++) {
+        int lo = txf_atlas_first(atlas, range.page) + atlas->overlap;
+        if (!run_slab(&range, lo, lo + atlas->depth, run, error)) return false;
     }
     return true;
 }

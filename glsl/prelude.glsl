@@ -1,7 +1,6 @@
 // The kernel language in GLSL. For each input, shader.c writes a function INPUT_n(channel, position).
 
-// Without this NVIDIA's compiler stops inlining in a large kernel, which then runs 17 times slower. Others
-// ignore it.
+// Without this NVIDIA's compiler stops inlining in a large kernel, which then runs 17 times slower.
 #pragma optionNV(inline all)
 
 #define FN
@@ -14,7 +13,7 @@ float power_below(float value) {
 #if __VERSION__ >= 330 || defined(GL_ES)
     return uintBitsToFloat(floatBitsToUint(value) & 0x7f800000u);
 #else
-    // The nudge is more than the error of a logarithm, and less than the gap between two halves.
+    // The offset is more than the error of a logarithm, and less than the spacing of halves.
     return exp2(floor(log2(max(abs(value), 1e-36)) + 2e-4));
 #endif
 }
@@ -25,11 +24,10 @@ struct Cell {
     int x, y, z;
 };
 
-// Whether a kernel that roams has asked for a cell that is on another page. Then its turn comes with that
-// one.
+// Set if a random-access kernel loads from a page that is not bound. That page's launch computes the cell.
 bool missed = false;
 
-// Reading an array is sampling a texture.
+// A load is a texture fetch.
 vec4 fetch(sampler2D plane, Atlas atlas, ivec3 cell) {
     ivec3 place = place_in(atlas, cell);
 #ifdef MAY_MISS

@@ -76,18 +76,18 @@ void txf_gl_program_destroy(txf_kernel *kernel) {
     free(programs);
 }
 
-const txf_gl_program *txf_gl_program_use(const txf_page_range *stretch, int pass) {
-    const txf_kernel *kernel = stretch->kernel;
-    const txf_launch *launch = stretch->launch;
+const txf_gl_program *txf_gl_program_use(const txf_page_range *range, int pass) {
+    const txf_kernel *kernel = range->kernel;
+    const txf_launch *launch = range->launch;
     const txf_gl_program *program = (const txf_gl_program *)kernel->state + pass;
-    GLint starts[TXF_MAX_INPUTS + 1] = {[TXF_MAX_INPUTS] =
-                                            txf_atlas_first(txf_gl_atlas(launch->output), stretch->page)};
+    GLint starts[TXF_MAX_INPUTS + 1] = {0};
+    starts[TXF_MAX_INPUTS] = txf_atlas_first(txf_gl_atlas(launch->output), range->page);
     GLenum unit = GL_TEXTURE0;
     for (int i = 0; i < kernel->input_count; i++) {
         const txf_field *input = launch->inputs[i];
-        starts[i] = txf_atlas_first(txf_gl_atlas(input), stretch->input_pages[i]);
+        starts[i] = txf_atlas_first(txf_gl_atlas(input), range->input_pages[i]);
         for (int plane = 0; plane < input->packing.planes; plane++) {
-            GLuint texture = txf_gl_page_of(input, stretch->input_pages[i])->textures[plane];
+            GLuint texture = txf_gl_page_of(input, range->input_pages[i])->textures[plane];
             txf_gl_trace_texture("sample", input, plane, texture);
             glActiveTexture(unit++);
             glBindTexture(GL_TEXTURE_2D, texture);

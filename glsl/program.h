@@ -4,13 +4,12 @@
 #include "glsl/field.h"
 #include "glsl/page_ranges.h"
 #include "glsl/shader.h"
-#include "glsl/transfer.h"
 
 enum { TXF_GL_CORNER_ATTRIBUTE, TXF_GL_POSITION_ATTRIBUTE };
 
 typedef struct txf_gl_program {
     GLuint name;
-    // The uniforms' locations. OpenGL passes over those that are -1, since the shader has no use for them.
+    // Uniform locations. One that the shader does not use is -1, which OpenGL ignores.
     GLint parameters, page_starts, dither, box_lo, box_hi, brick_size;
 } txf_gl_program;
 
@@ -20,8 +19,8 @@ bool txf_gl_program_print(const txf_kernel *kernel, txf_gl_stage stage, FILE *ou
 bool txf_gl_program_create(txf_kernel *kernel, txf_gl_stage stage, txf_error *error);
 void txf_gl_program_destroy(txf_kernel *kernel);
 
-// Makes a pass's program current, with the stretch's inputs and parameters.
-const txf_gl_program *txf_gl_program_use(const txf_page_range *stretch, int pass);
+// Makes a pass's program current, and binds the page range's inputs and parameters.
+const txf_gl_program *txf_gl_program_use(const txf_page_range *range, int pass);
 
 // The entries of txf_backend that are the same for both stages.
 #define TXF_GL_SHARED_FUNCTIONS                                                                             \

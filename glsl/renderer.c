@@ -6,7 +6,6 @@
 #include "glsl/context.h"
 #include "glsl/glsl.h"
 #include "glsl/link.h"
-#include "glsl/shader.h"
 
 // Each texture stays bound to the unit of its number.
 enum { CITY, CLOUD, PALETTE, SURFACES, DEPTHS, PICTURE, TEXTURES };
@@ -30,9 +29,8 @@ static bool create_program(txf_renderer *self, const txf_gl *gl, int pass, txf_e
             txf_gl_attach(program, stage, &source, path, error);
         free(source.text);
     }
-    if (error->status ||
-        !txf_gl_link(program, (const char *[]){"position", "colour", "normal", NULL}, path, error))
-        return false;
+    const char *attributes[] = {"position", "colour", "normal", NULL};
+    if (error->status || !txf_gl_link(program, attributes, path, error)) return false;
     glUseProgram(program);
     for (int unit = 0; unit < TXF_COUNT(SAMPLERS); unit++)
         glUniform1i(glGetUniformLocation(program, SAMPLERS[unit]), unit);
@@ -87,9 +85,9 @@ int txf_renderer_longest_side(const txf_renderer *renderer) {
 // ---- Uploads
 
 static void upload_volume(const txf_renderer *self, int unit, const txf_texture *texture) {
-    glTexImage3D(select_texture(self, unit), 0, GL_RGBA8, txf_box_size(texture->box, 0),
-                 txf_box_size(texture->box, 1), txf_box_size(texture->box, 2), 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 texture->texels);
+    txf_box box = texture->box;
+    glTexImage3D(select_texture(self, unit), 0, GL_RGBA8, txf_box_size(box, 0), txf_box_size(box, 1),
+                 txf_box_size(box, 2), 0, GL_RGBA, GL_UNSIGNED_BYTE, texture->texels);
 }
 
 static void upload_vertices(GLuint buffer, const txf_vertex *vertices, size_t count, GLenum usage) {
@@ -105,7 +103,7 @@ bool txf_renderer_set_city(txf_renderer *self, const txf_city *city, txf_error *
     return txf_gl_check(gl, "take in the city", error);
 }
 
-static bool size_targets(txf_renderer *self, txf_gl *gl, int width, int height, txf_error *error) {
+static bool resize_targets(txf_renderer *self, txf_gl *gl, int width, int height, txf_error *error) {
     if (width == self->size[0] && height == self->size[1]) return true;
     if (txf_max(width, height) > gl->can.texture_size)
         return txf_fail(error, TXF_NO_DEVICE,
@@ -125,38 +123,38 @@ static bool size_targets(txf_renderer *self, txf_gl *gl, int width, int height, 
 
 // ---- Drawing
 
-static void set(GLuint program, const char *name, int count, const double *v) {
+static void set_uniform(GLuint program, const char *name, int count, const double *v) {
     GLint location = glGetUniformLocation(program, name);
     if (count == 1) glUniform1f(location, (float)v[0]);
     if (count == 2) glUniform2f(location, (float)v[0], (float)v[1]);
     if (count == 3) glUniform3f(location, (float)v[0], (float)v[1], (float)v[2]);
 }
 
-static void begin_pass(const txf_renderer *self, int pass, const txf_render_input *stage) {
+static void begin_pass(const txf_renderer *self, int pass, const txf_render_input *input) {
     const txf_city *city = self->city;
-    const txf_lens lens = txf_view_lens(stage->view, &city->frame);
-    const double distance = stage->view->camera.distance, sun[] = TXF_SUN, length = txf_norm(sun);
+    const txf_lens lens = txf_view_lens(input->view, &city->frame);
+    const double distance = input->view->camera.distance, sun[] = TXF_SUN, length = txf_norm(sun);
     double offset[3];
     txf_subtract(city->light.bounds.lo, lens.eye, offset);
     GLuint program = self->programs[pass];
     glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffers[pass]);
     glUseProgram(program);
-    set(program, "eye", 3, lens.eye);
-    set(program, "right", 3, lens.right);
-    set(program, "up", 3, lens.up);
-    set(program, "forward", 3, lens.forward);
-    set(program, "spread", 2, lens.spread);
-    set(program, "range", 2,
-        (double[]){distance / 20, txf_norm(offset) + txf_bounds_diagonal(&city->light.bounds) + distance});
-    set(program, "haze", 2, (double[]){0.8 * distance, 1.1 * distance});
-    set(program, "sun", 3, (double[]){sun[0] / length, sun[1] / length, sun[2] / length});
-    set(program, "city_lo", 3, city->light.bounds.lo);
-    set(program, "city_hi", 3, city->light.bounds.hi);
-    set(program, "city_step", 1, &(double){city->grid.stride});
-    set(program, "cloud_lo", 3, stage->cloud->texture.bounds.lo);
-    set(program, "cloud_hi", 3, stage->cloud->texture.bounds.hi);
-    set(program, "cloud_step", 1, &stage->cloud->step);
-    set(program, "extinction", 1, &stage->cloud->extinction);
+    set_uniform(program, "eye", 3, lens.eye);
+    set_uniform(program, "right", 3, lens.right);
+    set_uniform(program, "up", 3, lens.up);
+    set_uniform(program, "forward", 3, lens.forward);
+    set_uniform(program, "spread", 2, lens.spread);
+    double far = txf_norm(offset) + txf_bounds_diagonal(&city->light.bounds) + distance;
+    set_uniform(program, "range", 2, (double[]){distance / 20, far});
+    set_uniform(program, "haze", 2, (double[]){0.8 * distance, 1.1 * distance});
+    set_uniform(program, "sun", 3, (double[]){sun[0] / length, sun[1] / length, sun[2] / length});
+    set_uniform(program, "city_lo", 3, city->light.bounds.lo);
+    set_uniform(program, "city_hi", 3, city->light.bounds.hi);
+    set_uniform(program, "city_step", 1, &(double){city->grid.stride});
+    set_uniform(program, "cloud_lo", 3, input->cloud->texture.bounds.lo);
+    set_uniform(program, "cloud_hi", 3, input->cloud->texture.bounds.hi);
+    set_uniform(program, "cloud_step", 1, &input->cloud->step);
+    set_uniform(program, "extinction", 1, &input->cloud->extinction);
 }
 
 static void draw_vertices(GLuint buffer, size_t count) {
@@ -168,30 +166,29 @@ static void draw_vertices(GLuint buffer, size_t count) {
                       {GL_BYTE, offsetof(txf_vertex, normal)}};
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
     for (GLuint i = 0; i < 3; i++) {
-        const void *offset =
-            (const void *)attributes[i].offset; // NOLINT(performance-no-int-to-ptr): it is one
+        const void *offset = (const void *)attributes[i].offset; // NOLINT(performance-no-int-to-ptr)
         glVertexAttribPointer(i, 3, attributes[i].type, GL_TRUE, sizeof(txf_vertex), offset);
         glEnableVertexAttribArray(i);
     }
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)count);
 }
 
-static void draw_surfaces(const txf_renderer *self, txf_gl *gl, const txf_render_input *stage) {
-    begin_pass(self, SURFACE_PASS, stage);
+static void draw_surfaces(const txf_renderer *self, txf_gl *gl, const txf_render_input *input) {
+    begin_pass(self, SURFACE_PASS, input);
     glEnable(GL_DEPTH_TEST);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     draw_vertices(self->city_buffer, self->city->surfaces.count);
-    upload_vertices(gl->vertex_buffer, stage->surfaces->vertices, stage->surfaces->count, GL_STREAM_DRAW);
-    draw_vertices(gl->vertex_buffer, stage->surfaces->count);
+    upload_vertices(gl->vertex_buffer, input->surfaces->vertices, input->surfaces->count, GL_STREAM_DRAW);
+    draw_vertices(gl->vertex_buffer, input->surfaces->count);
     glDisable(GL_DEPTH_TEST);
 }
 
-// In bands, since a driver resets a GPU that spends too long on one draw.
-static void draw_cloud(const txf_renderer *self, txf_gl *gl, const txf_render_input *stage) {
-    static const txf_vertex over_all[] = {
+// Ray marching, with one full-screen triangle. It is drawn in bands to stay within the GPU watchdog's limit.
+static void draw_cloud(const txf_renderer *self, txf_gl *gl, const txf_render_input *input) {
+    static const txf_vertex triangle[] = {
         {.position = {-1, -1}}, {.position = {3, -1}}, {.position = {-1, 3}}};
-    begin_pass(self, CLOUD_PASS, stage);
-    upload_vertices(gl->vertex_buffer, over_all, 3, GL_STREAM_DRAW);
+    begin_pass(self, CLOUD_PASS, input);
+    upload_vertices(gl->vertex_buffer, triangle, 3, GL_STREAM_DRAW);
     glEnable(GL_SCISSOR_TEST);
     for (int y = 0, rows = (1 << 18) / self->size[0] + 1; y < self->size[1]; y += rows) {
         glScissor(0, y, self->size[0], rows);
@@ -201,17 +198,16 @@ static void draw_cloud(const txf_renderer *self, txf_gl *gl, const txf_render_in
     glDisable(GL_SCISSOR_TEST);
 }
 
-bool txf_renderer_draw(txf_renderer *self, const txf_render_input *stage, uint8_t *samples,
-                       txf_error *error) {
+bool txf_renderer_draw(txf_renderer *self, const txf_render_input *input, uint8_t *rgba, txf_error *error) {
     txf_gl *gl = txf_gl_enter(self->device);
-    const txf_view *view = stage->view;
-    if (!size_targets(self, gl, view->width * view->samples, view->height * view->samples, error))
+    const txf_view *view = input->view;
+    if (!resize_targets(self, gl, view->width * view->samples, view->height * view->samples, error))
         return false;
-    upload_volume(self, CLOUD, &stage->cloud->texture);
-    glTexImage2D(select_texture(self, PALETTE), 0, GL_RGBA8, TXF_COUNT(stage->cloud->palette), 1, 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, stage->cloud->palette);
-    draw_surfaces(self, gl, stage);
-    draw_cloud(self, gl, stage);
-    glReadPixels(0, 0, self->size[0], self->size[1], GL_RGBA, GL_UNSIGNED_BYTE, samples);
+    upload_volume(self, CLOUD, &input->cloud->texture);
+    glTexImage2D(select_texture(self, PALETTE), 0, GL_RGBA8, TXF_COUNT(input->cloud->palette), 1, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, input->cloud->palette);
+    draw_surfaces(self, gl, input);
+    draw_cloud(self, gl, input);
+    glReadPixels(0, 0, self->size[0], self->size[1], GL_RGBA, GL_UNSIGNED_BYTE, rgba);
     return txf_gl_check(gl, "draw the picture", error);
 }

@@ -13,7 +13,7 @@ static void write_version(FILE *out, txf_glsl_dialect dialect) {
     fputs(lines[dialect], out);
 }
 
-// With one page, all is constant.
+// Defines a field's Atlas. With one page it is a compile-time constant.
 static void write_atlas(FILE *out, const char *name, int number, const txf_gl_capabilities *can,
                         const txf_layout *layout) {
     txf_atlas a = txf_atlas_arrange(can, layout);
@@ -26,8 +26,8 @@ static void write_atlas(FILE *out, const char *name, int number, const txf_gl_ca
             a.period[2], a.slice[0], a.slice[1], txf_atlas_slices(&a), a.columns, a.width, a.height);
 }
 
-// A loop written out, since not every driver unrolls one.
-static void write_repetition(FILE *out, const char *name, int count) {
+// Defines a macro for an unrolled loop, since not every driver unrolls.
+static void write_unrolled(FILE *out, const char *name, int count) {
     fprintf(out, "#define %s(DO) DO(0)", name);
     for (int i = 1; i < count; i++) fprintf(out, "; DO(%d)", i);
     fputc('\n', out);
@@ -38,8 +38,8 @@ static void write_output(FILE *out, const txf_operand *output, int first_plane, 
             first_plane, targets);
     fprintf(out, "#define OUTPUT_SCALE %s\n", output->packing.format == TXF_UINT8 ? "(1.0 / 255.0)" : "1.0");
     if (output->packing.format == TXF_FLOAT16) fputs("#define HALVES\n", out);
-    write_repetition(out, "EACH_OUTPUT", output->layout.channels);
-    write_repetition(out, "EACH_TARGET", targets);
+    write_unrolled(out, "EACH_OUTPUT", output->layout.channels);
+    write_unrolled(out, "EACH_TARGET", targets);
 }
 
 static bool may_miss(const txf_gl_capabilities *can, const txf_kernel *kernel) {
@@ -48,7 +48,7 @@ static bool may_miss(const txf_gl_capabilities *can, const txf_kernel *kernel) {
     return false;
 }
 
-// Kernels name channels by constants, so the compiler keeps one line of each call.
+// Defines INPUT_n. Channels are constants in kernels, so the compiler keeps one fetch of each call.
 static void write_inputs(FILE *out, const txf_gl_capabilities *can, const txf_kernel *kernel) {
     for (int i = 0, sampler = 0; i < kernel->input_count; i++) {
         const txf_packing *packing = &kernel->inputs[i].packing;
@@ -95,7 +95,7 @@ static bool write_kernel_shader(txf_source *source, const txf_gl_capabilities *c
 }
 
 static bool begin(txf_source *source, const txf_gl_capabilities *can, txf_error *error) {
-    *source = (txf_source){.numbers_files = true, .line_bias = can->dialect == TXF_GLSL_120 ? -1 : 0};
+    *source = (txf_source){.numeric_lines = true, .line_bias = can->dialect == TXF_GLSL_120 ? -1 : 0};
     if (!txf_source_begin(source, error)) return false;
     write_version(source->out, can->dialect);
     return true;

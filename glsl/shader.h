@@ -1,4 +1,4 @@
-// The GLSL text of a kernel. It needs no context, so every dialect can be linted anywhere.
+// Generates the GLSL source of a kernel. It needs no context, so every dialect can be linted anywhere.
 #pragma once
 
 #include "core/device/source.h"
@@ -6,8 +6,7 @@
 
 typedef enum txf_gl_stage { TXF_VERTEX_STAGE, TXF_FRAGMENT_STAGE, TXF_COMPUTE_STAGE } txf_gl_stage;
 
-// The draws that it takes to fill all planes of a field, and the planes that one of them fills. It starts at
-// plane number pass * draw_buffers.
+// The passes needed to write all planes, and the render targets of one, from plane pass * draw_buffers on.
 static inline int txf_gl_passes(const txf_gl_capabilities *can, const txf_packing *packing) {
     return txf_divide_up(packing->planes, can->draw_buffers);
 }
@@ -16,8 +15,7 @@ static inline int txf_gl_targets(const txf_gl_capabilities *can, const txf_packi
     return txf_min(packing->planes - pass * can->draw_buffers, can->draw_buffers);
 }
 
-// Only the fragment stage has passes. The samplers are named plane_0, plane_1 and so on through the planes of
-// all inputs. The caller frees source->text.
+// Only fragment shaders have passes. Samplers are named plane_N across all inputs. The caller frees the text.
 bool txf_gl_shader_source(txf_source *source, const txf_gl_capabilities *can, txf_gl_stage stage, int pass,
                           const txf_kernel *kernel, txf_error *error);
 

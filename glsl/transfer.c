@@ -1,5 +1,5 @@
-#include "glsl/transfer.h"
-
+// Asynchronous readback, which does not stall the pipeline: glReadPixels into a pixel buffer object returns
+// at once, and a fence says when the buffer can be mapped.
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,8 +8,8 @@
 typedef struct readback {
     GLuint buffer; // 0 until the first read, and on a driver without pixel buffers
     GLsync fence;  // NULL on a driver without fences
-    bool under_way;
-    float texels[]; // on a driver without narrow textures, where a value is the red of a whole texel
+    bool pending;
+    float texels[]; // without narrow textures, each value is the red channel of an RGBA texel
 } readback;
 
 static size_t cells_of(const txf_transfer *transfer) { return txf_box_cells(transfer->field->layout.box); }
@@ -24,7 +24,7 @@ static float *texels_of(const txf_transfer *transfer) {
     return width_of(transfer) == 1 ? transfer->values : ((readback *)transfer->state)->texels;
 }
 
-static void take_values(txf_transfer *transfer, const float *texels) {
+static void unpack_texels(txf_transfer *transfer, const float *texels) {
     size_t width = width_of(transfer), cells = cells_of(transfer);
     if (width == 1)
         memmove(transfer->values, texels, bytes_of(transfer));
@@ -67,31 +67,30 @@ bool txf_gl_transfer_read(txf_transfer *transfer, txf_error *error) {
     readback *self = transfer->state;
     if (!gl->can.pixel_buffers) {
         bool ok = txf_gl_plane_read(field, 0, field->layout.box, texels_of(transfer), error);
-        take_values(transfer, texels_of(transfer));
+        unpack_texels(transfer, texels_of(transfer));
         return ok;
     }
     bind_buffer(transfer);
-    self->under_way = txf_gl_plane_read(field, 0, field->layout.box, NULL, error);
+    self->pending = txf_gl_plane_read(field, 0, field->layout.box, NULL, error);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    if (self->under_way && gl->can.fences) self->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    return self->under_way;
+    if (self->pending && gl->can.fences) self->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    return self->pending;
 }
 
 bool txf_gl_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error) {
     txf_gl *gl = txf_gl_enter(transfer->field->device);
     readback *self = transfer->state;
-    if (!self->under_way) return true;
-    glFlush(); // so that the GPU has the later work while the host has this
-    if (self->fence ? !txf_gl_passed(self->fence, wait) : !wait) return false;
+    if (!self->pending) return true;
+    glFlush(); // submit the later work, so that the GPU stays busy meanwhile
+    if (self->fence ? !txf_gl_fence_signalled(self->fence, wait) : !wait) return false;
     self->fence = NULL;
-    self->under_way = false;
-
+    self->pending = false;
     bind_buffer(transfer);
-    const void *mapped =
-        gl->can.dialect == TXF_GLSL_120
-            ? glMapBuffer(GL_PIXEL_PACK_BUFFER, GL_READ_ONLY)
-            : glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)bytes_of(transfer), GL_MAP_READ_BIT);
-    if (mapped) take_values(transfer, mapped);
+    GLsizeiptr size = (GLsizeiptr)bytes_of(transfer);
+    const void *mapped = gl->can.dialect == TXF_GLSL_120
+                             ? glMapBuffer(GL_PIXEL_PACK_BUFFER, GL_READ_ONLY)
+                             : glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, size, GL_MAP_READ_BIT);
+    if (mapped) unpack_texels(transfer, mapped);
     bool intact = mapped && glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     if (txf_gl_check(gl, "map a pixel buffer", error) && !intact)

@@ -1,4 +1,4 @@
-// The renderer of a build without EGL.
+// Stubs of the renderer for a build without EGL.
 #include "glsl/renderer.h"
 
 static bool refuse(txf_error *error) {
@@ -11,14 +11,12 @@ txf_renderer *txf_renderer_create(const char *device, txf_error *error) {
 }
 
 void txf_renderer_destroy(txf_renderer *renderer) {}
-
 int txf_renderer_longest_side(const txf_renderer *renderer) { return TXF_USUAL_SIDE; }
 
 bool txf_renderer_set_city(txf_renderer *renderer, const txf_city *city, txf_error *error) {
     return refuse(error);
 }
 
-bool txf_renderer_draw(txf_renderer *renderer, const txf_render_input *stage, uint8_t *samples,
-                       txf_error *error) {
+bool txf_renderer_draw(txf_renderer *self, const txf_render_input *input, uint8_t *rgba, txf_error *error) {
     return refuse(error);
 }

@@ -1,7 +1,5 @@
-// What a back end implements. The neutral layer has checked every argument before it calls one of these.
+// The interface that a back end implements. The device layer validates all arguments before calling it.
 #pragma once
-
-#include <stdio.h>
 
 #include "core/device/device.h"
 
@@ -11,7 +9,7 @@ enum { TXF_MAX_ADAPTERS = 16 };
 typedef struct txf_packing {
     txf_format format;
     int planes;
-    int width[TXF_MAX_CHANNELS]; // values a cell in each plane; the last plane may have one to spare
+    int width[TXF_MAX_CHANNELS]; // values per cell in each plane; the last plane may have one of padding
     double bytes;                // of all planes; infinite if the driver cannot hold them
 } txf_packing;
 
@@ -20,7 +18,7 @@ struct txf_device {
     char limits[160];
     double compile_seconds;
     FILE *trace;
-    void *state; // the back end's own, here and below
+    void *state; // private to the back end, here and below
 };
 
 struct txf_field {
@@ -38,7 +36,7 @@ struct txf_transfer {
     void *state;
 };
 
-// A field as a kernel is compiled for it.
+// The layout and packing of a field that a kernel is compiled for.
 typedef struct txf_operand {
     txf_layout layout;
     txf_packing packing;
@@ -48,22 +46,22 @@ struct txf_kernel {
     txf_device *device;
     char variant[96]; // the name and the switches, as in "step_populations+BGK"
     const char *text;
-    int shape[3]; // the back end's brick or tile
-    int march;    // the cells along z that a thread of a gather computes
+    int shape[3]; // of a work group: the back end's brick or tile
+    int march;    // thread coarsening: cells along z per thread of a gather kernel
     bool tile, no_alias, random_access, has_run;
     int input_count, parameter_count;
     txf_operand inputs[TXF_MAX_INPUTS], output;
     void *state;
 };
 
-// The destructors are also called on what a failed constructor leaves.
+// The destructors also accept the half-built object that a failed constructor leaves.
 struct txf_backend {
     const char *name;
     bool stores_halves;
-    // Where threads run in groups: the cells that a gather's group would best have, and a tile's lanes,
-    // its rows and the most slices that it marches through. Zeros elsewhere.
+    // Work group shapes, or zeros if the back end has no work groups: the preferred cells for a gather
+    // kernel, and a tile's lanes, rows and maximum number of z slices.
     int brick[3], tile[3];
-    int coarsen[3];   // the same for a light kernel, whose threads march too; zeros to treat it as any other
+    int coarsen[3];   // `brick` for coarsened kernels, with the cells per thread as z; zeros for none
     bool asks_driver; // `pack` and `kernel_print` need an open device
 
     // Returns how many adapters it found, at most TXF_MAX_ADAPTERS. If none, the error says why.
@@ -76,8 +74,7 @@ struct txf_backend {
     bool (*field_create)(txf_field *field, txf_error *error);
     void (*field_destroy)(txf_field *field);
     bool (*field_fill)(txf_field *field, float value, txf_error *error);
-    // `data` holds one plane's values for the box, in array order: bytes if the packing has bytes, and
-    // else floats that its format holds exactly.
+    // `data` is one plane of the box in array order: bytes for TXF_UINT8, else floats exact in the format.
     bool (*plane_write)(txf_field *field, int plane, txf_box box, const void *data, txf_error *error);
     bool (*plane_read)(txf_field *field, int plane, txf_box box, void *data, txf_error *error);
 
@@ -91,7 +88,7 @@ struct txf_backend {
     bool (*transfer_arrived)(txf_transfer *transfer, bool wait, txf_error *error);
     bool (*transfer_write)(txf_transfer *transfer, txf_error *error);
 
-    bool (*kernel_print)(const txf_kernel *kernel, FILE *out, txf_error *error); // the text that it compiles
+    bool (*kernel_print)(const txf_kernel *kernel, FILE *out, txf_error *error); // its full source
     bool (*kernel_create)(txf_kernel *kernel, txf_error *error);
     void (*kernel_destroy)(txf_kernel *kernel);
     // No box of the region is empty.
@@ -104,14 +101,13 @@ static inline size_t txf_format_size(txf_format format) {
     return format == TXF_UINT8 ? 1 : format == TXF_FLOAT16 ? 2 : sizeof(float);
 }
 
-// Adds to the device's trace, if it keeps one.
+// Appends to the device's trace, if tracing is on.
 void txf_trace(const txf_device *device, const char *format, ...) TXF_PRINTF(2, 3);
 
-// The members of a Dither, for a launch.
+// Draws a launch's random numbers for stochastic rounding: the members of a Dither.
 void txf_dither_draw(uint64_t seed, float dither[4]);
 
-// Planes of `width` channels for that many cells. If `narrow_last`, the last plane is 1 or 2 wide
-// where that is enough.
+// Packs channels into planes of `width`. With `narrow_last`, the last plane is 1 or 2 wide if that suffices.
 txf_packing txf_packing_make(int channels, txf_format format, int width, bool narrow_last, double cells);
 
 void txf_uuid_format(char text[40], const unsigned char bytes[16]);

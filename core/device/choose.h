@@ -1,4 +1,4 @@
-// Finding the devices of a machine, and choosing one as the user asks.
+// Device enumeration and selection (--backend and --device).
 #pragma once
 
 #include "core/device/device.h"
@@ -14,10 +14,10 @@ typedef struct txf_device_list {
 } txf_device_list;
 
 // Lists of back ends end with NULL, and have the fastest first.
-void txf_device_list_fill(txf_device_list *census, const txf_backend *const *backends);
+void txf_device_list_fill(txf_device_list *list, const txf_backend *const *backends);
 
-// `backend` is a name or "auto". `device` is an index, a UUID, "software", or NULL for the best there is.
-// "auto" takes a software renderer only when it is named, since the cpu back end is faster.
-// The ranks of a machine take its GPUs in turn: `turn` is this one's number among them.
+// `backend` is a name or "auto". `device` is an index, a UUID, "software", or NULL for the best available.
+// "auto" takes a software renderer only when it is named, since the cpu back end is faster. The ranks of a
+// machine take its GPUs round-robin, by `local_rank`.
 txf_device *txf_device_choose(const txf_backend *const *backends, const char *backend, const char *device,
-                              int turn, txf_error *error);
+                              int local_rank, txf_error *error);

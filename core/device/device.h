@@ -4,7 +4,6 @@
 // that opened it, and outlives its fields and kernels. Every destructor accepts NULL.
 #pragma once
 
-#include <stdint.h>
 #include <stdio.h>
 
 #include "core/base/box.h"
@@ -22,16 +21,16 @@ typedef struct txf_kernel txf_kernel;
 // A processor as one back end sees it.
 typedef struct txf_adapter {
     const txf_backend *backend;
-    int slot; // the back end's own number for it
+    int slot; // the back end's index for it
     char name[128], driver[128];
     char uuid[40]; // the same through CUDA and OpenGL; empty if the driver gives none
     bool is_gpu;
     double memory;      // bytes free; infinite if the driver does not say
-    char sysfs[64];     // the kernel's folder for the GPU; empty if it is not known
-    char obstacle[320]; // of a software renderer: what keeps its back end from a GPU, if anything is seen to
+    char sysfs[64];     // the GPU's folder in /sys; empty if unknown
+    char obstacle[320]; // of a software renderer: why its back end found no GPU, if that is known
 } txf_adapter;
 
-// For two adapters of one machine.
+// Whether two adapters of one machine are the same physical device.
 bool txf_same_processor(const txf_adapter *a, const txf_adapter *b);
 
 txf_device *txf_device_open(const txf_adapter *adapter, txf_error *error);
@@ -41,21 +40,20 @@ bool txf_device_finish(txf_device *device, txf_error *error);
 const txf_adapter *txf_device_adapter(const txf_device *device);
 const char *txf_backend_name(const txf_backend *backend);
 
-// Whether threads can share memory, as a tile kernel needs.
+// Whether work groups have shared memory, which a tile kernel needs.
 bool txf_device_runs_tiles(const txf_device *device);
-
 bool txf_device_stores_halves(const txf_device *device);
 
-// The bytes that fields may take: those that were free when it was opened, less some for the driver.
+// Bytes available for fields: those free when the device was opened, less a reserve for the driver.
 double txf_device_usable_bytes(const txf_device *device);
 
-// What bounds it besides its memory, in words; empty if nothing does.
+// The driver's limits other than memory, as text; empty if there are none.
 const char *txf_device_limits(const txf_device *device);
 
-// The time that it has spent in making kernels and in their first runs, where drivers finish the job.
+// Time spent compiling kernels, including their first launches, where drivers finish compiling.
 double txf_device_compile_seconds(const txf_device *device);
 
-// From now on it lists all that it does there, until it is given NULL.
+// Logs every launch and transfer to `out`. NULL turns tracing off.
 void txf_device_trace(txf_device *device, FILE *out);
 
 // ---- Fields
@@ -67,19 +65,19 @@ typedef enum txf_format {
 } txf_format;
 
 typedef struct txf_layout {
-    txf_box box; // its own cells
-    int ghost;   // the width of the layer around them
+    txf_box box; // the interior cells
+    int ghost;   // depth of the layer of ghost cells (the halo) around them
     int channels;
     txf_format format;
     bool interleaved; // a hint: kernels read a cell's channels together, not each from another cell
-    // Along these axes the box starts at 0 and has no ghosts: a load beyond one end finds the other end.
+    // Periodic by index wrapping: along these axes the box starts at 0 and has no ghost cells.
     bool wraps[3];
-    // Of halves, the first channels, which a kernel rounds up or down at random so that no error adds up.
-    // The others, and all that the host writes, round to the nearest.
+    // In fp16, how many leading channels a kernel rounds stochastically, so that rounding errors do not
+    // accumulate. The others, and all that the host writes, round to nearest.
     int dithered;
 } txf_layout;
 
-// The cells that a field stores: its own and its ghosts.
+// The cells that a field stores: interior and ghost cells.
 static inline txf_box txf_layout_extent(const txf_layout *layout) {
     txf_box extent = txf_box_grow(layout->box, layout->ghost);
     for (int axis = 0; axis < 3; axis++)
@@ -95,13 +93,12 @@ static inline int txf_layout_period(const txf_layout *layout, int axis) {
 // The device memory that such a field would take; infinite if it exceeds a limit of the driver.
 double txf_layout_bytes(const txf_device *device, const txf_layout *layout);
 
-// A new field holds NaN (255 in 8 bits), so that reading what was never written shows.
+// A new field holds NaN (255 in 8 bits), which exposes reads of uninitialised cells.
 txf_field *txf_field_create(txf_device *device, const txf_layout *layout, txf_error *error);
-
 void txf_field_destroy(txf_field *field);
 const txf_layout *txf_field_layout(const txf_field *field);
 
-// For traces. The name outlives the field. Accepts NULL, and returns the field.
+// Names a field for traces, and returns it. The name must outlive the field. Accepts NULL.
 txf_field *txf_field_named(txf_field *field, const char *name);
 const char *txf_field_name(const txf_field *field);
 
@@ -115,53 +112,51 @@ bool txf_field_read(txf_field *field, txf_box box, float *values, txf_error *err
 // txf_field_read into new memory, which the caller frees.
 float *txf_field_fetch(txf_field *field, txf_box box, txf_error *error);
 
-// One of a field's textures as it is, with ghosts and padding, in rows from the bottom.
+// One of a field's texture atlases as stored, with ghost cells and padding, in rows from the bottom.
 typedef struct txf_raw_texture {
     int first_channel;
     int width, height, slice_height;
-    int channels, stride; // of the floats that a texel has, those in use and all
+    int channels, stride; // floats per texel: in use, and in all
     float *values;        // the caller frees them
 } txf_raw_texture;
 
-// They are numbered from 0. False with no error after the last, for bytes, and on a back end that has none.
+// Textures count from 0. False with no error after the last, for TXF_UINT8, or if the back end has none.
 bool txf_field_texture(txf_field *field, int number, txf_raw_texture *texture, txf_error *error);
 
-// ---- Transfers: a whole field to or from the host in one operation, while the device goes on working
+// ---- Transfers: asynchronous readback and upload of a whole field
 
 typedef struct txf_transfer txf_transfer;
 
-// The field has one channel of floats, no ghosts and an even width, and outlives the transfer. If `in_place`,
-// the caller can use a device's own addresses, and a back end that has them copies nothing.
+// The field has one fp32 channel, no ghosts and an even width, and outlives the transfer. With `in_place` the
+// caller accepts device pointers (CUDA-aware MPI), so a back end that has them copies nothing.
 txf_transfer *txf_transfer_create(txf_field *field, bool in_place, txf_error *error);
 void txf_transfer_destroy(txf_transfer *transfer);
 
 // The field's cells in array order.
 float *txf_transfer_values(const txf_transfer *transfer);
 
-// Starts to read the field, as the work queued so far leaves it, into the values.
+// Queues a readback of the field into the values, behind the work queued so far.
 bool txf_transfer_read(txf_transfer *transfer, txf_error *error);
 
-// Whether that read is complete, or has failed. Work that was queued after it may still be running.
+// Whether the readback has completed or failed. Work queued after it may still be running.
 bool txf_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error);
 
-// Writes the values to the field, for work that is queued later. No earlier work may still be using the
-// field, and the values stay as they are until some later work is known to be complete.
+// Uploads the values for work queued later. No earlier work may still be using the field, and the values must
+// not change until some later work is known to be complete.
 bool txf_transfer_write(txf_transfer *transfer, txf_error *error);
 
 // ---- Kernels. docs/architecture.md describes the language that they are written in.
 
 typedef struct txf_kernel_options {
     const char *name; // of a file in a folder of core/kernels, without ".h"
-    const char
-        *text; // NULL, or the source of a user's kernel, which outlives it; then the name is for messages
-    // The macros to define, in the order of the file's "Switches:" line. NULL entries are passed over.
+    const char *text; // a user kernel's source, which outlives it, or NULL; `name` is then for messages
+    // The macros to define, in the order of the file's "Switches:" line. NULL entries are skipped.
     const char *switches[TXF_MAX_SWITCHES];
-    bool tile;
-    bool no_alias; // its output is never one of its inputs, which lets a compiler move its loads
-    bool compact;  // its cells share many loads, or take long branches together, so it runs in thick bricks
-    bool coarsen;  // it is apart, and does so little for a cell that a thread had better take several
-    // Along z, a kernel loads from no farther off than an input's ghosts are deep. One that roams may start
-    // from any slice in place of its own, and its output is none of its inputs.
+    bool tile;     // a work group cooperates through shared memory; otherwise it is a gather kernel
+    bool no_alias; // the output is never an input, so the compiler may reorder loads
+    bool compact;  // neighbouring cells share many loads or branch alike, so work groups are thick
+    bool coarsen;  // thread coarsening: so little work per cell that a thread takes several; no_alias too
+    // Loads may come from any z slice, not just from within the ghost depth. The output must not be an input.
     bool random_access;
     // The kernel is compiled for fields with these layouts. The list of inputs ends at the first NULL.
     const txf_field *inputs[TXF_MAX_INPUTS];
@@ -177,7 +172,7 @@ typedef struct txf_region {
 
 static inline txf_region txf_region_of(txf_box box) { return (txf_region){1, {box}}; }
 
-// Leaves out the boxes that come out empty.
+// Clips a region to a box, and drops the boxes that become empty.
 static inline txf_region txf_region_within(txf_region region, txf_box box) {
     txf_region part = {0};
     for (int i = 0; i < region.count; i++) {
@@ -193,7 +188,7 @@ typedef struct txf_launch {
     txf_field *output;
     txf_region region; // the cells of the output to compute; the others keep their values
     const void *parameters;
-    uint64_t seed; // of the dither, which depends on nothing else but the cell and the channel
+    uint64_t seed; // of stochastic rounding, which otherwise depends only on the cell and the channel
 } txf_launch;
 
 txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *options, txf_error *error);

@@ -1,12 +1,11 @@
 // Fields, and the conversion between the host's cells of floats and a back end's planes.
 #include <math.h>
-#include <stdint.h>
 #include <stdlib.h>
 
 #include "core/base/half.h"
 #include "core/device/backend.h"
 
-enum { WORTH_THREADS = 1 << 15 }; // cells
+enum { MIN_PARALLEL_CELLS = 1 << 15 }; // below this, OpenMP costs more than it saves
 
 static const txf_backend *backend_of(const txf_field *field) { return field->device->adapter.backend; }
 
@@ -43,10 +42,8 @@ txf_field *txf_field_create(txf_device *device, const txf_layout *layout, txf_er
     txf_box box = layout->box;
     txf_field *field = validate(device, layout, error) ? txf_allocate(1, sizeof *field, error) : NULL;
     if (!field) return NULL;
-    *field = (txf_field){.device = device,
-                         .name = "a field",
-                         .layout = *layout,
-                         .packing = device->adapter.backend->pack(device, layout)};
+    txf_packing packing = device->adapter.backend->pack(device, layout);
+    *field = (txf_field){.device = device, .name = "a field", .layout = *layout, .packing = packing};
     if (isinf(field->packing.bytes))
         txf_error_set(error, TXF_NO_DEVICE,
                       "%s cannot hold a field of %d x %d x %d cells, as a slice with its ghosts must fit in "
@@ -82,7 +79,7 @@ bool txf_field_fill(txf_field *field, float value, txf_error *error) {
     return backend_of(field)->field_fill(field, as_stored(field, value), error);
 }
 
-// Room for the widest plane of a box that lies in the field.
+// Allocates a host buffer for the widest plane of a box, which must lie within the field.
 static void *allocate_plane(const txf_field *field, txf_box box, txf_error *error) {
     if (txf_box_cells(txf_box_intersect(box, txf_layout_extent(&field->layout))) != txf_box_cells(box)) {
         txf_error_set(error, TXF_FAILED, "a transfer reaches outside its field");
@@ -99,7 +96,7 @@ bool txf_field_write(txf_field *field, txf_box box, const float *values, txf_err
     bool ok = data != NULL;
     for (int plane = 0; ok && cells && plane < packing->planes; plane++) {
         size_t width = (size_t)packing->width[plane];
-#pragma omp parallel for if (cells >= WORTH_THREADS)
+#pragma omp parallel for if (cells >= MIN_PARALLEL_CELLS)
         for (size_t cell = 0; cell < cells; cell++)
             for (size_t i = 0; i < width && first + i < channels; i++) {
                 float value = as_stored(field, values[cell * channels + first + i]);
@@ -124,7 +121,7 @@ bool txf_field_read(txf_field *field, txf_box box, float *values, txf_error *err
     for (int plane = 0; ok && cells && plane < packing->planes; plane++) {
         size_t width = (size_t)packing->width[plane];
         ok = backend_of(field)->plane_read(field, plane, box, data, error);
-#pragma omp parallel for if (cells >= WORTH_THREADS)
+#pragma omp parallel for if (cells >= MIN_PARALLEL_CELLS)
         for (size_t cell = 0; cell < cells; cell++)
             for (size_t i = 0; i < width && first + i < channels; i++)
                 values[cell * channels + first + i] = packing->format == TXF_UINT8

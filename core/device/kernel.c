@@ -1,4 +1,4 @@
-// Kernels: the checks that every back end would otherwise repeat.
+// Kernel creation and launch, with the validation that all back ends share.
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 
 static txf_operand operand_of(const txf_field *field) { return (txf_operand){field->layout, field->packing}; }
 
-// A thread that marches keeps all its results in registers, so the more channels, the fewer cells.
+// Chooses the work group shape. A coarsened thread keeps results in registers: more channels, fewer cells.
 static void choose_shape(txf_kernel *kernel, const txf_kernel_options *options) {
     static const int thick[] = {32, 4, 2};
     const txf_backend *backend = kernel->device->adapter.backend;
@@ -41,13 +41,12 @@ txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *opti
         if (options->switches[i])
             snprintf(kernel->variant + used, sizeof kernel->variant - used, "+%s", options->switches[i]);
     }
-
-    double began = txf_host_seconds();
+    double start = txf_host_seconds();
     bool ok = options->tile && !txf_device_runs_tiles(device)
                   ? txf_fail(error, TXF_FAILED, "the %s back end cannot run the tile kernel %s",
                              backend->name, kernel->variant)
                   : backend->kernel_create(kernel, error);
-    device->compile_seconds += txf_host_seconds() - began;
+    device->compile_seconds += txf_host_seconds() - start;
     if (ok) return kernel;
     txf_kernel_destroy(kernel);
     return NULL;
@@ -58,7 +57,7 @@ void txf_kernel_destroy(txf_kernel *kernel) {
     free(kernel);
 }
 
-static bool fits(const txf_kernel *kernel, const txf_operand *operand, const txf_field *field) {
+static bool is_compatible(const txf_kernel *kernel, const txf_operand *operand, const txf_field *field) {
     if (!field || field->device != kernel->device) return false;
     const txf_layout *a = &operand->layout, *b = &field->layout;
     return memcmp(&a->box, &b->box, sizeof a->box) == 0 && a->ghost == b->ghost &&
@@ -66,50 +65,48 @@ static bool fits(const txf_kernel *kernel, const txf_operand *operand, const txf
            memcmp(a->wraps, b->wraps, sizeof a->wraps) == 0 && a->dithered == b->dithered;
 }
 
-// The host's processor runs kernels that were compiled with the program.
+// Drivers finish compiling at the first launch. The cpu back end (no state) is compiled ahead of time.
 static bool run_first(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
     txf_device *device = kernel->device;
-    double began = txf_host_seconds();
+    double start = txf_host_seconds();
     bool ok = device->adapter.backend->kernel_run(kernel, launch, error);
-    if (device->state) device->compile_seconds += txf_host_seconds() - began;
+    if (device->state) device->compile_seconds += txf_host_seconds() - start;
     kernel->has_run = true;
     return ok;
 }
 
-static void trace(const txf_kernel *kernel, const txf_launch *launch) {
+static void trace(const txf_device *device, const txf_kernel *kernel, const txf_launch *launch) {
     size_t cells = 0;
     for (int i = 0; i < launch->region.count; i++) cells += txf_box_cells(launch->region.boxes[i]);
-    txf_trace(kernel->device, "kernel    %s computes %zu cells of %s", kernel->variant, cells,
-              launch->output->name);
+    txf_trace(device, "kernel    %s computes %zu cells of %s", kernel->variant, cells, launch->output->name);
     for (int i = 0; i < kernel->input_count; i++)
-        txf_trace(kernel->device, "%s %s", i ? "," : " from", launch->inputs[i]->name);
-    txf_trace(kernel->device, "\n");
+        txf_trace(device, "%s %s", i ? "," : " from", launch->inputs[i]->name);
+    txf_trace(device, "\n");
 }
 
 bool txf_kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
-    bool matches = fits(kernel, &kernel->output, launch->output);
+    bool matches = is_compatible(kernel, &kernel->output, launch->output);
     for (int i = 0; i < kernel->input_count; i++)
-        matches = matches && fits(kernel, &kernel->inputs[i], launch->inputs[i]) &&
+        matches = matches && is_compatible(kernel, &kernel->inputs[i], launch->inputs[i]) &&
                   !(kernel->no_alias && launch->inputs[i] == launch->output);
     if (!matches)
         return txf_fail(error, TXF_FAILED, "kernel %s was compiled for other fields", kernel->variant);
-
+    txf_box extent = txf_layout_extent(&kernel->output.layout);
     txf_launch checked = *launch;
     checked.region.count = 0;
     for (int i = 0; i < launch->region.count; i++) {
         txf_box box = launch->region.boxes[i];
-        if (txf_box_cells(txf_box_intersect(box, txf_layout_extent(&kernel->output.layout))) !=
-            txf_box_cells(box))
+        if (txf_box_cells(txf_box_intersect(box, extent)) != txf_box_cells(box))
             return txf_fail(error, TXF_FAILED, "kernel %s was run outside its output", kernel->variant);
         if (txf_box_cells(box)) checked.region.boxes[checked.region.count++] = box;
     }
     if (!checked.region.count) return true;
-    if (kernel->device->trace) trace(kernel, &checked);
-    return kernel->has_run ? kernel->device->adapter.backend->kernel_run(kernel, &checked, error)
-                           : run_first(kernel, &checked, error);
+    if (kernel->device->trace) trace(kernel->device, kernel, &checked);
+    if (!kernel->has_run) return run_first(kernel, &checked, error);
+    return kernel->device->adapter.backend->kernel_run(kernel, &checked, error);
 }
 
-// dither.h says what these are for, and why they have so few bits.
+// dither.h explains these numbers, and why they have so few bits.
 void txf_dither_draw(uint64_t seed, float dither[4]) {
     for (int axis = 0; axis < 3; axis++) dither[axis] = (float)(floor(1024 * txf_random(&seed)) / 1024);
     dither[3] = (float)((floor(4096 * txf_random(&seed)) + 0.5) / 4096);

@@ -24,19 +24,12 @@ bool txf_device_finish(txf_device *device, txf_error *error) {
 }
 
 const txf_adapter *txf_device_adapter(const txf_device *device) { return &device->adapter; }
-
 const char *txf_backend_name(const txf_backend *backend) { return backend->name; }
-
 bool txf_device_runs_tiles(const txf_device *device) { return device->adapter.backend->tile[0] > 0; }
-
 bool txf_device_stores_halves(const txf_device *device) { return device->adapter.backend->stores_halves; }
-
 double txf_device_usable_bytes(const txf_device *device) { return fmin(0.97 * device->adapter.memory, 1e18); }
-
 const char *txf_device_limits(const txf_device *device) { return device->limits; }
-
 double txf_device_compile_seconds(const txf_device *device) { return device->compile_seconds; }
-
 void txf_device_trace(txf_device *device, FILE *out) { device->trace = out; }
 
 void txf_trace(const txf_device *device, const char *format, ...) {

@@ -10,16 +10,13 @@ struct txf_owned {
     struct txf_owned *earlier;
 };
 
-void *txf_registry_own(txf_registry *registry, void *object, void (*destroy)(void *object),
-                       txf_error *error) {
+void *txf_registry_own(txf_registry *registry, void *object, void (*destroy)(void *), txf_error *error) {
     struct txf_owned *owned = object ? txf_pool_allocate(&registry->pool, 1, sizeof *owned, error) : NULL;
-    if (owned) {
-        *owned = (struct txf_owned){object, destroy, registry->owned};
-        registry->owned = owned;
-    } else if (object) {
-        destroy(object);
-    }
-    return owned ? object : NULL;
+    if (object && !owned) destroy(object);
+    if (!owned) return NULL;
+    *owned = (struct txf_owned){object, destroy, registry->owned};
+    registry->owned = owned;
+    return object;
 }
 
 void txf_registry_clear(txf_registry *registry) {
@@ -31,15 +28,13 @@ void txf_registry_clear(txf_registry *registry) {
 
 static void destroy_field(void *field) { txf_field_destroy(field); }
 
-bool txf_registry_add(txf_registry *registry, txf_field **slot, txf_declaration declaration,
-                      txf_error *error) {
+bool txf_registry_add(txf_registry *registry, txf_field **slot, txf_declaration spec, txf_error *error) {
     txf_declaration *kept = error->status ? NULL : txf_pool_allocate(&registry->pool, 1, sizeof *kept, error);
     if (!kept) return false;
-    txf_field *field =
-        txf_field_named(txf_field_create(registry->device, &declaration.layout, error), declaration.name);
-    *slot = txf_registry_own(registry, field, destroy_field, error);
-    if (!*slot || (declaration.zeroed && !txf_field_fill(field, 0, error))) return false;
-    *kept = declaration;
+    txf_field *field = txf_field_create(registry->device, &spec.layout, error);
+    *slot = txf_registry_own(registry, txf_field_named(field, spec.name), destroy_field, error);
+    if (!*slot || (spec.zeroed && !txf_field_fill(field, 0, error))) return false;
+    *kept = spec;
     kept->slot = slot;
     if (!txf_box_cells(kept->whole)) {
         kept->own = kept->layout.box;
@@ -60,7 +55,7 @@ txf_field **txf_registry_slot(const txf_registry *registry, const char *name) {
     return d ? d->slot : NULL;
 }
 
-// Each field's channels are numbered on from those of the one before, as if it had all that a field can have.
+// Channel numbers continue from field to field, as if each had TXF_MAX_CHANNELS.
 uint64_t txf_registry_hash(const txf_registry *registry, txf_error *error) {
     uint64_t hash = 0;
     int first = 0;
@@ -91,9 +86,8 @@ txf_pass *txf_pass_create(txf_registry *registry, txf_pass_options options, txf_
     for (int i = 0; i < TXF_MAX_INPUTS && options.inputs[i]; i++)
         options.kernel.inputs[i] = *options.inputs[i];
     options.kernel.output = *options.output;
-    *pass = (txf_pass){options,
-                       txf_registry_own(registry, txf_kernel_create(registry->device, &options.kernel, error),
-                                        destroy_kernel, error)};
+    txf_kernel *kernel = txf_kernel_create(registry->device, &options.kernel, error);
+    *pass = (txf_pass){options, txf_registry_own(registry, kernel, destroy_kernel, error)};
     return pass->kernel ? pass : NULL;
 }
 

@@ -7,17 +7,15 @@
 #include "core/device/registry.h"
 #include "core/kernels/common/host.h"
 
-// Rows are long, so that a cell's address needs more bits than a half has. A product with the gain needs all
-// 24 bits of a float, and no more.
+// A cell's index needs more bits than a half has, and a product with GAIN exactly the 24 of a float.
 enum { WIDTH = 1500, CHANNELS = 5, VALUES = WIDTH * CHANNELS };
 static const float GAIN = 8191.0F / 8192;
 
-// Of both signs, from the smallest halves up to 2, with as many bits as a half holds.
-static void draw_values(float values[VALUES]) {
+// Random halves of both signs, from the smallest subnormal up to 2.
+static void random_halves(float out[VALUES]) {
     uint64_t seed = 1;
     for (int i = 0; i < VALUES; i++)
-        values[i] =
-            txf_half_value(txf_half_from((float)((i % 2 ? -1 : 1) * exp2(1 - 24 * txf_random(&seed)))));
+        out[i] = txf_half_value(txf_half_from((float)((i % 2 ? -1 : 1) * exp2(1 - 24 * txf_random(&seed)))));
 }
 
 static bool multiply(txf_device *device, txf_format format, float values[VALUES], txf_error *error) {
@@ -37,11 +35,10 @@ static bool multiply(txf_device *device, txf_format format, float values[VALUES]
 
 bool txf_self_test(txf_device *device, txf_format format, txf_error *error) {
     float given[VALUES], found[VALUES];
-    draw_values(given);
-    draw_values(found);
+    random_halves(given);
+    random_halves(found);
     if (!multiply(device, format, found, error)) return false;
-    // The exact product is less than half a step of a half from the given value, so it must round back to
-    // that.
+    // In fp16 the exact product is within half an ulp of the given value, so it must round back to that.
     for (int i = 0; i < VALUES; i++) {
         float expected = format == TXF_FLOAT16 ? given[i] : GAIN * given[i];
         const txf_adapter *adapter = txf_device_adapter(device);

@@ -12,7 +12,7 @@ typedef struct nvml_memory {
     unsigned long long total, free, used;
 } nvml_memory;
 
-// Each function is the one of NVIDIA's reference with "nvml" before its name, and returns 0 on success.
+// The NVML functions used, without their "nvml" prefix. Each returns 0 on success.
 typedef struct nvml {
     int (*Init_v2)(void);
     int (*DeviceGetHandleByUUID)(const char *uuid, void **device);
@@ -24,7 +24,7 @@ typedef struct nvml {
     { "nvml" #name, offsetof(nvml, name) }
 
 // NVML is never shut down, since only its first start is slow.
-static bool ask_nvml(const txf_adapter *adapter, txf_sensors *sensors) {
+static bool read_nvml(const txf_adapter *adapter, txf_sensors *sensors) {
     static const txf_symbol symbols[] = {SYMBOL(Init_v2),
                                          SYMBOL(DeviceGetHandleByUUID),
                                          SYMBOL(DeviceGetMemoryInfo),
@@ -34,10 +34,9 @@ static bool ask_nvml(const txf_adapter *adapter, txf_sensors *sensors) {
     void *device;
     char uuid[sizeof "GPU-" + sizeof adapter->uuid];
     snprintf(uuid, sizeof uuid, "GPU-%s", adapter->uuid);
-    if (!txf_library_load((const char *[]){"libnvidia-ml.so.1", NULL}, symbols, &library, "",
-                          &(txf_error){0}) ||
-        library.Init_v2() != 0 || library.DeviceGetHandleByUUID(uuid, &device) != 0)
-        return false;
+    const char *files[] = {"libnvidia-ml.so.1", NULL};
+    if (!txf_library_load(files, symbols, &library, "", &(txf_error){0})) return false;
+    if (library.Init_v2() != 0 || library.DeviceGetHandleByUUID(uuid, &device) != 0) return false;
     unsigned celsius;
     nvml_memory memory;
     if (library.DeviceGetTemperature(device, 0, &celsius) == 0) sensors->celsius = celsius;
@@ -58,19 +57,17 @@ static double read_sysfs(const txf_adapter *adapter, const char *pattern) {
 
 txf_sensors txf_sensors_read(const txf_adapter *adapter) {
     txf_sensors sensors = {NAN, NAN, NAN};
-    if ((adapter->uuid[0] && ask_nvml(adapter, &sensors)) || !adapter->sysfs[0]) return sensors;
+    if ((adapter->uuid[0] && read_nvml(adapter, &sensors)) || !adapter->sysfs[0]) return sensors;
     return (txf_sensors){.celsius = read_sysfs(adapter, "hwmon/hwmon*/temp1_input") / 1000,
                          .memory = read_sysfs(adapter, "mem_info_vram_total"),
                          .memory_used = read_sysfs(adapter, "mem_info_vram_used")};
 }
 
-txf_sensors_text txf_sensors_describe(txf_sensors sensors) {
+txf_sensors_text txf_sensors_describe(txf_sensors s) {
     txf_sensors_text out = {""};
-    if (isfinite(sensors.memory + sensors.memory_used))
-        snprintf(out.text, sizeof out.text, ", %.1f of %.1f GB in use", sensors.memory_used / 1e9,
-                 sensors.memory / 1e9);
+    if (isfinite(s.memory + s.memory_used))
+        snprintf(out.text, sizeof out.text, ", %.1f of %.1f GB in use", s.memory_used / 1e9, s.memory / 1e9);
     size_t used = strlen(out.text);
-    if (isfinite(sensors.celsius))
-        snprintf(out.text + used, sizeof out.text - used, ", %.0f C", sensors.celsius);
+    if (isfinite(s.celsius)) snprintf(out.text + used, sizeof out.text - used, ", %.0f C", s.celsius);
     return out;
 }

@@ -3,7 +3,7 @@
 
 #include "core/device/device.h"
 
-// What no sensor gives is NaN.
+// Readings that are unavailable are NaN.
 typedef struct txf_sensors {
     double celsius;
     double memory, memory_used; // bytes, by all processes

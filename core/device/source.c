@@ -16,14 +16,14 @@ bool txf_source_begin(txf_source *source, txf_error *error) {
 
 static void mark_line(txf_source *source, int file, int line) {
     const struct txf_source_file *f = &source->files[file];
-    if (source->numbers_files)
+    if (source->numeric_lines)
         fprintf(source->out, "#line %d\n", (file + 1) * FILE_LINES + line + source->line_bias);
     else
         fprintf(source->out, "#line %d \"%.*s\"\n", line + source->line_bias, f->length, f->name);
 }
 
 // Returns the number of the file, or -1.
-static int enter(txf_source *source, const char *name, size_t length, int line, txf_error *error) {
+static int begin_file(txf_source *source, const char *name, size_t length, int line, txf_error *error) {
     if (source->file_count == TXF_MAX_SOURCE_FILES) {
         txf_error_set(error, TXF_FAILED, "a kernel includes more than %d files", TXF_MAX_SOURCE_FILES);
         return -1;
@@ -34,20 +34,20 @@ static int enter(txf_source *source, const char *name, size_t length, int line, 
 }
 
 static bool add_text(txf_source *source, const char *name, const char *text, txf_error *error) {
-    int file = enter(source, name, strlen(name), 1, error), number = 1;
+    int file = begin_file(source, name, strlen(name), 1, error), number = 1;
     for (const char *line = text; *line && file >= 0; number++) {
         int length = (int)strcspn(line, "\n");
         char included[128], *rest = NULL;
         long renumbered = strncmp(line, "#line ", 6) == 0 ? strtol(line + 6, &rest, 10) : 0;
         if (renumbered) {
-            file = enter(source, rest + 2, strcspn(rest + 2, "\""), (int)renumbered, error);
+            file = begin_file(source, rest + 2, strcspn(rest + 2, "\""), (int)renumbered, error);
             number = (int)renumbered - 1;
         } else if (line[0] == '#' && sscanf(line, "#include \"%127[^\"]", included) == 1) {
             if (!txf_source_add_file(source, included, error)) return false;
             mark_line(source, file, number + 1);
         } else {
-            bool for_c_alone = strncmp(line, "#pragma once", strlen("#pragma once")) == 0;
-            fprintf(source->out, "%.*s\n", for_c_alone ? 0 : length, line);
+            bool c_only = strncmp(line, "#pragma once", strlen("#pragma once")) == 0;
+            fprintf(source->out, "%.*s\n", c_only ? 0 : length, line);
         }
         line += length + (line[length] != '\0');
     }
@@ -64,18 +64,17 @@ bool txf_source_add_file(txf_source *source, const char *path, txf_error *error)
 
 void txf_source_add_sizes(txf_source *source, const txf_kernel *kernel) {
     const txf_layout *layout = &kernel->output.layout;
-    fprintf(source->out, "#define CHANNELS %d\n#define DITHERED %d\n", layout->channels,
+    FILE *out = source->out;
+    fprintf(out, "#define CHANNELS %d\n#define DITHERED %d\n", layout->channels,
             layout->format == TXF_FLOAT16 ? layout->dithered : 0);
     if (kernel->tile)
-        fprintf(source->out, "#define TILE_LANES %d\n#define TILE_ROWS %d\n", kernel->shape[0],
-                kernel->shape[1]);
+        fprintf(out, "#define TILE_LANES %d\n#define TILE_ROWS %d\n", kernel->shape[0], kernel->shape[1]);
     else
-        fprintf(source->out, "#define BRICK_THREADS %d\n#define MARCH %d\n", TXF_BRICK_THREADS,
-                kernel->march);
+        fprintf(out, "#define BRICK_THREADS %d\n#define MARCH %d\n", TXF_BRICK_THREADS, kernel->march);
 }
 
 bool txf_source_add_kernel(txf_source *source, const txf_kernel *kernel, txf_error *error) {
-    source->is_users = kernel->text != NULL;
+    source->is_user_kernel = kernel->text != NULL;
     if (kernel->text) return add_text(source, "<generated>", kernel->text, error);
     for (const char *plus = strchr(kernel->variant, '+'); plus; plus = strchr(plus + 1, '+'))
         fprintf(source->out, "#define %.*s\n", (int)strcspn(plus + 1, "+"), plus + 1);
@@ -100,7 +99,7 @@ bool txf_source_print(txf_source *source, FILE *out, txf_error *error) {
 static void print_log_line(FILE *out, const txf_source *source, const char *line) {
     const char *place = strncmp(line, "ERROR: ", 7) == 0 ? line + 7 : line;
     char *rest = NULL;
-    long number = source->numbers_files && place[0] == '0' && place[1] ? strtol(place + 2, &rest, 10) : 0,
+    long number = source->numeric_lines && place[0] == '0' && place[1] ? strtol(place + 2, &rest, 10) : 0,
          file = number / FILE_LINES - 1;
     if (rest && file >= 0 && file < source->file_count) {
         fprintf(out, "%.*s:%ld", source->files[file].length, source->files[file].name, number % FILE_LINES);
@@ -115,6 +114,6 @@ bool txf_source_fail(const txf_source *source, const char *name, const char *log
     for (const char *line = log; out && *line; line += strcspn(line, "\n"), line += strspn(line, "\n"))
         print_log_line(out, source, line);
     if (out) fclose(out);
-    return txf_fail(error, source->is_users ? TXF_BAD_INPUT : TXF_FAILED, "%s does not compile:\n%s", name,
-                    text);
+    return txf_fail(error, source->is_user_kernel ? TXF_BAD_INPUT : TXF_FAILED, "%s does not compile:\n%s",
+                    name, text);
 }

@@ -1,7 +1,5 @@
-// The text that a back end compiles at run time, put together from embedded files.
+// Assembles the source that a back end compiles at run time from embedded files.
 #pragma once
-
-#include <stdio.h>
 
 #include "core/device/backend.h"
 
@@ -11,16 +9,15 @@ typedef struct txf_source {
     FILE *out; // generated lines may be printed here
     char *text;
     size_t size;
-    // GLSL's #line takes no name, and drivers lose its second number. So the lines of file i count from
-    // 100000 (i + 1).
-    bool numbers_files;
-    int line_bias; // added to each #line, for a language in which it names the line before
+    // GLSL's #line takes no name, and drivers drop its source number, so file i counts from 100000 (i + 1).
+    bool numeric_lines;
+    int line_bias; // added to each #line; -1 in GLSL 1.20, where it numbers the directive's own line
     int file_count;
     struct txf_source_file {
         const char *name; // in an embedded file or a kernel's text
         int length;
     } files[TXF_MAX_SOURCE_FILES];
-    bool is_users; // so a failure to compile is bad input
+    bool is_user_kernel; // so a failure to compile is bad input
 } txf_source;
 
 // Call it on a source whose options are set and whose other members are zero.
@@ -33,14 +30,14 @@ bool txf_source_add_file(txf_source *source, const char *path, txf_error *error)
 // Defines CHANNELS and DITHERED for the output, and BRICK_THREADS and MARCH or else TILE_LANES and TILE_ROWS.
 void txf_source_add_sizes(txf_source *source, const txf_kernel *kernel);
 
-// Appends a kernel's switches and its file, or its text. That names its own lines with #line N "FILE".
+// Appends a kernel's switches and file, or a user kernel's text, which has its own #line N "FILE".
 bool txf_source_add_kernel(txf_source *source, const txf_kernel *kernel, txf_error *error);
 
 // Completes `text`, which the caller frees whether or not this succeeds.
 bool txf_source_end(txf_source *source, txf_error *error);
 
-// Prints and frees the text of a source that has ended.
+// Prints and frees the text, after txf_source_end.
 bool txf_source_print(txf_source *source, FILE *out, txf_error *error);
 
-// Fails with a compiler's log, in which lines are given by their own files. Always false.
+// Fails with a compiler's log, its line numbers mapped back to the original files. Returns false.
 bool txf_source_fail(const txf_source *source, const char *name, const char *log, txf_error *error);

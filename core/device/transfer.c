@@ -17,13 +17,11 @@ txf_transfer *txf_transfer_create(txf_field *field, bool in_place, txf_error *er
     txf_transfer *transfer = txf_allocate(1, sizeof *transfer, error);
     if (!transfer) return NULL;
     *transfer = (txf_transfer){.field = field, .in_place = in_place};
-    if (!backend_of(transfer)->transfer_create)
-        transfer->values = field->state;
-    else if (!backend_of(transfer)->transfer_create(transfer, error)) {
-        txf_transfer_destroy(transfer);
-        return NULL;
-    }
-    return transfer;
+    const txf_backend *backend = backend_of(transfer);
+    if (!backend->transfer_create) transfer->values = field->state;
+    if (!backend->transfer_create || backend->transfer_create(transfer, error)) return transfer;
+    txf_transfer_destroy(transfer);
+    return NULL;
 }
 
 void txf_transfer_destroy(txf_transfer *transfer) {
@@ -33,10 +31,10 @@ void txf_transfer_destroy(txf_transfer *transfer) {
 
 float *txf_transfer_values(const txf_transfer *transfer) { return transfer->values; }
 
-static void trace(const txf_transfer *transfer, const char *deed, const char *way) {
+static void trace(const txf_transfer *transfer, const char *action, const char *direction) {
     const txf_field *field = transfer->field;
-    txf_trace(field->device, "%-10s%zu values %s %s, without waiting\n", deed,
-              txf_box_cells(field->layout.box), way, field->name);
+    txf_trace(field->device, "%-10s%zu values %s %s, without waiting\n", action,
+              txf_box_cells(field->layout.box), direction, field->name);
 }
 
 bool txf_transfer_read(txf_transfer *transfer, txf_error *error) {

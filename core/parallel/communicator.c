@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static txf_box whole(const txf_communicator *self, const txf_domain *domain) { return domain->box; }
+static txf_box domain_box(const txf_communicator *self, const txf_domain *domain) { return domain->box; }
 
 static bool agree(const txf_communicator *self, txf_error *error) { return error->status == TXF_OK; }
 
@@ -24,7 +24,7 @@ static bool gather(const txf_communicator *self, const void *part, size_t size, 
 
 const txf_communicator txf_single_rank = {.size = 1,
                                           .blocks = {1, 1, 1},
-                                          .block = whole,
+                                          .block = domain_box,
                                           .agree = agree,
                                           .reduce = reduce,
                                           .broadcast = broadcast,
@@ -42,7 +42,7 @@ void *txf_ranks_all_gather(const txf_communicator *ranks, const void *record, si
     return NULL;
 }
 
-// Returns where the box's values end.
+// Copies a box's values into an array over `whole`. Returns the end of the values.
 static const char *copy_rows(txf_box box, const char *values, size_t cell_size, txf_box whole, char *all) {
     size_t row = (size_t)txf_box_size(box, 0) * cell_size;
     txf_box starts = txf_box_slab(box, 0, box.lo[0], box.lo[0] + (row > 0));
@@ -57,13 +57,13 @@ bool txf_ranks_gather_boxes(const txf_communicator *ranks, txf_box own, const vo
                             txf_box whole, void *all, txf_error *error) {
     txf_box *boxes = txf_ranks_all_gather(ranks, &own, sizeof own, error);
     if (!boxes) return false;
-    bool is_root = ranks->rank == 0; // whose own part need not travel
+    bool is_root = ranks->rank == 0; // whose own part is copied, not sent
     size_t *sizes = txf_allocate((size_t)ranks->size, sizeof *sizes, error), total = 0;
     for (int rank = 1; sizes && rank < ranks->size; rank++)
         total += sizes[rank] = txf_box_cells(boxes[rank]) * cell_size;
     char *parts = is_root ? txf_allocate(total, 1, error) : NULL;
-    if (ranks->gather(ranks, values, is_root ? 0 : txf_box_cells(own) * cell_size, parts, sizes, error) &&
-        parts) {
+    size_t size = is_root ? 0 : txf_box_cells(own) * cell_size;
+    if (ranks->gather(ranks, values, size, parts, sizes, error) && parts) {
         copy_rows(own, values, cell_size, whole, all);
         const char *next = parts;
         for (int rank = 1; rank < ranks->size; rank++)
@@ -75,13 +75,12 @@ bool txf_ranks_gather_boxes(const txf_communicator *ranks, txf_box own, const vo
     return error->status == TXF_OK;
 }
 
-bool txf_ranks_check_same(const txf_communicator *ranks, uint64_t hash, const char *inputs,
-                          txf_error *error) {
+bool txf_ranks_check_same(const txf_communicator *ranks, uint64_t hash, const char *what, txf_error *error) {
     uint64_t first = hash;
     if (ranks->broadcast(ranks, &first, sizeof first, error) && first != hash)
         txf_error_set(
             error, TXF_BAD_INPUT,
-            "the ranks were given different %s; only --backend and --device may differ between them", inputs);
+            "the ranks were given different %s; only --backend and --device may differ between them", what);
     return ranks->agree(ranks, error);
 }
 

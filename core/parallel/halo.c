@@ -2,7 +2,7 @@
 
 struct txf_halo {
     const txf_communicator *ranks;
-    txf_exchange *exchange; // NULL if no axis is cut
+    txf_exchange *exchange; // NULL if there are no subdomain boundaries
 };
 
 txf_layout txf_halo_layout(const txf_communicator *ranks, const txf_domain *domain, int ghost, int channels) {

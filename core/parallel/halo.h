@@ -1,29 +1,29 @@
-// Filling a field's ghosts across the cuts, from the other ranks' cells that they stand for.
+// Halo exchange: fills a field's ghost cells at subdomain boundaries from the neighbouring ranks' cells.
+// cluster/exchange.c packs, sends and unpacks the messages.
 //
-// Fill the ghosts beyond the domain's other faces first: where the two kinds meet, at an edge, they are
-// carried along.
+// Apply the boundary conditions first: at edges, the exchange also carries the ghost cells that they fill.
 #pragma once
 
 #include "core/parallel/communicator.h"
 
 typedef struct txf_halo txf_halo;
 
-// For a field of floats on this rank's block. It wraps along the periodic axes that are not cut.
+// The layout of an fp32 field on this rank's subdomain. It wraps along periodic axes that are not split.
 txf_layout txf_halo_layout(const txf_communicator *ranks, const txf_domain *domain, int ghost, int channels);
 
-// For the field in a slot. The halo belongs to the registry. With a `crossing`, a ghost across a cut gets
-// only the channels that move towards this block, and zeros in the others.
+// For the field in a slot. The registry owns the halo. With a `crossing`, a ghost cell gets only the channels
+// that stream towards this subdomain, and zeros in the others.
 txf_halo *txf_halo_create(const txf_communicator *ranks, txf_registry *registry, const txf_domain *domain,
                           txf_field **slot, const txf_crossing *crossing, txf_error *error);
 
-// Starts the exchange, once the cells beside the cuts are complete.
+// Starts the halo exchange. The cells beside the subdomain boundaries must have been computed.
 bool txf_halo_post(txf_halo *halo, txf_error *error);
 
-// Moves it along without waiting. Nothing travels but during this call and the next.
+// Makes progress without blocking. Messages advance only during this call and txf_halo_wait.
 bool txf_halo_poll(txf_halo *halo, txf_error *error);
 
-// Ends it, once all cells are complete.
+// Completes the exchange. All cells must have been computed.
 bool txf_halo_wait(txf_halo *halo, txf_error *error);
 
-// Posts and waits.
+// A blocking halo exchange: post, then wait.
 bool txf_halo_exchange(txf_halo *halo, txf_error *error);

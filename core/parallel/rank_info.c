@@ -7,10 +7,9 @@
 
 txf_rank_info *txf_rank_info_gather(const txf_communicator *ranks, const txf_device *device,
                                     txf_error *error) {
-    txf_rank_info own = {.adapter = device->adapter,
-                         .sensors = txf_sensors_read(&device->adapter),
-                         .machine = ranks->machine,
-                         .runs_tiles = txf_device_runs_tiles(device)};
+    txf_rank_info own = {.adapter = device->adapter, .machine = ranks->machine};
+    own.sensors = txf_sensors_read(&device->adapter);
+    own.runs_tiles = txf_device_runs_tiles(device);
     gethostname(own.host, sizeof own.host - 1);
     snprintf(own.backend, sizeof own.backend, "%s", own.adapter.backend->name);
     own.adapter.backend = NULL;

@@ -10,10 +10,10 @@
 #include "core/program/reserved_words.h"
 
 bool txf_lattice_check_size(const int cells[3], txf_error *error) {
-    enum { LONGEST = 1 << 20 };
+    enum { MAX_SIDE = 1 << 20 };
     for (int axis = 0; axis < 3; axis++)
-        if (cells[axis] < 1 || cells[axis] > LONGEST)
-            return txf_fail(error, TXF_BAD_INPUT, "a lattice has 1 to %d cells along %c, not %d", LONGEST,
+        if (cells[axis] < 1 || cells[axis] > MAX_SIDE)
+            return txf_fail(error, TXF_BAD_INPUT, "a lattice has 1 to %d cells along %c, not %d", MAX_SIDE,
                             "xyz"[axis], cells[axis]);
     return (double)cells[0] * cells[1] * cells[2] < 1e13 ||
            txf_fail(error, TXF_NO_DEVICE, "a lattice of %d x %d x %d fits in no machine", cells[0], cells[1],
@@ -24,7 +24,6 @@ txf_lattice *txf_lattice_make(txf_device *device, const txf_communicator *ranks,
                               txf_error *error) {
     txf_lattice *lattice = txf_allocate(1, sizeof *lattice, error);
     if (!lattice) return NULL;
-
     lattice->ranks = ranks;
     lattice->box = txf_box_of_size(cells[0], cells[1], cells[2]);
     lattice->registry = (txf_registry){.device = device, .domain = lattice->box};
@@ -58,47 +57,44 @@ size_t txf_lattice_block(const txf_lattice *lattice, int first[3], int cells[3])
 
 txf_user_field *txf_lattice_find(txf_lattice *lattice, const char *name, txf_error *error) {
     if (!txf_lattice_is_ok(lattice, error)) return NULL;
-    const char *names[TXF_MAX_FIELDS + 1] = {0};
-    for (int i = 0; i < lattice->field_count; i++) names[i] = lattice->fields[i].name;
+    const char *list[TXF_MAX_FIELDS + 1] = {0};
+    for (int i = 0; i < lattice->field_count; i++) list[i] = lattice->fields[i].name;
     if (!name) name = "";
-    int index = txf_word_index(name, names);
+    int index = txf_word_index(name, list);
     if (index >= 0) return &lattice->fields[index];
-    txf_error_set(error, TXF_BAD_INPUT, "there is no field '%s'; %s", name,
-                  txf_word_advice(name, names).text);
+    txf_error_set(error, TXF_BAD_INPUT, "there is no field '%s'; %s", name, txf_word_advice(name, list).text);
     txf_lattice_is_ok(lattice, error);
     return NULL;
 }
 
-bool txf_lattice_declare(txf_lattice *lattice, txf_field **slot, txf_declaration declaration,
-                         txf_error *error) {
+bool txf_lattice_declare(txf_lattice *lattice, txf_field **slot, txf_declaration spec, txf_error *error) {
     const txf_device *device = lattice->registry.device;
-    double bytes = txf_layout_bytes(device, &declaration.layout), room = txf_device_usable_bytes(device);
-    if (isfinite(bytes) && lattice->bytes + bytes > room)
+    double bytes = txf_layout_bytes(device, &spec.layout), usable = txf_device_usable_bytes(device);
+    if (isfinite(bytes) && lattice->bytes + bytes > usable)
         return txf_fail(error, TXF_NO_DEVICE,
                         "with '%s' the fields need %.4g GB of %s, which has %.4g GB free; use a smaller "
                         "lattice, or more ranks",
-                        declaration.name, (lattice->bytes + bytes) / 1e9, txf_device_adapter(device)->name,
-                        room / 1e9);
-    declaration.zeroed = true;
-    if (!txf_registry_add(&lattice->registry, slot, declaration, error)) return false;
+                        spec.name, (lattice->bytes + bytes) / 1e9, txf_device_adapter(device)->name,
+                        usable / 1e9);
+    spec.zeroed = true;
+    if (!txf_registry_add(&lattice->registry, slot, spec, error)) return false;
     lattice->bytes += bytes;
     return true;
 }
 
-static bool take_faces(const txf_lattice *lattice, txf_user_field *variable, const txf_border *faces,
-                       int ghost, txf_error *error) {
-    variable->domain.box = lattice->box;
+static bool set_boundaries(const txf_lattice *lattice, txf_user_field *field, const txf_border *faces,
+                           int ghost, txf_error *error) {
+    field->domain.box = lattice->box;
     for (int axis = 0; axis < 3; axis++) {
-        txf_border *pair = variable->faces[axis];
+        txf_border *pair = field->faces[axis];
         if (faces && lattice->box.hi[axis] > 1) memcpy(pair, faces + 2 * (size_t)axis, 2 * sizeof *pair);
-        variable->domain.periodic[axis] = pair[0].kind == TXF_BORDER_PERIODIC;
-        for (int side = 0; side < 2; side++)
-            if ((unsigned)pair[side].kind > TXF_BORDER_VALUE ||
-                (pair[side].kind == TXF_BORDER_VALUE && !isfinite(pair[side].value)))
+        field->domain.periodic[axis] = pair[0].kind == TXF_BORDER_PERIODIC;
+        for (const txf_border *b = pair; b < pair + 2; b++)
+            if ((unsigned)b->kind > TXF_BORDER_VALUE || (b->kind == TXF_BORDER_VALUE && !isfinite(b->value)))
                 return txf_fail(error, TXF_BAD_INPUT,
                                 "a face along %c is of no known kind, or has a value that no float holds",
                                 "xyz"[axis]);
-        if (variable->domain.periodic[axis] != (pair[1].kind == TXF_BORDER_PERIODIC))
+        if (field->domain.periodic[axis] != (pair[1].kind == TXF_BORDER_PERIODIC))
             return txf_fail(error, TXF_BAD_INPUT,
                             "one face along %c is periodic, as a face is by default, and the other is not",
                             "xyz"[axis]);
@@ -121,23 +117,22 @@ static bool add_field(txf_lattice *lattice, const char *name, int channels, int 
     if (channels < 1 || channels > TXF_MAX_CHANNELS || ghost < 0 || ghost > TXF_MAX_GHOST)
         return txf_fail(error, TXF_BAD_INPUT, "a field has 1 to %d channels, and ghosts 0 to %d deep",
                         TXF_MAX_CHANNELS, TXF_MAX_GHOST);
-    char *macro = txf_pool_print(&lattice->registry.pool, error, "%s", name);
-    txf_user_field variable = {
-        .name = txf_pool_print(&lattice->registry.pool, error, "%s", name), .macro = macro, .stale = true};
-    if (!macro || !variable.name || !take_faces(lattice, &variable, faces, ghost, error)) return false;
+    txf_pool *pool = &lattice->registry.pool;
+    char *macro = txf_pool_print(pool, error, "%s", name);
+    txf_user_field field = {.name = txf_pool_print(pool, error, "%s", name), .macro = macro, .stale = true};
+    if (!macro || !field.name || !set_boundaries(lattice, &field, faces, ghost, error)) return false;
     for (char *c = macro; *c; c++) *c = (char)toupper(*c);
     if (txf_word_is_reserved(macro))
         return txf_fail(
             error, TXF_BAD_INPUT,
             "kernels would call this field %s, which means something else there; give it another name",
             macro);
-    txf_layout layout = txf_halo_layout(lattice->ranks, &variable.domain, ghost, channels);
+    txf_layout layout = txf_halo_layout(lattice->ranks, &field.domain, ghost, channels);
     if (!ghost) memset(layout.wraps, 0, sizeof layout.wraps);
     txf_user_field *added = &lattice->fields[lattice->field_count];
-    *added = variable;
-    if (!txf_lattice_declare(lattice, &added->now,
-                             (txf_declaration){variable.name, .layout = layout, .in_hash = true}, error))
-        return false;
+    *added = field;
+    txf_declaration spec = {field.name, .layout = layout, .in_hash = true};
+    if (!txf_lattice_declare(lattice, &added->now, spec, error)) return false;
     lattice->field_count++;
     return true;
 }
@@ -149,29 +144,28 @@ bool txf_lattice_add_field(txf_lattice *lattice, const char *name, int channels,
     return lattice->ranks->agree(lattice->ranks, error);
 }
 
-static txf_user_field *find_with(txf_lattice *lattice, const char *name, const float *values, size_t count,
-                                 txf_error *error) {
-    txf_user_field *variable = txf_lattice_find(lattice, name, error);
-    if (!variable) return NULL;
-    size_t needed = txf_box_cells(lattice->block) * (size_t)txf_user_field_layout(variable)->channels;
-    if (values && count == needed) return variable;
+static txf_user_field *find_for_array(txf_lattice *lattice, const char *name, const float *values,
+                                      size_t count, txf_error *error) {
+    txf_user_field *field = txf_lattice_find(lattice, name, error);
+    if (!field) return NULL;
+    size_t needed = txf_box_cells(lattice->block) * (size_t)txf_user_field_layout(field)->channels;
+    if (values && count == needed) return field;
     if (!values) txf_error_set(error, TXF_BAD_INPUT, "the array for the field '%s' is NULL", name);
     txf_error_set(error, TXF_BAD_INPUT, "the field '%s' has %zu values on this rank, and the array %zu", name,
                   needed, count);
     return NULL;
 }
 
-bool txf_lattice_write(txf_lattice *lattice, const char *field, const float *values, size_t count,
+bool txf_lattice_write(txf_lattice *lattice, const char *name, const float *values, size_t count,
                        txf_error *error) {
-    txf_user_field *variable = find_with(lattice, field, values, count, error);
-    if (variable) variable->stale = txf_field_write(variable->now, lattice->block, values, error);
+    txf_user_field *field = find_for_array(lattice, name, values, count, error);
+    if (field) field->stale = txf_field_write(field->now, lattice->block, values, error);
     return txf_lattice_is_ok(lattice, error);
 }
 
-bool txf_lattice_read(txf_lattice *lattice, const char *field, float *values, size_t count,
-                      txf_error *error) {
-    txf_user_field *variable = find_with(lattice, field, values, count, error);
-    if (variable) txf_field_read(variable->now, lattice->block, values, error);
+bool txf_lattice_read(txf_lattice *lattice, const char *name, float *values, size_t count, txf_error *error) {
+    txf_user_field *field = find_for_array(lattice, name, values, count, error);
+    if (field) txf_field_read(field->now, lattice->block, values, error);
     return txf_lattice_is_ok(lattice, error);
 }
 
@@ -182,7 +176,7 @@ static bool set_parameter(txf_lattice *lattice, const char *name, float value, t
     while (name && i < lattice->parameter_count && strcmp(lattice->parameter_names[i], name) != 0) i++;
     if (!name || i == lattice->parameter_count) {
         if (!txf_name_check(name, error)) return false;
-        if (txf_word_is_reserved(name) || txf_word_objection(name))
+        if (txf_word_is_reserved(name) || txf_word_problem(name))
             return txf_fail(error, TXF_BAD_INPUT,
                             "'%s' is a word of C, CUDA or GLSL; give the parameter another name", name);
         if (i == TXF_MAX_PARAMETERS)

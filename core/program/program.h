@@ -17,7 +17,7 @@ typedef struct txf_program {
     txf_pool pool;
     txf_inputs inputs; // its own file, and its kernels
     int cells[3];
-    int steps, every; // the second is 0 for no series
+    int steps, every; // `every` is the output interval, or 0 for no series
     const txf_node *parameters;
     float values[TXF_MAX_PARAMETERS];
     int field_count, kernel_count;
@@ -34,7 +34,7 @@ bool txf_file_is_program(const char *path);
 txf_program *txf_program_load(const char *path, const char *const *settings, txf_error *error);
 void txf_program_destroy(txf_program *program);
 
-// Gives an empty lattice the parameters, the fields and the kernels, each in the file's order.
+// Adds the parameters, fields and kernels to an empty lattice, in the file's order.
 bool txf_program_build(const txf_program *program, txf_lattice *lattice, txf_error *error);
 
 // Computes the initial values.
@@ -43,6 +43,6 @@ bool txf_program_start(const txf_program *program, txf_lattice *lattice, txf_err
 // Runs each kernel once. Steps count from 0.
 bool txf_program_step(const txf_program *program, txf_lattice *lattice, int64_t step, txf_error *error);
 
-// Fails with TXF_DIVERGED if a value is not finite. `totals` is NULL, or has a row for each field.
+// Stability check: TXF_DIVERGED if a value is not finite. `totals` is NULL, or has a row for each field.
 bool txf_program_check(txf_lattice *lattice, int64_t steps, txf_totals (*totals)[TXF_MAX_CHANNELS],
                        txf_error *error);

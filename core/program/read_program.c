@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/file.h"
 #include "core/base/spelling.h"
 #include "core/config/reader.h"
 #include "core/program/program.h"
@@ -15,11 +14,15 @@ static float read_float(txf_reader *r, const txf_node *node) {
 }
 
 // The first entry of a map whose keys are the user's own names.
-static txf_node *read_names(txf_reader *r, txf_node *map, int most) {
+static txf_node *read_names(txf_reader *r, txf_node *map, int max) {
     if (map && map->kind != TXF_MAP)
         txf_node_fail(map, r->error, "expected names with values, as in {name: ...}");
-    if (map && txf_node_count(map) > most) txf_node_fail(map, r->error, "the limit is %d entries", most);
+    if (map && txf_node_count(map) > max) txf_node_fail(map, r->error, "the limit is %d entries", max);
     return map && !r->error->status ? map->first : NULL;
+}
+
+static txf_node *read_parameters(txf_reader *r, txf_node *root) {
+    return read_names(r, txf_node_find(root, "parameters"), TXF_MAX_PARAMETERS - 1);
 }
 
 static void read_lattice(txf_reader *r, txf_program *program, txf_node *list) {
@@ -41,7 +44,7 @@ static txf_border read_border(txf_reader *r, const txf_node *node) {
     return (txf_border){kind == TXF_BORDER_NEAREST ? TXF_BORDER_NEAREST : TXF_BORDER_PERIODIC, 0};
 }
 
-static void read_faces(txf_reader *r, txf_node *node, txf_border faces[6]) {
+static void read_boundaries(txf_reader *r, txf_node *node, txf_border faces[6]) {
     const char *const *keys = TXF_WORDS("x_min", "x_max", "y_min", "y_max", "z_min", "z_max", "x", "y", "z");
     bool by_face = node && node->kind == TXF_MAP && txf_read_map(r, node, keys);
     for (int face = 0; node && face < 6; face++) {
@@ -74,7 +77,7 @@ static void read_field(txf_reader *r, txf_node *node, txf_program_field *field) 
     else if (initial && initial->kind == TXF_LIST)
         field->channels = txf_min(txf_max(txf_node_count(initial), 1), TXF_MAX_CHANNELS);
     field->ghost = txf_read_integer(r, txf_read_optional(r, map, "ghost", "1"), 0, TXF_MAX_GHOST);
-    read_faces(r, txf_node_find(map, "faces"), field->faces);
+    read_boundaries(r, txf_node_find(map, "faces"), field->faces);
     read_initial(r, initial, field);
 }
 
@@ -108,8 +111,8 @@ static void read_output(txf_reader *r, txf_program *program, txf_node *node) {
     bool listed = !txf_node_is(list, "all") && !txf_node_is(list, "none");
     for (const txf_node *entry = listed ? txf_read_list(r, list) : NULL; entry; entry = entry->next)
         program->fields[txf_read_word(r, entry, names)].is_output = true;
-    if (txf_node_find(map, "every"))
-        program->every = txf_read_integer(r, txf_node_find(map, "every"), 1, INT_MAX);
+    const txf_node *every = txf_node_find(map, "every");
+    if (every) program->every = txf_read_integer(r, every, 1, INT_MAX);
 }
 
 static void read_sections(txf_reader *r, txf_program *program, txf_node *root) {
@@ -124,12 +127,12 @@ static void read_sections(txf_reader *r, txf_program *program, txf_node *root) {
                       TXF_WORDS("lattice", "parameters", "fields", "kernels", "steps", "output", "format")))
         return;
     read_lattice(r, program, txf_read_required(r, root, "lattice"));
-    program->parameters = read_names(r, txf_node_find(root, "parameters"), TXF_MAX_PARAMETERS - 1);
+    program->parameters = read_parameters(r, root);
     float *value = program->values;
     for (const txf_node *entry = program->parameters; entry; entry = entry->next) {
         if (strcmp(entry->key, "step") == 0)
             txf_node_fail(entry, r->error, "p.step counts the steps; choose another name");
-        if (txf_word_index(entry->key, txf_place_names) >= 0)
+        if (txf_word_index(entry->key, txf_expression_names) >= 0)
             txf_node_fail(entry, r->error, "expressions have a value %s of their own; choose another name",
                           entry->key);
         *value++ = read_float(r, entry);
@@ -160,16 +163,13 @@ bool txf_file_is_program(const char *path) {
     return is;
 }
 
-// A mistyped name would make a new parameter, and leave the one that was meant as it was.
+// Applies --set. It may not add a parameter: a mistyped name would silently leave the intended one unchanged.
 static void apply_settings(txf_pool *pool, txf_node *root, const char *const *settings, txf_error *error) {
     txf_reader r = {.pool = pool, .error = error};
     const char *names[TXF_MAX_PARAMETERS] = {0}, **name = names;
-    for (const txf_node *entry = read_names(&r, txf_node_find(root, "parameters"), TXF_MAX_PARAMETERS - 1);
-         entry; entry = entry->next)
-        *name++ = entry->key;
+    for (const txf_node *entry = read_parameters(&r, root); entry; entry = entry->next) *name++ = entry->key;
     for (; *settings; settings++) txf_tree_set(pool, root, *settings, error);
-    for (const txf_node *entry = read_names(&r, txf_node_find(root, "parameters"), TXF_MAX_PARAMETERS - 1);
-         entry; entry = entry->next)
+    for (const txf_node *entry = read_parameters(&r, root); entry; entry = entry->next)
         if (txf_word_index(entry->key, names) < 0)
             txf_node_fail(entry, error, "the file has no such parameter; %s",
                           names[0] ? txf_word_advice(entry->key, names).text : "add it there");
@@ -183,15 +183,13 @@ txf_program *txf_program_load(const char *path, const char *const *settings, txf
             error, TXF_BAD_INPUT,
             "%s looks like a kernel; give the YAML file that names it, like that of 'texelflow example heat'",
             path);
-    txf_node *root = parse(&program->pool, path, error);
-    if (root) apply_settings(&program->pool, root, settings, error);
-    char *folder = txf_pool_print(&program->pool, error, "%s", path);
-    if (root && txf_inputs_add(&program->inputs, &program->pool, root->file, error) && !error->status)
-        read_sections(&(txf_reader){.pool = &program->pool,
-                                    .error = error,
-                                    .folder = dirname(folder),
-                                    .inputs = &program->inputs},
-                      program, root);
+    txf_pool *pool = &program->pool;
+    txf_node *root = parse(pool, path, error);
+    if (root) apply_settings(pool, root, settings, error);
+    char *folder = txf_pool_print(pool, error, "%s", path);
+    txf_reader r = {.pool = pool, .error = error, .folder = dirname(folder), .inputs = &program->inputs};
+    if (root && txf_inputs_add(r.inputs, pool, root->file, error) && !error->status)
+        read_sections(&r, program, root);
     if (!error->status) return program;
     txf_program_destroy(program);
     return NULL;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 static const struct {
-    const char *pattern, *objection;
-} OBJECTIONS[] = {
+    const char *pattern, *problem;
+} PROBLEMS[] = {
     {"@(&|[|]|^|~|<<|>>)",
      "GLSL 1.20 has no bit operations and no addresses; write pow(a, b) for a power, and && or || for logic"},
     {"%", "GLSL 1.20 has no remainder; write a - floor(a / b) * b for floats, and a - a / b * b for ints "
@@ -27,33 +27,28 @@ static const struct {
     {"@(gl_*|threadIdx|blockIdx|blockDim|texture2D|texelFetch)",
      "the cell is at cell.x, cell.y and cell.z, and load reads a field"},
     {"@(in|out|inout|input|output|uniform|varying|attribute|centroid|invariant|flat|smooth|noperspective|"
-     "layout|patch|sample|"
-     "subroutine|buffer|shared|coherent|volatile|restrict|readonly|writeonly|precise|precision|lowp|mediump|"
-     "highp|discard|"
-     "common|partition|active|filter|fixed|packed|resource|external|interface|public|private|protected|"
-     "superp|cast|sizeof|"
-     "namespace|using|template|this|new|delete|operator|virtual|friend|try|catch|throw|auto|register|asm|"
-     "xor)",
+     "layout|patch|sample|subroutine|buffer|shared|coherent|volatile|restrict|readonly|writeonly|precise|"
+     "precision|lowp|mediump|highp|discard|common|partition|active|filter|fixed|packed|resource|external|"
+     "interface|public|private|protected|superp|cast|sizeof|namespace|using|template|this|new|delete|"
+     "operator|virtual|friend|try|catch|throw|auto|register|asm|xor)",
      "C, CUDA or GLSL reserves that word; choose another"},
 };
 
-const char *txf_word_objection(const char *word) {
-    for (int i = 0; i < TXF_COUNT(OBJECTIONS); i++)
-        if (fnmatch(OBJECTIONS[i].pattern, word, FNM_EXTMATCH) == 0) return OBJECTIONS[i].objection;
+const char *txf_word_problem(const char *word) {
+    for (int i = 0; i < TXF_COUNT(PROBLEMS); i++)
+        if (fnmatch(PROBLEMS[i].pattern, word, FNM_EXTMATCH) == 0) return PROBLEMS[i].problem;
     return NULL;
 }
 
 const char *const txf_functions[] = {"abs", "floor", "sqrt", "sin",   "cos",   "exp", "log",
                                      "pow", "min",   "max",  "clamp", "FLOAT", "INT", NULL};
 
-const char *const txf_place_names[] = {"x", "y", "z", "nx", "ny", "nz", "pi", NULL};
+const char *const txf_expression_names[] = {"x", "y", "z", "nx", "ny", "nz", "pi", NULL};
 
 bool txf_word_is_reserved(const char *word) {
     return fnmatch("@(float|int|bool|void|const|true|false|if|else|for|while|do|break|continue|return|kernel|"
-                   "load|store|"
-                   "FN|STRUCT|FLOAT|INT|NAN|NOT_A_NUMBER|CELLS_[XYZ]|PARAMETERS|CHANNELS|TARGETS|PLANES|"
-                   "FIRST_PLANE|EACH_TARGET|"
-                   "MARCH|BRICK_THREADS|RUN_ROW|USERS_KERNEL|GL_*|TXF_*)",
+                   "load|store|FN|STRUCT|FLOAT|INT|NAN|NOT_A_NUMBER|CELLS_[XYZ]|PARAMETERS|CHANNELS|TARGETS|"
+                   "PLANES|FIRST_PLANE|EACH_TARGET|MARCH|BRICK_THREADS|RUN_ROW|USERS_KERNEL|GL_*|TXF_*)",
                    word, FNM_EXTMATCH) == 0;
 }
 

@@ -1,16 +1,16 @@
-// The words that a user's kernel may not use, because one of its languages lacks them or has taken them.
+// Words that a user kernel may not use, because C, CUDA or GLSL lacks or reserves them.
 #pragma once
 
 #include "core/base/error.h"
 
-// What is wrong with a name or an operator, and what to do instead. NULL if nothing is known to be.
-const char *txf_word_objection(const char *word);
+// Why a name or an operator is not portable, and what to write instead. NULL if there is no known problem.
+const char *txf_word_problem(const char *word);
 
-// Whether it belongs to the kernel language, or to the text around a kernel.
+// Whether the kernel language or the generated wrapper uses the word.
 bool txf_word_is_reserved(const char *word);
 
-// Of a field or a parameter.
+// Validates the name of a field or a parameter.
 bool txf_name_check(const char *name, txf_error *error);
 
-// Lists that end with NULL: the functions that all have, and what an expression knows of its place.
-extern const char *const txf_functions[], *const txf_place_names[];
+// NULL-terminated lists: the portable built-in functions, and the predefined names in an expression.
+extern const char *const txf_functions[], *const txf_expression_names[];

@@ -29,7 +29,7 @@ static const char *end_of_comment(const char *text) {
     return end ? end + 2 : text;
 }
 
-txf_token *txf_tokens_cut(const char *text, int first_line, txf_error *error) {
+txf_token *txf_tokenise(const char *text, int first_line, txf_error *error) {
     txf_token *tokens = txf_allocate(strlen(text) + 2 * (size_t)TXF_TOKEN_MARGIN, sizeof *tokens, error);
     if (!tokens) return NULL;
     txf_token *next = tokens + TXF_TOKEN_MARGIN, token = {.line = first_line, .begins_line = true};

@@ -14,13 +14,13 @@ static void write_names(FILE *out, const txf_lattice *lattice) {
     fputs("};\n", out);
 }
 
-// Offsets and channels are mostly constants, and then the compiler drops the guards. A stray load cannot
-// just give NaN, which a comparison or max would swallow.
-static void write_guards(FILE *out, const txf_user_kernel *stage) {
+// Bounds checks, which the compiler drops for constant offsets and channels. An out-of-bounds load sets a
+// flag, since a comparison or max would swallow a returned NaN.
+static void write_guards(FILE *out, const txf_user_kernel *kernel) {
     fputs("FN bool txf_within(int value, int least, int most) { return value >= least && value <= most; }\n",
           out);
-    for (int i = 0; i < TXF_MAX_INPUTS && stage->reads[i]; i++) {
-        const txf_layout *layout = txf_user_field_layout(stage->reads[i]);
+    for (int i = 0; i < TXF_MAX_INPUTS && kernel->reads[i]; i++) {
+        const txf_layout *layout = txf_user_field_layout(kernel->reads[i]);
         fprintf(out,
                 "FN float txf_load_%d(Cell cell, int channel, int dx, int dy, int dz) {\n"
                 "    const int g = %d;\n"
@@ -37,24 +37,22 @@ static void write_guards(FILE *out, const txf_user_kernel *stage) {
             "    if (txf_within(channel, 0, %d)) store(cell, channel, value);\n"
             "    else TXF_STRAYED(cell) = true;\n"
             "}\n",
-            txf_user_field_layout(stage->writes)->channels - 1);
+            txf_user_field_layout(kernel->writes)->channels - 1);
 }
 
-static void write_kernel(FILE *out, const txf_user_kernel *stage, const char *text) {
-    for (int i = 0; i < TXF_MAX_INPUTS && stage->reads[i]; i++)
-        fprintf(out, "#undef %s\n#define %s txf_load_%d\n", stage->reads[i]->macro, stage->reads[i]->macro,
-                i);
+static void write_kernel(FILE *out, const txf_user_kernel *kernel, const char *text) {
+    txf_user_field *const *reads = kernel->reads;
+    for (int i = 0; i < TXF_MAX_INPUTS && reads[i]; i++)
+        fprintf(out, "#undef %s\n#define %s txf_load_%d\n", reads[i]->macro, reads[i]->macro, i);
     fputs("#undef load\n"
           "#define load(cell, field, channel, dx, dy, dz) field(cell, channel, dx, dy, dz)\n"
           "#define store txf_store\n"
           "#define kernel users_kernel\n",
           out);
-    fputs(text, out);
-    fputs("\n#line 1 \"<generated>\"\n#undef kernel\n", out);
-    for (int i = 0; i < TXF_MAX_INPUTS && stage->reads[i]; i++)
-        fprintf(out, "#undef %s\n", stage->reads[i]->macro);
+    fprintf(out, "%s\n#line 1 \"<generated>\"\n#undef kernel\n", text);
+    for (int i = 0; i < TXF_MAX_INPUTS && reads[i]; i++) fprintf(out, "#undef %s\n", reads[i]->macro);
     fputs("FN void kernel(Cell cell, Parameters p) {\n", out);
-    for (int i = 0; i < txf_user_field_layout(stage->writes)->channels; i++)
+    for (int i = 0; i < txf_user_field_layout(kernel->writes)->channels; i++)
         fprintf(out, "    store(cell, %d, NOT_A_NUMBER);\n", i);
     fputs("    TXF_WATCH(cell);\n"
           "    users_kernel(cell, p);\n"
@@ -63,15 +61,15 @@ static void write_kernel(FILE *out, const txf_user_kernel *stage, const char *te
           out);
 }
 
-const char *txf_wrapper_write(txf_lattice *lattice, const txf_user_kernel *stage, const char *text,
+const char *txf_wrapper_write(txf_lattice *lattice, const txf_user_kernel *kernel, const char *text,
                               txf_error *error) {
     char *whole = NULL;
     size_t size = 0;
     FILE *out = txf_text_open(&whole, &size, error);
     if (!out) return NULL;
     write_names(out, lattice);
-    write_guards(out, stage);
-    write_kernel(out, stage, text);
+    write_guards(out, kernel);
+    write_kernel(out, kernel, text);
     const char *kept =
         txf_text_close(out, error) ? txf_pool_print(&lattice->registry.pool, error, "%s", whole) : NULL;
     free(whole);

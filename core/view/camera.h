@@ -1,4 +1,4 @@
-// A camera that circles a target.
+// An orbit camera.
 #pragma once
 
 #include "core/geometry/frame.h"
@@ -9,7 +9,7 @@ typedef struct txf_camera {
     double elevation; // degrees above the horizon
 } txf_camera;
 
-// The camera as the shaders take it. A point of the picture is from -1 to 1 each way, with y up.
+// The camera's basis and projection, for the shaders. Picture coordinates run from -1 to 1, with y up.
 typedef struct txf_lens {
     double eye[3], right[3], up[3], forward[3];
     double spread[2]; // the tangents of half the angles of view
@@ -24,8 +24,8 @@ bool txf_lens_project(const txf_lens *lens, const double position[3], double poi
 // The unit vector from the eye through a point of the picture.
 void txf_lens_ray(const txf_lens *lens, const double point[2], double ray[3]);
 
-// From the side and a little upwind, so that the wind blows to the right.
+// The default camera: from the side and a little upwind, so that the wind blows to the right.
 txf_camera txf_camera_usual(const txf_frame *frame);
 
-// Aims it at the bounds, from as near as shows all of them.
+// Aims the camera at the bounds, from the shortest distance that shows all of them.
 void txf_camera_fit(txf_camera *camera, const txf_frame *frame, const txf_bounds *bounds, double aspect);

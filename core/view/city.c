@@ -2,13 +2,11 @@
 
 #include <stdlib.h>
 
-static const double MOST_POINTS = 32e6;
-
 enum { STONE = 0xb9c2d0, ASPHALT = 0x4a5363 };
 
-bool txf_city_read(txf_city *city, const txf_frame *frame, int unit, int longest_side, txf_slice_reader *read,
+bool txf_city_read(txf_city *city, const txf_frame *frame, int unit, int max_side, txf_slice_reader *read,
                    const void *context, txf_error *error) {
-    *city = (txf_city){.frame = *frame, .grid = txf_grid_for(frame, unit, MOST_POINTS, longest_side)};
+    *city = (txf_city){.frame = *frame, .grid = txf_grid_for(frame, unit, TXF_MAX_VIEW_POINTS, max_side)};
     txf_box box = city->grid.box, given = txf_box_footprint(txf_box_subsample(txf_frame_box(frame), unit)),
             solids = {0};
     int skip = city->grid.stride / unit;
@@ -27,12 +25,11 @@ bool txf_city_read(txf_city *city, const txf_frame *frame, int unit, int longest
     return ok;
 }
 
-static bool is_solid(const txf_city *city, const int point[3]) {
-    return txf_box_holds(city->grid.box, point) &&
-           city->light.texels[txf_box_index(city->grid.box, point)][0];
+static bool is_solid(const txf_city *city, const int at[3]) {
+    return txf_box_holds(city->grid.box, at) && city->light.texels[txf_box_index(city->grid.box, at)][0];
 }
 
-static bool is_bare(const txf_city *city, const int point[3], int axis, int side) {
+static bool is_exposed(const txf_city *city, const int point[3], int axis, int side) {
     int beyond[3] = {point[0], point[1], point[2]};
     beyond[axis] += side ? 1 : -1;
     return is_solid(city, point) && beyond[2] >= 0 && !is_solid(city, beyond);
@@ -53,15 +50,14 @@ static bool add_face(txf_city *city, txf_box box, int axis, int side, uint32_t c
     return txf_surfaces_add_quad(&city->surfaces, corners, error);
 }
 
-// One rectangle for each run of bare faces: up a wall, or along a roof. This adds those that start at the
-// point.
+// Merges each run of exposed faces, up a wall or along a roof, into a quad. Adds those starting at `point`.
 static void add_runs(txf_city *city, const int point[3], txf_error *error) {
     for (int face = 0; face < 6; face++) {
-        int axis = face / 2, side = face % 2, along = axis == 2 ? 0 : 2,
-            next[3] = {point[0], point[1], point[2]};
+        int axis = face / 2, side = face % 2, along = axis == 2 ? 0 : 2;
+        int next[3] = {point[0], point[1], point[2]};
         next[along]--;
-        if (!is_bare(city, point, axis, side) || is_bare(city, next, axis, side)) continue;
-        for (next[along] += 2; is_bare(city, next, axis, side);) next[along]++;
+        if (!is_exposed(city, point, axis, side) || is_exposed(city, next, axis, side)) continue;
+        for (next[along] += 2; is_exposed(city, next, axis, side);) next[along]++;
         add_face(city, txf_box_slab(txf_box_of_cell(point), along, point[along], next[along]), axis, side,
                  STONE, error);
     }
@@ -74,9 +70,9 @@ bool txf_city_build(txf_city *city, txf_error *error) {
         if (*texel) add_runs(city, point, error);
         texel += sizeof *city->light.texels;
     }
-    static const float clear[256] = {1};
-    return !error->status && txf_light_fall(&city->light, TXF_SUNLIGHT, clear, error) &&
-           txf_light_fall(&city->light, TXF_SKYLIGHT, clear, error);
+    static const float transmittance[256] = {1};
+    return !error->status && txf_light_sweep(&city->light, TXF_SUNLIGHT, transmittance, error) &&
+           txf_light_sweep(&city->light, TXF_SKYLIGHT, transmittance, error);
 }
 
 void txf_city_free(txf_city *city) {

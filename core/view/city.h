@@ -10,21 +10,19 @@ typedef struct txf_city {
     txf_grid grid;
     txf_texture light; // over the whole grid; channel 0 is 1 in a solid
     txf_surfaces surfaces;
-    txf_bounds bounds; // of the solids, or with none of the domain
+    txf_bounds bounds; // of the solids, or of the domain if there are none
 } txf_city;
 
 // Writes 1 for each solid cell of the slice at z, and 0 for the others.
 typedef bool txf_slice_reader(const void *context, int z, uint8_t *solid, txf_error *error);
 
 // The reader's slices have every `unit`th cell.
-bool txf_city_read(txf_city *city, const txf_frame *frame, int unit, int longest_side, txf_slice_reader *read,
+bool txf_city_read(txf_city *city, const txf_frame *frame, int unit, int max_side, txf_slice_reader *read,
                    const void *context, txf_error *error);
 
-// Makes the surfaces and the light, which takes longer.
+// Builds the mesh and the lighting, which takes longer than reading.
 bool txf_city_build(txf_city *city, txf_error *error);
-
 void txf_city_free(txf_city *city);
 
-// The last point of the grid in the air before a ray meets a solid or the floor. False if it leaves the
-// domain instead.
+// Ray picking: the last fluid grid point before a solid or the floor. False if the ray leaves the domain.
 bool txf_city_hit(const txf_city *city, const double eye[3], const double ray[3], double place[3]);

@@ -1,7 +1,7 @@
-// The plume as a 3D texture, with the shadow that it throws on itself.
+// The plume as a 3D texture for volume rendering, with self-shadowing.
 #include "core/view/view.h"
 
-// The densest cloud dims the light by a factor of e in this share of the domain's height.
+// The densest cloud has an optical depth of 1 over this fraction of the domain's height.
 static const double THICKNESS = 1.0 / 40;
 
 bool txf_cloud_make(txf_cloud *cloud, const txf_view *view, const txf_frame *frame, const txf_volume *volume,
@@ -21,12 +21,12 @@ bool txf_cloud_make(txf_cloud *cloud, const txf_view *view, const txf_frame *fra
         (*texel++)[0] =
             value > view->scale.bottom ? (uint8_t)lround(255 * txf_scale_place(&view->scale, value)) : 0;
     }
-    float clear[256];
+    float transmittance[256];
     for (int i = 0; i < 256; i++) {
         txf_colour colour = txf_scale_colour(&view->scale, i / 255.0);
         for (int j = 0; j < 3; j++) cloud->palette[i][j] = (uint8_t)lrint(colour.rgb[j]);
-        clear[i] =
+        transmittance[i] =
             (float)exp(-cloud->extinction * pow(i / 255.0, 3) * grid->stride * txf_norm((double[])TXF_SUN));
     }
-    return txf_light_fall(&cloud->texture, TXF_SUNLIGHT, clear, error);
+    return txf_light_sweep(&cloud->texture, TXF_SUNLIGHT, transmittance, error);
 }

@@ -1,9 +1,9 @@
-// All that is drawn over a picture of a volume. Its sizes follow that of the letters.
+// The overlay on a rendered frame. Its dimensions scale with the font size.
 #include "core/view/view.h"
 
 static const txf_colour INK = {{236, 240, 246}}, FAINT = {{176, 186, 202}}, NIGHT = {{8, 10, 18}};
 
-// Darkens an edge of the picture, so that letters can be read over whatever is there.
+// Darkens the top and right edges, so that text is legible over any background.
 static void shade(txf_canvas *canvas, const txf_view *view, int size) {
     const double top = 7.0 * size, right = 11.0 * size;
     for (int y = 0; y < view->height; y++)
@@ -16,11 +16,10 @@ static void shade(txf_canvas *canvas, const txf_view *view, int size) {
 
 static void draw_marks(txf_canvas *canvas, const txf_view *view, const txf_lens *lens, int size) {
     for (const txf_mark *mark = view->marks; mark < view->marks + view->mark_count; mark++) {
-        double point[2];
-        if (txf_lens_project(lens, mark->position, point) && fabs(point[0]) < 1 && fabs(point[1]) < 1)
-            txf_canvas_marker(
-                canvas, (double[]){0.5 * view->width * (1 + point[0]), 0.5 * view->height * (1 - point[1])},
-                size, mark->colour);
+        double p[2];
+        if (!(txf_lens_project(lens, mark->position, p) && fabs(p[0]) < 1 && fabs(p[1]) < 1)) continue;
+        double pixel[] = {0.5 * view->width * (1 + p[0]), 0.5 * view->height * (1 - p[1])};
+        txf_canvas_marker(canvas, pixel, size, mark->colour);
     }
 }
 

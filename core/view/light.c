@@ -8,13 +8,13 @@ bool txf_texture_create(txf_texture *texture, const txf_grid *grid, txf_box box,
     return texture->texels != NULL;
 }
 
-// `above` has a border of full light. The sun's comes from one side, and the sky's from all.
-static float arriving(txf_light light, const float *above, ptrdiff_t row) {
+// Light from the layer `above`, whose border is fully lit. Sunlight is directional, and skylight diffuse.
+static float incident(txf_light light, const float *above, ptrdiff_t row) {
     return light == TXF_SUNLIGHT ? 0.5F * (above[-1] + above[row - 1])
                                  : 0.25F * (above[-1] + above[1] + above[-row] + above[row]);
 }
 
-bool txf_light_fall(txf_texture *texture, txf_light light, const float clear[256], txf_error *error) {
+bool txf_light_sweep(txf_texture *texture, txf_light kind, const float transmittance[256], txf_error *error) {
     txf_box box = txf_box_from(texture->box, texture->box.lo);
     const ptrdiff_t row = box.hi[0] + 2, area = row * (box.hi[1] + 2);
     float *layers = txf_allocate(2 * (size_t)area, sizeof *layers, error);
@@ -26,9 +26,9 @@ bool txf_light_fall(txf_texture *texture, txf_light light, const float clear[256
         uint8_t(*texel)[4] = texture->texels + txf_box_index(box, (int[]){0, 0, z});
         for (int y = 0; y < box.hi[1]; y++)
             for (ptrdiff_t i = (y + 1) * row + 1; i < (y + 2) * row - 1; i++, texel++) {
-                float share = arriving(light, above + i, row);
-                (*texel)[light] = (uint8_t)(255 * share + 0.5F);
-                below[i] = fmaxf(share * clear[(*texel)[0]], 1e-6F); // tiny floats are slow
+                float fraction = incident(kind, above + i, row);
+                (*texel)[kind] = (uint8_t)(255 * fraction + 0.5F);
+                below[i] = fmaxf(fraction * transmittance[(*texel)[0]], 1e-6F); // subnormals are slow
             }
     }
     free(layers);

@@ -6,36 +6,34 @@
 
 #include "core/base/hdf.h"
 
-static const double MOST_POINTS = 32e6;
-
-bool txf_results_open(txf_results *archive, const char *folder, txf_error *error) {
-    *archive = (txf_results){.folder = folder, .wind_from = NAN};
-    txf_frame *frame = &archive->frame;
+bool txf_results_open(txf_results *results, const char *folder, txf_error *error) {
+    *results = (txf_results){.folder = folder, .wind_from = NAN};
+    txf_frame *frame = &results->frame;
     json_t *summary = json_load_file(txf_path_join(folder, "summary.json").text, 0, NULL);
     bool ok = json_unpack(summary, "{s[iii] sF sF}", "cells", &frame->cells[0], &frame->cells[1],
-                          &frame->cells[2], "cell_m", &frame->cell, "time_s", &archive->time) == 0;
-    json_unpack(summary, "{s{sF}}", "wind", "from_deg", &archive->wind_from);
-    archive->earlier_files = json_incref(json_object_get(summary, "earlier_files"));
+                          &frame->cells[2], "cell_m", &frame->cell, "time_s", &results->time) == 0;
+    json_unpack(summary, "{s{sF}}", "wind", "from_deg", &results->wind_from);
+    results->earlier_files = json_incref(json_object_get(summary, "earlier_files"));
     json_decref(summary);
-    archive->index = json_load_file(txf_path_join(folder, "fields.vtkhdf.series").text, 0, NULL);
+    results->index = json_load_file(txf_path_join(folder, "fields.vtkhdf.series").text, 0, NULL);
     return (ok && txf_box_cells(txf_frame_box(frame)) && frame->cell > 0) ||
            txf_fail(error, TXF_BAD_INPUT,
                     "%s is not the folder of a run: it has no summary.json that 'texelflow run' wrote",
                     folder);
 }
 
-void txf_results_close(txf_results *archive) {
-    json_decref(archive->index);
-    json_decref(archive->earlier_files);
+void txf_results_close(txf_results *results) {
+    json_decref(results->index);
+    json_decref(results->earlier_files);
 }
 
-int txf_results_moments(const txf_results *archive) {
-    return (int)json_array_size(json_object_get(archive->index, "files"));
+int txf_results_moments(const txf_results *results) {
+    return (int)json_array_size(json_object_get(results->index, "files"));
 }
 
-const char *txf_results_moment(const txf_results *archive, int moment, double *time) {
+const char *txf_results_moment(const txf_results *results, int snapshot, double *time) {
     const char *name = "";
-    json_unpack(json_array_get(json_object_get(archive->index, "files"), (size_t)moment), "{ss sF}", "name",
+    json_unpack(json_array_get(json_object_get(results->index, "files"), (size_t)snapshot), "{ss sF}", "name",
                 &name, "time", time);
     return name;
 }
@@ -52,22 +50,22 @@ static bool damaged(const image *in, txf_error *error) {
                     in->path.text);
 }
 
-static bool open_image(txf_results *archive, const char *name, image *in, txf_error *error) {
-    txf_frame *frame = &archive->frame;
-    in->path = txf_path_join(archive->folder, name);
-    in->file = txf_hdf_open(in->path.text);
+static bool open_image(txf_results *results, const char *name, image *in, txf_error *error) {
+    txf_frame *frame = &results->frame;
+    in->path = txf_path_join(results->folder, name);
+    const char *path = in->path.text;
+    in->file = txf_hdf_open(path);
     in->group = H5Gopen2(in->file, "VTKHDF", H5P_DEFAULT);
-    if (access(in->path.text, F_OK) != 0)
+    if (access(path, F_OK) != 0)
         return txf_fail(error, TXF_BAD_INPUT,
                         "there is no %s; the run has not ended, has diverged, has no means yet, or had "
                         "output.fields: none",
-                        in->path.text);
-    for (size_t i = 0; i < json_array_size(archive->earlier_files); i++) {
-        const char *earlier = json_string_value(json_array_get(archive->earlier_files, i));
+                        path);
+    for (size_t i = 0; i < json_array_size(results->earlier_files); i++) {
+        const char *earlier = json_string_value(json_array_get(results->earlier_files, i));
         if (earlier && strcmp(earlier, name) == 0)
             return txf_fail(error, TXF_BAD_INPUT,
-                            "%s is from an earlier run; the folder's last run has not replaced it",
-                            in->path.text);
+                            "%s is from an earlier run; the folder's last run has not replaced it", path);
     }
     double origin[3], spacing[3], direction[9], first[3];
     if (!txf_hdf_read_attribute(in->group, "Origin", H5T_NATIVE_DOUBLE, 3, origin) ||
@@ -108,24 +106,24 @@ static bool read_solid(const void *in, int z, uint8_t *solid, txf_error *error) 
     return read_slice(in, "solid", H5T_NATIVE_UINT8, 1, z, solid, error);
 }
 
-bool txf_results_read_city(txf_results *archive, const char *name, int longest_side, txf_city *city,
+bool txf_results_read_city(txf_results *results, const char *name, int max_side, txf_city *city,
                            txf_error *error) {
     image in;
-    bool ok = open_image(archive, name, &in, error) &&
-              txf_city_read(city, &archive->frame, in.unit, longest_side, read_solid, &in, error);
+    bool ok = open_image(results, name, &in, error) &&
+              txf_city_read(city, &results->frame, in.unit, max_side, read_solid, &in, error);
     close_image(&in);
     return ok;
 }
 
 static bool read_points(const image *in, const txf_frame *frame, const char *quantity, txf_volume *volume,
                         txf_error *error) {
-    txf_box plan = txf_box_footprint(in->box), box = volume->grid.box;
-    size_t area = txf_box_cells(plan);
+    txf_box footprint = txf_box_footprint(in->box), box = volume->grid.box;
+    size_t area = txf_box_cells(footprint);
     int skip = volume->grid.stride / in->unit;
     float *scalars = txf_allocate(4 * area, sizeof *scalars, error);
     if (!scalars) return false;
     float *velocities = scalars + area;
-    // Before the means begin, their file has only the statistics of the whole run.
+    // Before time averaging starts, the file of means has only the statistics of the whole run.
     bool has_flow = !quantity || H5Lexists(in->group, "PointData/velocity", H5P_DEFAULT) > 0;
     for (int z = 0; z < box.hi[2]; z++) {
         if ((has_flow && !read_slice(in, "velocity", H5T_NATIVE_FLOAT, 3, z * skip, velocities, error)) ||
@@ -133,7 +131,7 @@ static bool read_points(const image *in, const txf_frame *frame, const char *qua
             break;
         txf_box layer = txf_box_slab(box, 2, z, z + 1);
         TXF_EACH_CELL(point, layer) {
-            size_t i = txf_box_index(plan, (int[]){point[0] * skip, point[1] * skip, 0});
+            size_t i = txf_box_index(footprint, (int[]){point[0] * skip, point[1] * skip, 0});
             double u[] = {velocities[3 * i], velocities[3 * i + 1], velocities[3 * i + 2]};
             txf_frame_turn_to_lattice(frame, u, u);
             volume->points[txf_box_index(box, point)] =
@@ -144,13 +142,13 @@ static bool read_points(const image *in, const txf_frame *frame, const char *qua
     return error->status == TXF_OK;
 }
 
-bool txf_results_read_volume(txf_results *archive, const char *name, const char *quantity, int longest_side,
+bool txf_results_read_volume(txf_results *results, const char *name, const char *quantity, int max_side,
                              txf_volume *volume, txf_error *error) {
     image in;
-    bool ok =
-        open_image(archive, name, &in, error) &&
-        txf_volume_create(volume, txf_grid_for(&archive->frame, in.unit, MOST_POINTS, longest_side), error) &&
-        read_points(&in, &archive->frame, quantity, volume, error);
+    const txf_frame *frame = &results->frame;
+    bool ok = open_image(results, name, &in, error) &&
+              txf_volume_create(volume, txf_grid_for(frame, in.unit, TXF_MAX_VIEW_POINTS, max_side), error) &&
+              read_points(&in, frame, quantity, volume, error);
     close_image(&in);
     return ok;
 }

@@ -1,4 +1,4 @@
-// The field files of a finished run, read for viewing. Whatever is wrong with them is TXF_BAD_INPUT.
+// The field files of a finished run, read for viewing. Any fault in them is TXF_BAD_INPUT.
 #pragma once
 
 #include <jansson.h>
@@ -9,24 +9,24 @@
 // Start from {0}.
 typedef struct txf_results {
     const char *folder;
-    txf_frame frame;  // its place and heading come with the first file that is read
+    txf_frame frame;  // its origin and rotation are set by the first file read
     double time;      // at the end, in s
     double wind_from; // NaN for no wind
     json_t *earlier_files;
     json_t *index; // of the series, or NULL
 } txf_results;
 
-bool txf_results_open(txf_results *archive, const char *folder, txf_error *error);
-void txf_results_close(txf_results *archive);
+bool txf_results_open(txf_results *results, const char *folder, txf_error *error);
+void txf_results_close(txf_results *results);
 
-// The number of files in the series, and the name and the time of one.
-int txf_results_moments(const txf_results *archive);
-const char *txf_results_moment(const txf_results *archive, int moment, double *time);
+// The number of snapshots in the series, and the file name and time of one.
+int txf_results_moments(const txf_results *results);
+const char *txf_results_moment(const txf_results *results, int snapshot, double *time);
 
 // `name` is that of a file in the folder.
-bool txf_results_read_city(txf_results *archive, const char *name, int longest_side, txf_city *city,
+bool txf_results_read_city(txf_results *results, const char *name, int max_side, txf_city *city,
                            txf_error *error);
 
 // With a NULL quantity the scalar is 0. The caller frees the points.
-bool txf_results_read_volume(txf_results *archive, const char *name, const char *quantity, int longest_side,
+bool txf_results_read_volume(txf_results *results, const char *name, const char *quantity, int max_side,
                              txf_volume *volume, txf_error *error);

@@ -4,10 +4,10 @@
 
 static const double HALF_WIDTH = 0.0022; // of the picture's height
 
-// Moves a position along the velocity that another has. False where the air is still.
-static bool advance(const txf_view *view, const txf_volume *volume, const double by[3], double length,
+// Moves `position` by `length` along the velocity at `sample`. False where the air is still.
+static bool advance(const txf_view *view, const txf_volume *volume, const double sample[3], double length,
                     double position[3]) {
-    txf_point_values values = txf_volume_at(volume, by);
+    txf_point_values values = txf_volume_at(volume, sample);
     double speed = txf_speed_of(values);
     if (!(speed > 1e-3 * view->speeds.top)) return false;
     for (int axis = 0; axis < 3; axis++) position[axis] += length * (double)values.velocity[axis] / speed;
@@ -35,25 +35,24 @@ static void find_edges(const txf_view *view, const txf_lens *lens, const txf_vol
     }
 }
 
-// By the midpoint rule. A line that circles in a wake ends when it is twice as long as the domain.
-static void follow(txf_surfaces *surfaces, const txf_view *view, const txf_frame *frame,
-                   const txf_volume *volume, const double seed[3], double step, txf_error *error) {
+// Integrates by the midpoint rule (RK2). A line caught in a wake ends at twice the domain's length.
+static void integrate(txf_surfaces *surfaces, const txf_view *view, const txf_frame *frame,
+                      const txf_volume *volume, const double seed[3], double step, txf_error *error) {
     txf_lens lens = txf_view_lens(view, frame);
     double position[3] = {seed[0], seed[1], seed[2]};
     txf_vertex from[2], to[2];
     find_edges(view, &lens, volume, position, to);
     for (int i = 0; i * fabs(step) < 2 * frame->cells[0]; i++) {
         double middle[3] = {position[0], position[1], position[2]};
-        if (!advance(view, volume, position, step / 2, middle) ||
-            !advance(view, volume, middle, step, position) || !is_within(frame, position))
-            return;
+        if (!advance(view, volume, position, step / 2, middle)) return;
+        if (!advance(view, volume, middle, step, position) || !is_within(frame, position)) return;
         memcpy(from, to, sizeof to);
         find_edges(view, &lens, volume, position, to);
         if (!txf_surfaces_add_quad(surfaces, (txf_vertex[]){from[0], from[1], to[1], to[0]}, error)) return;
     }
 }
 
-// Most start near the ground, where the buildings bend them.
+// Seeds are denser near the ground, where the buildings bend the lines.
 bool txf_streamlines_add(txf_surfaces *surfaces, const txf_view *view, const txf_frame *frame,
                          const txf_volume *volume, txf_error *error) {
     uint64_t random = 1;
@@ -63,8 +62,8 @@ bool txf_streamlines_add(txf_surfaces *surfaces, const txf_view *view, const txf
             seed[axis] = view->subject.lo[axis] +
                          pow(txf_random(&random), axis == 2 ? 2 : 1) * txf_bounds_side(&view->subject, axis);
         seed[2] = fmax(seed[2], 0.5);
-        for (int way = -1; way <= 1 && is_within(frame, seed); way += 2)
-            follow(surfaces, view, frame, volume, seed, way * step, error);
+        for (int direction = -1; direction <= 1 && is_within(frame, seed); direction += 2)
+            integrate(surfaces, view, frame, volume, seed, direction * step, error);
     }
     return error->status == TXF_OK;
 }

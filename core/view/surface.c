@@ -14,11 +14,11 @@ txf_vertex txf_vertex_at(const double position[3], txf_colour colour) {
 
 bool txf_surfaces_add_quad(txf_surfaces *surfaces, const txf_vertex corners[4], txf_error *error) {
     static const int order[] = {0, 1, 2, 0, 2, 3};
-    if (surfaces->count == surfaces->room) {
-        size_t room = 2 * surfaces->room + 6000;
-        txf_vertex *vertices = reallocarray(surfaces->vertices, room, sizeof *vertices);
+    if (surfaces->count == surfaces->capacity) {
+        size_t capacity = 2 * surfaces->capacity + 6000;
+        txf_vertex *vertices = reallocarray(surfaces->vertices, capacity, sizeof *vertices);
         if (!vertices) return txf_fail(error, TXF_NO_DEVICE, "out of host memory");
-        *surfaces = (txf_surfaces){vertices, surfaces->count, room};
+        *surfaces = (txf_surfaces){vertices, surfaces->count, capacity};
     }
     for (int i = 0; i < TXF_COUNT(order); i++) surfaces->vertices[surfaces->count++] = corners[order[i]];
     return true;

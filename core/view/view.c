@@ -1,8 +1,6 @@
 #include "core/view/view.h"
 
-#include <stdio.h>
-
-// The cells at a source are far above all the rest, and may as well be off the scale.
+// Concentrations at a source are far above the rest, so the scale is allowed to saturate there.
 txf_scale txf_view_tracer_scale(double greatest) {
     txf_scale scale = txf_scale_for_concentration(greatest / 30);
     return txf_scale_at_night(txf_scale_narrowed(scale, scale.top / 1000, scale.top));
@@ -25,9 +23,8 @@ void txf_view_choose(txf_view *view, const txf_city *city, const txf_volume *vol
 // A small plume is shown with some of its surroundings.
 void txf_view_frame(txf_view *view, const txf_city *city, const txf_volume *volume) {
     const txf_scale *scale = &view->scale;
-    txf_box plume = scale->logarithmic
-                        ? txf_volume_above(volume, scale->bottom * pow(scale->top / scale->bottom, 0.3))
-                        : (txf_box){0};
+    double threshold = scale->bottom * pow(scale->top / scale->bottom, 0.3);
+    txf_box plume = scale->logarithmic ? txf_volume_above(volume, threshold) : (txf_box){0};
     txf_bounds *subject = &view->subject;
     *subject = txf_box_cells(plume) ? txf_grid_bounds(&volume->grid, plume) : city->bounds;
     for (int axis = 0; axis < 2; axis++) {

@@ -14,13 +14,13 @@ typedef struct txf_mark {
 
 typedef struct txf_view {
     int width, height;
-    int samples; // along each side of a pixel
+    int samples; // supersampling: samples along each side of a pixel
     txf_camera camera;
     txf_bounds subject; // where the streamlines start
 
     txf_scale scale, speeds; // of the volume's scalar, and of its velocity
     bool cloud;              // of the scalar
-    int slice;               // the axis across which there is one
+    int slice;               // the axis normal to the slice plane, or TXF_NO_SLICE
     double slice_at;
     bool slice_of_speed; // or else of the scalar
     int streamlines;
@@ -31,7 +31,7 @@ typedef struct txf_view {
     txf_mark marks[TXF_MAX_MARKS];
 } txf_view;
 
-// The plume, or if there is none the wind at a tenth of the solids' height, with the camera around it.
+// The default view: the plume, or without one the wind at a tenth of the solids' height.
 void txf_view_choose(txf_view *view, const txf_city *city, const txf_volume *volume);
 
 // The scale for a plume with that greatest value.
@@ -39,16 +39,15 @@ txf_scale txf_view_tracer_scale(double greatest);
 
 // Sets the subject and the camera's target and distance.
 void txf_view_frame(txf_view *view, const txf_city *city, const txf_volume *volume);
-
 txf_lens txf_view_lens(const txf_view *view, const txf_frame *frame);
 
 // ---- What the renderer draws, each made in the file of its name
 
-// Channel 0 is the place on the scale, and the texture is only as large as the cloud. It may have no texels.
+// Channel 0 is the position on the colour scale. The texture covers only the cloud, and may be empty.
 typedef struct txf_cloud {
     txf_texture texture;
     double step;       // along a ray
-    double extinction; // in a cell at the top of the scale. It falls with the cube of the place.
+    double extinction; // per cell at the top of the scale; proportional to the cube of the position on it
     uint8_t palette[256][4];
 } txf_cloud;
 

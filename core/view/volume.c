@@ -1,10 +1,10 @@
 #include "core/view/volume.h"
 
-txf_grid txf_grid_for(const txf_frame *frame, int unit, double most, int longest) {
+txf_grid txf_grid_for(const txf_frame *frame, int unit, double max_points, int max_side) {
     for (txf_grid grid = {.stride = unit};; grid.stride += unit) {
         int *n = grid.box.hi;
         for (int axis = 0; axis < 3; axis++) n[axis] = txf_divide_up(frame->cells[axis], grid.stride);
-        if ((double)txf_box_cells(grid.box) <= most && txf_max(n[0], txf_max(n[1], n[2])) <= longest)
+        if ((double)txf_box_cells(grid.box) <= max_points && txf_max(n[0], txf_max(n[1], n[2])) <= max_side)
             return grid;
     }
 }

@@ -1,8 +1,7 @@
-// A lattice thinned out for viewing. In this folder, lengths are in cells and along the lattice's axes.
+// A lattice downsampled for viewing. In this folder, lengths are in cells and along the lattice's axes.
 #pragma once
 
 #include "core/base/error.h"
-#include "core/base/vector.h"
 #include "core/geometry/frame.h"
 
 // It has the cells whose coordinates are multiples of the stride.
@@ -11,15 +10,15 @@ typedef struct txf_grid {
     int stride;
 } txf_grid;
 
-// The longest side of a 3D texture that old GPUs take.
-enum { TXF_USUAL_SIDE = 512 };
+// The longest side of a 3D texture that old GPUs take, and the limit on a grid read from a run.
+enum { TXF_USUAL_SIDE = 512, TXF_MAX_VIEW_POINTS = 32000000 };
 
-// The finest with no more than that many points, in all and along a side. Its stride is a multiple of `unit`.
-txf_grid txf_grid_for(const txf_frame *frame, int unit, double most, int longest);
+// The finest grid within both limits whose stride is a multiple of `unit`.
+txf_grid txf_grid_for(const txf_frame *frame, int unit, double max_points, int max_side);
 
 static inline double txf_grid_position(const txf_grid *grid, int point) { return point * grid->stride + 0.5; }
 
-// Around the points of a box, by half a stride.
+// The bounds of a box's points, padded by half a stride.
 txf_bounds txf_grid_bounds(const txf_grid *grid, txf_box box);
 
 typedef struct txf_point_values {
@@ -35,17 +34,16 @@ typedef struct txf_volume {
 // With zeros. The caller frees the points.
 bool txf_volume_create(txf_volume *volume, txf_grid grid, txf_error *error);
 
-// Trilinear. Beyond the last points their values go on.
+// Trilinear interpolation, clamped at the edges.
 txf_point_values txf_volume_at(const txf_volume *volume, const double position[3]);
-
 double txf_speed_of(txf_point_values values);
 
-// The least and the greatest scalar, and the greatest speed. They take in 0.
+// The minimum and maximum scalar, and the maximum speed. The ranges always include 0.
 typedef struct txf_extremes {
     double least, greatest, fastest;
 } txf_extremes;
 
 txf_extremes txf_volume_extremes(const txf_volume *volume);
 
-// The points whose scalar is above a limit.
+// The bounding box of the points whose scalar is above a limit.
 txf_box txf_volume_above(const txf_volume *volume, double limit);

@@ -1,5 +1,5 @@
-// The second pass: a ray for each pixel marches through the cloud, from the front, until it meets the surface
-// that the first pass drew there. The pixel's alpha is the cloud's opacity.
+// The second pass: volume rendering by front-to-back ray marching, up to the surface that the first pass drew
+// at the pixel. The pixel's alpha is the cloud's opacity.
 #include "glsl/view/common.glsl"
 
 varying vec2 point; // in the picture, from -1 to 1
@@ -20,7 +20,7 @@ uniform float cloud_step, extinction;
 
 const int MOST_STEPS = 1024;
 
-// It hides the steps, which would else show as rings (Jimenez 2014).
+// Interleaved gradient noise (Jimenez 2014) offsets each ray, which hides the banding of the steps.
 float jitter() { return fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715)))); }
 
 float surface_depth(vec2 texel) {

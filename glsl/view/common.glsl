@@ -23,13 +23,13 @@ precision highp sampler3D;
 
 uniform vec3 eye, right, up, forward;
 uniform vec2 spread; // the tangents of half the angles of view
-uniform vec2 range;  // the nearest and the farthest depth
+uniform vec2 range;  // depths of the near and far planes
 uniform vec3 sun;    // the unit vector towards it
 
 #ifndef VERTEX
 
-// Two 3D textures, each between two corners. Green is the share of the sunlight that reaches a place. The
-// city's has the skylight in blue, and the cloud's its place on the scale in red.
+// Two 3D textures and their bounds. Green is the transmittance of sunlight. The city's blue is skylight
+// (ambient occlusion), and the cloud's red is its position on the colour scale.
 uniform sampler3D city, cloud;
 uniform vec3 city_lo, city_hi, cloud_lo, cloud_hi;
 

@@ -20,7 +20,7 @@ void main() {
 #else
 
 uniform float city_step; // between its texels
-uniform vec2 haze;       // the depth where it starts, and where it hides all but 1 / e
+uniform vec2 haze;       // exponential fog: the depth where it starts, and its e-folding length
 
 const vec3 SUNLIGHT = vec3(0.62, 0.55, 0.46), SKYLIGHT = vec3(0.36, 0.42, 0.54);
 
