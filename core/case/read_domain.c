@@ -89,7 +89,7 @@ static const txf_earlier_case *earlier_lattice(txf_reader *r) {
 static void read_surroundings(txf_reader *r, txf_case *c, txf_node *map, bool fitted) {
     txf_node *node = txf_node_find(map, "surroundings");
     txf_circle focus = txf_reading_case(r)->focus;
-    if (!node && fitted && focus.radius > 0 && c->geometry.shape_count) {
+    if (!node && fitted && focus.radius > 0 && c->geometry.shape_count && !r->error->status) {
         txf_circle usual =
             earlier_lattice(r) ? earlier_lattice(r)->surroundings : txf_surroundings_of(c, focus);
         if (usual.radius > 0)

@@ -112,6 +112,10 @@ static void report_buildings(txf_reader *r, const building_file *b) {
                       "%s: %d footprints have no height, so it is estimated from their neighbours. "
                       "'default_height' takes a length, auto or none",
                       place.text, s->without_height);
+    if (s->unread)
+        txf_case_warn(txf_case_of(r),
+                      "%s: %d entities are left out, since GDAL cannot read them; " TXF_DXF_REMEDY,
+                      place.text, s->unread);
     if (s->broken)
         txf_case_warn(
             txf_case_of(r),
@@ -187,8 +191,8 @@ static txf_raster *read_raster(txf_reader *r, txf_node *entry, const char *key, 
         return NULL;
     }
     char content[128];
-    snprintf(content, sizeof content, "%zu pixels of %.3g m with data", txf_raster_count(raster, -INFINITY),
-             fabs(raster->pixel[0]));
+    snprintf(content, sizeof content, "%zu pixels of %.3g m with data%s", txf_raster_count(raster, -INFINITY),
+             fabs(raster->pixel[0]), fabs(file.height_unit - TXF_FOOT) < 1e-3 ? ", in feet" : "");
     note_file(r, node, file.found_crs, txf_raster_bounds(raster, -INFINITY), content);
     if (source.guesses_no_data)
         txf_case_warn(txf_case_of(r),

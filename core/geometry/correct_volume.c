@@ -5,6 +5,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/sets.h"
+#include "core/geometry/small_bodies.h"
 #include "core/geometry/voxelize_steps.h"
 
 // A body whose volume is right to this share keeps its flat roofs and walls.
@@ -16,17 +17,18 @@ typedef struct body {
     double share;      // the true volume in the columns of cells that it dominates
     double deficit;    // that, less the solid cells there
     double change;     // cells to add, or to remove if negative
+    double frontal;    // true, in faces of cells
     double in_column;  // its volume in the column being counted
     bool has_cell;
 } body;
 
-// A cell that could change: it is partly filled.
+// A cell that could change: it is partly filled, or of a small body.
 typedef struct candidate {
     uint32_t body;
     int cell[3];
     int agreement; // the samples that agree with its present state
     int offset;    // across the wind, from the middle of its body; negated in a solid cell
-    bool solid;
+    bool solid, changes;
 } candidate;
 
 typedef struct correction {
@@ -43,6 +45,8 @@ typedef struct correction {
     int body_count, candidate_count;
     txf_error *error;
 } correction;
+
+static bool is_small(const body *b) { return TOLERANCE * b->share < 0.5; }
 
 static bool is_filled(const correction *c, int x, int y) {
     txf_span_column stack = txf_spans_at(&c->dense->inside, x, y);
@@ -104,7 +108,9 @@ static body *count_samples(const correction *c, const int column[3], int *top) {
     }
     TXF_EACH_CELL(p, samples) {
         body *b = body_at(c, p);
-        if (b) b->in_column = 0;
+        if (!b) continue;
+        b->in_column = 0;
+        b->frontal += txf_spans_windward_at(&c->dense->inside, p) * c->dense->grid.scale[0] / c->full;
     }
     return owner;
 }
@@ -122,12 +128,12 @@ static void count_column(correction *c, const int column[3]) {
             continue;
         owner->share += (double)filled / c->full;
         owner->deficit += (double)filled / c->full - solid;
-        if (agreement == c->full) continue;
+        if (agreement == c->full && !(solid && is_small(owner))) continue;
         candidate *list = txf_pool_grow(&c->pool, c->candidates, c->candidate_count, sizeof *list, c->error);
         if (!list) return;
         c->candidates = list;
-        list[c->candidate_count++] =
-            (candidate){(uint32_t)(owner - c->bodies), {cell[0], cell[1], cell[2]}, agreement, 0, solid};
+        list[c->candidate_count++] = (candidate){
+            (uint32_t)(owner - c->bodies), {cell[0], cell[1], cell[2]}, agreement, .solid = solid};
     }
 }
 
@@ -155,7 +161,7 @@ static bool apportion(const correction *c) {
     size_t count = 0;
     double spare = 0;
     for (body *b = c->bodies; b < c->bodies + c->body_count; b++) {
-        bool small = TOLERANCE * b->share < 0.5;
+        bool small = is_small(b);
         b->change = small                                     ? floor(b->deficit)
                     : fabs(b->deficit) > TOLERANCE * b->share ? round(b->deficit)
                                                               : 0;
@@ -177,6 +183,7 @@ static bool apportion(const correction *c) {
 static int by_rank(const void *a, const void *b) {
     const candidate *p = a, *q = b;
     const int differences[] = {(p->body > q->body) - (p->body < q->body),
+                               p->solid - q->solid,
                                p->agreement - q->agreement,
                                p->offset - q->offset,
                                p->cell[1] - q->cell[1],
@@ -192,7 +199,7 @@ static void rank_candidates(correction *c) {
     for (int i = 0; i < c->candidate_count; i++) {
         candidate next = c->candidates[i];
         const body *b = &c->bodies[next.body];
-        if (b->change == 0 || next.solid != (b->change < 0)) continue;
+        if (!is_small(b) && (b->change == 0 || next.solid != (b->change < 0))) continue;
         next.offset = (next.solid ? -1 : 1) * (int)fabs(2 * next.cell[1] + 1 - 2 * b->moments[1] / b->volume);
         c->candidates[kept++] = next;
     }
@@ -209,18 +216,46 @@ static int cells_to_change(const body *b, int equal) {
     return equal - wanted < wanted ? equal : 0;
 }
 
+static void choose_changes(body *b, candidate *first, const candidate *all) {
+    bool removes = b->change < 0;
+    for (candidate *end; first < all; first = end) {
+        for (end = first + 1; end < all && end->solid == first->solid && end->agreement == first->agreement;)
+            end++;
+        if (first->solid != removes) continue;
+        for (int i = cells_to_change(b, (int)(end - first)); i-- > 0;) first[i].changes = true;
+        b->change = fmax(fabs(b->change) - (double)(end - first), 0);
+    }
+}
+
+// `owed` is the frontal area that earlier bodies fell short by (error diffusion).
+static void keep_frontal_area(const correction *c, const body *b, candidate *list, int count, double *owed) {
+    txf_touched_cell cells[TXF_MAX_SMALL_BODY];
+    for (int i = 0; i < count; i++) {
+        const candidate *p = &list[i];
+        cells[i] = (txf_touched_cell){{p->cell[0], p->cell[1], p->cell[2]},
+                                      (double)(p->solid ? p->agreement : c->full - p->agreement) / c->full,
+                                      p->solid != p->changes};
+    }
+    int rows = txf_arrange_in_rows(cells, count, txf_max((int)round(b->frontal + *owed), 1));
+    *owed = fmin(fmax(*owed + b->frontal - rows, -0.49), 0.49);
+    for (int i = 0; i < count; i++) list[i].changes = cells[i].solid != list[i].solid;
+}
+
 static bool change_cells(const correction *c) {
     txf_spans removed = {0}, *cells = &c->solids->cells;
-    for (const candidate *first = c->candidates, *all = first + c->candidate_count, *end; first < all;
+    double owed = 0;
+    for (candidate *first = c->candidates, *all = first + c->candidate_count, *end; first < all;
          first = end) {
-        for (end = first + 1; end < all && end->body == first->body && end->agreement == first->agreement;)
-            end++;
+        for (end = first + 1; end < all && end->body == first->body;) end++;
         body *b = &c->bodies[first->body];
-        for (const candidate *next = first, *last = first + cells_to_change(b, (int)(end - first));
-             next < last; next++)
-            txf_spans_add(next->solid ? &removed : cells, next->cell[0], next->cell[1], next->cell[2],
-                          next->cell[2] + 1);
-        b->change = fmax(fabs(b->change) - (double)(end - first), 0);
+        choose_changes(b, first, end);
+        bool is_whole = b->share > 0.99 * b->volume; // and not beside a wall, or in another body's cells
+        if (is_small(b) && is_whole && end - first <= TXF_MAX_SMALL_BODY)
+            keep_frontal_area(c, b, first, (int)(end - first), &owed);
+        for (const candidate *p = first; p < end; p++)
+            if (p->changes)
+                txf_spans_add(p->solid ? &removed : cells, p->cell[0], p->cell[1], p->cell[2],
+                              p->cell[2] + 1);
     }
     txf_spans_add_all(cells, c->walls);
     bool ok = txf_spans_merge(cells, c->error) && txf_spans_merge(&removed, c->error) &&
@@ -244,8 +279,12 @@ static void report_lost_bodies(const correction *c) {
         if (b->has_cell) continue;
         double place[] = {b->moments[0] / b->volume, b->moments[1] / b->volume, 0};
         txf_frame_to_world(&solids->frame, place, place);
-        txf_solids_note_loss(solids,
-                             (txf_lost_solid){{place[0], place[1]}, b->volume * pow(solids->frame.cell, 3)});
+        // The surroundings' edge cuts slivers off buildings.
+        txf_circle inner = solids->geometry->surroundings;
+        inner.radius -= 2 * solids->frame.cell;
+        if (solids->geometry->surroundings.radius == 0 || txf_circle_holds(&inner, place))
+            txf_solids_note_loss(
+                solids, (txf_lost_solid){{place[0], place[1]}, b->volume * pow(solids->frame.cell, 3)});
     }
 }
 

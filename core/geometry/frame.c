@@ -46,10 +46,10 @@ int txf_frame_bracket(const txf_frame *frame, int axis, double coordinate, doubl
 }
 
 size_t txf_frame_column(const txf_frame *frame, const double lattice[2]) {
-    int foot[3] = {0};
+    int column[3] = {0};
     for (int axis = 0; axis < 2; axis++)
-        foot[axis] = (int)fmin(fmax(lattice[axis], 0), frame->cells[axis] - 1);
-    return txf_box_index(txf_frame_box(frame), foot);
+        column[axis] = (int)fmin(fmax(lattice[axis], 0), frame->cells[axis] - 1);
+    return txf_box_index(txf_frame_box(frame), column);
 }
 
 txf_bounds txf_frame_bounds(const txf_frame *frame) {

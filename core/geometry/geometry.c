@@ -3,11 +3,11 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SHAPES = 4000000 };
+enum { MAX_SHAPES = 4000000 };
 
 static bool add_shape(txf_geometry *geometry, txf_pool *pool, txf_shape shape, txf_error *error) {
-    if (geometry->shape_count == MOST_SHAPES)
-        return txf_fail(error, TXF_BAD_INPUT, "the case has more than the limit of %d solids", MOST_SHAPES);
+    if (geometry->shape_count == MAX_SHAPES)
+        return txf_fail(error, TXF_BAD_INPUT, "the case has more than the limit of %d solids", MAX_SHAPES);
     txf_shape *shapes = txf_pool_grow(pool, geometry->shapes, geometry->shape_count, sizeof shape, error);
     if (!shapes) return false;
     geometry->shapes = shapes;

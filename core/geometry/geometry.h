@@ -72,7 +72,7 @@ bool txf_geometry_add_round(txf_geometry *geometry, txf_pool *pool, txf_shape sh
 bool txf_geometry_add_heights(txf_geometry *geometry, txf_pool *pool, const txf_raster *raster,
                               txf_error *error);
 
-// The mesh has been mended, and must live as long as the pool.
+// The mesh has been repaired, and must live as long as the pool.
 bool txf_geometry_add_mesh(txf_geometry *geometry, txf_pool *pool, const txf_mesh *mesh, txf_datum datum,
                            txf_error *error);
 

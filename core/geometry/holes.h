@@ -1,4 +1,4 @@
-// The edge of an opening in a mesh, and the patch that a person would put on it.
+// Hole filling: a boundary loop of a mesh, and the triangles that close it.
 #pragma once
 
 #include "core/geometry/mesh.h"
@@ -11,4 +11,4 @@ typedef struct txf_hole {
 
 // A hole or a missing face gets a lid. The border of a piece of ground gets a skirt that hangs to the floor.
 // That of a bent wall gets nothing.
-bool txf_hole_patch(const txf_hole *rim, txf_mesh *mesh, txf_pool *pool, txf_error *error);
+bool txf_hole_patch(const txf_hole *loop, txf_mesh *mesh, txf_pool *pool, txf_error *error);

@@ -4,18 +4,24 @@
 #include "core/geometry/flood_fill.h"
 #include "core/geometry/voxelize_steps.h"
 
+static int ground_under(const txf_solids *solids, const txf_sample_grid *grid, const int column[2]) {
+    return txf_solids_ground_at(solids, (int[]){column[0] / grid->scale[0], column[1] / grid->scale[1]});
+}
+
 typedef struct extrusion {
+    const txf_solids *solids;
+    const txf_sample_grid *grid;
     txf_spans *inside;
     int lo, hi;
+    double drape; // in cells: its height above each column's ground, or 0 for a level top
 } extrusion;
 
 static void extrude(void *context, int x, int y) {
     const extrusion *e = context;
-    txf_spans_add(e->inside, x, y, e->lo, e->hi);
-}
-
-static int ground_under(const txf_solids *solids, const txf_sample_grid *grid, const int column[2]) {
-    return txf_solids_ground_at(solids, (int[]){column[0] / grid->scale[0], column[1] / grid->scale[1]});
+    int hi = e->drape > 0
+                 ? txf_sample_from(e->grid, 2, ground_under(e->solids, e->grid, (int[]){x, y}) + e->drape)
+                 : e->hi;
+    txf_spans_add(e->inside, x, y, e->lo, hi);
 }
 
 static void add_heights(const txf_solids *solids, const txf_sample_grid *grid, const txf_raster *raster,
@@ -48,7 +54,10 @@ static bool add_shape(const txf_solids *solids, const txf_sample_grid *grid, con
     txf_box near = txf_samples_near(grid, &shape->bounds, lift);
     if (shape->kind == TXF_PRISM) {
         // On a slope, the walls of one that stands on the ground go on down to it.
-        extrusion e = {inside, shape->bounds.lo[2] <= 0 ? 0 : near.lo[2], near.hi[2]};
+        extrusion e = {
+            solids,     grid,
+            inside,     shape->bounds.lo[2] <= 0 ? 0 : near.lo[2],
+            near.hi[2], txf_solids_is_draped(solids, shape) ? shape->bounds.hi[2] / solids->frame.cell : 0};
         return txf_scan_outline(grid, shape, extrude, &e, error);
     }
     if (shape->kind == TXF_HEIGHTS)

@@ -73,7 +73,7 @@ static void part_all(uint32_t *parents, size_t count) {
     for (uint32_t i = 0; i < count; i++) parents[i] = i;
 }
 
-// Keys each edge by its rim and its first vertex, with the second as its item, and sorts them.
+// Keys each edge by its boundary loop and its first vertex, with the second as its item, and sorts them.
 static void group_by_rim(const txf_mesh *mesh, keyed *edges, size_t count, uint32_t *parents) {
     part_all(parents, mesh->vertex_count);
     for (size_t i = 0; i < count; i++)
@@ -108,12 +108,12 @@ static bool patch(txf_mesh *mesh, keyed *edges, size_t count, uint32_t *parents,
     }
     for (size_t i = 0; pieces && ends && i < count && !error->status;) {
         uint32_t first = (uint32_t)(edges[i].key >> 32);
-        txf_hole rim = {.ends = ends, .piece = pieces[txf_set_root(parents, first)]};
+        txf_hole loop = {.ends = ends, .piece = pieces[txf_set_root(parents, first)]};
         for (; i < count && edges[i].key >> 32 == first; i++) {
-            ends[rim.count++] = mesh->vertices[(uint32_t)edges[i].key];
-            ends[rim.count++] = mesh->vertices[edges[i].item];
+            ends[loop.count++] = mesh->vertices[(uint32_t)edges[i].key];
+            ends[loop.count++] = mesh->vertices[edges[i].item];
         }
-        txf_hole_patch(&rim, mesh, pool, error);
+        txf_hole_patch(&loop, mesh, pool, error);
     }
     free((void *)ends);
     free(pieces);

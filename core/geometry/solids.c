@@ -22,16 +22,24 @@ int txf_solids_bracket(const txf_solids *solids, const int column[2], double hei
                              upper);
 }
 
-// Under the corners and the middle of a shape's bounds.
-static int lowest_ground(const txf_solids *solids, const txf_bounds *b) {
-    int lowest = INT_MAX;
+// The lowest and the highest, under the corners and the middle of some bounds.
+static void ground_range(const txf_solids *solids, const txf_bounds *b, int range[2]) {
+    range[0] = INT_MAX;
+    range[1] = 0;
     txf_box points = txf_box_of_size(3, 3, 1);
     TXF_EACH_CELL(i, points) {
         const double p[] = {b->lo[0] + 0.5 * i[0] * txf_bounds_side(b, 0),
                             b->lo[1] + 0.5 * i[1] * txf_bounds_side(b, 1)};
-        lowest = txf_min(lowest, txf_solids_ground(solids, p));
+        range[0] = txf_min(range[0], txf_solids_ground(solids, p));
+        range[1] = txf_max(range[1], txf_solids_ground(solids, p));
     }
-    return lowest;
+}
+
+bool txf_solids_is_draped(const txf_solids *solids, const txf_shape *shape) {
+    if (!solids->ground || shape->kind != TXF_PRISM || shape->bounds.lo[2] > 0) return false;
+    int range[2];
+    ground_range(solids, &shape->bounds, range);
+    return (range[1] - range[0] - 1) * solids->frame.cell >= shape->bounds.hi[2];
 }
 
 double txf_solids_lift(const txf_solids *solids, const txf_shape *shape) {
@@ -39,10 +47,10 @@ double txf_solids_lift(const txf_solids *solids, const txf_shape *shape) {
     const txf_bounds *b = &shape->bounds;
     if (shape->datum == TXF_ELEVATION) return terrain->raster ? -terrain->floor : -b->lo[2];
     if (!solids->ground) return 0;
-    return solids->frame.cell *
-           (shape->datum == TXF_LOWEST_GROUND
-                ? lowest_ground(solids, b)
-                : txf_solids_ground(solids, (double[]){txf_bounds_middle(b, 0), txf_bounds_middle(b, 1)}));
+    int range[2];
+    ground_range(solids, b, range);
+    int middle = txf_solids_ground(solids, (double[]){txf_bounds_middle(b, 0), txf_bounds_middle(b, 1)});
+    return solids->frame.cell * (shape->datum == TXF_LOWEST_GROUND ? range[0] : middle);
 }
 
 void txf_solids_note_loss(txf_solids *solids, txf_lost_solid lost) {

@@ -58,4 +58,7 @@ int txf_solids_bracket(const txf_solids *solids, const int column[2], double hei
 // How far a shape is lifted to stand on the terrain, in metres.
 double txf_solids_lift(const txf_solids *solids, const txf_shape *shape);
 
+// Whether a prism's top follows the terrain, since a level one would be buried: a long wall on a slope.
+bool txf_solids_is_draped(const txf_solids *solids, const txf_shape *shape);
+
 void txf_solids_note_loss(txf_solids *solids, txf_lost_solid lost);

@@ -16,10 +16,10 @@ void txf_spans_add(txf_spans *set, int x, int y, int lo, int hi) {
         last->span.hi = hi;
         return;
     }
-    if (!set->loose || set->loose_count == set->loose_room) {
-        set->loose_room = set->loose_room ? 2 * set->loose_room : 1024;
+    if (!set->loose || set->loose_count == set->loose_capacity) {
+        set->loose_capacity = set->loose_capacity ? 2 * set->loose_capacity : 1024;
         loose_span *larger =
-            set->loose_room <= MOST ? realloc(set->loose, set->loose_room * sizeof *larger) : NULL;
+            set->loose_capacity <= MOST ? realloc(set->loose, set->loose_capacity * sizeof *larger) : NULL;
         set->overflowed = !larger;
         if (!larger) return;
         set->loose = larger;
@@ -29,9 +29,9 @@ void txf_spans_add(txf_spans *set, int x, int y, int lo, int hi) {
 
 void txf_spans_add_all(txf_spans *set, const txf_spans *others) {
     txf_box plan = txf_box_footprint(others->box);
-    TXF_EACH_CELL(foot, plan) {
-        for (txf_span_column s = txf_spans_at(others, foot[0], foot[1]); s.first < s.end; s.first++)
-            txf_spans_add(set, foot[0], foot[1], s.first->lo, s.first->hi);
+    TXF_EACH_CELL(column, plan) {
+        for (txf_span_column s = txf_spans_at(others, column[0], column[1]); s.first < s.end; s.first++)
+            txf_spans_add(set, column[0], column[1], s.first->lo, s.first->hi);
     }
 }
 
@@ -68,20 +68,20 @@ static void sort(const loose_span *loose, size_t count, txf_spans *set) {
 bool txf_spans_merge(txf_spans *set, txf_error *error) {
     if (!set->loose_count && !set->overflowed) return true;
     txf_spans_add_all(set, set);
-    txf_spans settled = {0};
+    txf_spans merged = {0};
     for (const loose_span *s = set->loose; s < set->loose + set->loose_count; s++)
-        settled.box =
-            txf_box_union(settled.box, (txf_box){{s->x, s->y, s->span.lo}, {s->x + 1, s->y + 1, s->span.hi}});
-    size_t columns = txf_box_cells(txf_box_footprint(settled.box));
+        merged.box =
+            txf_box_union(merged.box, (txf_box){{s->x, s->y, s->span.lo}, {s->x + 1, s->y + 1, s->span.hi}});
+    size_t columns = txf_box_cells(txf_box_footprint(merged.box));
     if (set->overflowed || columns > MOST)
         return txf_fail(error, TXF_NO_DEVICE,
                         "the solids cover too many cells for the host's memory; use a larger cell");
-    settled.starts = txf_allocate(columns + 1, sizeof *settled.starts, error);
-    settled.spans = txf_allocate(set->loose_count, sizeof *settled.spans, error);
-    bool ok = settled.starts && settled.spans;
-    if (ok) sort(set->loose, set->loose_count, &settled);
-    txf_spans_free(ok ? set : &settled);
-    if (ok) *set = settled;
+    merged.starts = txf_allocate(columns + 1, sizeof *merged.starts, error);
+    merged.spans = txf_allocate(set->loose_count, sizeof *merged.spans, error);
+    bool ok = merged.starts && merged.spans;
+    if (ok) sort(set->loose, set->loose_count, &merged);
+    txf_spans_free(ok ? set : &merged);
+    if (ok) *set = merged;
     return ok;
 }
 
@@ -140,21 +140,25 @@ bool txf_spans_subtract(txf_spans *set, const txf_spans *others, txf_error *erro
     return txf_spans_merge(set, error);
 }
 
+double txf_spans_windward_at(const txf_spans *set, const int column[2]) {
+    return add_difference(txf_spans_at(set, column[0], column[1]),
+                          txf_spans_at(set, column[0] - 1, column[1]), column, NULL);
+}
+
 double txf_spans_windward(const txf_spans *set) {
     double cells = 0;
     txf_box plan = txf_box_footprint(set->box);
-    TXF_EACH_CELL(p, plan)
-    cells += add_difference(txf_spans_at(set, p[0], p[1]), txf_spans_at(set, p[0] - 1, p[1]), p, NULL);
+    TXF_EACH_CELL(p, plan) cells += txf_spans_windward_at(set, p);
     return cells;
 }
 
 void txf_spans_paint(const txf_spans *set, txf_box box, uint8_t *cells) {
     txf_box plan = txf_box_footprint(txf_box_intersect(box, set->box));
     size_t slice = txf_box_cells(txf_box_footprint(box));
-    TXF_EACH_CELL(foot, plan) {
-        uint8_t *column = cells + column_of(box, foot[0], foot[1]);
-        for (txf_span_column s = txf_spans_at(set, foot[0], foot[1]); s.first < s.end; s.first++)
+    TXF_EACH_CELL(column, plan) {
+        uint8_t *lowest = cells + column_of(box, column[0], column[1]);
+        for (txf_span_column s = txf_spans_at(set, column[0], column[1]); s.first < s.end; s.first++)
             for (int z = txf_max(s.first->lo, box.lo[2]); z < txf_min(s.first->hi, box.hi[2]); z++)
-                column[(size_t)(z - box.lo[2]) * slice] = 1;
+                lowest[(size_t)(z - box.lo[2]) * slice] = 1;
     }
 }

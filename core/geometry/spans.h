@@ -1,4 +1,4 @@
-// A set of cells, as the runs that it has in each column. It takes memory by area, not by volume.
+// A set of cells, run-length encoded by column. It takes memory by area, not by volume.
 #pragma once
 
 #include <stdint.h>
@@ -18,21 +18,21 @@ typedef struct txf_span_column {
 
 // Start from {0}.
 typedef struct txf_spans {
-    txf_box box;      // the bounds of those that have settled
+    txf_box box;      // the bounds of those that are merged
     uint32_t *starts; // of each column of the box among the spans, and then their number
     txf_span *spans;
     struct txf_loose_span *loose;
-    size_t loose_count, loose_room;
+    size_t loose_count, loose_capacity;
     bool overflowed;
 } txf_spans;
 
-// The span may overlap others, or be empty. It counts once the set has settled, which also tells of any
+// The span may overlap others, or be empty. It counts once the set is merged, which also tells of any
 // failure here.
 void txf_spans_add(txf_spans *set, int x, int y, int lo, int hi);
 void txf_spans_add_all(txf_spans *set, const txf_spans *others);
 bool txf_spans_merge(txf_spans *set, txf_error *error);
 
-// Of sets that have settled.
+// Of sets that are merged.
 bool txf_spans_subtract(txf_spans *set, const txf_spans *others, txf_error *error);
 
 void txf_spans_free(txf_spans *set);
@@ -46,6 +46,7 @@ double txf_spans_cells(const txf_spans *set);
 
 // The cells whose neighbour before them along x is not in the set.
 double txf_spans_windward(const txf_spans *set);
+double txf_spans_windward_at(const txf_spans *set, const int column[2]);
 
 // Writes 1 for each of the box's cells that is in the set, and leaves the others.
 void txf_spans_paint(const txf_spans *set, txf_box box, uint8_t *cells);

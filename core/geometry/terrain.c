@@ -21,9 +21,9 @@ void txf_terrain_lay(const txf_terrain *terrain, const txf_frame *frame, bool bl
     // Five times the relief makes the slope at most 0.3, which the wind still follows.
     double ramp = fmax(fmin(5 * terrain->relief / frame->cell, 0.25 * frame->cells[0]), 1);
     txf_box plan = txf_box_footprint(txf_frame_box(frame));
-    TXF_EACH_CELL(foot, plan) {
-        double p[] = {foot[0] + 0.5, foot[1] + 0.5, 0};
-        double t = blends ? fmin(txf_min(foot[0], frame->cells[0] - 1 - foot[0]) / ramp, 1) : 1;
+    TXF_EACH_CELL(column, plan) {
+        double p[] = {column[0] + 0.5, column[1] + 0.5, 0};
+        double t = blends ? fmin(txf_min(column[0], frame->cells[0] - 1 - column[0]) / ramp, 1) : 1;
         txf_frame_to_world(frame, p, p);
         double height = (txf_raster_smoothly_at(terrain->raster, p) - terrain->floor) * t * t * (3 - 2 * t);
         *ground++ = (int)fmin(fmax(round(height / frame->cell), 0), frame->cells[2]);

@@ -8,8 +8,9 @@
 // In cells, along a line. A longer passage holds a whole cell, which makes a tight wall at any angle.
 static const double LONGEST_PASSAGE = 2;
 
-// A sheet is at least this many times as wide and as long as it is thick. Houses are not.
-static const double SHEET_WIDTH = 2, SHEET_LENGTH = 8;
+// A sheet is at least this many times as wide and as long as it is thick. Houses are not. A low wall is only
+// as high as it is thick, but longer than any row of houses.
+static const double SHEET_WIDTH = 2, SHEET_LENGTH = 8, LOW_WALL_LENGTH = 30;
 
 // Where a surface crosses a line of centres. The point is in cells, with the centre of cell i at i.
 typedef struct crossing {
@@ -18,13 +19,14 @@ typedef struct crossing {
 } crossing;
 
 typedef struct search {
-    const txf_solids *solids;
+    txf_solids *solids;
     const txf_dense_samples *dense;
     double resolution; // in cells: the dense samples may miss what is thinner
     txf_pool pool;
     crossing *crossings;
     int count;
-    double deck; // the height of the level face that is being scanned
+    double deck;  // the height of the level face that is being scanned
+    double drape; // of the prism that is being scanned, in cells above the ground; or 0
     txf_error *error;
 } search;
 
@@ -62,6 +64,10 @@ static void cross_triangle(void *context, const txf_intersection *at) {
         c.point[axis] = axis == at->axis ? at->at : at->sample[axis];
         c.normal[axis] = at->normal[axis] / txf_norm(at->normal);
     }
+    int column[2];
+    for (int axis = 0; axis < 2; axis++)
+        column[axis] = txf_min(txf_max((int)round(c.point[axis]), 0), s->solids->frame.cells[axis] - 1);
+    if (s->drape > 0 && c.point[2] + 0.5 > txf_solids_ground_at(s->solids, column) + s->drape) return;
     if (at->at > -0.5 && at->at < s->solids->frame.cells[at->axis] - 0.5) keep(s, c);
 }
 
@@ -72,7 +78,10 @@ static void cross_deck(void *context, int x, int y) {
 
 static void cross_prism(search *s, const txf_triangle_scan *scan, const txf_shape *prism, double lift) {
     bool raised = prism->bounds.lo[2] > 0;
-    const double z[] = {raised ? prism->bounds.lo[2] + lift : 0, prism->bounds.hi[2] + lift};
+    const txf_frame *frame = &s->solids->frame;
+    s->drape = txf_solids_is_draped(s->solids, prism) ? prism->bounds.hi[2] / frame->cell : 0;
+    const double z[] = {raised ? prism->bounds.lo[2] + lift : 0,
+                        s->drape > 0 ? frame->cells[2] * frame->cell : prism->bounds.hi[2] + lift};
     for (const txf_edge *e = prism->edges; e < prism->edges + prism->edge_count; e++) {
         const double corners[4][3] = {{e->from[0], e->from[1], z[0]},
                                       {e->to[0], e->to[1], z[0]},
@@ -81,10 +90,30 @@ static void cross_prism(search *s, const txf_triangle_scan *scan, const txf_shap
         txf_scan_triangle(scan, (const double *[]){corners[0], corners[1], corners[2]}, 0);
         txf_scan_triangle(scan, (const double *[]){corners[0], corners[2], corners[3]}, 0);
     }
+    s->drape = 0;
     for (int i = 0; raised && i < 2; i++) {
         s->deck = z[i] / s->solids->frame.cell - 0.501;
         if (s->deck < s->solids->frame.cells[2] - 0.5)
             txf_scan_outline(scan->grid, prism, cross_deck, s, s->error);
+    }
+}
+
+// The two ends of a cylinder, as fans of triangles.
+static void cross_caps(const txf_triangle_scan *scan, const txf_shape *cylinder, double lift) {
+    enum { SIDES = 32 };
+    double u[3], v[3], p[3][3];
+    txf_cross(cylinder->axis, AXES[fabs(cylinder->axis[2]) < 0.9 ? 2 : 0], u);
+    txf_cross(cylinder->axis, u, v);
+    for (int i = 0; i < 2 * SIDES; i++) {
+        for (int corner = 0; corner < 3; corner++) {
+            double angle = 2 * M_PI * (i + corner) / SIDES,
+                   radius = corner < 2 ? cylinder->radius / txf_norm(u) : 0;
+            for (int axis = 0; axis < 3; axis++)
+                p[corner][axis] = cylinder->centre[axis] +
+                                  (i < SIDES ? 0 : cylinder->length) * cylinder->axis[axis] +
+                                  radius * (cos(angle) * u[axis] + sin(angle) * v[axis]);
+        }
+        txf_scan_triangle(scan, (const double *[]){p[0], p[1], p[2]}, lift);
     }
 }
 
@@ -112,11 +141,11 @@ static bool in_one_solid(const search *s, const crossing *a, const crossing *b) 
 
 // How far the solid goes on along a direction and stays thin, in thicknesses.
 static double sheet_extent(const search *s, const crossing *middle, const double direction[3],
-                           double thickness) {
+                           double thickness, double limit) {
     const double step = 0.25;
     double extent = step;
     for (int side = -1; side <= 1; side += 2)
-        for (int i = 1; extent < SHEET_LENGTH; i++) {
+        for (int i = 1; extent < limit; i++) {
             double p[3], clear = 0.5 * thickness + fmax(s->resolution, 0.25 * thickness);
             for (int axis = 0; axis < 3; axis++)
                 p[axis] = middle->point[axis] + side * i * step * thickness * direction[axis];
@@ -135,8 +164,11 @@ static bool is_sheet(const search *s, const crossing *middle, double thickness) 
     double length = txf_norm(level);
     for (int axis = 0; axis < 3; axis++) level[axis] /= length;
     txf_cross(middle->normal, level, across);
-    double a = sheet_extent(s, middle, level, thickness), b = sheet_extent(s, middle, across, thickness);
-    return fmin(a, b) >= SHEET_WIDTH && fmax(a, b) >= SHEET_LENGTH;
+    double a = sheet_extent(s, middle, level, thickness, SHEET_LENGTH),
+           b = sheet_extent(s, middle, across, thickness, SHEET_LENGTH);
+    if (fmax(a, b) < SHEET_LENGTH) return false;
+    return fmin(a, b) >= SHEET_WIDTH ||
+           (a > b && sheet_extent(s, middle, level, thickness, LOW_WALL_LENGTH) >= LOW_WALL_LENGTH);
 }
 
 // The wall takes the cells near enough to its middle plane that not even a diagonal link passes through it.
@@ -163,13 +195,44 @@ static void examine_passage(const search *s, const crossing *in, const crossing 
     bool parallel = fabs(txf_dot(n, out->normal)) > 0.9;
     crossing middle = *in;
     middle.point[axis] += 0.5 * length;
-    if (length < LONGEST_PASSAGE && faces_line && parallel &&
-        !is_solid(s, in->point, AXES[axis], -s->resolution) &&
-        !is_solid(s, out->point, AXES[axis], s->resolution) && is_sheet(s, &middle, length * fabs(n[axis])))
-        add_wall(s, &middle, walls);
+    if (length >= LONGEST_PASSAGE || !faces_line || !parallel ||
+        is_solid(s, in->point, AXES[axis], -s->resolution) ||
+        is_solid(s, out->point, AXES[axis], s->resolution) || !is_sheet(s, &middle, length * fabs(n[axis])))
+        return;
+    add_wall(s, &middle, walls);
+    // One that is askew meets its share of the dense samples. One along the grid may pass between them all.
+    if (fabs(n[axis]) < 0.9999 || is_solid(s, middle.point, AXES[axis], 0)) return;
+    s->solids->fidelity.true_volume += length * pow(s->solids->frame.cell, 3);
+    s->solids->fidelity.true_frontal += axis == 0 ? pow(s->solids->frame.cell, 2) : 0;
 }
 
-bool txf_find_thin_walls(const txf_solids *solids, const txf_dense_samples *dense, txf_spans *walls,
+// Where two walls meet, or a wall and a building, their cells may share only an edge. A diagonal link would
+// pass.
+static bool close_corners(const txf_spans *cells, txf_spans *walls, txf_error *error) {
+    txf_spans added = {0};
+    txf_box plan = txf_box_footprint(walls->box);
+    TXF_EACH_CELL(p, plan) {
+        for (txf_span_column column = txf_spans_at(walls, p[0], p[1]); column.first < column.end;
+             column.first++)
+            for (int z = column.first->lo; z < column.first->hi; z++)
+                for (int diagonal = 0; diagonal < 4; diagonal++) {
+                    int x = p[0] + (diagonal % 2 ? 1 : -1), y = p[1] + (diagonal / 2 ? 1 : -1);
+                    const int around[3][3] = {{x, y, z}, {x, p[1], z}, {p[0], y, z}};
+                    bool solid[3];
+                    for (int i = 0; i < 3; i++)
+                        solid[i] = txf_spans_meet(walls, txf_box_of_cell(around[i])) ||
+                                   txf_spans_meet(cells, txf_box_of_cell(around[i]));
+                    const int *gap = around[x > p[0] ? 1 : 2]; // the same from either side
+                    if (solid[0] && !solid[1] && !solid[2]) txf_spans_add(&added, gap[0], gap[1], z, z + 1);
+                }
+    }
+    bool ok = txf_spans_merge(&added, error);
+    txf_spans_add_all(walls, &added);
+    txf_spans_free(&added);
+    return ok && txf_spans_merge(walls, error);
+}
+
+bool txf_find_thin_walls(txf_solids *solids, const txf_dense_samples *dense, txf_spans *walls,
                          txf_error *error) {
     search s = {.solids = solids, .dense = dense, .resolution = 1.5 / dense->grid.scale[0], .error = error};
     txf_sample_grid centres = txf_cell_centres(&solids->frame);
@@ -179,6 +242,7 @@ bool txf_find_thin_walls(const txf_solids *solids, const txf_dense_samples *dens
         const txf_shape *shape = &solids->geometry->shapes[i];
         if (shape->mesh) txf_scan_mesh(&scan, shape->mesh, txf_solids_lift(solids, shape));
         if (shape->edges) cross_prism(&s, &scan, shape, txf_solids_lift(solids, shape));
+        if (shape->kind == TXF_CYLINDER) cross_caps(&scan, shape, txf_solids_lift(solids, shape));
     }
     if (s.count) qsort(s.crossings, (size_t)s.count, sizeof *s.crossings, by_place);
     for (int first = 0, last; first < s.count; first = last + 1) {
@@ -188,5 +252,5 @@ bool txf_find_thin_walls(const txf_solids *solids, const txf_dense_samples *dens
         examine_passage(&s, &s.crossings[first], &s.crossings[last], walls);
     }
     txf_pool_free(&s.pool);
-    return !error->status && txf_spans_merge(walls, error);
+    return !error->status && txf_spans_merge(walls, error) && close_corners(&solids->cells, walls, error);
 }

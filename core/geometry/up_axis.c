@@ -5,8 +5,8 @@
 
 // Along the right axis, all floors lie in the lowest plane and all walls stand on it. Returns the share of
 // the one or of the other that does, by area: a mesh may have no floors, or walls of many triangles.
-static double grounded_share(const txf_mesh *mesh, const txf_bounds *bounds, int axis) {
-    double ground = bounds->lo[axis] + 0.02 * txf_bounds_side(bounds, axis);
+static double grounded_share(const txf_mesh *mesh, const txf_bounds *bounds, int axis, double ground) {
+    double margin = 0.02 * txf_bounds_side(bounds, axis);
     double projected = 0, floors = 0, walls = 0, standing = 0;
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         const double *a = mesh->vertices[mesh->triangles[i][0]], *b = mesh->vertices[mesh->triangles[i][1]],
@@ -14,7 +14,8 @@ static double grounded_share(const txf_mesh *mesh, const txf_bounds *bounds, int
         double normal[3];
         txf_normal(a, b, c, normal);
         double area = txf_norm(normal);
-        int low = (a[axis] <= ground) + (b[axis] <= ground) + (c[axis] <= ground);
+        int low = (fabs(a[axis] - ground) <= margin) + (fabs(b[axis] - ground) <= margin) +
+                  (fabs(c[axis] - ground) <= margin);
         bool is_wall = fabs(normal[axis]) < 0.1 * area;
         projected += fabs(normal[axis]);
         floors += low == 3 ? fabs(normal[axis]) : 0;
@@ -35,11 +36,13 @@ int txf_mesh_find_up(const txf_mesh *mesh, int usual, bool *certain) {
     static const double MARGIN = 0.25;
     txf_bounds bounds = txf_mesh_bounds(mesh);
     double shares[3];
-    for (int axis = 0; axis < 3; axis++) shares[axis] = grounded_share(mesh, &bounds, axis);
+    for (int axis = 0; axis < 3; axis++) shares[axis] = grounded_share(mesh, &bounds, axis, bounds.lo[axis]);
+    // A profile that is extruded along y, such as an arch, is as level at one end as at the other.
+    bool has_skyline = grounded_share(mesh, &bounds, 1, bounds.hi[1]) < 0.9;
     int best = usual;
     for (int axis = 2; axis >= 0; axis--)
         if (shares[axis] > shares[best] + MARGIN &&
-            (is_flat_along(&bounds, axis) || (axis == 1 && shares[best] < 0.5)) &&
+            (is_flat_along(&bounds, axis) || (axis == 1 && (has_skyline || shares[best] < 0.5))) &&
             !is_flat_along(&bounds, usual))
             best = axis;
     *certain = best != usual && is_flat_along(&bounds, best);

@@ -76,11 +76,11 @@ static txf_box cells_of_shapes(const txf_solids *solids) {
 // Samples cost memory by area, so a large town gets fewer in each cell. Their errors then cancel among its
 // many walls. Along z they cost nothing.
 static txf_sample_grid dense_grid(const txf_frame *frame, txf_box cells) {
-    enum { MOST_COLUMNS = 1 << 22, ENOUGH = 16, MOST = 64, VERTICAL = 2048 };
+    enum { MAX_COLUMNS = 1 << 22, ENOUGH = 16, MOST = 64, VERTICAL = 2048 };
     static const double FINE_ENOUGH = 0.25; // m
     int scale = 1, longest = txf_max(cells.hi[0], txf_max(cells.hi[1], cells.hi[2]));
     int most = txf_max(INT_MAX / 4 / longest, 1);
-    while (4.0 * scale * scale * (double)txf_box_cells(txf_box_footprint(cells)) <= MOST_COLUMNS &&
+    while (4.0 * scale * scale * (double)txf_box_cells(txf_box_footprint(cells)) <= MAX_COLUMNS &&
            2 * scale <= txf_min(MOST, most) && (scale < ENOUGH || frame->cell / scale > FINE_ENOUGH))
         scale *= 2;
     txf_sample_grid grid = {frame, .scale = {scale, scale, txf_min(VERTICAL, most)}};
@@ -133,9 +133,9 @@ static bool measure(txf_solids *solids, const txf_dense_samples *dense, txf_erro
     txf_spans_add_all(&built, &solids->cells);
     bool ok = txf_spans_merge(&built, error) && trim(solids, &centres, false, &built, error);
     txf_fidelity *f = &solids->fidelity;
-    f->true_volume = (txf_spans_cells(&solids->cells) - txf_spans_cells(&built)) * cell * cell * cell +
-                     txf_spans_cells(&dense->inside) * sample_face * cell / scale[0];
-    f->true_frontal = txf_spans_windward(&dense->inside) * sample_face;
+    f->true_volume += (txf_spans_cells(&solids->cells) - txf_spans_cells(&built)) * cell * cell * cell +
+                      txf_spans_cells(&dense->inside) * sample_face * cell / scale[0];
+    f->true_frontal += txf_spans_windward(&dense->inside) * sample_face;
     f->frontal = txf_spans_windward(&built) * cell * cell;
     f->known = !solids->geometry->voxels;
     txf_spans_free(&built);

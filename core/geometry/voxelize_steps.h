@@ -16,7 +16,7 @@ bool txf_find_inside(const txf_solids *solids, const txf_sample_grid *grid, txf_
                      txf_error *error);
 
 // Finds the cells that walls and decks must take if no link is to pass through them.
-bool txf_find_thin_walls(const txf_solids *solids, const txf_dense_samples *dense, txf_spans *walls,
+bool txf_find_thin_walls(txf_solids *solids, const txf_dense_samples *dense, txf_spans *walls,
                          txf_error *error);
 
 // Adds or removes cells at the surface of each building, until it has its true volume. Cells beside thin

@@ -49,24 +49,28 @@ static bool add_faces(const builder *b, const txf_feature *f, double base, txf_m
     return true;
 }
 
-// A building's z may be an elevation, so its lowest point is put on the ground. A drawing's canopy has no
-// point on the ground, and keeps its height above `floor`.
-static bool add_mesh(const builder *b, int first, double floor) {
+// A building's z may be an elevation, so its lowest point is put on the ground. A bridge or a canopy keeps
+// its height above the ground around it, as does all that is drawn above a ground at z = 0.
+static bool add_mesh(const builder *b, int first) {
     const txf_feature *list = b->features->list;
     txf_bounds bounds = TXF_NO_BOUNDS;
     size_t points = 0, rings = 0;
+    double ground = INFINITY;
     for (int i = first; i >= 0; i = b->next[i]) {
         txf_bounds_join(&bounds, &list[i].bounds);
+        ground = fmin(ground,
+                      list[i].is_raised || !list[i].source->is_model ? list[i].ground : list[i].bounds.lo[2]);
         points += txf_rings_points(b->features, list[i].first_ring, list[i].end_ring);
         rings += (size_t)(list[i].end_ring - list[i].first_ring);
     }
-    bool is_deck = txf_bounds_side(&bounds, 2) < 1 && !list[first].source->is_model;
+    bool is_raised = list[first].is_raised || (!list[first].source->is_model &&
+                                               (txf_bounds_side(&bounds, 2) < 1 || fabs(ground) < 0.01));
     txf_mesh *mesh = txf_pool_allocate(b->pool, 1, sizeof *mesh, b->error);
     if (!mesh) return false;
     mesh->vertices = txf_pool_allocate(b->pool, points, sizeof *mesh->vertices, b->error);
     mesh->triangles = txf_pool_allocate(b->pool, points + 2 * rings, sizeof *mesh->triangles, b->error);
     for (int i = first; i >= 0 && !b->error->status; i = b->next[i])
-        add_faces(b, &list[i], is_deck ? floor : bounds.lo[2], mesh);
+        add_faces(b, &list[i], is_raised ? ground : bounds.lo[2], mesh);
     return !b->error->status && txf_mesh_repair(mesh, b->pool, b->error) &&
            (!mesh->triangle_count ||
             txf_geometry_add_mesh(b->geometry, b->pool, mesh, TXF_LOWEST_GROUND, b->error));
@@ -84,8 +88,7 @@ static bool add_building(const builder *b, int first) {
         source->parts += list[i].is_part;
         source->roofs += list[i].is_roof;
         source->solids += list[i].is_solid && i == first;
-        if (list[i].is_solid ? i == first && !add_mesh(b, first, source->lowest) : !add_prisms(b, &list[i]))
-            return false;
+        if (list[i].is_solid ? i == first && !add_mesh(b, first) : !add_prisms(b, &list[i])) return false;
         txf_bounds added = txf_geometry_bounds(geometry, shapes, TXF_UNTURNED);
         txf_bounds_join(&source->bounds, &added);
     }
@@ -99,7 +102,7 @@ bool txf_add_building_shapes(const txf_features *features, uint32_t *parents, tx
     int *firsts = next + count; // of the building whose root a feature is
     for (int i = 0; i < count; i++) {
         firsts[i] = -1;
-        features->list[i].source->lowest = INFINITY;
+
         features->list[i].source->bounds = TXF_NO_BOUNDS;
     }
     for (int i = count - 1; i >= 0; i--) {
@@ -108,7 +111,6 @@ bool txf_add_building_shapes(const txf_features *features, uint32_t *parents, tx
         int *first = &firsts[txf_set_root(parents, (uint32_t)i)];
         next[i] = *first;
         *first = i;
-        f->source->lowest = fmin(f->source->lowest, f->bounds.lo[2]);
     }
     builder b = {features, next, geometry, pool, error};
     for (int i = 0; i < count && !error->status; i++)

@@ -91,13 +91,29 @@ static void replace_by_parts(town *t, txf_feature *outline) {
         tallest = fmax(tallest, part->top);
         if (part->top == 0 && outline->top > part->base) part->top = outline->top;
         part->is_roof |= outline->is_roof;
-        if (!part->is_roof || outline->is_roof) parts[count++] = own;
+        bool is_on_top = outline->top > 0 && part->base >= outline->top;
+        if ((!part->is_roof || outline->is_roof) && !is_on_top) parts[count++] = own;
     }
     if (parts && txf_covered_share(t->features, &whole, parts, count, t->error) >= 0.5)
         outline->is_left_out = true;
     else if (count && tallest == outline->top) // that is the height of a tower, and not of the rest
         outline->top = 0;
     free(parts);
+}
+
+// A part says nothing of where its building is. One with a height of its own rises from the ground.
+static void drop_underground_parts(town *t, const txf_feature *outline) {
+    find_near(t, outline, 0, is_flat_part);
+    txf_outline whole = outline_of(outline);
+    for (size_t i = 0; i < t->found_count; i++) {
+        txf_feature *part = &t->features->list[t->found[i]];
+        txf_outline own = outline_of(part);
+        if (t->has_outline[t->found[i]] || part->is_outline || part->height.value > 0 ||
+            txf_covered_share(t->features, &own, &whole, 1, t->error) < 0.5)
+            continue;
+        part->is_left_out = true;
+        part->source->underground++;
+    }
 }
 
 static bool is_solid(const txf_feature *f) { return f->is_solid; }
@@ -121,13 +137,25 @@ static void join_solids(town *t, const txf_feature *f) {
     }
 }
 
+static void find_ground(town *t, txf_feature *f) {
+    static const double AROUND = 20; // m
+    find_near(t, f, AROUND, is_solid);
+    f->ground = f->bounds.lo[2];
+    for (size_t i = 0; i < t->found_count; i++)
+        if (t->features->list[t->found[i]].source == f->source)
+            f->ground = fmin(f->ground, t->features->list[t->found[i]].bounds.lo[2]);
+}
+
 static void join_features(town *t) {
     txf_feature *list = t->features->list, *end = list + t->features->count;
     for (txf_feature *f = list; f < end && !t->error->status; f++) {
         if (f->is_left_out) continue;
+        if (f->is_solid && (f->is_raised || !f->source->is_model)) find_ground(t, f);
         if (f->is_solid && !f->source->is_model) join_solids(t, f);
         if (!f->is_solid && !f->is_part) replace_by_parts(t, f);
     }
+    for (const txf_feature *f = list; f < end; f++)
+        if (f->is_underground) drop_underground_parts(t, f);
     for (const txf_feature *f = list; f < end; f++) {
         if (!is_flat_part(f) || f->is_outline || f->is_left_out || f->id || t->has_outline[f - list])
             continue;

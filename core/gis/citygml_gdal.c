@@ -76,6 +76,7 @@ static void add_object(document *d, const CPLXMLNode *node) {
         (txf_feature){.source = d->source,
                       .id = txf_mix(d->buildings),
                       .is_part = is_part(node),
+                      .is_raised = IS(node, "Bridge", "BridgePart"),
                       .height = {txf_height_parse(CPLGetXMLValue(node, "measuredHeight", ""), unit)},
                       .levels = txf_height_parse(CPLGetXMLValue(node, "storeysAboveGround", ""), 1)},
         d->error);

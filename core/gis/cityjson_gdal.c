@@ -99,7 +99,8 @@ static void add_object(const document *d, const char *name, const json_t *object
                            .height = {fmax(height, 0), height > 0},
                            .levels =
                                fmax(json_number_value(json_object_get(attributes, "storeysAboveGround")), 0),
-                           .is_part = strstr(type, "Part") != NULL};
+                           .is_part = strstr(type, "Part") != NULL,
+                           .is_raised = strstr(type, "Bridge") != NULL};
     add_surfaces(d, json_object_get(best_geometry(object), "boundaries"));
     if (!txf_features_add(d->features, feature, d->error) && !json_object_get(object, "children"))
         d->source->broken++;

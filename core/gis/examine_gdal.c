@@ -5,8 +5,9 @@
 #include "core/gis/shared_gdal.h"
 
 // Parts of fields' names, the surest first.
-static const char *const HEIGHTS[] = {"height",  "hauteur", "hoehe",   "h\u00f6he", "hoogte", "altura",
-                                      "altezza", "hojd",    "korkeus", "hgt",       "ht",     NULL};
+static const char *const HEIGHTS[] = {"height", "hauteur", "hoehe", "h\u00f6he", "hoogte",
+                                      "altura", "altezza", "hojd",  "korkeus",   "relhmax",
+                                      "hgt",    "ht",      NULL};
 static const char *const LEVELS[] = {"levels", "floors",   "storey",  "stories", "story",
                                      "etages", "geschoss", "plantas", NULL};
 static const char *const NEITHER[] = {"min",   "base",   "ground", "gnd",  "elev",  "source", "roof:",

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-enum { MOST_POINTS = 1 << 26 };
+enum { MAX_POINTS = 1 << 26 };
 
 bool txf_features_add_point(txf_features *features, const double point[3], txf_error *error) {
-    if (features->point_count == MOST_POINTS)
+    if (features->point_count == MAX_POINTS)
         return txf_fail(error, TXF_BAD_INPUT,
                         "the outlines have more than the limit of %d points; choose fewer with 'where'",
-                        MOST_POINTS);
+                        MAX_POINTS);
     double(*points)[3] =
         txf_pool_grow(&features->pool, features->points, features->point_count, sizeof *points, error);
     if (!points) return false;

@@ -9,6 +9,8 @@
 // What `init` writes as the unit of height where the user must choose.
 #define TXF_UNDECIDED_UNIT "m or ft"
 
+#define TXF_DXF_REMEDY "explode its MESH and 3DSOLID entities into faces, or export them as STL"
+
 enum { TXF_TALLEST_LIKELY = 640 }; // m. Two buildings on Earth are taller.
 
 typedef enum txf_missing_height { TXF_ESTIMATE_HEIGHT, TXF_DEFAULT_HEIGHT, TXF_LEAVE_OUT } txf_missing_height;
@@ -32,11 +34,12 @@ typedef struct txf_building_source {
     double drawing_unit;    // in metres, as a DXF file gives it; or 0
     char field_advice[256]; // which of its fields may be meant by "height"
     int buildings, parts, solids, roofs, without_height, underground;
+    int unread;  // entities of a drawing that GDAL passes over
     int others;  // features that are not buildings
     int broken;  // buildings with no outline, or with their base above their top
     double area; // seen from above
     txf_bounds bounds;
-    double lowest; // z in the file
+
 } txf_building_source;
 
 // Its last point joins its first.
@@ -60,13 +63,15 @@ typedef struct txf_feature {
     double guessed_levels;    // from a field that the case does not name
     bool is_outline, is_part; // of a building. It may be both.
     bool is_roof;             // open below
-    bool is_left_out;
+    bool is_raised;           // a solid that need not touch the ground, such as a bridge
+    bool is_left_out, is_underground;
 
     // Set by txf_features_measure:
     txf_bounds bounds;
     double area;   // of its polygons, seen from above
     bool is_solid; // its polygons are faces in 3D, and no footprint
 
+    double ground;    // of a solid: the lowest z in the file around it
     double base, top; // of a footprint, in metres above the ground; the top is 0 while it is unknown
 } txf_feature;
 

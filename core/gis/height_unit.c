@@ -6,7 +6,7 @@
 #include "core/gis/features.h"
 
 // A storey is 2.5 to 6 m high, or 8 to 20 ft.
-static const double MOST_METRES_A_LEVEL = 6.5, FEWEST_FEET_A_LEVEL = 7.5;
+static const double MAX_METRES_A_LEVEL = 6.5, FEWEST_FEET_A_LEVEL = 7.5;
 
 static const double LARGEST_HOUSE = 300; // m2
 
@@ -78,9 +78,9 @@ double txf_infer_height_unit(const txf_features *features, int first, txf_unit_e
     heights h = summarize(features, first, error);
     if (!h.count) return 1;
     double named = unit_in_name(evidence.field);
-    double by_levels = h.per_level >= FEWEST_FEET_A_LEVEL                    ? TXF_FOOT
-                       : h.with_levels && h.per_level <= MOST_METRES_A_LEVEL ? 1
-                                                                             : 0;
+    double by_levels = h.per_level >= FEWEST_FEET_A_LEVEL                   ? TXF_FOOT
+                       : h.with_levels && h.per_level <= MAX_METRES_A_LEVEL ? 1
+                                                                            : 0;
     bool many_levels = h.with_levels >= 3 || h.with_levels == h.count; // one church proves nothing
     if (evidence.is_tagged && by_levels == TXF_FOOT && h.with_levels >= 3)
         return leave_to_user(source, "its tags prescribe metres, and its storeys are too high for that",

@@ -5,7 +5,7 @@
 
 #include "core/gis/mesh_file.h"
 
-enum { MOST_TRIANGLES = 20000000, MOST_VERTICES = 3 * MOST_TRIANGLES };
+enum { MAX_TRIANGLES = 20000000, MAX_VERTICES = 3 * MAX_TRIANGLES };
 
 // In doubles, so that a part which is moved far away keeps its shape.
 typedef struct placing {
@@ -51,7 +51,7 @@ static bool add_node(txf_mesh *mesh, const struct aiScene *scene, const struct a
     placing place = compose(outer, &node->mTransformation, exact);
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
         add_part(mesh, scene->mMeshes[node->mMeshes[i]], &place);
-        if (mesh->triangle_count > MOST_TRIANGLES || mesh->vertex_count > MOST_VERTICES) return false;
+        if (mesh->triangle_count > MAX_TRIANGLES || mesh->vertex_count > MAX_VERTICES) return false;
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)
         if (!add_node(mesh, scene, node->mChildren[i], &place, exact)) return false;
@@ -64,7 +64,7 @@ static bool copy_scene(txf_mesh *mesh, const struct aiScene *scene, const double
     txf_mesh counted = {0};
     if (!add_node(&counted, scene, scene->mRootNode, &in_place, exact))
         return txf_fail(error, TXF_BAD_INPUT, "the mesh has more than the limit of %d triangles",
-                        MOST_TRIANGLES);
+                        MAX_TRIANGLES);
     if (!counted.triangle_count)
         return txf_fail(error, TXF_BAD_INPUT,
                         "the file has no triangles; a cloud of points cannot be a solid");

@@ -16,10 +16,12 @@ static char osm_settings[] =
     "[multipolygons]\n"
     "osm_id=yes\n"
     "attributes=name,building,building:part,height,min_height,building:levels,building:min_level,"
-    "building:levels:underground,location,layer,parking,tunnel,wall\n";
+    "building:levels:underground,building:height,location,underground,level,layer,parking,tunnel,wall\n";
 
-// Without these, reading a file may leave others beside it, or in the working folder.
+// Without these, reading a file may leave others beside it or in the working folder, and the faces of a
+// drawing's block are taken for each other's holes.
 static const char *const SETTINGS[][2] = {{"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"},
+                                          {"DXF_MERGE_BLOCK_GEOMETRIES", "NO"},
 
                                           {"CPL_TMPDIR", "/vsimem/texelflow"}};
 

@@ -54,11 +54,11 @@ typedef struct polygon {
     txf_building_source *source;
 } polygon;
 
-enum { MOST_NEIGHBOURS = 64 }; // which bounds the time for a pile of copies
+enum { MAX_NEIGHBOURS = 64 }; // which bounds the time for a pile of copies
 
 typedef struct neighbours {
     const polygon *polygons, *own;
-    txf_outline list[MOST_NEIGHBOURS];
+    txf_outline list[MAX_NEIGHBOURS];
     size_t count;
 } neighbours;
 
@@ -69,7 +69,7 @@ static bool note_larger(void *context, int index) {
     if (other->source == n->own->source &&
         (other->area > n->own->area || (other->area == n->own->area && other < n->own)))
         n->list[n->count++] = other->outline;
-    return n->count == MOST_NEIGHBOURS;
+    return n->count == MAX_NEIGHBOURS;
 }
 
 bool txf_measure_areas(const txf_features *features, txf_error *error) {

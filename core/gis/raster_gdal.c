@@ -5,7 +5,7 @@
 #include "core/base/units.h"
 #include "core/gis/shared_gdal.h"
 
-enum { MOST_PIXELS = 1 << 28 };
+enum { MAX_PIXELS = 1 << 28 };
 
 // In metres. No ground lies beyond these.
 static const double LOWEST = -9000, HIGHEST = 1e6;
@@ -19,10 +19,10 @@ static bool check_size(GDALDatasetH dataset, txf_error *error) {
     if (GDALGetRasterCount(dataset) < 1)
         return txf_fail(error, TXF_BAD_INPUT,
                         "the file has no band of its own; take one of its parts out with gdal_translate");
-    return (double)columns * rows <= MOST_PIXELS ||
+    return (double)columns * rows <= MAX_PIXELS ||
            txf_fail(error, TXF_BAD_INPUT,
                     "%d x %d pixels are more than the limit of %d; crop the raster with gdalwarp -te",
-                    columns, rows, MOST_PIXELS);
+                    columns, rows, MAX_PIXELS);
 }
 
 static bool place(txf_raster *raster, GDALDatasetH dataset, double pixel, txf_error *error) {
@@ -88,8 +88,11 @@ static bool marks_holes(const txf_raster *raster, double value, double metres, b
                      : gap > fmax(range, 50) && (at_edge || gap > TXF_TALLEST_LIKELY);
 }
 
+// A band that names no unit has that of its map.
 static double unit_of(GDALRasterBandH band) {
     const char *name = GDALGetRasterUnitType(band);
+    OGRSpatialReferenceH system = GDALGetSpatialRef(GDALGetBandDataset(band));
+    if (!name[0] && system && OSRIsProjected(system)) return OSRGetLinearUnits(system, NULL);
     double metres = 1;
     if (strcasestr(name, "survey") || strcasestr(name, "us-ft") || strcasestr(name, "ftUS") ||
         strcasestr(name, "foot_us"))

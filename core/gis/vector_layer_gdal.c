@@ -24,38 +24,34 @@ typedef enum tag {
     TUNNEL,
     WALL,
     LAYER,
+    LEVEL,
     IS_UNDERGROUND,
     LEVELS_UNDERGROUND,
+    OTHER_HEIGHT,
     OTHER_TAGS,
     TAGS
 } tag;
 
-// In OpenStreetMap, and in Overture.
-static const char *const TAG_NAMES[TAGS][2] = {
+// In OpenStreetMap; in Overture; and as exports rename them, to 10 letters in a shapefile.
+// clang-format off
+static const char *const TAG_NAMES[TAGS][4] = {
     [HEIGHT] = {"height"},
-    [LEVELS] = {"building:levels", "num_floors"},
-    [BASE] = {"min_height"},
-    [BASE_LEVELS] = {"building:min_level", "min_floor"},
-    [BUILDING] = {"building"},
-    [PART] = {"building:part"},
-    [PARENT] = {NULL, "building_id"},
-    [ID] = {"id"},
-    [CLASS] = {NULL, "class"},
-    [LOCATION] = {"location"},
-    [PARKING] = {"parking"},
-    [TUNNEL] = {"tunnel"},
-    [WALL] = {"wall"},
-    [LAYER] = {"layer", "level"},
-    [IS_UNDERGROUND] = {NULL, "is_underground"},
+    [LEVELS] = {"building:levels", "num_floors", "building_levels", "building_l"},
+    [BASE] = {"min_height"}, [BASE_LEVELS] = {"building:min_level", "min_floor", "building_min_level"},
+    [BUILDING] = {"building"}, [PART] = {"building:part", NULL, "building_part", "building_p"},
+    [PARENT] = {NULL, "building_id"}, [ID] = {"id"}, [CLASS] = {NULL, "class", "type"},
+    [LOCATION] = {"location"}, [PARKING] = {"parking"}, [TUNNEL] = {"tunnel"}, [WALL] = {"wall"},
+    [LAYER] = {"layer"}, [LEVEL] = {"level"}, [IS_UNDERGROUND] = {"underground", "is_underground"},
     [LEVELS_UNDERGROUND] = {"building:levels:underground", "num_floors_underground"},
-    [OTHER_TAGS] = {"other_tags"}};
+    [OTHER_HEIGHT] = {"building:height"}, [OTHER_TAGS] = {"other_tags"}};
+// clang-format on
 
 typedef struct importer {
     txf_building_source *source;
     txf_features *features;
     int fields[TAGS];   // or -1
     int guessed_levels; // a field that only bears on the unit of height, or -1
-    bool takes_lines;
+    bool takes_lines, last_is_unread;
     txf_error *error;
 } importer;
 
@@ -125,10 +121,14 @@ static txf_field_length length_of(const importer *in, OGRFeatureH feature, tag t
 
 // `layer` only orders things, so a building under a bridge may have -1.
 static bool is_underground(const importer *in, OGRFeatureH feature, const txf_feature *f, bool is_tagged) {
-    if (IS(LOCATION, "underground", "underwater") || IS(IS_UNDERGROUND, "1", "true", "True")) return true;
+    if (IS(LOCATION, "underground", "underwater") || IS(IS_UNDERGROUND, "1", "true", "True", "yes"))
+        return true;
     if (!is_tagged || IS(LOCATION, "surface", "overground")) return false;
     bool rises = f->height.value > 0 || f->levels > 0;
-    double layer = strtod(value_of(in, feature, LAYER).text, NULL);
+    // A shop's `level` may list its floors, from the lowest.
+    value level = value_of(in, feature, LEVEL);
+    double layer = fmin(strtod(value_of(in, feature, LAYER).text, NULL),
+                        strchr(level.text, ';') ? 0 : strtod(level.text, NULL));
     return layer < -1 ||
            (layer < 0 && (!rises || IS(BUILDING, "train_station", "transportation", "parking"))) ||
            (!rises && (IS(PARKING, "underground") || IS(TUNNEL, "yes") ||
@@ -142,7 +142,10 @@ static txf_feature describe(const importer *in, OGRFeatureH feature) {
                      .levels = length_of(in, feature, LEVELS).value,
                      .base_levels = length_of(in, feature, BASE_LEVELS).value,
                      .is_outline = !IS(BUILDING, "", "no"),
-                     .is_part = !IS(PART, "", "no") || (in->fields[IS_UNDERGROUND] >= 0 && !IS(PARENT, ""))};
+                     .is_part = !IS(PART, "", "no") ||
+                                (!IS(PARENT, "") && (in->fields[IS_UNDERGROUND] >= 0 ||
+                                                     !IS(ID, "", value_of(in, feature, PARENT).text)))};
+    if (f.height.value == 0) f.height = length_of(in, feature, OTHER_HEIGHT);
     f.is_roof = IS(BUILDING, "roof", "canopy", "carport") || IS(PART, "roof", "canopy") ||
                 IS(CLASS, "roof", "carport") || (f.is_outline && IS(WALL, "no"));
     f.is_left_out =
@@ -151,7 +154,7 @@ static txf_feature describe(const importer *in, OGRFeatureH feature) {
         f.guessed_levels = txf_height_parse(OGR_F_GetFieldAsString(feature, in->guessed_levels), 1);
     // Many programs fill a new layer's "id" with zeros.
     value id = value_of(in, feature, IS(PARENT, "") ? ID : PARENT);
-    if (id.text[0] && strcmp(id.text, "0") != 0) f.id = txf_hash_bytes(id.text, strlen(id.text));
+    if (id.text[strspn(id.text, "0.")]) f.id = txf_hash_bytes(id.text, strlen(id.text));
     return f;
 }
 
@@ -164,7 +167,9 @@ static void add_feature(importer *in, OGRFeatureH feature) {
         source->others++;
         return;
     }
+    in->last_is_unread = !shape || OGR_G_GetDimension(shape) < 2;
     if (shape) txf_gdal_add_rings(in->features, shape, in->takes_lines, in->error);
+    f.is_underground = f.is_left_out;
     if (txf_features_add(in->features, f, in->error))
         source->underground += f.is_left_out;
     else
@@ -191,7 +196,7 @@ static bool find_fields(importer *in, OGRLayerH layer) {
         if (named[t] && in->fields[t] < 0)
             return txf_fail(in->error, TXF_BAD_INPUT, "the file has no field '%s'; %s", named[t],
                             field_advice(fields, named[t]).text);
-        for (int i = 0; i < 2 && in->fields[t] < 0; i++)
+        for (int i = 0; i < TXF_COUNT(TAG_NAMES[t]) && in->fields[t] < 0; i++)
             if (TAG_NAMES[t][i]) in->fields[t] = OGR_FD_GetFieldIndex(fields, TAG_NAMES[t][i]);
     }
     in->guessed_levels = in->fields[LEVELS] < 0 ? txf_gdal_guess_field(layer, true) : -1;
@@ -226,27 +231,33 @@ static bool read_layer(importer *in, OGRLayerH layer, bool forgives) {
     if (CPLGetLastErrorType() >= CE_Failure && !forgives) return txf_gdal_unreadable(in->error);
     if (in->features->count > before + source->underground) return in->error->status == TXF_OK;
     return txf_fail(in->error, TXF_BAD_INPUT, "the file has no polygon that %s",
-                    source->underground ? "is above the ground"
-                    : source->where     ? "meets 'where'"
+                    source->unread        ? "GDAL can read; " TXF_DXF_REMEDY
+                    : source->underground ? "is above the ground"
+                    : source->where       ? "meets 'where'"
                     : in->fields[BUILDING] >= 0
                         ? "has a value in its field 'building'; choose them with 'where'"
                         : "can be a building");
 }
 
-// The metres in a drawing's unit, from the header's $INSUNITS, which GDAL does not give. 0 if it has none.
-static double dxf_unit(const char *path) {
+// Finds what GDAL does not tell of a drawing: its unit, and the solids that it passes over. A DXF file is
+// pairs of lines, a code and a value.
+static void scan_dxf(const char *path, txf_building_source *source) {
     static const double METRES[] = {
         0,          TXF_FOOT / 12, TXF_FOOT,   5280 * TXF_FOOT,     1e-3, 1e-2, 1, 1e3, [10] = 3 * TXF_FOOT,
         [14] = 0.1, [15] = 10,     [16] = 100, [21] = 1200 / 3937.0};
+    static const char *const UNREAD[] = {"MESH", "3DSOLID", "BODY", "SURFACE", "EXTRUDEDSURFACE", NULL};
     VSILFILE *file = VSIFOpenL(path, "rb");
-    if (!file) return 0;
-    const char *line;
-    while ((line = CPLReadLineL(file)) && !strstr(line, "$INSUNITS") && !strstr(line, "ENDSEC")) continue;
-    long code = line && strstr(line, "$INSUNITS") && CPLReadLineL(file) && (line = CPLReadLineL(file))
-                    ? strtol(line, NULL, 10)
-                    : 0;
+    if (!file) return;
+    bool is_unit = false;
+    for (const char *line; (line = CPLReadLineL(file));) {
+        long code = strtol(line, NULL, 10);
+        if (!(line = CPLReadLineL(file))) break;
+        long unit = is_unit ? strtol(line, NULL, 10) : 0;
+        if (unit > 0 && unit < TXF_COUNT(METRES)) source->drawing_unit = METRES[unit];
+        source->unread += code == 0 && txf_word_index(line, UNREAD) >= 0;
+        is_unit = strstr(line, "$INSUNITS") != NULL;
+    }
     VSIFCloseL(file);
-    return code > 0 && code < TXF_COUNT(METRES) ? METRES[code] : 0;
 }
 
 void txf_read_vector_layer(const char *path, txf_gis_file *file, txf_building_source *source,
@@ -254,6 +265,7 @@ void txf_read_vector_layer(const char *path, txf_gis_file *file, txf_building_so
     GDALDatasetH dataset = txf_gdal_open(path, GDAL_OF_VECTOR, error);
     if (!dataset) return;
     const char *format = GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
+    if (EQUAL(format, "DXF")) scan_dxf(path, source);
     importer in = {source, features, .error = error};
     OGRLayerH layer = txf_gdal_layer(dataset, source->layer, error);
     if (layer) txf_gdal_choose_crs(file, OGR_L_GetSpatialRef(layer), error);
@@ -262,7 +274,9 @@ void txf_read_vector_layer(const char *path, txf_gis_file *file, txf_building_so
                               in.fields[PART] >= 0 || in.fields[BUILDING] >= 0;
         evidence->is_tagged &= !source->height || EQUAL(source->height, "height");
         source->is_table = EQUAL(format, "CSV");
-        if (EQUAL(format, "DXF")) source->drawing_unit = dxf_unit(path);
+        if (source->is_table && in.last_is_unread)
+            txf_error_set(error, TXF_BAD_INPUT,
+                          "its last row has no polygon; the file seems to be cut short");
     }
     GDALClose(dataset);
 }

@@ -57,6 +57,17 @@ def test_parts_replace_their_outline(texelflow, writer):
     assert totals(texelflow, writer(texelflow, [podium, tower])) == (1, 1600, 21000)
 
 
+def test_a_raised_part_keeps_the_podium_under_it(texelflow):
+    part = ((0, 0, 30, 40), {"building:part": "yes", "height": 20, "min_height": 6})
+    geometry = osm(texelflow, [(BLOCK, {"building": "yes", "height": 6}), part])
+    assert totals(texelflow, geometry) == (1, 1600, 1600 * 6 + 1200 * 14)
+
+
+def test_tags_that_a_shapefile_has_cut_to_ten_letters(texelflow):
+    ways = [(BLOCK, {"building": "yes", "height": 60}), (BLOCK, {"building_p": "yes", "building_l": 4})]
+    assert totals(texelflow, geojson(texelflow, ways)) == (1, 1600, 1600 * 12)
+
+
 def test_overture_has_its_parts_in_another_file(texelflow):
     common = {"is_underground": False}
     geojson(
@@ -77,6 +88,11 @@ def test_overture_has_its_parts_in_another_file(texelflow):
     assert totals(texelflow, outlines + parts) == (1, 1600, 1600 * 12 + 100 * 48)
 
 
+def test_an_id_of_zero_joins_no_buildings(texelflow):
+    ways = [(corners, {"id": 0, "height": 10}) for corners in (BLOCK, HOUSE)]
+    assert totals(texelflow, geojson(texelflow, ways)) == (2, 2000, 20000)
+
+
 def test_overlaps_and_repeated_ids_count_once(texelflow):
     ways = [
         ((0, 0, 20, 20), {"id": 7, "height": 10}),
@@ -91,6 +107,7 @@ def test_overlaps_and_repeated_ids_count_once(texelflow):
     [
         ({"building": "train_station", "location": "underground", "building:levels": 2}, False),
         ({"building": "yes", "layer": -1}, False),
+        ({"building": "train_station", "level": -2, "underground": "yes"}, False),
         ({"building": "parking", "parking": "underground"}, False),
         ({"building": "yes", "building:levels": 0, "building:levels:underground": 2}, False),
         ({"building": "yes", "layer": -1, "building:levels": 2}, True),  # under a bridge
@@ -197,6 +214,6 @@ def test_a_download_is_read_as_it_comes(texelflow, name, text):
     (folder / name).write_bytes(data)
     assert "3 buildings on 1200 m2" in drafted(texelflow, f"downloads/{name}").stdout
     assert [path.name for path in folder.iterdir()] == [name]
-    (folder / name).write_bytes(data[:-50])
-    damaged = texelflow("check", "first.yaml", "--backend=cpu", status=2).stderr
-    assert "geometry[0].buildings" in damaged
+    for missing in (50, 80):
+        (folder / name).write_bytes(data[:-missing])
+        assert "geometry[0].buildings" in texelflow("check", "first.yaml", "--backend=cpu", status=2).stderr

@@ -227,3 +227,16 @@ def test_a_drawing_of_3d_faces(texelflow):
     assert found == {"buildings": 3, "tallest_m": 40, "solid_volume_m3": 20000 + 200}
     texelflow.write("a.dxf", dxf(4, entities)[:-300])
     assert "cannot read" in texelflow("check", "first.yaml", status=2).stderr
+
+
+def test_a_skybridge_keeps_its_height(texelflow):
+    towers = prism(rectangle(0, 0, 20, 10), 0, 12) + prism(rectangle(40, 0, 60, 10), 0, 12)
+    texelflow.write("a.dxf", dxf(6, faces_3d(towers + prism(rectangle(20, 2, 40, 6), 6, 10), 1)))
+    texelflow.plan([{"buildings": "a.dxf"}], domain={"cell": 2, "cells": [70, 20, 10], "centre": [0, 0]})
+    assert list(texelflow.solid().sum((1, 2))[:7]) == [100, 100, 100, 120, 120, 100, 0]
+
+
+def test_entities_that_gdal_skips_are_named(texelflow):
+    entities = [*faces_3d(prism(rectangle(0, 0, 20, 10), 0, 12), 1), 0, "MESH", 8, 0]
+    texelflow.write("a.dxf", dxf(6, entities))
+    assert "1 entities are left out" in drafted(texelflow, "a.dxf").stderr

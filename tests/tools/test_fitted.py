@@ -82,7 +82,7 @@ def test_a_focus_keeps_the_buildings_that_matter_and_a_saved_case_does_too(texel
     solid, _, _ = fit(
         texelflow, [*SHED, tower, hut], 5, 270, {"focus": FOCUS}, probes=[{"position": [590, 0, 2]}]
     )
-    assert solid.sum() * 125 == 30 * 30 * 15 + 20 * 20 * 40 + 20 * 20 * 10
+    assert solid.sum() == round((30 * 30 * 15 + 20 * 20 * 40 + 20 * 20 * 8) / 125)
 
 
 @pytest.mark.parametrize("bearing", [270, 225, 180, 90])

@@ -199,6 +199,15 @@ def test_buildings_stand_on_terrain_whose_holes_are_filled(texelflow):
     assert np.abs(tops[:, :20] - 0.2 * np.arange(0.5, 40)[:, None]).max() < 1
 
 
+def test_a_long_wall_follows_the_terrain(texelflow):
+    terrain = slope(texelflow)[:1]
+    texelflow.plan(terrain)
+    ground = texelflow.solid().sum(0)
+    texelflow.plan([*terrain, {"box": {"min": [0, -18, 0], "max": [1, 18, 2]}}])
+    wall = (texelflow.solid().sum(0) - ground)[2:38, 20]
+    assert wall.min() >= 1 and wall.max() <= 3
+
+
 def test_a_run_over_terrain_counts_heights_from_the_ground(texelflow):
     probes = [{"name": "=up", "position": [-3.5, 15.5, 2]}]
     case = {

@@ -6,7 +6,7 @@ import random
 
 import numpy as np
 import pytest
-from test_gis import ORIGIN, feature, place, save
+from test_gis import ORIGIN, feature, place, ring, save
 from test_meshes import box, entry
 
 
@@ -49,18 +49,25 @@ def test_a_screen_and_a_canopy_are_one_cell_thick(texelflow, kind):
     assert not texelflow.solid()[:2, 15:25, 16:20].any()
 
 
+def reach(air, start):
+    """The cells that the links of D3Q19 join to one."""
+    reached = np.zeros_like(air)
+    reached[start] = True
+    while True:
+        before = reached.sum()
+        for axes in [(0, 1), (0, 2), (1, 2)]:
+            padded = np.pad(reached, [(1, 1) if axis in axes else (0, 0) for axis in range(3)])
+            reached = air & np.lib.stride_tricks.sliding_window_view(padded, (3, 3), axes).any((3, 4))
+        if reached.sum() == before:
+            return reached
+
+
 @pytest.mark.parametrize("thickness", [0.02, 0.6, 0.9, 1.2, 1.7])
 def test_no_link_passes_through_a_wall_at_any_angle(texelflow, thickness):
     for bearing in (270, 259, 247, 225):
         wall = boxes([((0.4, -60, 0), (0.4 + thickness, 60, 6.4))])
         texelflow.plan(wall, wind={"speed": 1, "from": bearing})
-        air = ~texelflow.solid()[:6]
-        reached = np.zeros_like(air)
-        reached[:, 20, 0] = True
-        for _ in range(45):
-            for axes in [(0, 1), (0, 2), (1, 2)]:  # the links of D3Q19
-                padded = np.pad(reached, [(1, 1) if axis in axes else (0, 0) for axis in range(3)])
-                reached = air & np.lib.stride_tricks.sliding_window_view(padded, (3, 3), axes).any((3, 4))
+        reached = reach(~texelflow.solid()[:6], (0, 20, 0))
         assert reached.sum() > 3000 and not reached[:, 20, -1].any(), bearing
 
 
@@ -126,3 +133,27 @@ def test_the_drafted_cell_keeps_the_volume(texelflow):
     texelflow.write("first.yaml", texelflow("init", "in.geojson", "--backend=cpu").stdout)
     found = json.loads(texelflow("check", "first.yaml", "--json", "--backend=cpu").stdout)
     assert found["geometry"]["solid_volume_m3"] == pytest.approx(144000, rel=0.05)
+
+
+@pytest.mark.parametrize("thickness", [0.2, 1.5])
+def test_no_link_passes_through_the_corners_of_a_yard(texelflow, thickness):
+    rings = [ring(-size, -size, size, size) for size in (20, 20 - thickness)]
+    outline = feature(rings[0], height=6)
+    outline["geometry"]["coordinates"] = rings
+    for bearing in (270, 250, 225):
+        texelflow.plan(save(texelflow, [outline]), wind={"speed": 1, "from": bearing}, **lattice(2))
+        inside = reach(~texelflow.solid()[:3], (0, 20, 20))
+        assert inside.sum() > 800 and not inside[:, 0, 0].any(), bearing
+
+
+@pytest.mark.parametrize(
+    ("solid", "layers"),
+    [
+        ({"box": {"min": [0.2, -30, 0], "max": [0.9, 30, 1.3]}}, [30, 0, 0, 0]),
+        ({"cylinder": {"base": [0, 0, 5.2], "radius": 10, "height": 0.2}}, [0, 0, 80, 0]),
+    ],
+    ids=["a low wall", "a round roof"],
+)
+def test_other_thin_solids_get_cells(texelflow, solid, layers):
+    texelflow.plan([solid], **lattice(2))
+    assert list(texelflow.solid().sum((1, 2))[:4]) == layers

@@ -106,10 +106,10 @@ static void any_side_face_can_be_the_inflow(void **state) {
     txf_model_destroy(model);
 }
 
-static cell_state *flow_past_a_sphere(const char *domain_and_faces) {
+static cell_state *flow_past_a_block(const char *domain_and_faces) {
     char yaml[512];
     snprintf(yaml, sizeof yaml,
-             "{%s, geometry: [{sphere: {centre: [0, 0, 0], radius: 3}}], wind: {speed: 1, profile: uniform},"
+             "{%s, geometry: [{box: {min: [-2, -2, 0], max: [2, 2, 3]}}], wind: {speed: 1, profile: uniform},"
              " fluid: {viscosity: 0.2, collision: bgk}, time: {duration: 1}}",
              domain_and_faces);
     txf_model *model = model_from(yaml);
@@ -122,9 +122,9 @@ static cell_state *flow_past_a_sphere(const char *domain_and_faces) {
 }
 
 static void a_slip_face_is_a_mirror(void **state) {
-    cell_state *whole = flow_past_a_sphere(
+    cell_state *whole = flow_past_a_block(
         "domain: {cells: [24, 14, 7], cell: 1, centre: [0, 0]}, faces: {y: periodic, z: slip}");
-    cell_state *half = flow_past_a_sphere(
+    cell_state *half = flow_past_a_block(
         "domain: {cells: [24, 7, 7], cell: 1, centre: [0, 3.5]}, faces: {y: slip, z: slip}");
     txf_box box = txf_box_of_size(24, 7, 7);
     TXF_EACH_CELL(cell, box) {
