@@ -80,6 +80,7 @@ class Shell:
 
     def start(self, *arguments, ranks=0, **options):
         command = [*self.launcher(ranks), PROGRAM, *map(str, arguments)]
+        command = ["env", "--default-signal", *command]  # nohup and background shells have some ignored
         return subprocess.Popen(command, cwd=self.folder, env=self.environment(ranks), **options)
 
     def wait_for(self, name, run):

@@ -151,6 +151,8 @@ def test_every_link_in_the_manual_leads_somewhere(prefix):
     for page in (prefix / "share/doc/texelflow").rglob("*.md"):
         for path, heading in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / path if path else page
+            if re.match(r"(\.\./)*(core|glsl|cuda|cluster|tools|tests)/", path):  # source is not installed
+                target = TREE / target.resolve().relative_to(prefix.resolve() / "share/doc/texelflow")
             assert target.exists(), (page, path)
             titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if heading else [""]
             assert heading in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles], (

@@ -132,6 +132,8 @@ def assert_replays(texelflow):
 @pytest.mark.parametrize("ranks", [0, 2])
 def test_a_source_is_moved_in_a_browser_and_the_plume_follows(texelflow, serve, browser, ranks):
     live = serve(ranks=ranks)
+    live.advance(1500)  # the first picture sets the scale, so the plume must be steady by then
+    live("control", {"action": "resume"})
     live("view", {"azimuth": 180, "elevation": 90, "target": [0, 0, 0], "zoom": 0.5})  # a map
     browser.get(live.url)
 
@@ -144,7 +146,7 @@ def test_a_source_is_moved_in_a_browser_and_the_plume_follows(texelflow, serve, 
         warm = (shot[..., 0] > shot[..., 2] + 50)[:, : shot.shape[1] * 3 // 4]
         return [half.sum() for half in np.array_split(warm, 2)]
 
-    until(lambda: live("status")["step"] > 300 and "MLUPS" in find("#figures").text)
+    until(lambda: "MLUPS" in find("#figures").text)
     find("#pause").click()
     until(lambda: find("#pause").text == "Resume")
     step = live("status")["step"]
