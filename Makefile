@@ -167,19 +167,23 @@ fuzz-%: tests/fuzz/fuzz.c $(FUZZED:%.c=$(BUILD)/fuzz/%.o)
 C_FILES = $(shell find core glsl cuda cluster tools tests docs -name '*.[ch]' -o -name '*.cuh' -o -name '*.glsl')
 LINTERS := $(BUILD)/linters/bin
 
+PYTHON_FILES = $(shell find tools tests docs -name '*.py')
+TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
+
 $(LINTERS)/ruff:
-	@$(PYTHON) -m venv $(BUILD)/linters
-	@$(LINTERS)/pip install -q ruff==0.6.9
+	@$(PYTHON) -m venv --system-site-packages $(BUILD)/linters
+	@$(LINTERS)/pip install -q --ignore-installed ruff==0.6.9 mypy==1.11.2
 
 format: $(LINTERS)/ruff
 	@clang-format -i $(C_FILES)
-	@$(LINTERS)/ruff format -q --no-cache tests
+	@$(LINTERS)/ruff format -q --no-cache $(PYTHON_FILES)
 
 TIDIED = $(filter-out core/cpu/variant.c,$(filter %.c,$(C_FILES)))
 lint: $(LINTERS)/ruff $(addprefix tidy/,$(TIDIED)) $(addprefix tidy-kernel/,$(VARIANTS))
 	@clang-format --dry-run --Werror $(C_FILES)
-	@$(LINTERS)/ruff format -q --no-cache --diff tests
-	@$(LINTERS)/ruff check -q --no-cache tests
+	@$(LINTERS)/ruff format -q --no-cache --diff $(PYTHON_FILES)
+	@$(LINTERS)/ruff check -q --no-cache $(PYTHON_FILES)
+	$(if $(TYPED_FILES),@$(LINTERS)/mypy --strict --cache-dir=$(BUILD)/mypy $(TYPED_FILES))
 	@shellcheck .ci/run tools/*/*.sh tools/package/completion.bash tests/run.sh
 	@echo "Lint is clean."
 

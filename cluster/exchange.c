@@ -16,7 +16,7 @@ typedef struct staging {
 struct txf_exchange {
     const txf_group *team;
     txf_registry registry; // of the staging buffers
-    txf_routes plan;
+    txf_halo_routes plan;
     MPI_Datatype types[6];
     staging out, in;
     bool read_back; // and the receives are posted
@@ -29,7 +29,7 @@ struct txf_exchange {
 // ---- Creation
 
 // The host forwards edge cells, so CUDA-aware MPI can take device pointers only if just one axis is split.
-static bool is_gpu_direct(const txf_routes *plan) {
+static bool is_gpu_direct(const txf_halo_routes *plan) {
 #ifdef MPIX_CUDA_AWARE_SUPPORT
     return MPIX_Query_cuda_support() && plan->routes[0].axis == plan->routes[plan->count - 1].axis;
 #else
@@ -63,11 +63,11 @@ txf_exchange *txf_exchange_create(const txf_communicator *team, txf_registry *re
     if (!self) return NULL;
     self->team = txf_group_of(team);
     self->registry.device = registry->device;
-    self->plan = txf_routes_plan(domain, team->cut, txf_field_layout(*slot), crossing);
+    self->plan = txf_routes_plan(domain, team->is_split, txf_field_layout(*slot), crossing);
     self->meter = self->team->options.meter ? self->team->options.meter : &self->unused_meter;
     for (int i = 0; i < self->plan.count; i++) {
         // Rows have an even length, like the field's, so that the widest messages are contiguous.
-        const txf_route *route = &self->plan.routes[i];
+        const txf_halo_route *route = &self->plan.routes[i];
         MPI_Type_vector(route->rows, 2 * txf_divide_up(route->staged.hi[0], 2), self->plan.stage.box.hi[0],
                         MPI_FLOAT, &self->types[i]);
         MPI_Type_commit(&self->types[i]);
@@ -92,14 +92,14 @@ static bool sync_unless_overlapping(const txf_exchange *self, txf_error *error) 
     return self->team->table.overlaps || txf_device_finish(self->registry.device, error);
 }
 
-static int neighbour_on(const txf_group *team, const txf_route *route) {
+static int neighbour_on(const txf_group *team, const txf_halo_route *route) {
     return txf_partition_neighbour(&team->options.partition, team->table.rank, route->axis, route->side);
 }
 
 // A message's tag is its direction, since both neighbours along an axis may be the same rank.
 static void post_receives(txf_exchange *self) {
     for (int i = 0; i < self->plan.count; i++) {
-        const txf_route *route = &self->plan.routes[i];
+        const txf_halo_route *route = &self->plan.routes[i];
         MPI_Irecv(txf_transfer_values(self->in.transfer) + txf_routes_offset(&self->plan, route), 1,
                   self->types[i], neighbour_on(self->team, route), 2 * route->axis + 1 - route->side,
                   self->team->comm, &self->receives[i]);
@@ -119,7 +119,7 @@ static bool complete(int count, MPI_Request *requests, bool wait) {
 static void send_and_receive(txf_exchange *self, bool wait) {
     float *outgoing = txf_transfer_values(self->out.transfer);
     for (; self->sent < self->plan.count; self->sent++) {
-        const txf_route *route = &self->plan.routes[self->sent];
+        const txf_halo_route *route = &self->plan.routes[self->sent];
         bool next_hop = self->sent > 0 && route[-1].axis < route->axis;
         if (next_hop && !complete(self->sent, self->receives, wait)) return;
         txf_routes_forward(&self->plan, route, txf_transfer_values(self->in.transfer), outgoing);
@@ -149,7 +149,7 @@ static bool progress(txf_exchange *self, bool wait, txf_error *error) {
 bool txf_exchange_post(txf_exchange *exchange, txf_error *error) {
     if (!sync_unless_overlapping(exchange, error)) return false;
     lap(exchange, NULL);
-    const txf_route *routes = exchange->plan.routes;
+    const txf_halo_route *routes = exchange->plan.routes;
     for (int i = 0; i < exchange->plan.count; i++)
         if (!txf_pass_run(exchange->out.pass, routes[i].staged, &routes[i].out.message, error)) return false;
     if (!sync_unless_overlapping(exchange, error)) return false;
@@ -166,7 +166,7 @@ bool txf_exchange_wait(txf_exchange *exchange, txf_error *error) {
     exchange->read_back = false;
     exchange->sent = 0;
     bool ok = txf_transfer_write(exchange->in.transfer, error);
-    const txf_route *routes = exchange->plan.routes;
+    const txf_halo_route *routes = exchange->plan.routes;
     for (int i = 0; ok && i < exchange->plan.count; i++)
         ok = txf_pass_run(exchange->in.pass, routes[i].in.cells, &routes[i].in.message, error);
     ok = ok && sync_unless_overlapping(exchange, error);

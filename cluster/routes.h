@@ -14,24 +14,25 @@ typedef struct txf_packet {
 } txf_packet;
 
 // What crosses one side of the subdomain. Both packets have the same offset, each in its own staging field.
-typedef struct txf_route {
+typedef struct txf_halo_route {
     int axis, side;
     txf_packet out, in;
     txf_box staged; // whole slices, as wide as the message
     int rows;       // the rows that the message fills
-} txf_route;
+} txf_halo_route;
 
-typedef struct txf_routes {
+typedef struct txf_halo_routes {
     int count;
-    txf_route routes[6]; // in the order of their axes
+    txf_halo_route routes[6]; // in the order of their axes
     txf_layout stage;
-} txf_routes;
+} txf_halo_routes;
 
-txf_routes txf_routes_plan(const txf_domain *domain, const bool cut[3], const txf_layout *layout,
-                           const txf_crossing *crossing);
+txf_halo_routes txf_routes_plan(const txf_domain *domain, const bool is_split[3], const txf_layout *layout,
+                                const txf_crossing *crossing);
 
 // The offset of a route's packet in a staging field.
-size_t txf_routes_offset(const txf_routes *plan, const txf_route *route);
+size_t txf_routes_offset(const txf_halo_routes *plan, const txf_halo_route *route);
 
 // Copies the edge cells received along earlier axes into a route's outgoing packet.
-void txf_routes_forward(const txf_routes *plan, const txf_route *route, const float *inbox, float *outbox);
+void txf_routes_forward(const txf_halo_routes *plan, const txf_halo_route *route, const float *inbox,
+                        float *outbox);

@@ -17,12 +17,12 @@ static void fill_table(txf_group *team) {
     const txf_team_options *options = &team->options;
     *table = team->world->table;
     table->size = txf_partition_size(&options->partition);
-    table->overlaps = !options->in_turn;
+    table->overlaps = !options->no_overlap;
     table->block = block;
     for (int axis = 0; axis < 3; axis++) {
         table->blocks[axis] = options->partition.blocks[axis];
-        table->cut[axis] = table->blocks[axis] > 1 || options->loops_back[axis];
-        if (table->cut[axis]) table->exchange_create = txf_exchange_create;
+        table->is_split[axis] = table->blocks[axis] > 1 || options->loopback[axis];
+        if (table->is_split[axis]) table->exchange_create = txf_exchange_create;
     }
     table->disband = disband;
     table->exchange_post = txf_exchange_post;

@@ -2,8 +2,9 @@
 #include "core/kernels/common/dither.h"
 #include "core/kernels/common/wrap.h"
 
-// Without aliasing (APART), loads are non-coherent and can be reordered. Newer GPUs also prefetch the line.
-#ifndef APART
+// Without aliasing (NO_ALIAS), loads are non-coherent and can be reordered. Newer GPUs also prefetch the
+// line.
+#ifndef NO_ALIAS
 #define LOAD "ld.global"
 #elif __CUDA_ARCH__ < 900
 #define LOAD "ld.global.nc"

@@ -19,8 +19,8 @@ FN float nearest_multiple(float value, float a, float b) {
 struct Cell {
     int x, y, z;
     const txf_cuda_call *call;
-    float *result; // stores collect here, in registers, and leave as whole elements
-    bool *strayed; // whether a user kernel has gone out of bounds
+    float *result;       // stores collect here, in registers, and leave as whole elements
+    bool *out_of_bounds; // whether a user kernel has gone out of bounds
 };
 
 #include "cuda/array.cuh"
@@ -42,7 +42,7 @@ FN void store(Cell cell, int channel, float value) { cell.result[channel] = valu
 #define SHARED __shared__
 #define UNROLL_TWICE _Pragma("unroll 2")
 #define HAS_SHUFFLE
-#define BOARDS 2 // buffers in shared memory
+#define BUFFERS 2 // buffers in shared memory
 
 struct Tile {
     int lane, row, depth;

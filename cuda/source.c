@@ -21,7 +21,7 @@ static void write_array(FILE *out, const txf_operand *operand) {
 static bool write_kernel(txf_source *source, const txf_kernel *kernel, txf_error *error) {
     FILE *out = source->out;
     txf_source_add_sizes(source, kernel);
-    if (kernel->no_alias) fputs("#define APART\n", out);
+    if (kernel->no_alias) fputs("#define NO_ALIAS\n", out);
     if (!txf_source_add_file(source, "cuda/prelude.cuh", error)) return false;
     if (kernel->text && !txf_source_add_file(source, "cuda/functions.cuh", error)) return false;
     for (int i = 0; i < kernel->input_count; i++) {

@@ -17,13 +17,13 @@ static void pad_slice(txf_atlas *atlas, const txf_layout *layout, int axis) {
     atlas->slice[axis] = txf_divide_up(lead + own + ghost, multiple) * multiple;
 }
 
-txf_atlas txf_atlas_arrange(const txf_gl_capabilities *can, const txf_layout *layout) {
+txf_atlas txf_atlas_arrange(const txf_gl_capabilities *caps, const txf_layout *layout) {
     txf_atlas atlas = {.extent = txf_layout_extent(layout), .columns = 1};
     for (int axis = 0; axis < 3; axis++) atlas.period[axis] = txf_layout_period(layout, axis);
     for (int axis = 0; axis < 2; axis++) pad_slice(&atlas, layout, axis);
-    if (txf_max(atlas.slice[0], atlas.slice[1]) > can->texture_size) return atlas;
-    int max_columns = 1, max_rows = can->texture_size / atlas.slice[1];
-    while (2 * max_columns * atlas.slice[0] <= can->texture_size) max_columns *= 2;
+    if (txf_max(atlas.slice[0], atlas.slice[1]) > caps->texture_size) return atlas;
+    int max_columns = 1, max_rows = caps->texture_size / atlas.slice[1];
+    while (2 * max_columns * atlas.slice[0] <= caps->texture_size) max_columns *= 2;
     int capacity = txf_min(max_columns * max_rows, MAX_TEXELS / atlas.slice[0] / atlas.slice[1]);
     int slices = txf_box_size(atlas.extent, 2);
     atlas.overlap = slices > capacity ? layout->ghost : 0;
@@ -38,10 +38,10 @@ txf_atlas txf_atlas_arrange(const txf_gl_capabilities *can, const txf_layout *la
     return atlas;
 }
 
-txf_packing txf_atlas_pack(const txf_gl_capabilities *can, const txf_layout *layout) {
-    txf_atlas atlas = txf_atlas_arrange(can, layout);
+txf_packing txf_atlas_pack(const txf_gl_capabilities *caps, const txf_layout *layout) {
+    txf_atlas atlas = txf_atlas_arrange(caps, layout);
     double texels = atlas.pages ? (double)atlas.pages * atlas.width * atlas.height : (double)INFINITY;
-    return txf_packing_make(layout->channels, layout->format, 4, can->narrow_textures, texels);
+    return txf_packing_make(layout->channels, layout->format, 4, caps->narrow_textures, texels);
 }
 
 int txf_atlas_owner(const txf_atlas *atlas, int z) {

@@ -18,8 +18,8 @@ typedef struct txf_atlas {
     int depth, overlap;      // the slices that a page owns, and the copies on each side of them
 } txf_atlas;
 
-txf_atlas txf_atlas_arrange(const txf_gl_capabilities *can, const txf_layout *layout);
-txf_packing txf_atlas_pack(const txf_gl_capabilities *can, const txf_layout *layout);
+txf_atlas txf_atlas_arrange(const txf_gl_capabilities *caps, const txf_layout *layout);
+txf_packing txf_atlas_pack(const txf_gl_capabilities *caps, const txf_layout *layout);
 
 static inline int txf_atlas_slices(const txf_atlas *atlas) { return atlas->depth + 2 * atlas->overlap; }
 

@@ -48,19 +48,19 @@ static txf_gl_capabilities of_es(int version) {
 }
 
 txf_gl_capabilities txf_gl_capabilities_query(void) {
-    txf_gl_capabilities can = (epoxy_is_desktop_gl() ? of_desktop : of_es)(epoxy_gl_version());
-    if (!can.float_targets) return can;
-    can.texture_size = txf_min(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_VIEWPORT_DIMS));
-    can.volume_size = integer(GL_MAX_3D_TEXTURE_SIZE);
-    can.draw_buffers = txf_min(integer(GL_MAX_DRAW_BUFFERS), integer(GL_MAX_COLOR_ATTACHMENTS));
-    can.texture_barrier = has("GL_ARB_texture_barrier")  ? standard_barrier
-                          : has("GL_NV_texture_barrier") ? nvidia_barrier
-                                                         : NULL;
-    can.pixel_buffers = true; // since OpenGL 2.1 and ES 3.0
-    can.debug_output = has("GL_KHR_debug");
-    can.free_memory = free_memory();
+    txf_gl_capabilities caps = (epoxy_is_desktop_gl() ? of_desktop : of_es)(epoxy_gl_version());
+    if (!caps.float_targets) return caps;
+    caps.texture_size = txf_min(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_VIEWPORT_DIMS));
+    caps.volume_size = integer(GL_MAX_3D_TEXTURE_SIZE);
+    caps.draw_buffers = txf_min(integer(GL_MAX_DRAW_BUFFERS), integer(GL_MAX_COLOR_ATTACHMENTS));
+    caps.texture_barrier = has("GL_ARB_texture_barrier")  ? standard_barrier
+                           : has("GL_NV_texture_barrier") ? nvidia_barrier
+                                                          : NULL;
+    caps.pixel_buffers = true; // since OpenGL 2.1 and ES 3.0
+    caps.debug_output = has("GL_KHR_debug");
+    caps.free_memory = free_memory();
     // Mesa lists this extension on ES 3.0 too, and then refuses its query.
-    can.has_uuid = epoxy_is_desktop_gl() && has("GL_EXT_memory_object");
-    if (can.has_uuid) glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, can.uuid);
-    return can;
+    caps.has_uuid = epoxy_is_desktop_gl() && has("GL_EXT_memory_object");
+    if (caps.has_uuid) glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, caps.uuid);
+    return caps;
 }

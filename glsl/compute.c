@@ -3,8 +3,8 @@
 #include "glsl/glsl.h"
 #include "glsl/program.h"
 
-static bool accepts(const txf_gl_capabilities *can, const char *renderer, txf_error *error) {
-    return can->dialect == TXF_GLSL_430 ||
+static bool accepts(const txf_gl_capabilities *caps, const char *renderer, txf_error *error) {
+    return caps->dialect == TXF_GLSL_430 ||
            txf_fail(error, TXF_NO_DEVICE,
                     "%s lacks OpenGL 4.3, which compute shaders need; try --backend fragment", renderer);
 }

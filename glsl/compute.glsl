@@ -16,7 +16,7 @@ ivec3 brick_corner() { return box_lo + ivec3(gl_WorkGroupID) * brick_size; }
 
 #define SHARED shared
 #define UNROLL_TWICE
-#define BOARDS 1
+#define BUFFERS 1
 
 #ifdef HAS_SHUFFLE
 float shuffle(float value, int lanes) {

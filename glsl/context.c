@@ -45,8 +45,8 @@ static bool try_version(txf_gl *gl, api_version api, txf_error *error) {
     EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, api.major, EGL_CONTEXT_MINOR_VERSION, api.minor, EGL_NONE};
     gl->context = eglCreateContext(display, config, EGL_NO_CONTEXT, version);
     if (gl->context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context)) {
-        gl->can = txf_gl_capabilities_query();
-        if (gl->can.float_targets) return true;
+        gl->caps = txf_gl_capabilities_query();
+        if (gl->caps.float_targets) return true;
         txf_error_set(error, TXF_NO_DEVICE, "%s cannot draw into float textures",
                       (const char *)glGetString(GL_RENDERER));
     }
@@ -69,11 +69,11 @@ static bool create_context(txf_gl *gl, int slot, txf_error *error) {
 static void describe(const txf_gl *gl, txf_adapter *adapter) {
     snprintf(adapter->name, sizeof adapter->name, "%s", (const char *)glGetString(GL_RENDERER));
     snprintf(adapter->driver, sizeof adapter->driver, "%s%s",
-             gl->can.dialect == TXF_GLSL_ES_300 ? "" : "OpenGL ", (const char *)glGetString(GL_VERSION));
+             gl->caps.dialect == TXF_GLSL_ES_300 ? "" : "OpenGL ", (const char *)glGetString(GL_VERSION));
     // Mesa also falls back to its software renderers on a device that it has no driver for.
     adapter->is_gpu = !strstr(adapter->name, "llvmpipe") && !strstr(adapter->name, "softpipe");
-    adapter->memory = adapter->is_gpu ? gl->can.free_memory : txf_host_memory();
-    if (adapter->is_gpu && gl->can.has_uuid) txf_uuid_format(adapter->uuid, gl->can.uuid);
+    adapter->memory = adapter->is_gpu ? gl->caps.free_memory : txf_host_memory();
+    if (adapter->is_gpu && gl->caps.has_uuid) txf_uuid_format(adapter->uuid, gl->caps.uuid);
     if (adapter->is_gpu && gl->display.node[0])
         snprintf(adapter->sysfs, sizeof adapter->sysfs, "/sys/class/drm/%s/device", gl->display.node);
 }
@@ -86,7 +86,7 @@ static bool probe_slot(int slot, txf_gl_filter *accepts, txf_adapter *adapter, t
     if (works) describe(&gl, adapter);
     destroy_context(&gl);
     txf_display_close(&gl.display);
-    return works && (!accepts || accepts(&gl.can, adapter->name, error));
+    return works && (!accepts || accepts(&gl.caps, adapter->name, error));
 }
 
 // All platforms reach the same GPUs, so stop at the first that has any. List at most one software renderer.
@@ -104,7 +104,7 @@ int txf_gl_list(txf_gl_filter *accepts, txf_adapter *adapters, txf_error *error)
 
     txf_egl_check_files("", &diagnosis);
     if (count)
-        snprintf(adapters->obstacle, sizeof adapters->obstacle, "%s", diagnosis.message);
+        snprintf(adapters->diagnosis, sizeof adapters->diagnosis, "%s", diagnosis.message);
     else if (!reason.status && !diagnosis.status)
         txf_error_set(error, TXF_NO_DEVICE, "EGL has no device, GBM or surfaceless platform");
     else
@@ -118,17 +118,17 @@ bool txf_gl_open(txf_device *device, txf_error *error) {
     if (!gl || !create_context(gl, device->adapter.slot, error))
         return txf_fail(error, TXF_NO_DEVICE, "%s is gone", device->adapter.name);
     snprintf(device->limits, sizeof device->limits,
-             "textures up to %d x %d, %d draw buffers, on EGL's %s platform", gl->can.texture_size,
-             gl->can.texture_size, gl->can.draw_buffers, gl->display.platform);
+             "textures up to %d x %d, %d draw buffers, on EGL's %s platform", gl->caps.texture_size,
+             gl->caps.texture_size, gl->caps.draw_buffers, gl->display.platform);
 
-    if (gl->can.debug_output) {
+    if (gl->caps.debug_output) {
         glEnable(GL_DEBUG_OUTPUT);
         glDebugMessageCallback(keep_first_error, gl);
     }
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glDisable(GL_DITHER);
-    if (gl->can.dialect == TXF_GLSL_120) {
+    if (gl->caps.dialect == TXF_GLSL_120) {
         // OpenGL 2.1 treats fragment outputs as colours, and would clamp them to [0, 1].
         glClampColorARB(GL_CLAMP_FRAGMENT_COLOR_ARB, GL_FALSE);
         glClampColorARB(GL_CLAMP_READ_COLOR_ARB, GL_FALSE);
@@ -179,7 +179,7 @@ bool txf_gl_fence_signalled(GLsync fence, bool wait) {
 
 void txf_gl_submitted(txf_gl *gl) {
     if (++gl->submitted % (TXF_GL_QUEUE / 2)) return; // a fence costs a few microseconds
-    if (!gl->can.fences) {
+    if (!gl->caps.fences) {
         glFinish();
         return;
     }

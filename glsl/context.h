@@ -12,7 +12,7 @@ enum { TXF_GL_QUEUE = 8 };
 typedef struct txf_gl {
     txf_display display;
     EGLContext context;
-    txf_gl_capabilities can;
+    txf_gl_capabilities caps;
     char first_error[512]; // the driver's first error message
     GLuint vertex_array, vertex_buffer;
     GLsync fence; // behind the earlier half of the queue
@@ -20,7 +20,7 @@ typedef struct txf_gl {
 } txf_gl;
 
 // Lists the displays that can render to float textures and pass the filter, if any, which explains refusals.
-typedef bool txf_gl_filter(const txf_gl_capabilities *can, const char *renderer, txf_error *error);
+typedef bool txf_gl_filter(const txf_gl_capabilities *caps, const char *renderer, txf_error *error);
 int txf_gl_list(txf_gl_filter *accepts, txf_adapter *adapters, txf_error *error);
 
 bool txf_gl_open(txf_device *device, txf_error *error);

@@ -37,11 +37,11 @@ void txf_gl_draw(const txf_page_range *range, const txf_batch *batch, const txf_
     set_attribute(TXF_GL_CORNER_ATTRIBUTE, 3, offsetof(vertex, corner));
     set_attribute(TXF_GL_POSITION_ATTRIBUTE, 2, offsetof(vertex, position));
     glViewport(0, 0, atlas->width, atlas->height);
-    for (int pass = 0, passes = txf_gl_passes(&gl->can, &target->packing); pass < passes; pass++) {
+    for (int pass = 0, passes = txf_gl_passes(&gl->caps, &target->packing); pass < passes; pass++) {
         txf_trace(target->device, "  pass    %d of %d\n", pass + 1, passes);
         txf_gl_program_use(range, pass);
-        int targets = txf_gl_targets(&gl->can, &target->packing, pass);
-        for (int i = 0, plane = pass * gl->can.draw_buffers; i < targets; i++, plane++)
+        int targets = txf_gl_targets(&gl->caps, &target->packing, pass);
+        for (int i = 0, plane = pass * gl->caps.draw_buffers; i < targets; i++, plane++)
             txf_gl_trace_texture("target", target, plane, txf_gl_page_of(target, page)->textures[plane]);
         txf_trace(target->device, "  draw    %d triangles\n", count / 3);
         glBindFramebuffer(GL_FRAMEBUFFER, txf_gl_page_of(target, page)->framebuffers[pass]);

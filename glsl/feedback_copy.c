@@ -13,7 +13,7 @@ static bool create_scratch(txf_field *field, txf_error *error) {
                          .channels = field->layout.channels,
                          .format = field->layout.format};
     if (!self->scratch)
-        self->scratch = txf_field_named(txf_field_create(field->device, &layout, error), "detour");
+        self->scratch = txf_field_named(txf_field_create(field->device, &layout, error), "feedback copy");
     txf_kernel_options copy = {
         .name = "copy", .inputs = {self->scratch}, .output = field, .parameter_bytes = sizeof(Factor)};
     if (self->scratch && !self->copy_back) self->copy_back = txf_kernel_create(field->device, &copy, error);

@@ -21,7 +21,7 @@ static GLenum pixel_type(const txf_packing *packing) {
 
 txf_packing txf_gl_pack(const txf_device *device, const txf_layout *layout) {
     const txf_gl *gl = device->state;
-    return txf_atlas_pack(&gl->can, layout);
+    return txf_atlas_pack(&gl->caps, layout);
 }
 
 static GLuint create_texture(const txf_field *field, int plane) {
@@ -42,10 +42,10 @@ static GLuint create_texture(const txf_field *field, int plane) {
 
 static bool create_pass(txf_gl *gl, const txf_field *field, txf_gl_page *page, int pass, txf_error *error) {
     GLenum targets[TXF_GL_MAX_PLANES];
-    int count = txf_gl_targets(&gl->can, &field->packing, pass);
+    int count = txf_gl_targets(&gl->caps, &field->packing, pass);
     glGenFramebuffers(1, &page->framebuffers[pass]);
     glBindFramebuffer(GL_FRAMEBUFFER, page->framebuffers[pass]);
-    for (int i = 0, plane = pass * gl->can.draw_buffers; i < count; i++, plane++) {
+    for (int i = 0, plane = pass * gl->caps.draw_buffers; i < count; i++, plane++) {
         page->textures[plane] = create_texture(field, plane);
         targets[i] = GL_COLOR_ATTACHMENT0 + (GLenum)i;
         glFramebufferTexture2D(GL_FRAMEBUFFER, targets[i], GL_TEXTURE_2D, page->textures[plane], 0);
@@ -60,13 +60,13 @@ static bool create_pass(txf_gl *gl, const txf_field *field, txf_gl_page *page, i
 
 bool txf_gl_field_create(txf_field *field, txf_error *error) {
     txf_gl *gl = txf_gl_enter(field->device);
-    txf_atlas atlas = txf_atlas_arrange(&gl->can, &field->layout);
+    txf_atlas atlas = txf_atlas_arrange(&gl->caps, &field->layout);
     txf_gl_field *self = field->state =
         txf_allocate(1, sizeof *self + (size_t)atlas.pages * sizeof *self->pages, error);
     if (!self) return false;
     self->atlas = atlas;
     for (int page = 0; page < atlas.pages; page++)
-        for (int pass = 0; pass < txf_gl_passes(&gl->can, &field->packing); pass++)
+        for (int pass = 0; pass < txf_gl_passes(&gl->caps, &field->packing); pass++)
             if (!create_pass(gl, field, &self->pages[page], pass, error)) return false;
     return true;
 }
@@ -84,7 +84,7 @@ void txf_gl_field_destroy(txf_field *field) {
 }
 
 static void clear_targets(const txf_gl *gl, int targets, float colour) {
-    if (gl->can.dialect == TXF_GLSL_120) {
+    if (gl->caps.dialect == TXF_GLSL_120) {
         glClearColor(colour, colour, colour, colour); // which ES would clamp to [0, 1]
         glClear(GL_COLOR_BUFFER_BIT);
     } else {
@@ -97,9 +97,9 @@ bool txf_gl_field_fill(txf_field *field, float value, txf_error *error) {
     txf_gl *gl = txf_gl_enter(field->device);
     float colour = field->packing.format == TXF_UINT8 ? value / UINT8_MAX : value;
     for (int page = 0; page < txf_gl_atlas(field)->pages; page++)
-        for (int pass = 0; pass < txf_gl_passes(&gl->can, &field->packing); pass++) {
+        for (int pass = 0; pass < txf_gl_passes(&gl->caps, &field->packing); pass++) {
             glBindFramebuffer(GL_FRAMEBUFFER, txf_gl_page_of(field, page)->framebuffers[pass]);
-            clear_targets(gl, txf_gl_targets(&gl->can, &field->packing, pass), colour);
+            clear_targets(gl, txf_gl_targets(&gl->caps, &field->packing, pass), colour);
         }
     glFinish(); // on llvmpipe, a dispatch can overtake the clear and lose its stores
     return txf_gl_check(gl, "fill a field", error);
@@ -142,8 +142,8 @@ bool txf_gl_plane_write(txf_field *field, int plane, txf_box box, const void *da
 
 static void bind_for_readback(const txf_gl *gl, const txf_field *field, int page, int plane) {
     glBindFramebuffer(GL_FRAMEBUFFER,
-                      txf_gl_page_of(field, page)->framebuffers[plane / gl->can.draw_buffers]);
-    glReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)(plane % gl->can.draw_buffers));
+                      txf_gl_page_of(field, page)->framebuffers[plane / gl->caps.draw_buffers]);
+    glReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)(plane % gl->caps.draw_buffers));
 }
 
 bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error) {

@@ -42,10 +42,10 @@ static bool draw(const txf_page_range *range, txf_error *error) {
 // Sampling the render target (a feedback loop) is undefined without a texture barrier. With several passes, a
 // later one would also read what an earlier one wrote.
 static bool draw_in_place(const txf_page_range *range, txf_error *error) {
-    const txf_gl_capabilities *can = &txf_gl_enter(range->kernel->device)->can;
-    if (!can->texture_barrier || txf_gl_passes(can, &range->kernel->output.packing) > 1)
+    const txf_gl_capabilities *caps = &txf_gl_enter(range->kernel->device)->caps;
+    if (!caps->texture_barrier || txf_gl_passes(caps, &range->kernel->output.packing) > 1)
         return txf_gl_draw_with_feedback_copy(range, error);
-    can->texture_barrier();
+    caps->texture_barrier();
     return draw(range, error);
 }
 

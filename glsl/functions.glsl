@@ -28,6 +28,6 @@ int txf_abs(int x) { return x < 0 ? -x : x; }
 #endif
 
 // Set by an out-of-bounds load or store. Each invocation has its own copy of a global.
-bool txf_strayed;
-#define TXF_WATCH(cell) txf_strayed = false
-#define TXF_STRAYED(cell) txf_strayed
+bool txf_out_of_bounds;
+#define TXF_CHECK_BOUNDS(cell) txf_out_of_bounds = false
+#define TXF_OUT_OF_BOUNDS(cell) txf_out_of_bounds

@@ -7,7 +7,7 @@
 static bool attach(GLuint program, const txf_gl *gl, txf_gl_stage stage, int pass, const txf_kernel *kernel,
                    txf_error *error) {
     txf_source source;
-    bool ok = txf_gl_shader_source(&source, &gl->can, stage, pass, kernel, error) &&
+    bool ok = txf_gl_shader_source(&source, &gl->caps, stage, pass, kernel, error) &&
               txf_gl_attach(program, stage, &source, kernel->variant, error);
     free(source.text);
     return ok;
@@ -41,7 +41,7 @@ static void find_uniforms(txf_gl_program *program, const txf_kernel *kernel) {
 
 static int passes_of(const txf_kernel *kernel, txf_gl_stage stage) {
     const txf_gl *gl = kernel->device->state;
-    return stage == TXF_FRAGMENT_STAGE ? txf_gl_passes(&gl->can, &kernel->output.packing) : 1;
+    return stage == TXF_FRAGMENT_STAGE ? txf_gl_passes(&gl->caps, &kernel->output.packing) : 1;
 }
 
 bool txf_gl_program_print(const txf_kernel *kernel, txf_gl_stage stage, FILE *out, txf_error *error) {
@@ -51,7 +51,7 @@ bool txf_gl_program_print(const txf_kernel *kernel, txf_gl_stage stage, FILE *ou
     for (int pass = 0; pass < passes_of(kernel, stage); pass++) {
         fprintf(out, "// -------- the %s shader of pass %d\n", names[stage], pass + 1);
         txf_source source;
-        txf_gl_shader_source(&source, &gl->can, stage, pass, kernel, error);
+        txf_gl_shader_source(&source, &gl->caps, stage, pass, kernel, error);
         if (!txf_source_print(&source, out, error)) return false;
     }
     return true;

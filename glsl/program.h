@@ -23,11 +23,11 @@ void txf_gl_program_destroy(txf_kernel *kernel);
 const txf_gl_program *txf_gl_program_use(const txf_page_range *range, int pass);
 
 // The entries of txf_backend that are the same for both stages.
-#define TXF_GL_SHARED_FUNCTIONS                                                                             \
-    .stores_halves = true, .asks_driver = true, .texture_read = txf_gl_texture_read, .close = txf_gl_close, \
-    .finish = txf_gl_finish, .pack = txf_gl_pack, .field_create = txf_gl_field_create,                      \
-    .field_destroy = txf_gl_field_destroy, .field_fill = txf_gl_field_fill,                                 \
-    .plane_write = txf_gl_plane_write, .plane_read = txf_gl_plane_read,                                     \
-    .transfer_create = txf_gl_transfer_create, .transfer_destroy = txf_gl_transfer_destroy,                 \
-    .transfer_read = txf_gl_transfer_read, .transfer_arrived = txf_gl_transfer_arrived,                     \
+#define TXF_GL_SHARED_FUNCTIONS                                                                              \
+    .stores_halves = true, .needs_device = true, .texture_read = txf_gl_texture_read, .close = txf_gl_close, \
+    .finish = txf_gl_finish, .pack = txf_gl_pack, .field_create = txf_gl_field_create,                       \
+    .field_destroy = txf_gl_field_destroy, .field_fill = txf_gl_field_fill,                                  \
+    .plane_write = txf_gl_plane_write, .plane_read = txf_gl_plane_read,                                      \
+    .transfer_create = txf_gl_transfer_create, .transfer_destroy = txf_gl_transfer_destroy,                  \
+    .transfer_read = txf_gl_transfer_read, .transfer_arrived = txf_gl_transfer_arrived,                      \
     .transfer_write = txf_gl_transfer_write, .kernel_destroy = txf_gl_program_destroy

@@ -25,7 +25,7 @@ static bool create_program(txf_renderer *self, const txf_gl *gl, int pass, txf_e
     GLuint program = self->programs[pass] = glCreateProgram();
     for (txf_gl_stage stage = TXF_VERTEX_STAGE; stage <= TXF_FRAGMENT_STAGE && !error->status; stage++) {
         txf_source source;
-        if (txf_gl_file_source(&source, &gl->can, stage, path, error))
+        if (txf_gl_file_source(&source, &gl->caps, stage, path, error))
             txf_gl_attach(program, stage, &source, path, error);
         free(source.text);
     }
@@ -79,7 +79,7 @@ void txf_renderer_destroy(txf_renderer *renderer) {
 }
 
 int txf_renderer_longest_side(const txf_renderer *renderer) {
-    return txf_gl_enter(renderer->device)->can.volume_size;
+    return txf_gl_enter(renderer->device)->caps.volume_size;
 }
 
 // ---- Uploads
@@ -105,10 +105,10 @@ bool txf_renderer_set_city(txf_renderer *self, const txf_city *city, txf_error *
 
 static bool resize_targets(txf_renderer *self, txf_gl *gl, int width, int height, txf_error *error) {
     if (width == self->size[0] && height == self->size[1]) return true;
-    if (txf_max(width, height) > gl->can.texture_size)
+    if (txf_max(width, height) > gl->caps.texture_size)
         return txf_fail(error, TXF_NO_DEVICE,
                         "this device draws at most %d samples each way, and the picture has %d x %d",
-                        gl->can.texture_size, width, height);
+                        gl->caps.texture_size, width, height);
     for (int unit = SURFACES; unit <= PICTURE; unit++) {
         bool depth = unit == DEPTHS;
         glTexImage2D(select_texture(self, unit), 0, depth ? GL_DEPTH_COMPONENT24 : GL_RGBA8, width, height, 0,

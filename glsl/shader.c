@@ -14,9 +14,9 @@ static void write_version(FILE *out, txf_glsl_dialect dialect) {
 }
 
 // Defines a field's Atlas. With one page it is a compile-time constant.
-static void write_atlas(FILE *out, const char *name, int number, const txf_gl_capabilities *can,
+static void write_atlas(FILE *out, const char *name, int number, const txf_gl_capabilities *caps,
                         const txf_layout *layout) {
-    txf_atlas a = txf_atlas_arrange(can, layout);
+    txf_atlas a = txf_atlas_arrange(caps, layout);
     fprintf(out, "#define %s Atlas(ivec3(%d, %d, ", name, a.corner[0], a.corner[1]);
     if (a.pages > 1)
         fprintf(out, "page_starts[%d]", number);
@@ -42,19 +42,19 @@ static void write_output(FILE *out, const txf_operand *output, int first_plane, 
     write_unrolled(out, "EACH_TARGET", targets);
 }
 
-static bool may_miss(const txf_gl_capabilities *can, const txf_kernel *kernel) {
+static bool may_miss(const txf_gl_capabilities *caps, const txf_kernel *kernel) {
     for (int i = 0; kernel->random_access && i < kernel->input_count; i++)
-        if (txf_atlas_arrange(can, &kernel->inputs[i].layout).pages > 1) return true;
+        if (txf_atlas_arrange(caps, &kernel->inputs[i].layout).pages > 1) return true;
     return false;
 }
 
 // Defines INPUT_n. Channels are constants in kernels, so the compiler keeps one fetch of each call.
-static void write_inputs(FILE *out, const txf_gl_capabilities *can, const txf_kernel *kernel) {
+static void write_inputs(FILE *out, const txf_gl_capabilities *caps, const txf_kernel *kernel) {
     for (int i = 0, sampler = 0; i < kernel->input_count; i++) {
         const txf_packing *packing = &kernel->inputs[i].packing;
         char atlas[32];
         snprintf(atlas, sizeof atlas, "atlas_%d", i);
-        write_atlas(out, atlas, i, can, &kernel->inputs[i].layout);
+        write_atlas(out, atlas, i, caps, &kernel->inputs[i].layout);
         for (int plane = 0; plane < packing->planes; plane++)
             fprintf(out, "uniform sampler2D plane_%d;\n", sampler + plane);
         fprintf(out, "float INPUT_%d(int channel, ivec3 cell) {\n    return ", i);
@@ -73,20 +73,20 @@ static void write_parameters(FILE *out, int count) {
     fputs("); }\n", out);
 }
 
-static bool write_kernel_shader(txf_source *source, const txf_gl_capabilities *can, bool compute, int pass,
+static bool write_kernel_shader(txf_source *source, const txf_gl_capabilities *caps, bool compute, int pass,
                                 const txf_kernel *kernel, txf_error *error) {
     FILE *out = source->out;
     const txf_packing *packing = &kernel->output.packing;
-    if (kernel->tile && can->shuffles)
+    if (kernel->tile && caps->shuffles)
         fputs("#extension GL_KHR_shader_subgroup_shuffle_relative : require\n#define HAS_SHUFFLE\n", out);
     txf_source_add_sizes(source, kernel);
-    write_output(out, &kernel->output, pass * can->draw_buffers,
-                 compute ? packing->planes : txf_gl_targets(can, packing, pass));
-    if (may_miss(can, kernel)) fputs("#define MAY_MISS\n", out);
+    write_output(out, &kernel->output, pass * caps->draw_buffers,
+                 compute ? packing->planes : txf_gl_targets(caps, packing, pass));
+    if (may_miss(caps, kernel)) fputs("#define MAY_MISS\n", out);
     if (!txf_source_add_file(source, "glsl/prelude.glsl", error)) return false;
     if (kernel->text && !txf_source_add_file(source, "glsl/functions.glsl", error)) return false;
-    write_inputs(out, can, kernel);
-    if (compute) write_atlas(out, "output_atlas", TXF_MAX_INPUTS, can, &kernel->output.layout);
+    write_inputs(out, caps, kernel);
+    if (compute) write_atlas(out, "output_atlas", TXF_MAX_INPUTS, caps, &kernel->output.layout);
     if (compute && !txf_source_add_file(source, "glsl/compute.glsl", error)) return false;
     if (!txf_source_add_kernel(source, kernel, error)) return false;
     write_parameters(out, kernel->parameter_count);
@@ -94,26 +94,26 @@ static bool write_kernel_shader(txf_source *source, const txf_gl_capabilities *c
     return txf_source_add_file(source, compute ? compute_main : "glsl/fragment.glsl", error);
 }
 
-static bool begin(txf_source *source, const txf_gl_capabilities *can, txf_error *error) {
-    *source = (txf_source){.numeric_lines = true, .line_bias = can->dialect == TXF_GLSL_120 ? -1 : 0};
+static bool begin(txf_source *source, const txf_gl_capabilities *caps, txf_error *error) {
+    *source = (txf_source){.numeric_lines = true, .line_bias = caps->dialect == TXF_GLSL_120 ? -1 : 0};
     if (!txf_source_begin(source, error)) return false;
-    write_version(source->out, can->dialect);
+    write_version(source->out, caps->dialect);
     return true;
 }
 
-bool txf_gl_file_source(txf_source *source, const txf_gl_capabilities *can, txf_gl_stage stage,
+bool txf_gl_file_source(txf_source *source, const txf_gl_capabilities *caps, txf_gl_stage stage,
                         const char *path, txf_error *error) {
-    if (!begin(source, can, error)) return false;
+    if (!begin(source, caps, error)) return false;
     if (stage == TXF_VERTEX_STAGE) fputs("#define VERTEX\n", source->out);
     txf_source_add_file(source, path, error);
     return txf_source_end(source, error);
 }
 
-bool txf_gl_shader_source(txf_source *source, const txf_gl_capabilities *can, txf_gl_stage stage, int pass,
+bool txf_gl_shader_source(txf_source *source, const txf_gl_capabilities *caps, txf_gl_stage stage, int pass,
                           const txf_kernel *kernel, txf_error *error) {
     if (stage == TXF_VERTEX_STAGE)
-        return txf_gl_file_source(source, can, stage, "glsl/rectangle.glsl", error);
-    if (!begin(source, can, error)) return false;
-    write_kernel_shader(source, can, stage == TXF_COMPUTE_STAGE, pass, kernel, error);
+        return txf_gl_file_source(source, caps, stage, "glsl/rectangle.glsl", error);
+    if (!begin(source, caps, error)) return false;
+    write_kernel_shader(source, caps, stage == TXF_COMPUTE_STAGE, pass, kernel, error);
     return txf_source_end(source, error);
 }

@@ -65,7 +65,7 @@ bool txf_gl_transfer_read(txf_transfer *transfer, txf_error *error) {
     txf_field *field = transfer->field;
     txf_gl *gl = txf_gl_enter(field->device);
     readback *self = transfer->state;
-    if (!gl->can.pixel_buffers) {
+    if (!gl->caps.pixel_buffers) {
         bool ok = txf_gl_plane_read(field, 0, field->layout.box, texels_of(transfer), error);
         unpack_texels(transfer, texels_of(transfer));
         return ok;
@@ -73,7 +73,7 @@ bool txf_gl_transfer_read(txf_transfer *transfer, txf_error *error) {
     bind_buffer(transfer);
     self->pending = txf_gl_plane_read(field, 0, field->layout.box, NULL, error);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    if (self->pending && gl->can.fences) self->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (self->pending && gl->caps.fences) self->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     return self->pending;
 }
 
@@ -87,7 +87,7 @@ bool txf_gl_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error
     self->pending = false;
     bind_buffer(transfer);
     GLsizeiptr size = (GLsizeiptr)bytes_of(transfer);
-    const void *mapped = gl->can.dialect == TXF_GLSL_120
+    const void *mapped = gl->caps.dialect == TXF_GLSL_120
                              ? glMapBuffer(GL_PIXEL_PACK_BUFFER, GL_READ_ONLY)
                              : glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, size, GL_MAP_READ_BIT);
     if (mapped) unpack_texels(transfer, mapped);

@@ -11,7 +11,7 @@ txf_renderer *txf_renderer_create(const char *device, txf_error *error) {
 }
 
 void txf_renderer_destroy(txf_renderer *renderer) {}
-int txf_renderer_longest_side(const txf_renderer *renderer) { return TXF_USUAL_SIDE; }
+int txf_renderer_longest_side(const txf_renderer *renderer) { return TXF_DEFAULT_MAX_SIDE; }
 
 bool txf_renderer_set_city(txf_renderer *renderer, const txf_city *city, txf_error *error) {
     return refuse(error);

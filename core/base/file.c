@@ -78,7 +78,7 @@ bool txf_inputs_protect(const txf_inputs *inputs, const char *path, const char *
                     option);
 }
 
-txf_path txf_path_of_draft(const char *path) {
+txf_path txf_path_temporary(const char *path) {
     txf_path draft;
     snprintf(draft.text, sizeof draft.text, "%s.part", path);
     return draft;
@@ -89,14 +89,14 @@ bool txf_cannot_write(const char *path, txf_error *error) {
 }
 
 bool txf_file_publish(const char *path, txf_error *error) {
-    txf_path draft = txf_path_of_draft(path);
+    txf_path draft = txf_path_temporary(path);
     if (!error->status && (rename(draft.text, path) == 0 || txf_cannot_write(path, error))) return true;
     remove(draft.text);
     return false;
 }
 
 FILE *txf_file_create(const char *path, txf_error *error) {
-    FILE *file = fopen(txf_path_of_draft(path).text, "wb");
+    FILE *file = fopen(txf_path_temporary(path).text, "wb");
     if (!file) txf_cannot_write(path, error);
     return file;
 }

@@ -37,7 +37,7 @@ bool txf_inputs_hold(const txf_inputs *inputs, const char *path);
 bool txf_inputs_protect(const txf_inputs *inputs, const char *path, const char *option, txf_error *error);
 
 // Writes are atomic: a file is written under this temporary name, and renamed once it is complete.
-txf_path txf_path_of_draft(const char *path);
+txf_path txf_path_temporary(const char *path);
 
 // Renames the temporary file if there has been no error, and else removes it.
 bool txf_file_publish(const char *path, txf_error *error);

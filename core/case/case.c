@@ -17,7 +17,7 @@ bool txf_case_add_tracer(txf_case *c, txf_error *error) {
 
 int txf_case_inflow_face(const txf_case *c) {
     for (int face = 0; face < 4; face++)
-        if (c->faces[face / 2][face % 2].kind == TXF_INFLOW) return face;
+        if (c->boundaries[face / 2][face % 2].kind == TXF_INFLOW) return face;
     return -1;
 }
 

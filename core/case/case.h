@@ -19,7 +19,7 @@ typedef struct txf_point {
 
 typedef enum txf_spread { TXF_AT_POINT, TXF_IN_BOX, TXF_ALONG_LINE } txf_spread;
 
-// The case file's words for each txf_spread and each txf_face_kind, and then NULL.
+// The case file's words for each txf_spread and each txf_boundary_kind, and then NULL.
 extern const char *const txf_spread_keys[], *const txf_boundary_keys[];
 
 // How a source's strength is specified.
@@ -68,18 +68,18 @@ typedef struct txf_case {
     txf_node *tree;    // the file, with every --set and default written in
     txf_inputs inputs; // the case's own file, and all that it names
     txf_warnings warnings;
-    const char **findings; // one line for each geometry file, describing its contents
-    int finding_count;
+    const char **geometry_notes; // one line for each geometry file, describing its contents
+    int geometry_note_count;
 
     txf_origin origin;
     txf_frame frame;
     txf_geometry geometry;
     txf_solids solids; // built by txf_model_voxelize
     txf_wind wind;
-    txf_face faces[3][2]; // boundary conditions, with velocities along the lattice's axes
+    txf_boundary boundaries[3][2]; // boundary conditions, with velocities along the lattice's axes
 
     double viscosity, density, smagorinsky, acceleration[3];
-    bool bgk, wall_law; // BGK rather than regularised collision; whether the wall model is on
+    bool bgk, has_wall_model; // BGK rather than regularised collision; whether the wall model is on
     double ground_roughness, wall_roughness;
     double diffusivity, peak_window, threshold;
 

@@ -31,7 +31,7 @@ static bool normalise(const txf_case *c, txf_emitter *emitter, double share, dou
         box = txf_box_union(box, txf_box_slab(txf_box_of_cell(column), 2, flat.lo[2] + ground,
                                               txf_min(flat.hi[2] + ground, c->frame.cells[2])));
     }
-    SourceBox release = txf_emitter_release(emitter, 0);
+    SourceBox release = txf_emitter_source_box(emitter, 0);
     double whole = 0, fluid = 0;
     uint8_t *solid = txf_allocate(txf_box_cells(txf_box_slab(box, 2, 0, TXF_VOXEL_SLICES)), 1, error);
     for (int z = box.lo[2]; solid && z < box.hi[2]; z += TXF_VOXEL_SLICES) {

@@ -62,7 +62,7 @@ static void check_heights(txf_case *c) {
     double lowest = INFINITY, first = 0.5 * c->frame.cell;
     for (int i = 0; i < c->map_count; i++) lowest = fmin(lowest, c->map_heights[i]);
     for (int i = 0; i < c->probe_count; i++) lowest = fmin(lowest, c->probes[i].position[2]);
-    if (lowest < first * (1 - 1e-9) && c->faces[2][0].kind == TXF_WALL)
+    if (lowest < first * (1 - 1e-9) && c->boundaries[2][0].kind == TXF_WALL)
         txf_case_warn(
             c,
             "cells of %g m cannot resolve a height of %g m. Under %g m, probes and maps take the wind of the "
@@ -72,7 +72,7 @@ static void check_heights(txf_case *c) {
 
 void txf_model_check_guidelines(const txf_model *model, const txf_solid_stats *stats) {
     txf_case *c = model->c;
-    if (c->wall_law) check_heights(c);
+    if (c->has_wall_model) check_heights(c);
     if (!txf_has_turbulent_inflow(c)) return;
     // The guidelines are written for buildings on flat ground.
     static const txf_solid_stats nothing;

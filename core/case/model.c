@@ -19,7 +19,7 @@ static double forced_speed(const txf_case *c) {
     double gap = INFINITY, longest = 0;
     for (int axis = 0; axis < 3; axis++) {
         double length = c->frame.cells[axis] * c->frame.cell;
-        int walls = (c->faces[axis][0].kind == TXF_WALL) + (c->faces[axis][1].kind == TXF_WALL);
+        int walls = (c->boundaries[axis][0].kind == TXF_WALL) + (c->boundaries[axis][1].kind == TXF_WALL);
         if (walls) gap = fmin(gap, 2 * length / walls); // with one wall, it is half a channel
         longest = fmax(longest, length);
     }
@@ -34,7 +34,7 @@ static double expected_speed(const txf_case *c) {
         double factor = in_canopy ? SPEED_UP_AT_ROOFS : SPEED_UP;
         fastest = fmax(fastest, factor * txf_wind_speed(&c->wind, (z + 0.5) * c->frame.cell));
     }
-    for (int i = 0; i < 6; i++) fastest = fmax(fastest, txf_norm(c->faces[i / 2][i % 2].velocity));
+    for (int i = 0; i < 6; i++) fastest = fmax(fastest, txf_norm(c->boundaries[i / 2][i % 2].velocity));
     return fastest + forced_speed(c);
 }
 
@@ -47,7 +47,7 @@ static double max_plume_step(const txf_case *c, double speed) {
 
 static double choose_time_step(const txf_case *c, double speed) {
     double dx = c->frame.cell;
-    double fastest = c->wind.blows && c->wall_law ? MAX_LATTICE_SPEED_LES : MAX_LATTICE_SPEED;
+    double fastest = c->wind.blows && c->has_wall_model ? MAX_LATTICE_SPEED_LES : MAX_LATTICE_SPEED;
     double dt = fmin(fastest * dx / speed, dx * dx / (6 * c->viscosity)); // the second keeps tau at most 1
     if (c->has_tracer) dt = fmin(dt, max_plume_step(c, speed));
     if (speed == 0) dt = fmin(dt, c->duration / 100);
@@ -72,8 +72,8 @@ static void set_up_fluid(txf_model *model) {
         setup->cells[axis] = c->frame.cells[axis];
         setup->acceleration[axis] *= dt * dt / dx;
         for (int side = 0; side < 2; side++) {
-            setup->faces[axis][side] = c->faces[axis][side];
-            for (int i = 0; i < 3; i++) setup->faces[axis][side].velocity[i] /= model->speed_unit;
+            setup->boundaries[axis][side] = c->boundaries[axis][side];
+            for (int i = 0; i < 3; i++) setup->boundaries[axis][side].velocity[i] /= model->speed_unit;
         }
     }
     setup->voxelize = txf_geometry_is_empty(&c->geometry) ? NULL : voxelize;
@@ -85,7 +85,7 @@ static void set_up_fluid(txf_model *model) {
 static void set_up_walls(txf_model *model) {
     const txf_case *c = model->c;
     double speed = expected_speed(c);
-    if (!c->wall_law || speed == 0) return;
+    if (!c->has_wall_model || speed == 0) return;
     double smooth = 0.11 * c->viscosity / (speed / 50);
     model->setup.ground_roughness = (c->ground_roughness + smooth) / c->frame.cell;
     model->setup.wall_roughness = (c->wall_roughness + smooth) / c->frame.cell;
@@ -151,7 +151,7 @@ double txf_model_time_at(const txf_model *model, int64_t step) {
 
 // Without the wall model the wall is no-slip, and the profile beside it is linear.
 double txf_model_wall_factor(const txf_model *model, double height) {
-    const txf_face *floor = &model->c->faces[2][0];
+    const txf_boundary *floor = &model->c->boundaries[2][0];
     double cells = fmax(height / model->c->frame.cell, 0), roughness = model->setup.ground_roughness;
     if (cells >= 0.5 || floor->kind != TXF_WALL || txf_norm(floor->velocity) > 0) return 1;
     return roughness > 0 ? log1p(cells / roughness) / log1p(0.5 / roughness) : 2 * cells;
@@ -190,7 +190,7 @@ static bool set_up_time(txf_model *model, txf_error *error) {
     setup->mean_from = txf_model_step_at(model, c->average_from);
     setup->probe_stride = stride_for(model, c->probe_every, period);
     // A force takes a reduction over the whole subdomain, and a slow one with the wall model.
-    int between_forces = c->wall_law ? 4 * MEAN_STRIDE : MEAN_STRIDE;
+    int between_forces = c->has_wall_model ? 4 * MEAN_STRIDE : MEAN_STRIDE;
     if (!txf_geometry_is_empty(&c->geometry))
         setup->force_stride = setup->probe_stride * ((between_forces - 1) / setup->probe_stride + 1);
     for (txf_statistic s = 0; s < TXF_STATISTICS; s++)

@@ -19,8 +19,8 @@ bool txf_model_voxelize(txf_model *model, txf_error *error) {
     txf_case *c = model->c;
     c->solids = (txf_solids){.geometry = &c->geometry,
                              .frame = c->frame,
-                             .blends = c->faces[0][0].kind == TXF_INFLOW,
-                             .open_below = c->faces[2][0].kind != TXF_WALL};
+                             .blends = c->boundaries[0][0].kind == TXF_INFLOW,
+                             .open_below = c->boundaries[2][0].kind != TXF_WALL};
     if (!txf_solids_build(&c->solids, error)) return false;
     model->setup.ground = c->solids.ground;
     return true;

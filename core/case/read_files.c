@@ -50,11 +50,11 @@ static void note_file(txf_reader *r, const txf_node *node, const char *crs, txf_
     txf_case *c = txf_case_of(r);
     if (!txf_reading_case(r)->files_crs) txf_reading_case(r)->files_crs = crs;
     txf_reading_case(r)->files[txf_reading_case(r)->file_count++] = (struct txf_file_place){node, bounds};
-    const char **findings =
-        txf_pool_grow(r->pool, (void *)c->findings, c->finding_count, sizeof *findings, r->error);
-    if (!findings) return;
-    c->findings = findings;
-    findings[c->finding_count++] =
+    const char **geometry_notes = txf_pool_grow(r->pool, (void *)c->geometry_notes, c->geometry_note_count,
+                                                sizeof *geometry_notes, r->error);
+    if (!geometry_notes) return;
+    c->geometry_notes = geometry_notes;
+    geometry_notes[c->geometry_note_count++] =
         txf_pool_print(r->pool, r->error, "%s: %s; %.5g x %.5g m, with z from %.5g to %.5g m",
                        strrchr(node->text, '/') + 1, content, txf_bounds_side(&bounds, 0),
                        txf_bounds_side(&bounds, 1), bounds.lo[2] + 0.0, bounds.hi[2] + 0.0);

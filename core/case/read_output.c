@@ -7,7 +7,7 @@ enum { MAX_MAPS = 100 };
 // The default map height: pedestrian level at full scale, and a similar level in a scale model or a box.
 static double street_level(const txf_case *c) {
     double top = c->frame.cells[2] * c->frame.cell;
-    if (c->faces[2][0].kind != TXF_WALL || c->faces[2][1].kind == TXF_WALL) return top / 2;
+    if (c->boundaries[2][0].kind != TXF_WALL || c->boundaries[2][1].kind == TXF_WALL) return top / 2;
     return top >= 10 ? 1.5 : top / 20;
 }
 

@@ -20,14 +20,14 @@ static double usual_ground(txf_reader *r) {
 void txf_read_walls(txf_reader *r) {
     txf_case *c = txf_case_of(r);
     bool moving = false;
-    for (int i = 0; i < 18; i++) moving |= c->faces[i / 6][i / 3 % 2].velocity[i % 3] != 0;
+    for (int i = 0; i < 18; i++) moving |= c->boundaries[i / 6][i / 3 % 2].velocity[i % 3] != 0;
     const txf_node *given = txf_node_find(c->tree, "ground");
     if (!given) given = txf_node_find(c->tree, "walls");
-    c->wall_law = (c->wind.blows || given) && c->smagorinsky > 0 && !moving;
-    if (given && !c->wall_law)
+    c->has_wall_model = (c->wind.blows || given) && c->smagorinsky > 0 && !moving;
+    if (given && !c->has_wall_model)
         txf_case_warn(c, "%s: this has no effect %s; the fluid sticks to every wall",
                       txf_node_place(given).text, moving ? "where a wall moves" : "without fluid.turbulence");
-    if (!c->wall_law) return;
+    if (!c->has_wall_model) return;
     c->ground_roughness = read_roughness(r, "ground", usual_ground(r));
     // Roughness elements on the ground, such as cars and hedges, are about a hundred times the size of a
     // facade's joints. But terrain counts as a wall.

@@ -35,7 +35,7 @@ static void record_wind(json_t *signature, const txf_wind *wind) {
 static void record_boundaries(json_t *signature, const txf_case *c) {
 
     for (int i = 0; i < 6; i++) {
-        const txf_face *face = &c->faces[i / 2][i % 2];
+        const txf_boundary *face = &c->boundaries[i / 2][i % 2];
         char key[48];
         int length = snprintf(key, sizeof key, "faces.%c_%s", "xyz"[i / 2], i % 2 ? "max" : "min");
         RECORD(key, "%s", txf_boundary_keys[face->kind]);

@@ -10,8 +10,8 @@
 // ---- Checking
 
 bool txf_steering_can_turn(const txf_case *c) {
-    return c->wind.blows && txf_case_inflow_face(c) == 0 && c->faces[1][0].kind != TXF_WALL &&
-           c->faces[1][1].kind != TXF_WALL;
+    return c->wind.blows && txf_case_inflow_face(c) == 0 && c->boundaries[1][0].kind != TXF_WALL &&
+           c->boundaries[1][1].kind != TXF_WALL;
 }
 
 // Clockwise, in degrees.
@@ -58,7 +58,7 @@ static bool check_source(txf_model *model, txf_steering_event *event, txf_error 
 static bool insert_event(txf_model *model, txf_steering_event *event, txf_error *error) {
     event->step = txf_model_step_at(model, event->time);
     if (model->event_count == TXF_MAX_STEERING_EVENTS)
-        return txf_node_fail(event->node, error, "a run can take no more than %d orders",
+        return txf_node_fail(event->node, error, "a run can take no more than %d steering events",
                              TXF_MAX_STEERING_EVENTS);
     if (event->step < 0)
         return txf_node_fail(event->node, error, "this is before the run begins, at %g s",
@@ -97,7 +97,7 @@ bool txf_steering_add_all(txf_model *model, txf_error *error) {
     return true;
 }
 
-bool txf_steering_take(txf_model *model, const char *yaml, int64_t step, txf_error *error) {
+bool txf_steering_add(txf_model *model, const char *yaml, int64_t step, txf_error *error) {
     txf_case *c = model->c;
     txf_node *entry = txf_tree_parse(&c->pool, "steering", yaml, strlen(yaml), error);
     txf_steering_event *event = entry ? txf_pool_allocate(&c->pool, 1, sizeof *event, error) : NULL;
@@ -119,11 +119,11 @@ bool txf_steering_take(txf_model *model, const char *yaml, int64_t step, txf_err
 static void change_wind(txf_model *model, const txf_steering_event *event) {
     txf_setup *setup = &model->setup;
     txf_wind_offset to = setup->shift.to;
-    if (!isnan(event->speed)) to.more = event->speed / model->reference_speed - 1;
+    if (!isnan(event->speed)) to.speed_change = event->speed / model->reference_speed - 1;
     if (!isnan(event->from)) to.radians = -turn_of(model->c, event->from) * M_PI / 180;
     setup->shift = (txf_wind_change){event->step, txf_wind_offset_at(setup, event->step), to};
     for (int side = 0; side < 2 && to.radians != 0; side++)
-        if (setup->faces[1][side].kind == TXF_SLIP) setup->faces[1][side].kind = TXF_INFLOW;
+        if (setup->boundaries[1][side].kind == TXF_SLIP) setup->boundaries[1][side].kind = TXF_INFLOW;
 }
 
 // Nothing is released in the spin-up.
@@ -190,7 +190,7 @@ bool txf_steering_apply(txf_model *model, int64_t step, txf_error *error) {
 }
 
 void txf_steering_wind(const txf_model *model, double *speed, double *from) {
-    *speed = model->reference_speed * (1 + model->setup.shift.to.more);
+    *speed = model->reference_speed * (1 + model->setup.shift.to.speed_change);
     *from = model->c->wind.from - model->setup.shift.to.radians * 180 / M_PI;
 }
 
@@ -230,11 +230,11 @@ bool txf_steering_restore(txf_model *model, const json_t *log, int64_t step, txf
         if (own && json_equal(logged, expected))
             own = own->next;
         else if (text)
-            txf_steering_take(model, text, -1, error);
+            txf_steering_add(model, text, -1, error);
         free(text);
         json_decref(expected);
     }
     if (own && own->step < step)
-        txf_node_fail(own->node, error, "the checkpoint's run is past this time, and had no such order");
+        txf_node_fail(own->node, error, "the checkpoint's run is past this time, and had no such event");
     return error->status == TXF_OK;
 }

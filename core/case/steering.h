@@ -15,9 +15,9 @@ bool txf_steering_can_turn(const txf_case *c);
 bool txf_steering_add_all(txf_model *model, txf_error *error);
 
 // Parses an event, adds it, and writes it into the case. A step that is not negative replaces its 'at'.
-bool txf_steering_take(txf_model *model, const char *yaml, int64_t step, txf_error *error);
+bool txf_steering_add(txf_model *model, const char *yaml, int64_t step, txf_error *error);
 
-// Applies the events up to a step, by changing the setup. Call txf_solver_open_faces after it.
+// Applies the events up to a step, by changing the setup. Call txf_solver_update_boundaries after it.
 bool txf_steering_apply(txf_model *model, int64_t step, txf_error *error);
 
 // The speed and the bearing that the wind has, or is changing to.

@@ -61,8 +61,8 @@ struct txf_backend {
     // Work group shapes, or zeros if the back end has no work groups: the preferred cells for a gather
     // kernel, and a tile's lanes, rows and maximum number of z slices.
     int brick[3], tile[3];
-    int coarsen[3];   // `brick` for coarsened kernels, with the cells per thread as z; zeros for none
-    bool asks_driver; // `pack` and `kernel_print` need an open device
+    int coarsen[3];    // `brick` for coarsened kernels, with the cells per thread as z; zeros for none
+    bool needs_device; // `pack` and `kernel_print` need an open device
 
     // Returns how many adapters it found, at most TXF_MAX_ADAPTERS. If none, the error says why.
     int (*list)(txf_adapter *adapters, txf_error *error);

@@ -25,9 +25,9 @@ typedef struct txf_adapter {
     char name[128], driver[128];
     char uuid[40]; // the same through CUDA and OpenGL; empty if the driver gives none
     bool is_gpu;
-    double memory;      // bytes free; infinite if the driver does not say
-    char sysfs[64];     // the GPU's folder in /sys; empty if unknown
-    char obstacle[320]; // of a software renderer: why its back end found no GPU, if that is known
+    double memory;       // bytes free; infinite if the driver does not say
+    char sysfs[64];      // the GPU's folder in /sys; empty if unknown
+    char diagnosis[320]; // of a software renderer: why its back end found no GPU, if that is known
 } txf_adapter;
 
 // Whether two adapters of one machine are the same physical device.

@@ -11,5 +11,5 @@ typedef struct txf_dry_run {
     FILE *out;
 } txf_dry_run;
 
-// `real` is an open device of `base` if that has `asks_driver`, else NULL. There is nothing to close.
+// `real` is an open device of `base` if that has `needs_device`, else NULL. There is nothing to close.
 txf_device *txf_dry_run_open(txf_dry_run *self, const txf_backend *base, const txf_device *real, FILE *out);

@@ -23,7 +23,7 @@ txf_geotiff *txf_geotiff_create(const char *path, const txf_raster *grid, const 
     CPLPushErrorHandler(CPLQuietErrorHandler);
     CPLErrorReset();
     const char *options[] = {"COMPRESS=DEFLATE", "PREDICTOR=3", "ZLEVEL=1", "BIGTIFF=IF_SAFER", NULL};
-    tiff->dataset = GDALCreate(GDALGetDriverByName("GTiff"), txf_path_of_draft(path).text, grid->columns,
+    tiff->dataset = GDALCreate(GDALGetDriverByName("GTiff"), txf_path_temporary(path).text, grid->columns,
                                grid->rows, 1, GDT_Float32, (char **)options);
     if (tiff->dataset) {
         GDALSetGeoTransform(tiff->dataset, (double[]){grid->corner[0], grid->pixel[0], 0, grid->corner[1], 0,

@@ -135,13 +135,13 @@ bool txf_gdal_unreadable(txf_error *error) {
 }
 
 OGRLayerH txf_gdal_layer(GDALDatasetH dataset, const char *name, txf_error *error) {
-    enum { MOST = 255 };
+    enum { MAX_NAMES = 255 };
     if (!name && strcmp(GDALGetDriverShortName(GDALGetDatasetDriver(dataset)), "OSM") == 0)
         name = "multipolygons";
-    const char *names[MOST + 1] = {0};
+    const char *names[MAX_NAMES + 1] = {0};
     OGRLayerH best = NULL;
     int best_rank = 0, ties = 0;
-    for (int i = 0; i < txf_min(GDALDatasetGetLayerCount(dataset), MOST); i++) {
+    for (int i = 0; i < txf_min(GDALDatasetGetLayerCount(dataset), MAX_NAMES); i++) {
         OGRLayerH layer = GDALDatasetGetLayer(dataset, i);
         names[i] = OGR_L_GetName(layer);
         OGRwkbGeometryType type = OGR_GT_Flatten(OGR_L_GetGeomType(layer));

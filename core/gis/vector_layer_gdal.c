@@ -180,9 +180,9 @@ static void add_feature(importer *in, OGRFeatureH feature) {
 // ---- The layer
 
 static txf_advice field_advice(OGRFeatureDefnH fields, const char *wanted) {
-    enum { MOST = 255 };
-    const char *names[MOST + 1] = {0};
-    for (int i = 0; i < txf_min(OGR_FD_GetFieldCount(fields), MOST); i++)
+    enum { MAX_NAMES = 255 };
+    const char *names[MAX_NAMES + 1] = {0};
+    for (int i = 0; i < txf_min(OGR_FD_GetFieldCount(fields), MAX_NAMES); i++)
         names[i] = OGR_Fld_GetNameRef(OGR_FD_GetFieldDefn(fields, i));
     return txf_word_advice(wanted, names);
 }

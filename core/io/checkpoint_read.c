@@ -184,7 +184,7 @@ bool txf_checkpoint_adopt_solids(const txf_checkpoint *checkpoint, txf_model *mo
         txf_solids_at_centres(&c->solids, &cells, error);
     }
     if (c->geometry.shape_count && !c->geometry.voxels && hash_of(&cells, domain) == hash &&
-        (c->finding_count || !has_strays(&cells, &c->solids.cells))) {
+        (c->geometry_note_count || !has_strays(&cells, &c->solids.cells))) {
         txf_solids_adopt(&c->solids, &cells);
         txf_case_warn(c, "the run goes on among the solid cells that it began with; a new run would make "
                          "others of this geometry");

@@ -61,13 +61,13 @@ static void lay_out(txf_shared_file *shared, const char *draft) {
 static bool all_succeeded(txf_shared_file *shared, txf_error *error) {
     double failure = shared->failure;
     if (shared->ranks->reduce(shared->ranks, TXF_MAXIMUM, &failure, 1, error) && failure == 0) return true;
-    if (shared->ranks->rank == 0) remove(txf_path_of_draft(shared->path.text).text);
+    if (shared->ranks->rank == 0) remove(txf_path_temporary(shared->path.text).text);
     errno = (int)failure;
     return txf_cannot_write(shared->path.text, error);
 }
 
 bool txf_shared_file_create(txf_shared_file *shared, txf_error *error) {
-    txf_path draft = txf_path_of_draft(shared->path.text);
+    txf_path draft = txf_path_temporary(shared->path.text);
     if (shared->ranks->rank == 0) check_disk_space(shared, draft.text);
     if (shared->ranks->rank == 0 && !shared->failure) lay_out(shared, draft.text);
     if (!all_succeeded(shared, error) ||
@@ -122,6 +122,6 @@ bool txf_shared_file_finish(txf_shared_file *shared, txf_error *error) {
     }
     if (!all_succeeded(shared, error)) return false;
     record_errno(shared, shared->ranks->rank != 0 ||
-                             rename(txf_path_of_draft(shared->path.text).text, shared->path.text) == 0);
+                             rename(txf_path_temporary(shared->path.text).text, shared->path.text) == 0);
     return all_succeeded(shared, error);
 }

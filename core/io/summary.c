@@ -16,9 +16,9 @@ double txf_summary_mlups(const txf_summary *summary) {
     return cells * (double)(summary->steps - summary->first_step) / summary->seconds / 1e6;
 }
 
-double txf_blocks_bytes(const txf_block_info *shares, int ranks) {
+double txf_blocks_bytes(const txf_block_info *blocks, int ranks) {
     double bytes = 0;
-    for (int rank = 0; rank < ranks; rank++) bytes += shares[rank].bytes;
+    for (int rank = 0; rank < ranks; rank++) bytes += blocks[rank].bytes;
     return bytes;
 }
 
@@ -27,9 +27,9 @@ static json_t *count_of(double bytes) { return bytes < 9e18 ? json_integer((json
 static json_t *devices_of(const txf_summary *summary) {
     json_t *devices = json_array();
     for (int rank = 0; rank < summary->subdomain->ranks->size; rank++) {
-        const txf_rank_info *info = &summary->members[rank];
+        const txf_rank_info *info = &summary->rank_infos[rank];
         const txf_sensors *sensors = &info->sensors;
-        txf_box block = summary->shares[rank].block;
+        txf_box block = summary->blocks[rank].block;
         // clang-format off
         json_array_append_new(devices, json_pack("{so so ss so so s[iii] s[iii] so so so}",
             "name", txf_text_to_json(info->adapter.name),
@@ -49,8 +49,8 @@ static json_t *devices_of(const txf_summary *summary) {
 
 static const char *backend_of(const txf_summary *summary) {
     for (int rank = 1; rank < summary->subdomain->ranks->size; rank++)
-        if (strcmp(summary->members[rank].backend, summary->members[0].backend) != 0) return "mixed";
-    return summary->members[0].backend;
+        if (strcmp(summary->rank_infos[rank].backend, summary->rank_infos[0].backend) != 0) return "mixed";
+    return summary->rank_infos[0].backend;
 }
 
 json_t *txf_summary_of_devices(const txf_summary *summary) {
@@ -64,7 +64,7 @@ json_t *txf_summary_of_devices(const txf_summary *summary) {
         "devices", devices_of(summary),
         "ranks", subdomain->ranks->size,
         "decomposition", blocks[0], blocks[1], blocks[2],
-        "device_memory_bytes", count_of(txf_blocks_bytes(summary->shares, subdomain->ranks->size)));
+        "device_memory_bytes", count_of(txf_blocks_bytes(summary->blocks, subdomain->ranks->size)));
     // clang-format on
 }
 
@@ -105,16 +105,16 @@ static json_t *results_of(const txf_summary *summary) {
     double volume = pow(summary->model->c->frame.cell, 3);
     const txf_budget *budget = &summary->budget;
     const double *force = summary->force;
-    bool settled = summary->settled;
+    bool has_results = summary->has_results;
     const double *errors = summary->standard_errors;
-    json_t *hash = settled ? json_sprintf("%016" PRIx64, summary->hash) : json_null();
+    json_t *hash = has_results ? json_sprintf("%016" PRIx64, summary->hash) : json_null();
     json_t *mean =
-        settled && !isnan(force[0]) ? json_pack("[fff]", force[0], force[1], force[2]) : json_null();
+        has_results && !isnan(force[0]) ? json_pack("[fff]", force[0], force[1], force[2]) : json_null();
     return json_pack("{sf so s{so so so} so s{so so}}", "mlups", txf_summary_mlups(summary), "state_hash",
-                     hash, "tracer", "released_kg", known(settled, budget->released * volume), "in_domain_kg",
-                     known(settled, budget->in_domain * volume), "left_kg",
-                     known(settled, budget->left * volume), "force_n", mean, "standard_error", "speed",
-                     known(settled, errors[0]), "concentration", known(settled, errors[1]));
+                     hash, "tracer", "released_kg", known(has_results, budget->released * volume),
+                     "in_domain_kg", known(has_results, budget->in_domain * volume), "left_kg",
+                     known(has_results, budget->left * volume), "force_n", mean, "standard_error", "speed",
+                     known(has_results, errors[0]), "concentration", known(has_results, errors[1]));
 }
 
 json_t *txf_summary_json(const txf_summary *summary) {

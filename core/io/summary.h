@@ -11,13 +11,13 @@ typedef struct txf_block_info {
 } txf_block_info;
 
 // Over all ranks.
-double txf_blocks_bytes(const txf_block_info *shares, int ranks);
+double txf_blocks_bytes(const txf_block_info *blocks, int ranks);
 
 typedef struct txf_summary {
     const txf_model *model;
     const txf_subdomain *subdomain;
-    const txf_rank_info *members; // for each rank, as is `shares`
-    const txf_block_info *shares;
+    const txf_rank_info *rank_infos; // for each rank, as is `shares`
+    const txf_block_info *blocks;
     const char *command;
     double solid_volume; // m3; negative if it was not counted
 
@@ -25,7 +25,7 @@ typedef struct txf_summary {
     const char *message;       // why it failed, or NULL
     int64_t first_step, steps; // the first is 0 unless the run was resumed
     double seconds;            // in the stepping loop
-    bool settled;              // whether the rest is known
+    bool has_results;          // whether the rest is known
     uint64_t hash;
     txf_budget budget;
     double force[3]; // the mean, in N; NaN if there is none

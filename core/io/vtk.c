@@ -75,7 +75,7 @@ static const char SERIES[] = "series";
 
 txf_path txf_vtk_series(const char *folder) { return txf_path_join(folder, SERIES); }
 
-txf_path txf_vtk_moment(const char *folder, int64_t step) {
+txf_path txf_vtk_snapshot(const char *folder, int64_t step) {
     char name[64];
     snprintf(name, sizeof name, "step_%09" PRId64 ".vtkhdf", step);
     return txf_path_join(txf_vtk_series(folder).text, name);

@@ -32,7 +32,7 @@ bool txf_vtk_write(const txf_vtk_image *image, const txf_communicator *ranks, tx
 double txf_vtk_bytes(const txf_vtk_image *image);
 
 // The file of a series' snapshot at that step, and the folder that must exist for it.
-txf_path txf_vtk_moment(const char *folder, int64_t step);
+txf_path txf_vtk_snapshot(const char *folder, int64_t step);
 txf_path txf_vtk_series(const char *folder);
 
 // The step of a series' file, given its path from the run's folder; or -1 for any other file.

@@ -84,6 +84,6 @@ bool txf_ranks_check_same(const txf_communicator *ranks, uint64_t hash, const ch
     return ranks->agree(ranks, error);
 }
 
-bool txf_team_disband(const txf_communicator *team, txf_error *error) {
+bool txf_team_free(const txf_communicator *team, txf_error *error) {
     return team && team->disband ? team->disband(team, error) : error->status == TXF_OK;
 }

@@ -38,7 +38,7 @@ struct txf_communicator {
     int rank, size;          // rank 0 writes the files that are not shared
     int machine, local_rank; // the lowest rank on this machine, and this one's number among those there
     int blocks[3];           // along each axis; their product is the size
-    bool cut[3];             // whether each axis has subdomain boundaries, and so a halo exchange
+    bool is_split[3];        // whether each axis has subdomain boundaries, and so a halo exchange
     bool overlaps;           // whether to overlap that communication with computation
 
     // This rank's subdomain.
@@ -90,4 +90,4 @@ bool txf_ranks_gather_boxes(const txf_communicator *ranks, txf_box own, const vo
 bool txf_ranks_check_same(const txf_communicator *ranks, uint64_t hash, const char *what, txf_error *error);
 
 // `agree`, then frees the communicator if it is a team. Accepts NULL.
-bool txf_team_disband(const txf_communicator *team, txf_error *error);
+bool txf_team_free(const txf_communicator *team, txf_error *error);

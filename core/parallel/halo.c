@@ -7,7 +7,8 @@ struct txf_halo {
 
 txf_layout txf_halo_layout(const txf_communicator *ranks, const txf_domain *domain, int ghost, int channels) {
     txf_layout layout = {.box = ranks->block(ranks, domain), .ghost = ghost, .channels = channels};
-    for (int axis = 0; axis < 3; axis++) layout.wraps[axis] = domain->periodic[axis] && !ranks->cut[axis];
+    for (int axis = 0; axis < 3; axis++)
+        layout.wraps[axis] = domain->periodic[axis] && !ranks->is_split[axis];
     return layout;
 }
 

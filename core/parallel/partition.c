@@ -24,7 +24,7 @@ static double speed_of(const txf_partition *grid, int rank) { return grid->speed
 
 // Load balancing: each layer of blocks is as thick as its slowest rank is fast.
 static void split_axis(const txf_partition *grid, int axis, int cells, int *at) {
-    int layers = grid->blocks[axis], thinnest = layers > 1 ? TXF_THINNEST_BLOCK : 1;
+    int layers = grid->blocks[axis], thinnest = layers > 1 ? TXF_MIN_BLOCK_SIDE : 1;
     double speeds[TXF_MAX_BLOCKS], total = 0, so_far = 0;
     for (int i = 0; i < TXF_MAX_BLOCKS; i++) speeds[i] = INFINITY;
     for (int rank = 0; rank < txf_partition_size(grid); rank++) {
@@ -65,14 +65,14 @@ int txf_partition_neighbour(const txf_partition *grid, int rank, int axis, int s
     return rank + ((here + (side ? 1 : layers - 1)) % layers - here) * stride_of(grid, axis);
 }
 
-double txf_partition_contact(const txf_partition *grid, const txf_domain *domain, txf_box block, int axis) {
+double txf_partition_halo_area(const txf_partition *grid, const txf_domain *domain, txf_box block, int axis) {
     if (grid->blocks[axis] == 1) return 0;
     int sides = !txf_domain_ends_at(domain, block, axis, 0) + !txf_domain_ends_at(domain, block, axis, 1);
     return sides * (double)txf_box_cells(txf_box_slab(block, axis, 0, 1));
 }
 
 int txf_partition_max(const txf_domain *domain, int axis) {
-    return txf_min(txf_max(domain->box.hi[axis] / TXF_THINNEST_BLOCK, 1), TXF_MAX_BLOCKS);
+    return txf_min(txf_max(domain->box.hi[axis] / TXF_MIN_BLOCK_SIDE, 1), TXF_MAX_BLOCKS);
 }
 
 static double step_time(const txf_partition *grid, const txf_domain *domain) {
@@ -82,7 +82,7 @@ static double step_time(const txf_partition *grid, const txf_domain *domain) {
         txf_box block = block_between(grid, &planes, rank);
         double work = (double)txf_box_cells(block);
         for (int axis = 0; axis < 3; axis++)
-            work += HALO_COST[axis] * txf_partition_contact(grid, domain, block, axis);
+            work += HALO_COST[axis] * txf_partition_halo_area(grid, domain, block, axis);
         longest = fmax(longest, work / speed_of(grid, rank));
     }
     return longest;
@@ -119,6 +119,6 @@ bool txf_partition_agree(const txf_communicator *world, const int asked[3], cons
             return txf_fail(
                 error, TXF_BAD_INPUT,
                 "--decomposition: the %d cells along %c make at most %d blocks, since each needs %d",
-                domain->box.hi[axis], "xyz"[axis], txf_partition_max(domain, axis), TXF_THINNEST_BLOCK);
+                domain->box.hi[axis], "xyz"[axis], txf_partition_max(domain, axis), TXF_MIN_BLOCK_SIDE);
     return true;
 }

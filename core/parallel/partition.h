@@ -4,7 +4,7 @@
 #include "core/parallel/communicator.h"
 
 enum {
-    TXF_THINNEST_BLOCK = 2, // along a split axis, since the plume's ghost layer is that deep
+    TXF_MIN_BLOCK_SIDE = 2, // along a split axis, since the plume's ghost layer is that deep
     TXF_MAX_BLOCKS = 1024,  // along one axis
 };
 
@@ -33,7 +33,7 @@ txf_box txf_partition_block(const txf_partition *grid, const txf_domain *domain,
 int txf_partition_neighbour(const txf_partition *grid, int rank, int axis, int side);
 
 // The area in cells of a block's subdomain boundaries normal to an axis, both sides together.
-double txf_partition_contact(const txf_partition *grid, const txf_domain *domain, txf_box block, int axis);
+double txf_partition_halo_area(const txf_partition *grid, const txf_domain *domain, txf_box block, int axis);
 
 // Host seconds in each phase of a rank's halo exchanges. `gather` is packing.
 typedef struct txf_exchange_times {
@@ -43,7 +43,7 @@ typedef struct txf_exchange_times {
 struct txf_team_options {
     txf_partition partition; // its speeds are copied
     // For benchmarks:
-    bool loops_back[3]; // along a periodic axis with one block, a rank exchanges with itself through MPI
-    bool in_turn;       // no overlap of communication and computation
+    bool loopback[3]; // along a periodic axis with one block, a rank exchanges with itself through MPI
+    bool no_overlap;  // no overlap of communication and computation
     txf_exchange_times *meter; // accumulates the times, or NULL
 };

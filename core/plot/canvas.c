@@ -126,7 +126,7 @@ static png_image image_of(const txf_canvas *canvas) {
 bool txf_canvas_save(const txf_canvas *canvas, const char *path, txf_error *error) {
     png_image image = image_of(canvas);
     txf_error own = {0};
-    if (!png_image_write_to_file(&image, txf_path_of_draft(path).text, 0, canvas->pixels, 0, NULL))
+    if (!png_image_write_to_file(&image, txf_path_temporary(path).text, 0, canvas->pixels, 0, NULL))
         txf_error_set(&own, TXF_FAILED, "cannot write %s: %s", path, image.message);
     return txf_file_publish(path, &own) || txf_fail(error, own.status, "%s", own.message);
 }

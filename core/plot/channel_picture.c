@@ -53,7 +53,7 @@ static void draw_panel(txf_canvas *canvas, const txf_channel_picture *image, con
             size_t cell = (size_t)row * (size_t)image->width + (size_t)column;
             double value = image->values[cell * (size_t)image->stride + (size_t)channel];
             txf_colour colour = txf_colour_hex(NO_VALUE);
-            if (isfinite(value)) colour = txf_scale_colour(&scale, txf_scale_place(&scale, value));
+            if (isfinite(value)) colour = txf_scale_colour(&scale, txf_scale_normalise(&scale, value));
             txf_canvas_blend(canvas, left + x, top + LABEL + y, colour, 1);
         }
     txf_canvas_text(canvas, left, top + 0.5 * LABEL, FONT_SIZE, TXF_LEFT, txf_colour_hex(INK), "channel %d",

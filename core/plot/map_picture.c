@@ -41,7 +41,7 @@ static txf_colour pixel_at(const page *p, int x, int y) {
             double value = map->is_layout ? (double)map->values[txf_frame_column(frame, at)]
                                           : txf_map_slice_value(map->slice, map->values, at);
             if (!isnan(value))
-                colours[TXF_AIR] = txf_scale_colour(&map->scale, txf_scale_place(&map->scale, value));
+                colours[TXF_AIR] = txf_scale_colour(&map->scale, txf_scale_normalise(&map->scale, value));
         }
         knows_air |= surface == TXF_AIR;
         mean = txf_colour_mix(mean, colours[surface], 1.0 / (i + 1));

@@ -39,8 +39,8 @@ static void write_chart(FILE *file, const plotter *p, int first, int probes, txf
     txf_charts_write(file, &chart, 1, false);
 }
 
-bool txf_plots_write(FILE *file, const txf_model *model, const txf_solver *solver, int max_probes,
-                     int max_samples, txf_error *error) {
+bool txf_probe_charts_write(FILE *file, const txf_model *model, const txf_solver *solver, int max_probes,
+                            int max_samples, txf_error *error) {
     plotter p = {.model = model, .series = txf_solver_series(solver, TXF_PROBE_SERIES)};
     if (!p.series || !p.series->count) return true;
     p.count = (int)fmin((double)p.series->count, max_samples);

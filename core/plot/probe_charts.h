@@ -5,5 +5,5 @@
 #include "core/solver/solver.h"
 
 // The speed and the concentration at the first probes, four to a chart.
-bool txf_plots_write(FILE *file, const txf_model *model, const txf_solver *solver, int max_probes,
-                     int max_samples, txf_error *error);
+bool txf_probe_charts_write(FILE *file, const txf_model *model, const txf_solver *solver, int max_probes,
+                            int max_samples, txf_error *error);

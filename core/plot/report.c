@@ -121,18 +121,18 @@ static void add_hardware(FILE *file, const txf_summary *summary) {
     const int ranks = subdomain->ranks->size;
     fputs("<h2>Hardware</h2>\n<table>\n", file);
     for (int first = 0, end; first < ranks; first = end) {
-        const txf_rank_info *info = &summary->members[first];
-        for (end = first + 1; end < ranks && txf_ranks_are_alike(&summary->members[end], info);) end++;
+        const txf_rank_info *info = &summary->rank_infos[first];
+        for (end = first + 1; end < ranks && txf_ranks_are_alike(&summary->rank_infos[end], info);) end++;
         add_row(file, "Device", "%s, %s: %d rank%s on %s", info->adapter.name, info->adapter.driver,
                 end - first, end - first > 1 ? "s" : "", info->backend);
     }
     add_row(file, "Storage", "%s in %s, %.4g MB", txf_storage_names[subdomain->storage],
-            txf_precision_names[subdomain->precision], txf_blocks_bytes(summary->shares, ranks) / 1e6);
+            txf_precision_names[subdomain->precision], txf_blocks_bytes(summary->blocks, ranks) / 1e6);
     add_row(file, "Speed", "%" PRId64 " steps in %.1f s: %.0f million cell updates a second",
             summary->steps - summary->first_step, summary->seconds, txf_summary_mlups(summary));
     add_row(file, "Command", "%s", summary->command);
     add_row(file, "Version", "texelflow %s", txf_version());
-    if (summary->settled) add_row(file, "State hash", "%016" PRIx64, summary->hash);
+    if (summary->has_results) add_row(file, "State hash", "%016" PRIx64, summary->hash);
     fputs("</table>\n", file);
 }
 
@@ -155,10 +155,10 @@ bool txf_report_write(const txf_summary *summary, const txf_solver *solver, cons
     add_outcome(file, summary);
     add_picture(file, folder, TXF_VIEW_NAME);
     add_warnings(file, c);
-    if (summary->settled) add_maps(file, c, folder);
+    if (summary->has_results) add_maps(file, c, folder);
     if (c->probe_count) txf_page_add(file, "h2", "Probes");
-    if (c->probe_count && summary->settled) add_probe_table(file, summary);
-    txf_plots_write(file, summary->model, solver, MAX_PROBES, MAX_SAMPLES, error);
+    if (c->probe_count && summary->has_results) add_probe_table(file, summary);
+    txf_probe_charts_write(file, summary->model, solver, MAX_PROBES, MAX_SAMPLES, error);
     add_budget(file, summary);
     add_hardware(file, summary);
     add_case(file, c, error);

@@ -55,12 +55,12 @@ txf_scale txf_scale_narrowed(txf_scale scale, double bottom, double top) {
     return scale;
 }
 
-txf_scale txf_scale_at_night(txf_scale scale) {
+txf_scale txf_scale_on_dark(txf_scale scale) {
     if (scale.logarithmic) scale.palette = INFERNO;
     return scale;
 }
 
-double txf_scale_place(const txf_scale *scale, double value) {
+double txf_scale_normalise(const txf_scale *scale, double value) {
     double place = scale->logarithmic ? log(value / scale->bottom) / log(scale->top / scale->bottom)
                                       : (value - scale->bottom) / (scale->top - scale->bottom);
     return fmin(fmax(place, 0), 1);

@@ -25,14 +25,14 @@ txf_scale txf_scale_between(double min, double max, const char *unit);
 
 // The scale with other limits; and with a palette for a dark background, if it is logarithmic.
 txf_scale txf_scale_narrowed(txf_scale scale, double bottom, double top);
-txf_scale txf_scale_at_night(txf_scale scale);
+txf_scale txf_scale_on_dark(txf_scale scale);
 
 // A vertical colour bar with its ticks and its unit, in a box of pixels. `size` is the font size.
 void txf_scale_draw(const txf_scale *scale, txf_canvas *canvas, int x, int y, int height, int size,
                     txf_colour ink);
 
 // Where a value lies on the scale, from 0 to 1.
-double txf_scale_place(const txf_scale *scale, double value);
+double txf_scale_normalise(const txf_scale *scale, double value);
 txf_colour txf_scale_colour(const txf_scale *scale, double place);
 
 // The largest of 1, 2 or 5 times a power of ten that is no more than `limit`.

@@ -35,7 +35,7 @@ txf_lattice *txf_lattice_make(txf_device *device, const txf_communicator *ranks,
 void txf_lattice_destroy(txf_lattice *lattice) {
     if (!lattice) return;
     txf_registry_clear(&lattice->registry);
-    txf_team_disband(lattice->ranks, &(txf_error){0});
+    txf_team_free(lattice->ranks, &(txf_error){0});
     free(lattice);
 }
 

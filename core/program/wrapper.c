@@ -27,7 +27,7 @@ static void write_guards(FILE *out, const txf_user_kernel *kernel) {
                 "    if (txf_within(channel, 0, %d) && txf_within(dx, -g, g) && txf_within(dy, -g, g) && "
                 "txf_within(dz, -g, g))\n"
                 "        return load(cell, INPUT_%d, channel, dx, dy, dz);\n"
-                "    TXF_STRAYED(cell) = true;\n"
+                "    TXF_OUT_OF_BOUNDS(cell) = true;\n"
                 "    return 0.0f;\n"
                 "}\n",
                 i, layout->ghost, layout->channels - 1, i);
@@ -35,7 +35,7 @@ static void write_guards(FILE *out, const txf_user_kernel *kernel) {
     fprintf(out,
             "FN void txf_store(Cell cell, int channel, float value) {\n"
             "    if (txf_within(channel, 0, %d)) store(cell, channel, value);\n"
-            "    else TXF_STRAYED(cell) = true;\n"
+            "    else TXF_OUT_OF_BOUNDS(cell) = true;\n"
             "}\n",
             txf_user_field_layout(kernel->writes)->channels - 1);
 }
@@ -54,9 +54,9 @@ static void write_kernel(FILE *out, const txf_user_kernel *kernel, const char *t
     fputs("FN void kernel(Cell cell, Parameters p) {\n", out);
     for (int i = 0; i < txf_user_field_layout(kernel->writes)->channels; i++)
         fprintf(out, "    store(cell, %d, NOT_A_NUMBER);\n", i);
-    fputs("    TXF_WATCH(cell);\n"
+    fputs("    TXF_CHECK_BOUNDS(cell);\n"
           "    users_kernel(cell, p);\n"
-          "    if (TXF_STRAYED(cell)) store(cell, 0, NOT_A_NUMBER);\n"
+          "    if (TXF_OUT_OF_BOUNDS(cell)) store(cell, 0, NOT_A_NUMBER);\n"
           "}\n",
           out);
 }

@@ -38,13 +38,13 @@ double txf_case_output_bytes(const txf_simulation *s) {
     return bytes;
 }
 
-static void check_mach_number(const txf_model *model, double fastest) {
-    double mach = fastest / (double)SOUND_SPEED;
+static void check_mach_number(const txf_model *model, double max_speed) {
+    double mach = max_speed / (double)SOUND_SPEED;
     if (mach > 0.4)
         txf_case_warn(model->c,
                       "the flow reached %.3g m/s, which is Mach %.2f on the lattice, so compressibility "
                       "spoils the result there; are the solids blocking the domain?",
-                      fastest * model->speed_unit, mach);
+                      max_speed * model->speed_unit, mach);
 }
 
 // The small files come first, since they may still fit on a disk that the fields fill.
@@ -53,13 +53,13 @@ bool txf_case_write_results(txf_simulation *s, const char *folder, txf_error *er
     const txf_model *model = s->model;
     txf_solver *solver = s->solver;
     if (!txf_solver_finish(solver, error)) return false;
-    check_mach_number(model, txf_solver_stability(solver)->fastest);
+    check_mach_number(model, txf_solver_stability(solver)->max_speed);
     summary->standard_errors[0] = summary->standard_errors[1] = NAN;
     if (model->setup.force_stride) txf_mean_force(model, solver, summary->force);
     summary->probes = txf_read_at_probes(model, solver, error);
-    summary->settled = summary->probes && txf_solver_hash(solver, &summary->hash, error) &&
-                       txf_solver_budget(solver, &summary->budget, error);
-    return summary->settled &&
+    summary->has_results = summary->probes && txf_solver_hash(solver, &summary->hash, error) &&
+                           txf_solver_budget(solver, &summary->budget, error);
+    return summary->has_results &&
            (summary->subdomain->ranks->rank != 0 ||
             txf_output_probe_means(model->c, summary->probes, folder, error)) &&
            txf_output_series(model, solver, folder, error) &&
@@ -86,7 +86,7 @@ static bool shows_peak(const txf_simulation *s) {
 txf_volume txf_case_gather_view(const txf_simulation *s) {
     const txf_model *model = s->model;
     txf_downsample downsample = {s->solver,
-                                 txf_grid_for(&model->c->frame, 1, MAX_VIEW_POINTS, TXF_USUAL_SIDE),
+                                 txf_grid_for(&model->c->frame, 1, MAX_VIEW_POINTS, TXF_DEFAULT_MAX_SIDE),
                                  model->speed_unit, .tracer = shows_peak(s) ? "peak" : "concentration"};
     txf_volume volume = {0};
     txf_error error = {0};

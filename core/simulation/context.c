@@ -42,6 +42,6 @@ txf_lattice *txf_context_lattice(txf_context *context, const int cells[3], txf_e
     const txf_communicator *team =
         decompose(context, &(txf_domain){.box = txf_box_of_size(cells[0], cells[1], cells[2])}, error);
     txf_lattice *lattice = team ? txf_lattice_make(context->device, team, cells, error) : NULL;
-    if (!lattice) txf_team_disband(team, error);
+    if (!lattice) txf_team_free(team, error);
     return lattice;
 }

@@ -94,7 +94,7 @@ static bool assign_subdomain(txf_placement *p, const txf_setup *setup, const txf
 
 bool txf_placement_decompose_as(txf_placement *p, const txf_setup *setup, const txf_team_options *team,
                                 txf_error *error) {
-    txf_team_disband(p->team, error);
+    txf_team_free(p->team, error);
     p->team = p->context->world->form_team(p->context->world, team, error);
     p->idle = !p->team;
     return p->team ? assign_subdomain(p, setup, p->team, error) : error->status == TXF_OK;
@@ -169,7 +169,7 @@ bool txf_placement_read_sensors(txf_placement *p, txf_error *error) {
 }
 
 bool txf_placement_end(txf_placement *p, txf_error *error) {
-    bool ok = txf_team_disband(p->team, error);
+    bool ok = txf_team_free(p->team, error);
     free(p->blocks);
     return ok;
 }

@@ -37,7 +37,7 @@ bool txf_run_write_series(txf_run *run, txf_error *error) {
     const txf_communicator *ranks = run->ranks;
     if (ranks->rank == 0) txf_folder_create(txf_vtk_series(run->staging.text).text, error);
     if (ranks->agree(ranks, error) &&
-        run->hooks.write_fields(run->hooks.self, txf_vtk_moment(run->staging.text, run->step), error) &&
+        run->hooks.write_fields(run->hooks.self, txf_vtk_snapshot(run->staging.text, run->step), error) &&
         ranks->rank == 0)
         txf_run_folder_publish_series(&run->folder, run->zero, run->dt > 0 ? run->dt : 1, error);
     return ranks->agree(ranks, error);

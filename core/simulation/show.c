@@ -5,7 +5,7 @@
 static void show_device(const txf_rank_info *info) {
     printf("%s, %s%s%s\n", info->adapter.name, info->adapter.driver, txf_sensors_describe(info->sensors).text,
            info->adapter.is_gpu ? "" : ": in software, not on a GPU");
-    if (info->adapter.obstacle[0]) printf("          %s\n", info->adapter.obstacle);
+    if (info->adapter.diagnosis[0]) printf("          %s\n", info->adapter.diagnosis);
 }
 
 void txf_placement_show(const txf_placement *p) {
@@ -52,7 +52,7 @@ void txf_simulation_show(txf_simulation *simulation) {
         printf("Spin-up   %g s before t = 0, in %lld of those steps\n", c->spin_up,
                (long long)model->setup.spin_up_steps);
     if (model->setup.mean_stride) printf("Means     from %g s\n", c->average_from);
-    for (int i = 0; i < c->finding_count; i++) printf("File      %s\n", c->findings[i]);
+    for (int i = 0; i < c->geometry_note_count; i++) printf("File      %s\n", c->geometry_notes[i]);
     const txf_circle *kept = &c->geometry.surroundings;
     if (kept->radius > 0)
         printf(
@@ -95,7 +95,7 @@ void txf_lattice_show(const txf_lattice *lattice) {
                blocks[1], blocks[2]);
     printf("Back end  %s\nDevice    %s, %s%s\n", txf_backend_name(adapter->backend), adapter->name,
            adapter->driver, adapter->is_gpu ? "" : ": in software, not on a GPU");
-    if (adapter->obstacle[0]) printf("          %s\n", adapter->obstacle);
+    if (adapter->diagnosis[0]) printf("          %s\n", adapter->diagnosis);
 }
 
 json_t *txf_lattice_describe(const txf_lattice *lattice) {

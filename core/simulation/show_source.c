@@ -7,9 +7,9 @@
 
 static bool show_for(const txf_backend *backend, txf_context context, txf_make_kernels *make,
                      const void *subject, txf_error *error) {
-    txf_device *real = backend->asks_driver ? txf_device_choose(context.backends, backend->name,
-                                                                context.options.device, 0, error)
-                                            : NULL;
+    txf_device *real = backend->needs_device ? txf_device_choose(context.backends, backend->name,
+                                                                 context.options.device, 0, error)
+                                             : NULL;
     txf_dry_run dry_run;
     context.world = &txf_single_rank;
     context.options.blocks[0] = -1;

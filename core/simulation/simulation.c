@@ -80,8 +80,8 @@ bool txf_simulation_plan(txf_simulation *s, txf_context *context, const txf_simu
                       context->world->size, computing);
     s->summary = (txf_summary){.model = model,
                                .subdomain = &placement->subdomain,
-                               .members = context->ranks,
-                               .shares = placement->blocks,
+                               .rank_infos = context->ranks,
+                               .blocks = placement->blocks,
                                .command = options->command,
                                .solid_volume = -1};
     return txf_placement_check_fit(placement, model->c->frame.cell, error) &&
@@ -98,7 +98,7 @@ bool txf_simulation_plan_setup(txf_simulation *s, txf_context *context, const tx
 
 bool txf_simulation_steer(txf_simulation *s, txf_error *error) {
     return !s->model ||
-           (txf_steering_apply(s->model, s->steps, error) && txf_solver_open_faces(s->solver, error));
+           (txf_steering_apply(s->model, s->steps, error) && txf_solver_update_boundaries(s->solver, error));
 }
 
 bool txf_simulation_start(txf_simulation *s, txf_error *error) {

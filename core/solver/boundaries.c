@@ -24,7 +24,7 @@ static bool write_moving_walls(const txf_subdomain *sub, txf_field *states[2], t
     txf_box extent = txf_layout_extent(txf_field_layout(states[0]));
     for (int axis = 0; axis < 3; axis++)
         for (int side = 0; side < 2; side++) {
-            const txf_face *face = txf_subdomain_face(sub, axis, side);
+            const txf_boundary *face = txf_subdomain_boundary(sub, axis, side);
             if (!face || face->kind != TXF_WALL) continue;
             Vector u = vector((float)face->velocity[0], (float)face->velocity[1], (float)face->velocity[2]);
             txf_box layer = txf_box_beyond(sub->block, axis, side, 1);

@@ -17,7 +17,7 @@ Boundaries txf_boundary_parameters(const txf_setup *setup) {
                                    [TXF_INFLOW] = INFLOW,
                                    [TXF_OUTFLOW] = OUTFLOW};
     const int *n = setup->cells;
-#define SIDES(axis) ghosts[setup->faces[axis][0].kind], ghosts[setup->faces[axis][1].kind]
+#define SIDES(axis) ghosts[setup->boundaries[axis][0].kind], ghosts[setup->boundaries[axis][1].kind]
     return (Boundaries){(float)n[0], (float)n[1], (float)n[2], SIDES(0), SIDES(1), SIDES(2), .wind_x = 0};
 }
 
@@ -59,7 +59,7 @@ bool txf_flags_create(const txf_subdomain *sub, txf_registry *registry, txf_fiel
 }
 
 bool txf_flags_open(const txf_subdomain *sub, txf_field *flags, int axis, int side, txf_error *error) {
-    if (!txf_subdomain_face(sub, axis, side)) return true;
+    if (!txf_subdomain_boundary(sub, axis, side)) return true;
     txf_box layer = txf_box_beyond(sub->block, axis, side, 1);
     layer = txf_box_slab(txf_layout_extent(txf_field_layout(flags)), axis, layer.lo[axis], layer.hi[axis]);
     float *values = txf_field_fetch(flags, layer, error);

@@ -97,7 +97,7 @@ txf_eddies *txf_eddies_create(const txf_setup *setup, txf_error *error) {
     *self = (txf_eddies){.seed = txf_mix(setup->gust_seed),
                          .width = setup->cells[axis],
                          .height = setup->cells[2],
-                         .periodic = setup->faces[axis][0].kind == TXF_PERIODIC,
+                         .periodic = setup->boundaries[axis][0].kind == TXF_PERIODIC,
                          .left = setup->heading[0] - setup->heading[1]};
     double depth = fmin(setup->gust_depth, self->height);
     double aspect = aspect_ratio(&setup->gusts[(int)(depth / 4)]);

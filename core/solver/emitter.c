@@ -16,7 +16,7 @@ double txf_emitter_yield(const txf_emitter *emitter, double from, double to) {
            (from <= emitter->start && emitter->start < fmin(to, emitter->end) ? emitter->puff : 0);
 }
 
-SourceBox txf_emitter_release(const txf_emitter *emitter, double yield) {
+SourceBox txf_emitter_source_box(const txf_emitter *emitter, double yield) {
 #define XYZ(v) (float)(v)[0], (float)(v)[1], (float)(v)[2]
     return (SourceBox){XYZ(emitter->centre),  XYZ(emitter->axes[0]), XYZ(emitter->axes[1]),
                        XYZ(emitter->axes[2]), XYZ(emitter->half),    (float)(yield * emitter->scale)};

@@ -11,4 +11,4 @@ txf_box txf_emitter_box(const txf_emitter *emitter, const int cells[3]);
 double txf_emitter_yield(const txf_emitter *emitter, double from, double to);
 
 // The source kernel's parameters for that amount.
-SourceBox txf_emitter_release(const txf_emitter *emitter, double yield);
+SourceBox txf_emitter_source_box(const txf_emitter *emitter, double yield);

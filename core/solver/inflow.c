@@ -35,7 +35,7 @@ bool txf_inflow_create(txf_inflow *inflow, const txf_subdomain *sub, txf_registr
         txf_pool_allocate(&registry->pool, txf_box_cells(box) / 2 * WIND_CHANNELS, sizeof(float), error);
     if (!txf_registry_add(registry, &inflow->wind, (txf_declaration){"wind", .layout = layout}, error))
         return false;
-    if (setup->gusts && txf_subdomain_face(sub, axis, setup->heading[axis] < 0))
+    if (setup->gusts && txf_subdomain_boundary(sub, axis, setup->heading[axis] < 0))
         inflow->eddies = txf_registry_own(registry, txf_eddies_create(setup, error), destroy_eddies, error);
     return !error->status && write_pair(inflow, 0, error);
 }

@@ -50,7 +50,7 @@ double txf_plume_bytes(const txf_subdomain *sub) {
 bool txf_plume_prepare_outlet(txf_plume *plume, int axis, int side, txf_error *error) {
     const txf_subdomain *sub = plume->flow->subdomain;
     outlet *out = &plume->outlets[2 * axis + side];
-    if (out->flux || !txf_subdomain_face(sub, axis, side)) return true;
+    if (out->flux || !txf_subdomain_boundary(sub, axis, side)) return true;
     out->normal[axis] = side ? 1 : -1;
     int layer = side ? sub->block.hi[axis] - 1 : sub->block.lo[axis];
     txf_registry *registry = plume->flow->registry;
@@ -64,7 +64,7 @@ bool txf_plume_prepare_outlet(txf_plume *plume, int axis, int side, txf_error *e
 }
 
 bool txf_plume_open(txf_plume *plume, int axis, int side, txf_error *error) {
-    const txf_face *face = txf_subdomain_face(plume->flow->subdomain, axis, side);
+    const txf_boundary *face = txf_subdomain_boundary(plume->flow->subdomain, axis, side);
     if (!face || (face->kind != TXF_INFLOW && face->kind != TXF_OUTFLOW)) return true;
     return plume->outlets[2 * axis + side].is_open = txf_plume_prepare_outlet(plume, axis, side, error);
 }
@@ -161,7 +161,7 @@ static bool emit(txf_plume *plume, const txf_emitter *emitter, double from, doub
     if (yield <= 0) return true;
     plume->begun = true;
     if (sub->ranks->rank == 0) plume->released += yield * emitter->share;
-    SourceBox source = txf_emitter_release(emitter, yield);
+    SourceBox source = txf_emitter_source_box(emitter, yield);
     return txf_pass_run(plume->source, txf_box_intersect(emitter->box, sub->block), &source, error);
 }
 

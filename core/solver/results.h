@@ -5,10 +5,10 @@
 #include <stdint.h>
 
 typedef struct txf_stability_report {
-    double diverged; // cells that hold NaN, or are faster than sound
-    double place[3]; // their centroid, in cells from the domain's corner: near where divergence began
-    double fastest;  // the greatest speed among the others
-    double energy;   // and the sum of their u^2 / 2
+    double diverged;  // cells that hold NaN, or are faster than sound
+    double place[3];  // their centroid, in cells from the domain's corner: near where divergence began
+    double max_speed; // the greatest speed among the others
+    double energy;    // and the sum of their u^2 / 2
 } txf_stability_report;
 
 // The mass budget, as sums of concentration over cells. released = in_domain + left, but for rounding.

@@ -15,12 +15,18 @@
 #define TXF_LATTICE_UNITS "lattice units"
 
 // The boundary condition on one face of the domain.
-typedef enum txf_face_kind { TXF_PERIODIC, TXF_WALL, TXF_SLIP, TXF_INFLOW, TXF_OUTFLOW } txf_face_kind;
+typedef enum txf_boundary_kind {
+    TXF_PERIODIC,
+    TXF_WALL,
+    TXF_SLIP,
+    TXF_INFLOW,
+    TXF_OUTFLOW
+} txf_boundary_kind;
 
-typedef struct txf_face {
-    txf_face_kind kind;
+typedef struct txf_boundary {
+    txf_boundary_kind kind;
     double velocity[3]; // of a moving wall; tangential
-} txf_face;
+} txf_boundary;
 
 // A point's interpolation stencil: weights on the cells around it, summing to 1. Solid cells have none.
 typedef struct txf_stencil {
@@ -50,7 +56,7 @@ typedef struct txf_turbulence {
 
 // The wind's departure from its profile and heading: a fraction of its speed, and an angle to its left.
 typedef struct txf_wind_offset {
-    double more, radians;
+    double speed_change, radians;
 } txf_wind_offset;
 
 // The wind's latest change, which takes as many steps as the initial ramp.
@@ -62,7 +68,7 @@ typedef struct txf_wind_change {
 // Between steps, steering may change the shift, the emitters and the lateral boundaries.
 typedef struct txf_setup {
     int cells[3];
-    txf_face faces[3][2]; // by axis, low side first
+    txf_boundary boundaries[3][2]; // by axis, low side first
 
     // Writes 1 for each solid cell of a box in the domain, and 0 for the others. NULL if nothing is solid.
     bool (*voxelize)(const void *geometry, txf_box box, uint8_t *solid, txf_error *error);
@@ -107,6 +113,7 @@ static inline bool txf_setup_is_due(const txf_setup *setup, int64_t step, int64_
 
 static inline txf_domain txf_setup_domain(const txf_setup *setup) {
     txf_domain domain = {.box = txf_box_of_size(setup->cells[0], setup->cells[1], setup->cells[2])};
-    for (int axis = 0; axis < 3; axis++) domain.periodic[axis] = setup->faces[axis][0].kind == TXF_PERIODIC;
+    for (int axis = 0; axis < 3; axis++)
+        domain.periodic[axis] = setup->boundaries[axis][0].kind == TXF_PERIODIC;
     return domain;
 }

@@ -17,7 +17,7 @@ txf_solver *txf_solver_create(const txf_subdomain *sub, txf_error *error) {
     if (!solver) return NULL;
     const txf_setup *setup = sub->setup;
     solver->subdomain = *sub;
-    for (int side = 0; side < 2; side++) solver->is_slip[side] = setup->faces[1][side].kind == TXF_SLIP;
+    for (int side = 0; side < 2; side++) solver->is_slip[side] = setup->boundaries[1][side].kind == TXF_SLIP;
     txf_flow *flow = solver->flow = txf_flow_create(&solver->subdomain, &solver->registry, error);
     solver->stability = txf_stability_create(flow, error);
     if (setup->plume_stride) solver->plume = txf_plume_create(flow, error);
@@ -37,9 +37,9 @@ void txf_solver_destroy(txf_solver *solver) {
     free(solver);
 }
 
-bool txf_solver_open_faces(txf_solver *solver, txf_error *error) {
+bool txf_solver_update_boundaries(txf_solver *solver, txf_error *error) {
     for (int side = 0; side < 2; side++) {
-        if (!solver->is_slip[side] || solver->subdomain.setup->faces[1][side].kind == TXF_SLIP) continue;
+        if (!solver->is_slip[side] || solver->subdomain.setup->boundaries[1][side].kind == TXF_SLIP) continue;
         solver->is_slip[side] = false;
         if (!txf_flags_open(&solver->subdomain, solver->flow->flags, 1, side, error) ||
             (solver->plume && !txf_plume_open(solver->plume, 1, side, error)))

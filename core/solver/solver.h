@@ -20,7 +20,7 @@ void txf_solver_destroy(txf_solver *solver);
 bool txf_solver_step(txf_solver *solver, txf_error *error);
 
 // Applies the changes that steering has made to the setup's boundary conditions.
-bool txf_solver_open_faces(txf_solver *solver, txf_error *error);
+bool txf_solver_update_boundaries(txf_solver *solver, txf_error *error);
 
 // Runs the stability check now, and only then flushes the queued samples, so that no result holds a NaN.
 bool txf_solver_check(txf_solver *solver, txf_error *error);

@@ -10,7 +10,7 @@ struct txf_stability {
 
 // The channels that core/kernels/lbm/stability.h stores.
 typedef struct row {
-    float stable, stable_y, fastest, energy;
+    float stable, stable_y, max_speed, energy;
 } row;
 
 txf_stability *txf_stability_create(txf_flow *flow, txf_error *error) {
@@ -36,7 +36,7 @@ bool txf_stability_check(txf_stability *stability, txf_stability_report *report,
     row *rows = (row *)txf_field_fetch(stability->rows, box, error);
     if (!rows) return false;
 
-    double length = txf_box_size(sub->block, 1), fastest = 0,
+    double length = txf_box_size(sub->block, 1), max_speed = 0,
            sums[5] = {0}; // of x, y, z and 1 over the diverged cells, and the energy
     const row *found = rows;
     TXF_EACH_CELL(cell, box) {
@@ -47,13 +47,13 @@ bool txf_stability_check(txf_stability *stability, txf_stability_report *report,
         sums[2] += diverged * cell[2];
         sums[3] += diverged;
         sums[4] += (double)found->energy;
-        fastest = fmax(fastest, (double)found++->fastest);
+        max_speed = fmax(max_speed, (double)found++->max_speed);
     }
     free(rows);
     if (!sub->ranks->reduce(sub->ranks, TXF_SUM, sums, 5, error) ||
-        !sub->ranks->reduce(sub->ranks, TXF_MAXIMUM, &fastest, 1, error))
+        !sub->ranks->reduce(sub->ranks, TXF_MAXIMUM, &max_speed, 1, error))
         return false;
-    *report = (txf_stability_report){.diverged = sums[3], .fastest = fastest, .energy = sums[4]};
+    *report = (txf_stability_report){.diverged = sums[3], .max_speed = max_speed, .energy = sums[4]};
     for (int axis = 0; axis < 3; axis++) report->place[axis] = sums[axis] / fmax(sums[3], 1) + 0.5;
     return true;
 }

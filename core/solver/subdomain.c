@@ -16,15 +16,16 @@ bool txf_subdomain_validate(const txf_subdomain *sub, txf_error *error) {
                     "the bgk collision keeps all 19 populations, so it needs --storage populations");
 }
 
-const txf_face *txf_subdomain_face(const txf_subdomain *sub, int axis, int side) {
+const txf_boundary *txf_subdomain_boundary(const txf_subdomain *sub, int axis, int side) {
     if (!txf_domain_ends_at(&sub->domain, sub->block, axis, side)) return NULL;
-    return &sub->setup->faces[axis][side];
+    return &sub->setup->boundaries[axis][side];
 }
 
 txf_box txf_subdomain_fluid_extent(const txf_subdomain *sub) {
     txf_box extent = sub->block;
     for (int axis = 0; axis < 3; axis++) {
-        const txf_face *low = txf_subdomain_face(sub, axis, 0), *high = txf_subdomain_face(sub, axis, 1);
+        const txf_boundary *low = txf_subdomain_boundary(sub, axis, 0),
+                           *high = txf_subdomain_boundary(sub, axis, 1);
         if (low && low->kind != TXF_WALL) extent.lo[axis]--;
         if (high && high->kind != TXF_WALL) extent.hi[axis]++;
     }
@@ -52,7 +53,8 @@ txf_region txf_subdomain_shell(const txf_subdomain *sub, txf_box grain, txf_box 
     txf_box rest = txf_subdomain_fluid_extent(sub);
     for (int axis = 2; axis >= 0; axis--)
         for (int side = 0; side < 2; side++) {
-            if (!sub->ranks->cut[axis] || txf_subdomain_face(sub, axis, side) || !txf_box_cells(rest))
+            if (!sub->ranks->is_split[axis] || txf_subdomain_boundary(sub, axis, side) ||
+                !txf_box_cells(rest))
                 continue;
             int lo = rest.lo[axis], hi = rest.hi[axis], depth = txf_box_size(grain, axis);
             if (depth >= txf_box_size(txf_box_intersect(rest, sub->block), axis))

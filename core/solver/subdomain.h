@@ -25,7 +25,7 @@ txf_subdomain txf_subdomain_make(const txf_setup *setup, const txf_communicator 
 bool txf_subdomain_validate(const txf_subdomain *subdomain, txf_error *error);
 
 // The boundary condition on that side of the subdomain, or NULL if it is periodic or a neighbour lies there.
-const txf_face *txf_subdomain_face(const txf_subdomain *subdomain, int axis, int side);
+const txf_boundary *txf_subdomain_boundary(const txf_subdomain *subdomain, int axis, int side);
 
 // The subdomain's cells, and the ghost cells beyond its slip and open boundaries.
 txf_box txf_subdomain_fluid_extent(const txf_subdomain *subdomain);

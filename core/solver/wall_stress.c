@@ -16,7 +16,7 @@ float txf_wall_drag(const txf_setup *setup) { return (float)log_law_drag(setup->
 // stress at the ground. The lowest cell's velocity deficit is a few u*, which matters less over smooth
 // ground, where that cell is fast.
 static int layers_of(const txf_setup *setup) {
-    if (setup->faces[2][0].kind != TXF_WALL || setup->ground_roughness == 0) return 0;
+    if (setup->boundaries[2][0].kind != TXF_WALL || setup->ground_roughness == 0) return 0;
     double wanted = ceil(15 / log1p(0.5 / setup->ground_roughness));
     return (int)fmin(fmin(wanted, MAX_LAYERS), txf_divide_up(setup->cells[2], 2));
 }

@@ -13,13 +13,13 @@ static double ramp(const txf_setup *setup, int64_t step) {
 txf_wind_offset txf_wind_offset_at(const txf_setup *setup, int64_t step) {
     txf_wind_offset from = setup->shift.from, to = setup->shift.to;
     double share = ramp(setup, step - setup->shift.step);
-    return (txf_wind_offset){from.more + share * (to.more - from.more),
+    return (txf_wind_offset){from.speed_change + share * (to.speed_change - from.speed_change),
                              from.radians + share * (to.radians - from.radians)};
 }
 
 void txf_wind_at(const txf_setup *setup, int64_t step, double wind[2]) {
     txf_wind_offset offset = txf_wind_offset_at(setup, step);
-    double size = ramp(setup, step) * (1 + offset.more);
+    double size = ramp(setup, step) * (1 + offset.speed_change);
     double along = size * cos(offset.radians), left = size * sin(offset.radians);
     wind[0] = along * setup->heading[0] - left * setup->heading[1];
     wind[1] = along * setup->heading[1] + left * setup->heading[0];

@@ -32,7 +32,7 @@ void txf_lens_ray(const txf_lens *lens, const double point[2], double ray[3]) {
         ray[axis] = (lens->forward[axis] + right * lens->right[axis] + up * lens->up[axis]) / length;
 }
 
-txf_camera txf_camera_usual(const txf_frame *frame) {
+txf_camera txf_camera_default(const txf_frame *frame) {
     double downwind = atan2(frame->along[0], frame->along[1]) / DEGREE;
     return (txf_camera){.azimuth = fmod(downwind + 360 + 125, 360), .elevation = 34};
 }

@@ -25,7 +25,7 @@ bool txf_lens_project(const txf_lens *lens, const double position[3], double poi
 void txf_lens_ray(const txf_lens *lens, const double point[2], double ray[3]);
 
 // The default camera: from the side and a little upwind, so that the wind blows to the right.
-txf_camera txf_camera_usual(const txf_frame *frame);
+txf_camera txf_camera_default(const txf_frame *frame);
 
 // Aims the camera at the bounds, from the shortest distance that shows all of them.
 void txf_camera_fit(txf_camera *camera, const txf_frame *frame, const txf_bounds *bounds, double aspect);

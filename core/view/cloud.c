@@ -19,7 +19,7 @@ bool txf_cloud_make(txf_cloud *cloud, const txf_view *view, const txf_frame *fra
     TXF_EACH_CELL(point, box) {
         double value = (double)volume->points[txf_box_index(grid->box, point)].scalar;
         (*texel++)[0] =
-            value > view->scale.bottom ? (uint8_t)lround(255 * txf_scale_place(&view->scale, value)) : 0;
+            value > view->scale.bottom ? (uint8_t)lround(255 * txf_scale_normalise(&view->scale, value)) : 0;
     }
     float transmittance[256];
     for (int i = 0; i < 256; i++) {

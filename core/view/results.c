@@ -27,11 +27,11 @@ void txf_results_close(txf_results *results) {
     json_decref(results->earlier_files);
 }
 
-int txf_results_moments(const txf_results *results) {
+int txf_results_snapshots(const txf_results *results) {
     return (int)json_array_size(json_object_get(results->index, "files"));
 }
 
-const char *txf_results_moment(const txf_results *results, int snapshot, double *time) {
+const char *txf_results_snapshot(const txf_results *results, int snapshot, double *time) {
     const char *name = "";
     json_unpack(json_array_get(json_object_get(results->index, "files"), (size_t)snapshot), "{ss sF}", "name",
                 &name, "time", time);

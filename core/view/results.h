@@ -20,8 +20,8 @@ bool txf_results_open(txf_results *results, const char *folder, txf_error *error
 void txf_results_close(txf_results *results);
 
 // The number of snapshots in the series, and the file name and time of one.
-int txf_results_moments(const txf_results *results);
-const char *txf_results_moment(const txf_results *results, int snapshot, double *time);
+int txf_results_snapshots(const txf_results *results);
+const char *txf_results_snapshot(const txf_results *results, int snapshot, double *time);
 
 // `name` is that of a file in the folder.
 bool txf_results_read_city(txf_results *results, const char *name, int max_side, txf_city *city,

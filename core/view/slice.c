@@ -10,7 +10,7 @@ static txf_vertex vertex_at(const txf_view *view, const txf_volume *volume, cons
     // Clean air, and a place that the tracer never reached, have a colour that is on no scale.
     bool blank = isnan(value) || (scale->logarithmic && value < scale->bottom);
     return txf_vertex_at(position, blank ? txf_colour_hex(0x1c2030)
-                                         : txf_scale_colour(scale, txf_scale_place(scale, value)));
+                                         : txf_scale_colour(scale, txf_scale_normalise(scale, value)));
 }
 
 bool txf_slice_add(txf_surfaces *surfaces, const txf_view *view, const txf_volume *volume, txf_error *error) {

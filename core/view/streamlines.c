@@ -27,7 +27,8 @@ static void find_edges(const txf_view *view, const txf_lens *lens, const txf_vol
     txf_subtract(position, lens->eye, sight);
     txf_cross(sight, (double[]){values.velocity[0], values.velocity[1], values.velocity[2]}, across);
     double half = HALF_WIDTH * lens->spread[1] * txf_norm(sight) / fmax(txf_norm(across), 1e-30);
-    txf_colour colour = txf_scale_colour(&view->speeds, txf_scale_place(&view->speeds, txf_speed_of(values)));
+    txf_colour colour =
+        txf_scale_colour(&view->speeds, txf_scale_normalise(&view->speeds, txf_speed_of(values)));
     for (int side = 0; side < 2; side++) {
         for (int axis = 0; axis < 3; axis++)
             edge[axis] = position[axis] + (side ? half : -half) * across[axis];

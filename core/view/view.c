@@ -1,21 +1,21 @@
 #include "core/view/view.h"
 
 // Concentrations at a source are far above the rest, so the scale is allowed to saturate there.
-txf_scale txf_view_tracer_scale(double greatest) {
-    txf_scale scale = txf_scale_for_concentration(greatest / 30);
-    return txf_scale_at_night(txf_scale_narrowed(scale, scale.top / 1000, scale.top));
+txf_scale txf_view_tracer_scale(double max) {
+    txf_scale scale = txf_scale_for_concentration(max / 30);
+    return txf_scale_on_dark(txf_scale_narrowed(scale, scale.top / 1000, scale.top));
 }
 
 void txf_view_choose(txf_view *view, const txf_city *city, const txf_volume *volume) {
     txf_extremes extremes = txf_volume_extremes(volume);
-    view->scale = txf_view_tracer_scale(extremes.greatest);
-    view->speeds = txf_scale_for_speed(extremes.fastest);
-    view->cloud = extremes.greatest > 0;
+    view->scale = txf_view_tracer_scale(extremes.max);
+    view->speeds = txf_scale_for_speed(extremes.max_speed);
+    view->cloud = extremes.max > 0;
     view->slice = view->cloud ? TXF_NO_SLICE : 2;
     view->slice_at = fmax(txf_bounds_side(&city->bounds, 2) / 10, 0.5);
     view->slice_of_speed = !view->cloud;
     view->streamlines = view->cloud ? 0 : 60;
-    view->camera = txf_camera_usual(&city->frame);
+    view->camera = txf_camera_default(&city->frame);
     snprintf(view->title, sizeof view->title, view->cloud ? "Concentration" : "Wind speed");
     txf_view_frame(view, city, volume);
 }

@@ -35,7 +35,7 @@ typedef struct txf_view {
 void txf_view_choose(txf_view *view, const txf_city *city, const txf_volume *volume);
 
 // The scale for a plume with that greatest value.
-txf_scale txf_view_tracer_scale(double greatest);
+txf_scale txf_view_tracer_scale(double max);
 
 // Sets the subject and the camera's target and distance.
 void txf_view_frame(txf_view *view, const txf_city *city, const txf_volume *volume);

@@ -51,9 +51,9 @@ txf_extremes txf_volume_extremes(const txf_volume *volume) {
     txf_extremes e = {0};
     for (size_t i = 0, count = txf_box_cells(volume->grid.box); i < count; i++) {
         double scalar = (double)volume->points[i].scalar, speed = txf_speed_of(volume->points[i]);
-        if (scalar < e.least && isfinite(scalar)) e.least = scalar;
-        if (scalar > e.greatest && isfinite(scalar)) e.greatest = scalar;
-        if (speed > e.fastest && isfinite(speed)) e.fastest = speed;
+        if (scalar < e.min && isfinite(scalar)) e.min = scalar;
+        if (scalar > e.max && isfinite(scalar)) e.max = scalar;
+        if (speed > e.max_speed && isfinite(speed)) e.max_speed = speed;
     }
     return e;
 }

@@ -11,7 +11,7 @@ typedef struct txf_grid {
 } txf_grid;
 
 // The longest side of a 3D texture that old GPUs take, and the limit on a grid read from a run.
-enum { TXF_USUAL_SIDE = 512, TXF_MAX_VIEW_POINTS = 32000000 };
+enum { TXF_DEFAULT_MAX_SIDE = 512, TXF_MAX_VIEW_POINTS = 32000000 };
 
 // The finest grid within both limits whose stride is a multiple of `unit`.
 txf_grid txf_grid_for(const txf_frame *frame, int unit, double max_points, int max_side);
@@ -40,7 +40,7 @@ double txf_speed_of(txf_point_values values);
 
 // The minimum and maximum scalar, and the maximum speed. The ranges always include 0.
 typedef struct txf_extremes {
-    double least, greatest, fastest;
+    double min, max, max_speed;
 } txf_extremes;
 
 txf_extremes txf_volume_extremes(const txf_volume *volume);

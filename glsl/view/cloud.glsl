@@ -18,7 +18,7 @@ void main() {
 uniform sampler2D surfaces, depths, palette;
 uniform float cloud_step, extinction;
 
-const int MOST_STEPS = 1024;
+const int MAX_STEPS = 1024;
 
 // Interleaved gradient noise (Jimenez 2014) offsets each ray, which hides the banding of the steps.
 float jitter() { return fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715)))); }
@@ -37,9 +37,9 @@ void main() {
     float leaves = min(min(farther.x, farther.y), min(farther.z, surface_depth(texel)));
 
     float path = max(leaves - enters, 0.0) * length(ray);
-    float steps = min(ceil(path / cloud_step), float(MOST_STEPS)), start = jitter(), clear = 1.0;
+    float steps = min(ceil(path / cloud_step), float(MAX_STEPS)), start = jitter(), clear = 1.0;
     vec3 glow = vec3(0.0);
-    for (int i = 0; i < MOST_STEPS; i++) {
+    for (int i = 0; i < MAX_STEPS; i++) {
         if (float(i) >= steps || clear < 0.003) break;
         vec3 p = eye + ray * mix(enters, leaves, (float(i) + start) / steps);
         vec4 here = cloud_at(p);

@@ -11,7 +11,7 @@ static void assert_tiling(const txf_partition *grid, const txf_domain *domain) {
         txf_box block = txf_partition_block(grid, domain, rank);
         cells += txf_box_cells(block);
         for (int axis = 0; axis < 3; axis++) {
-            assert_true(txf_box_size(block, axis) >= (grid->blocks[axis] > 1 ? TXF_THINNEST_BLOCK : 1));
+            assert_true(txf_box_size(block, axis) >= (grid->blocks[axis] > 1 ? TXF_MIN_BLOCK_SIDE : 1));
             int next = txf_partition_neighbour(grid, rank, axis, 1);
             txf_box beside = txf_partition_block(grid, domain, next);
             assert_int_equal(txf_partition_neighbour(grid, next, axis, 0), rank);

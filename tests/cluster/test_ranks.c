@@ -84,7 +84,7 @@ static void every_ghost_gets_its_cell(void **state) {
         TXF_EACH_CELL(cell, extent)
         for (int i = 0; i < layout.channels; i++) assert_true(*next++ == label(&domain, cell, i));
         free(values);
-        MUST(txf_team_disband(team, &problem));
+        MUST(txf_team_free(team, &problem));
     }
 }
 
@@ -109,7 +109,7 @@ static void only_what_crosses_travels_and_it_turns_corners(void **state) {
     for (int i = 0; i < POPULATION_CHANNELS; i++) arrived += ghost[i] != 0;
     assert_int_equal(arrived, 5);
     free(values);
-    MUST(txf_team_disband(team, &problem));
+    MUST(txf_team_free(team, &problem));
 }
 
 // ---- Whole runs
@@ -138,7 +138,7 @@ static void assert_same_bits(const char *yaml, const char *backend, txf_storage 
         const txf_communicator *team = team_of(teams[i]);
         if (!team) continue;
         uint64_t together = hash_on(team, &model->setup, device, storage);
-        MUST(txf_team_disband(team, &problem));
+        MUST(txf_team_free(team, &problem));
         if (world->rank == 0 && !alone) alone = hash_on(&txf_single_rank, &model->setup, device, storage);
         if (world->rank == 0) assert_int_equal(together, alone);
     }
@@ -152,13 +152,13 @@ static void any_grid_gives_the_bits_of_one_rank(void **state) {
         grid(1, 4, 1),
         grid(1, 1, 3),
         {.partition = {{2, 3, 1}, (double[]){100, 1, 100, 1, 30, 7}}}, // as uneven as can be
-        {.partition.blocks = {1, 2, 2}, .in_turn = true},
+        {.partition.blocks = {1, 2, 2}, .no_overlap = true},
     };
     assert_same_bits(OPEN_TOWN, "cpu", TXF_POPULATIONS, teams, TXF_COUNT(teams));
     assert_same_bits(STIRRED_BOX, "cpu", TXF_POPULATIONS, teams, TXF_COUNT(teams));
     assert_same_bits(STIRRED_BOX, "cpu", TXF_MOMENTS, teams, 1);
     assert_same_bits(THIN_CHANNEL, "cpu", TXF_POPULATIONS, (txf_team_options[]){grid(4, 1, 2)}, 1);
-    txf_team_options itself = {.partition.blocks = {1, 1, 1}, .loops_back = {true, true, false}};
+    txf_team_options itself = {.partition.blocks = {1, 1, 1}, .loopback = {true, true, false}};
     assert_same_bits(STIRRED_BOX, "cpu", TXF_POPULATIONS, &itself, 1);
 }
 
@@ -194,7 +194,7 @@ static bool count_write(txf_field *field, int plane, txf_box box, const void *da
 static void a_step_has_one_readback_and_one_upload(void **state) {
     txf_device *device = device_for(*state);
     const txf_communicator *team =
-        team_of((txf_team_options){.partition.blocks = {1, 1, 2}, .loops_back = {true, true, false}});
+        team_of((txf_team_options){.partition.blocks = {1, 1, 2}, .loopback = {true, true, false}});
     if (!team) return;
     txf_setup setup = {.cells = {9, 8, 7}, .viscosity = 0.1}; // periodic, so all six faces travel
     txf_subdomain subdomain = txf_subdomain_make(&setup, team, device, usual_storage(*state));
@@ -217,7 +217,7 @@ static void a_step_has_one_readback_and_one_upload(void **state) {
     assert_int_equal(uploads, 10);
     assert_int_equal(others, 0);
     txf_registry_clear(&registry);
-    MUST(txf_team_disband(team, &problem));
+    MUST(txf_team_free(team, &problem));
 }
 
 // ---- Failure
@@ -229,7 +229,7 @@ static void a_failure_reaches_ranks_that_are_reducing(void **state) {
         txf_error_set(&problem, TXF_NO_DEVICE, "it is on fire");
     else
         assert_false(team->reduce(team, TXF_SUM, &value, 1, &problem));
-    assert_false(txf_team_disband(team, &problem));
+    assert_false(txf_team_free(team, &problem));
     assert_non_null(strstr(problem.message, "rank 5 on "));
     assert_problem(TXF_NO_DEVICE, "it is on fire");
 }
@@ -245,7 +245,7 @@ static void strand_the_others(void) {
     txf_flow *flow = txf_flow_create(&subdomain, &registry, &problem);
     if (team->rank >= 2) txf_error_set(&problem, TXF_NO_DEVICE, "the device is lost");
     while (!problem.status) txf_flow_step(flow, &problem);
-    txf_team_disband(team, &problem);
+    txf_team_free(team, &problem);
 }
 
 int main(int argc, char **argv) {

@@ -6,7 +6,7 @@
 static txf_gl_capabilities *masked, whole;
 
 static txf_gl_capabilities *mask(const char *backend) {
-    masked = &((txf_gl *)device_for(backend)->state)->can;
+    masked = &((txf_gl *)device_for(backend)->state)->caps;
     whole = *masked;
     return masked;
 }
@@ -58,23 +58,23 @@ static void pages_wrap_around(void **state) {
 }
 
 static void it_runs_with_the_least_of_everything(void **state) {
-    txf_gl_capabilities *can = mask(*state);
-    can->draw_buffers = 1;
-    can->texture_barrier = NULL;
-    can->fences = can->pixel_buffers = can->narrow_textures = false;
+    txf_gl_capabilities *caps = mask(*state);
+    caps->draw_buffers = 1;
+    caps->texture_barrier = NULL;
+    caps->fences = caps->pixel_buffers = caps->narrow_textures = false;
     assert_agreement(THIN_CHANNEL, *state, TXF_POPULATIONS);
     assert_agreement(STIRRED_BOX, *state, TXF_MOMENTS);
-    can->texture_size = 150;
+    caps->texture_size = 150;
     assert_agreement(OPEN_TOWN, *state, TXF_POPULATIONS);
 }
 
 static void a_transfer_needs_no_fences_pixel_buffers_or_narrow_textures(void **state) {
-    txf_gl_capabilities *can = mask(*state);
+    txf_gl_capabilities *caps = mask(*state);
     txf_layout layout = {.box = txf_box_of_size(6, 16, 3), .channels = 1};
     for (int offered = 0; offered < 8; offered++) {
-        can->fences = offered & 1;
-        can->pixel_buffers = offered & 2;
-        can->narrow_textures = offered & 4;
+        caps->fences = offered & 1;
+        caps->pixel_buffers = offered & 2;
+        caps->narrow_textures = offered & 4;
         txf_field *field = txf_field_create(device_for(*state), &layout, &problem);
         txf_transfer *transfer = field ? txf_transfer_create(field, false, &problem) : NULL;
         MUST(transfer);

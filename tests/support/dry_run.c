@@ -55,8 +55,8 @@ static void create_lattice(txf_device *device) {
         "    store(cell, 0, first ? clamp(min(v, .5), max(row[0], 0.0), 1.0) : FLOAT(pair(v).n));\n"
         "}\n";
     txf_lattice *lattice = txf_lattice_make(device, &txf_single_rank, (int[]){37, 23, 30}, &problem);
-    const txf_border faces[6] = {{TXF_BORDER_NEAREST, 0}, {TXF_BORDER_VALUE, 1}};
-    txf_lattice_add_field(lattice, "heat", 1, 1, faces, &problem);
+    const txf_border boundaries[6] = {{TXF_BORDER_NEAREST, 0}, {TXF_BORDER_VALUE, 1}};
+    txf_lattice_add_field(lattice, "heat", 1, 1, boundaries, &problem);
     txf_lattice_set_parameter(lattice, "rate", 0, &problem);
     txf_lattice_add_kernel(lattice, "heat.h", txf_embedded_find("docs/examples/heat.h")->start, "heat",
                            &problem);
@@ -86,7 +86,7 @@ static void create_solver(int features) {
                                  .kernel_run = kernel_run};
     txf_setup setup = {
         .cells = {37, 23, 30},
-        .faces = {{{TXF_INFLOW, {0}}, {TXF_OUTFLOW, {0}}}, [2] = {{TXF_WALL, {0}}, {TXF_SLIP, {0}}}},
+        .boundaries = {{{TXF_INFLOW, {0}}, {TXF_OUTFLOW, {0}}}, [2] = {{TXF_WALL, {0}}, {TXF_SLIP, {0}}}},
         .bgk = bgk,
         .acceleration = {force},
         .profile = (double[30]){0},

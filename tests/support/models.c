@@ -27,7 +27,7 @@ static bool read_wall(const void *wall, int z, uint8_t *solid, txf_error *error)
 static model empty_model(void) {
     model s = {
         .view = {SIDE, SIDE, 1, .camera = {{32, 20, 40}, 120, 270, 0}, .cloud = true, .slice = TXF_NO_SLICE}};
-    s.view.scale = txf_scale_at_night(txf_scale_narrowed(txf_scale_for_concentration(1), 1, 1e4));
+    s.view.scale = txf_scale_on_dark(txf_scale_narrowed(txf_scale_for_concentration(1), 1, 1e4));
     s.view.speeds = txf_scale_for_speed(8);
     device_for("fragment"); // or skip
     MUST(txf_volume_create(&s.volume, (txf_grid){txf_frame_box(&FRAME), 1}, &problem));
@@ -45,7 +45,7 @@ static const uint8_t *draw(model *s) {
     txf_cloud cloud;
     txf_surfaces surfaces = {0};
     txf_renderer *renderer = txf_renderer_create(wanted_device, &problem);
-    MUST(renderer && txf_city_read(&city, &FRAME, 1, TXF_USUAL_SIDE, read_wall, &s->wall, &problem) &&
+    MUST(renderer && txf_city_read(&city, &FRAME, 1, TXF_DEFAULT_MAX_SIDE, read_wall, &s->wall, &problem) &&
          txf_city_build(&city, &problem));
     MUST(txf_cloud_make(&cloud, &s->view, &FRAME, &s->volume, &problem) &&
          txf_slice_add(&surfaces, &s->view, &s->volume, &problem) &&

@@ -20,11 +20,11 @@ ORDERS = """--set=steering=[{at: 1, wind: {from: 250, speed: 2.5}},
 
 @pytest.mark.parametrize("bearing", [225, 300])
 def test_the_wind_turns_and_slows_and_no_tracer_is_lost(texelflow, bearing):
-    orders = [
+    events = [
         {"at": 8, "wind": {"speed": "3 m/s", "from": bearing}},
         {"at": 0, "source": "new", "position": [0, 0, 8], "rate": 1},
     ]
-    texelflow.write("field.yaml", {**FIELD, "steering": orders})
+    texelflow.write("field.yaml", {**FIELD, "steering": events})
     texelflow("run", "field.yaml", "--backend=cpu")
     probe, tracer = texelflow.table("field")[0], texelflow.summary("field")["tracer"]
     expected = [-3 * math.sin(math.radians(bearing)), -3 * math.cos(math.radians(bearing))]
@@ -36,12 +36,12 @@ def test_the_wind_turns_and_slows_and_no_tracer_is_lost(texelflow, bearing):
 
 def test_a_source_is_switched_and_changes_its_rate(texelflow):
     sources = [{"name": "road", "line": [[-20, 0, 3], [0, 0, 3], [0, 9, 3]], "rate": 1}]
-    orders = [
+    events = [
         {"at": 6, "source": "road", "emits": False},
         {"at": 12, "source": "road", "emits": True, "rate": 2},
         {"at": 18, "source": "road", "position": [5, 5, 5]},
     ]
-    texelflow.write("field.yaml", {**FIELD, "sources": sources, "steering": orders, "time": {"duration": 24}})
+    texelflow.write("field.yaml", {**FIELD, "sources": sources, "steering": events, "time": {"duration": 24}})
     texelflow("run", "field.yaml", "--backend=cpu")
     assert texelflow.summary("field")["tracer"]["released_kg"] == pytest.approx(6 + 2 * 12, rel=0.02)
 
@@ -59,8 +59,8 @@ def test_a_source_is_switched_and_changes_its_rate(texelflow):
 )
 def test_switching_keeps_a_sources_end_and_its_mass(texelflow, source, switches, kilograms):
     sources = [{"name": "leak", "position": [0, 0, 3], **source}]
-    orders = [{"at": at, "source": "leak", "emits": emits} for at, emits in switches]
-    texelflow.write("field.yaml", {**FIELD, "sources": sources, "steering": orders, "time": {"duration": 24}})
+    events = [{"at": at, "source": "leak", "emits": emits} for at, emits in switches]
+    texelflow.write("field.yaml", {**FIELD, "sources": sources, "steering": events, "time": {"duration": 24}})
     texelflow("run", "field.yaml", "--backend=cpu")
     assert texelflow.summary("field")["tracer"]["released_kg"] == pytest.approx(kilograms, rel=0.02)
 
@@ -76,13 +76,13 @@ def test_it_is_the_same_on_ranks_and_after_a_resume(texelflow):
     refused = texelflow(
         *run, "--set=steering=[{at: 1, wind: {speed: 1}}]", "--out=parts", "--resume", status=2
     )
-    assert "had no such order" in refused.stderr
-    texelflow(*run, "--out=parts", "--resume")  # the checkpoint has the orders
+    assert "had no such event" in refused.stderr
+    texelflow(*run, "--out=parts", "--resume")  # the checkpoint has the events
     texelflow.assert_same_results("parts", "whole")
 
 
 @pytest.mark.parametrize(
-    ("order", "words"),
+    ("event", "words"),
     [
         ("{at: 1, wind: {speed: 6}}", "5.333 m/s at most"),
         ("{at: 1, wind: {from: 290}}", "at most 45 degrees"),
@@ -92,8 +92,8 @@ def test_it_is_the_same_on_ranks_and_after_a_resume(texelflow):
         ("{wind: {speed: 1}}", "'at' is missing"),
     ],
 )
-def test_a_bad_order_is_refused_before_the_run(texelflow, order, words):
+def test_a_bad_event_is_refused_before_the_run(texelflow, event, words):
     assert (
         words
-        in texelflow("check", "town.yaml", "--backend=cpu", f"--set=steering=[{order}]", status=2).stderr
+        in texelflow("check", "town.yaml", "--backend=cpu", f"--set=steering=[{event}]", status=2).stderr
     )

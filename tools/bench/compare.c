@@ -26,17 +26,17 @@ typedef struct comparer {
 static void pick_adapter(txf_compared_backend *compared, const txf_device_list *list, int backend,
                          const txf_adapter *primary) {
     bool baseline = !txf_backends[backend + 1];
-    const char *obstacle = list->absent[backend].message;
+    const char *diagnosis = list->absent[backend].message;
     for (const txf_adapter *adapter = list->adapters; adapter < list->adapters + list->count; adapter++) {
         if (adapter->backend != txf_backends[backend]) continue;
         if (baseline || (primary->is_gpu ? txf_same_processor(adapter, primary) : !adapter->is_gpu)) {
             compared->adapter = *adapter;
             return;
         }
-        if (adapter->obstacle[0]) obstacle = adapter->obstacle;
+        if (adapter->diagnosis[0]) diagnosis = adapter->diagnosis;
     }
-    if (obstacle[0])
-        snprintf(compared->absence, sizeof compared->absence, "%s", obstacle);
+    if (diagnosis[0])
+        snprintf(compared->absence, sizeof compared->absence, "%s", diagnosis);
     else
         snprintf(compared->absence, sizeof compared->absence, "it cannot use %s", primary->name);
 }

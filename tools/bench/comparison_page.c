@@ -22,11 +22,11 @@ static const quantity QUANTITIES[] = {
      offsetof(txf_entry, share), 100, false},
     {"Copy", "GB/s",
      "The bytes that the copy reads and writes. On a GPU it is a kernel of the same back end on the same "
-     "fields, so each back end has its own ceiling: a GPU for computing has hardly any raster hardware for "
+     "fields, so each back end has its own baseline: a GPU for computing has hardly any raster hardware for "
      "fragment shaders. On the host it is memcpy.",
      offsetof(txf_entry, copy.gigabytes), 1, true},
     {"Compile time", "s",
-     "For all the kernels of a trial, with their first runs. Drivers keep what they have compiled, so a "
+     "For all the kernels of a benchmark, with their first runs. Drivers keep what they have compiled, so a "
      "second comparison may show less. The flow's kernels for the cpu back end were compiled with texelflow.",
      offsetof(txf_entry, compile), 1, false},
     {"Memory", "bytes a cell", "On the device, with ghost cells and padding.", offsetof(txf_entry, memory), 1,

@@ -23,7 +23,7 @@ static double step_seconds(const txf_costs *costs, const network *net, const txf
     txf_box block = txf_partition_block(grid, domain, rank);
     double cells = (double)txf_box_cells(block), contact = 0, hops = 0;
     for (int axis = 0; axis < 3; axis++) {
-        contact += txf_partition_contact(grid, domain, block, axis);
+        contact += txf_partition_halo_area(grid, domain, block, axis);
         hops += grid->blocks[axis] > 1;
     }
     double shell = fmin(contact, cells),

@@ -21,8 +21,8 @@ typedef struct bench {
 // Ranks that take no part get zeros. Rank 0, which prints, always does.
 static txf_timing time_team(bench *b, txf_setup setup, txf_partition grid, exchange_mode mode) {
     txf_placement *placement = b->placement;
-    bool loops_back = mode != NO_EXCHANGE && txf_partition_size(&grid) == 1;
-    txf_team_options team = {grid, {false, loops_back, loops_back}, mode == SEQUENTIAL, &b->meter};
+    bool loopback = mode != NO_EXCHANGE && txf_partition_size(&grid) == 1;
+    txf_team_options team = {grid, {false, loopback, loopback}, mode == SEQUENTIAL, &b->meter};
     bool placed = txf_placement_decompose_as(placement, &setup, &team, b->error) && !placement->idle;
     if (!placed || !txf_placement_check_fit(placement, 0, b->error)) return (txf_timing){0};
 
@@ -122,7 +122,7 @@ bool txf_bench_scaling(txf_placement *placement, int size, int block, txf_error 
     txf_costs costs = weak_scaling(&b, block);
     if (!error->status) strong_scaling(&b, size);
     if (!error->status && placement->context->world->rank == 0) txf_prediction_show(&costs, block);
-    txf_team_disband(placement->team, error); // it points at b.meter, which goes out of scope
+    txf_team_free(placement->team, error); // it points at b.meter, which goes out of scope
     placement->team = NULL;
     return error->status == TXF_OK;
 }

@@ -43,7 +43,7 @@ static bool print_json(json_t *root, const char *key, const txf_benchmark_result
 static bool show_json(const txf_placement *p, const txf_benchmark_result *result, txf_error *error) {
     const int *cells = p->subdomain.setup->cells;
     json_t *root = txf_summary_of_devices(
-        &(txf_summary){.subdomain = &p->subdomain, .members = p->context->ranks, .shares = p->blocks});
+        &(txf_summary){.subdomain = &p->subdomain, .rank_infos = p->context->ranks, .blocks = p->blocks});
     json_object_update_new(root, json_pack("{ss s[iii] sf}", "version", txf_version(), "cells", cells[0],
                                            cells[1], cells[2], "wave_error", result->wave_error));
     return print_json(root, "flow", result, error);

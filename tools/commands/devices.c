@@ -54,7 +54,7 @@ static void show_processor(const txf_device_list *list, int index) {
                 printf(", %.1f GB", adapter->memory / 1e9);
             printf("%s%s%s\n", txf_sensors_describe(sensors).text, adapter->uuid[0] ? ", UUID " : "",
                    adapter->uuid);
-            if (adapter->obstacle[0]) printf("   %s\n", adapter->obstacle);
+            if (adapter->diagnosis[0]) printf("   %s\n", adapter->diagnosis);
         }
         show_backend(adapter);
         first = false;

@@ -28,7 +28,7 @@ static bool fits(const txf_placement *placement, const txf_bounds *domain, doubl
         cells *= count;
         if (cells > (txf_device_adapter(device)->is_gpu ? CELLS_ON_A_GPU : CELLS_IN_SOFTWARE)) return false;
         setup.cells[axis] = (int)count;
-        setup.faces[axis][0].kind = setup.faces[axis][1].kind = TXF_WALL;
+        setup.boundaries[axis][0].kind = setup.boundaries[axis][1].kind = TXF_WALL;
     }
     txf_subdomain subdomain = txf_placement_subdomain(placement, &setup, &txf_single_rank);
     return txf_solver_bytes(&subdomain) < 0.7 * txf_device_usable_bytes(device); // a rotated domain is larger

@@ -60,7 +60,7 @@ static const struct argp_option OPTIONS[] = {
      .doc = "List what the device does in the first step, and draw its textures"},
     {"quantity", NTH(TXF_VIEW_OPTIONS, QUANTITY), "NAME",
      .doc = "concentration (the default), speed, pressure, or a statistic"},
-    {"mean", NTH(TXF_VIEW_OPTIONS, MEAN), .doc = "Its time mean, in place of the last moment"},
+    {"mean", NTH(TXF_VIEW_OPTIONS, MEAN), .doc = "Its time mean, in place of the last snapshot"},
     {"range", NTH(TXF_VIEW_OPTIONS, RANGE), "LO,HI", .doc = "The ends of the scale, as in '1 ug/m3,1 mg/m3'"},
     {"slice", NTH(TXF_VIEW_OPTIONS, SLICE), "AXIS=M",
      .doc = "A plane: z up, or x along the wind or y across it, from the centre"},

@@ -31,13 +31,14 @@ static bool read_volume(render_job *job, const char *name, txf_error *error) {
 // The last snapshot sets the colour scale and the camera for all frames. Solids come from the finest file.
 static bool set_up(render_job *job, bool series, txf_error *error) {
     txf_results *results = &job->results;
-    int snapshots = txf_results_moments(results);
-    const char *lack = job->mean ? "the series has only the concentration, speed and pressure of each moment"
-                                 : "the run has no series; give it output.series: {every: ...}";
+    int snapshots = txf_results_snapshots(results);
+    const char *lack = job->mean
+                           ? "the series has only the concentration, speed and pressure of each snapshot"
+                           : "the run has no series; give it output.series: {every: ...}";
     if (series && (!snapshots || job->mean))
         return txf_fail(error, TXF_BAD_INPUT, "--frames series: %s", lack);
     const char *whole = job->mean ? "mean.vtkhdf" : "final.vtkhdf",
-               *last = series ? txf_results_moment(results, snapshots - 1, &(double){0}) : whole;
+               *last = series ? txf_results_snapshot(results, snapshots - 1, &(double){0}) : whole;
     if (access(txf_path_join(results->folder, whole).text, F_OK) != 0) whole = last;
     job->renderer = txf_renderer_create(job->options->device, error);
     return job->renderer && read_volume(job, last, error) &&
@@ -65,12 +66,12 @@ static bool render_all(render_job *job, bool series, txf_error *error) {
     const txf_options *options = job->options;
     txf_path usual = txf_path_join(job->results.folder, "render.png"), path;
     const char *name = options->picture ? options->picture : usual.text;
-    int frames = series ? txf_results_moments(&job->results) : (int)options->frames;
+    int frames = series ? txf_results_snapshots(&job->results) : (int)options->frames;
     if (frames < 0) return render_one(job, job->results.time, name, error);
     for (int i = 0; i < frames; i++) {
         double time = job->results.time;
         snprintf(path.text, sizeof path.text, "%.*s_%04d.png", (int)(strlen(name) - strlen(".png")), name, i);
-        if ((series && !read_volume(job, txf_results_moment(&job->results, i, &time), error)) ||
+        if ((series && !read_volume(job, txf_results_snapshot(&job->results, i, &time), error)) ||
             !render_one(job, time, path.text, error))
             return false;
         if (!series) job->view.camera.azimuth += 360.0 / frames;

@@ -62,10 +62,8 @@ static bool choose_scale(txf_view *view, const txf_options *options, const txf_q
     if (options->range && (range[0] >= range[1] || (logarithmic && range[0] <= 0)))
         return txf_fail(error, TXF_BAD_INPUT, "--range: give the lower end first%s",
                         logarithmic ? ", and above 0, since the scale is logarithmic" : "");
-    if (!quantity->logarithmic)
-        view->scale = txf_scale_between(extremes.least, extremes.greatest, quantity->unit);
-    if (options->range && logarithmic)
-        view->scale = txf_scale_at_night(txf_scale_for_concentration(range[1]));
+    if (!quantity->logarithmic) view->scale = txf_scale_between(extremes.min, extremes.max, quantity->unit);
+    if (options->range && logarithmic) view->scale = txf_scale_on_dark(txf_scale_for_concentration(range[1]));
     if (options->range) *scale = txf_scale_narrowed(*scale, range[0], range[1]);
     if (quantity->unit) {
         view->scale.unit = quantity->unit;

@@ -72,7 +72,7 @@ static bool start(void *self, txf_simulation *simulation, txf_error *error) {
                        .shown_step = -1,
                        .timed = txf_host_seconds(),
                        .timed_step = simulation->steps};
-    txf_grid grid = txf_grid_for(&model->c->frame, 1, MAX_POINTS, TXF_USUAL_SIDE);
+    txf_grid grid = txf_grid_for(&model->c->frame, 1, MAX_POINTS, TXF_DEFAULT_MAX_SIDE);
     live->downsample = (txf_downsample){solver, grid, model->speed_unit, .tracer = "concentration"};
     // Prepares outflow boundaries for a turning wind. A failure is retried on first use, and reported then.
     for (int side = 0; side < 2 && solver->plume && txf_steering_can_turn(model->c); side++)
@@ -115,7 +115,7 @@ static bool receive(txf_live *live, const txf_run_control *control, page_state *
 
 // Every rank validates the steering event, and reaches the same answer.
 static bool steer(txf_live *live, const char *event, txf_error *answer, txf_error *error) {
-    if (!txf_steering_take(live->model, event, live->simulation->steps, answer)) return true;
+    if (!txf_steering_add(live->model, event, live->simulation->steps, answer)) return true;
     return txf_simulation_steer(live->simulation, error);
 }
 
@@ -144,7 +144,7 @@ static txf_buffer plots_of(const txf_live *live, txf_error *error) {
     txf_buffer plots = {0};
     FILE *out = txf_text_open((char **)&plots.bytes, &plots.size, error);
     if (!out) return plots;
-    txf_plots_write(out, live->model, live->solver, MAX_PROBES, MAX_SAMPLES, error);
+    txf_probe_charts_write(out, live->model, live->solver, MAX_PROBES, MAX_SAMPLES, error);
     txf_text_close(out, error);
     return plots;
 }

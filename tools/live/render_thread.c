@@ -45,12 +45,12 @@ static void update_view(render_thread *t) {
     const txf_view_settings *settings = &t->settings;
     txf_view *view = &t->view;
     txf_extremes now = txf_volume_extremes(&t->volume);
-    view->scale = txf_view_tracer_scale(t->extremes.greatest = fmax(t->extremes.greatest, now.greatest));
-    view->speeds = txf_scale_for_speed(t->extremes.fastest = fmax(t->extremes.fastest, now.fastest));
+    view->scale = txf_view_tracer_scale(t->extremes.max = fmax(t->extremes.max, now.max));
+    view->speeds = txf_scale_for_speed(t->extremes.max_speed = fmax(t->extremes.max_speed, now.max_speed));
     view->width = settings->width;
     view->height = settings->height;
     view->samples = 1;
-    view->cloud = settings->mode != TXF_SLICE_OF_TRACER && t->extremes.greatest > 0;
+    view->cloud = settings->mode != TXF_SLICE_OF_TRACER && t->extremes.max > 0;
     view->slice = settings->mode == TXF_PLUME ? TXF_NO_SLICE : settings->axis;
     view->slice_at = settings->position * city->frame.cells[settings->axis];
     view->slice_of_speed = settings->mode == TXF_SLICE_OF_SPEED;

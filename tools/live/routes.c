@@ -139,7 +139,7 @@ static txf_reply post_control(txf_shared_state *shared, json_t *body) {
 static txf_reply post_steer(txf_shared_state *shared, const json_t *body) {
     txf_request request = {.action = TXF_STEER};
     size_t size = json_dumpb(body, request.event, sizeof request.event, JSON_REAL_PRECISION(12));
-    return size && size < sizeof request.event ? submit(shared, &request) : refuse("the order is too long");
+    return size && size < sizeof request.event ? submit(shared, &request) : refuse("the event is too long");
 }
 
 static txf_reply post(txf_shared_state *shared, const char *route, const char *text, size_t size) {

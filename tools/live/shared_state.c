@@ -8,7 +8,7 @@
 txf_shared_state *txf_shared_state_create(const txf_case *c, txf_error *error) {
     txf_shared_state *shared = txf_allocate(1, sizeof *shared, error);
     if (!shared) return NULL;
-    txf_camera camera = txf_camera_usual(&c->frame);
+    txf_camera camera = txf_camera_default(&c->frame);
     *shared = (txf_shared_state){.c = c,
                                  .lock = PTHREAD_MUTEX_INITIALIZER,
                                  .changed = PTHREAD_COND_INITIALIZER,

@@ -12,7 +12,7 @@ static bool read_slice(const void *context, int z, uint8_t *solid, txf_error *er
 }
 
 bool txf_city_read_case(txf_city *city, const txf_case *c, txf_error *error) {
-    return txf_city_read(city, &c->frame, 1, TXF_USUAL_SIDE, read_slice, c, error);
+    return txf_city_read(city, &c->frame, 1, TXF_DEFAULT_MAX_SIDE, read_slice, c, error);
 }
 
 static void mark(txf_view *view, const txf_case *c, const double position[3], uint32_t colour) {

@@ -11,7 +11,7 @@
 #define pow(x, y) powf(x, y)
 
 // For the bounds checks of core/program/wrapper.c.
-#define TXF_WATCH(cell)   \
-    bool strayed = false; \
-    cell.strayed = &strayed
-#define TXF_STRAYED(cell) (*cell.strayed)
+#define TXF_CHECK_BOUNDS(cell)  \
+    bool out_of_bounds = false; \
+    cell.out_of_bounds = &out_of_bounds
+#define TXF_OUT_OF_BOUNDS(cell) (*cell.out_of_bounds)

@@ -67,7 +67,7 @@ FN Moments open_boundary(Moments inside, Moments earlier, Vector normal, bool in
     // Backflow stabilisation: it loses tangential momentum, which would otherwise grow without bound.
     Vector u = inflow ? wind.velocity : scaled(velocity_of(inside), 1.0f + min(outward, 0.0f));
     u = plus(u, 0.5f * (ghost.outgoing + ghost.incoming) - inner(u, normal), normal);
-    return restated(inside, (ghost.outgoing - ghost.incoming) * (0.5f / SOUND_SPEED), u);
+    return with_flow(inside, (ghost.outgoing - ghost.incoming) * (0.5f / SOUND_SPEED), u);
 }
 
 FN void kernel(Cell cell, Boundaries bc) {

@@ -84,7 +84,7 @@ FN Moments boosted(Moments m, Vector d) {
 }
 
 // Fluid with the viscous stress of m, but another density and velocity.
-FN Moments restated(Moments m, float r, Vector velocity) {
+FN Moments with_flow(Moments m, float r, Vector velocity) {
     m = boosted(m, scaled(velocity_of(m), -1.0f));
     m.r = r;
     return boosted(m, velocity);

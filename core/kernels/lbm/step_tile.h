@@ -20,7 +20,7 @@
 #define TILE_THREADS (TILE_ROWS * TILE_LANES)
 #define MARGIN 64 // floats of padding at each end, where the outer ring reads values that it never uses
 
-SHARED float exchange[BOARDS * SHARED_LINKS * TILE_THREADS + 2 * MARGIN];
+SHARED float exchange[BUFFERS * SHARED_LINKS * TILE_THREADS + 2 * MARGIN];
 
 FN int shared_index(Tile tile, int parity, int i) {
     return MARGIN + (parity * SHARED_LINKS + i) * TILE_THREADS + tile.row * TILE_LANES + tile.lane;
@@ -63,7 +63,7 @@ FN Column receive_all(Column sums, Tile tile, int parity, Populations p) {
 // Expands a cell, and writes the populations that stream through shared memory.
 FN Populations publish(Tile tile, int parity, Moments m, float flag) {
     Populations p = expand(m, flag == SOLID);
-    if (BOARDS == 1) barrier();
+    if (BUFFERS == 1) barrier();
 #define PUT(i, opposite, cx, cy, cz) put_shared(tile, parity, i, p.f[i])
     EACH_LINK(PUT);
     return p;
@@ -100,7 +100,7 @@ FN void kernel(Cell base, Tile tile, Fluid fluid) {
 
         sums.below = sums.here;
         sums.here = sums.above;
-        parity = BOARDS - 1 - parity;
+        parity = BUFFERS - 1 - parity;
         p = publish(tile, parity, next, next_flag);
         fluid_below = fluid_here;
         fluid_here = tile.owner && slice + 1 < tile.depth && next_flag != SOLID;

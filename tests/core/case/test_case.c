@@ -63,12 +63,13 @@ static void the_defaults_are_air_in_a_log_law(void **state) {
     const txf_case *c = model->c;
     assert_near(txf_wind_speed(&c->wind, 10), 5, 1e-12);
     assert_near(txf_wind_speed(&c->wind, 100), 5 * log(201) / log(21), 1e-12);
-    assert_true(c->faces[0][0].kind == TXF_INFLOW && c->faces[0][1].kind == TXF_OUTFLOW &&
-                c->faces[2][0].kind == TXF_WALL);
-    assert_true(c->faces[1][0].kind == TXF_SLIP && c->faces[2][1].kind == TXF_SLIP);
+    assert_true(c->boundaries[0][0].kind == TXF_INFLOW && c->boundaries[0][1].kind == TXF_OUTFLOW &&
+                c->boundaries[2][0].kind == TXF_WALL);
+    assert_true(c->boundaries[1][0].kind == TXF_SLIP && c->boundaries[2][1].kind == TXF_SLIP);
     assert_true(c->average_from > 60 && c->spin_up > 0 && c->map_heights[0] == 1.5 &&
                 c->sources[0].start == 60);
-    assert_true(c->wind.gusts && c->wall_law && c->ground_roughness == 0.5 && c->wall_roughness == 0.005);
+    assert_true(c->wind.gusts && c->has_wall_model && c->ground_roughness == 0.5 &&
+                c->wall_roughness == 0.005);
     assert_near(model->setup.profile[9], 0.105, 0.015);
     assert_near(txf_model_time_at(model, model->steps), 120, 1e-9);
     txf_model_destroy(model);

@@ -72,7 +72,7 @@ static void an_equilibrium_has_maxwells_third_moments(void **state) {
     for (uint64_t seed = 2, trial = 0; trial < TRIALS; trial++) {
         Vector v = random_vector(&seed, 0.1);
         float r = around_zero(&seed, 0.03);
-        Populations p = expand(restated(at_rest(), r, v), false);
+        Populations p = expand(with_flow(at_rest(), r, v), false);
         double u[] = {(double)v.x, (double)v.y, (double)v.z};
         for (int a = 0; a < 3; a++)
             for (int b = (a + 1) % 3; b != a; b = (b + 1) % 3) {
@@ -108,7 +108,7 @@ static void bgk_moves_each_population_towards_equilibrium(void **state) {
         Populations p = expand(random_moments(&seed), false);
         for (int i = 0; i < POPULATION_CHANNELS; i++) p.f[i] += around_zero(&seed, 1e-3);
         Moments m = moments_of(p);
-        Populations equilibrium = expand(restated(at_rest(), m.r, velocity_of(m)), false),
+        Populations equilibrium = expand(with_flow(at_rest(), m.r, velocity_of(m)), false),
                     after = collide_bgk(p, (Fluid){.tau = 0.7F});
         for (int i = 0; i < POPULATION_CHANNELS; i++)
             assert_near((double)after.f[i], (double)p.f[i] + (double)(equilibrium.f[i] - p.f[i]) / 0.7, 1e-7);

@@ -9,11 +9,11 @@ enum { WIDTH = 96, HEIGHT = 48 };
 
 typedef float sheet[HEIGHT][WIDTH][WIND_CHANNELS];
 
-static txf_model *model_with(const char *wind, const char *faces) {
+static txf_model *model_with(const char *wind, const char *boundaries) {
     char yaml[512];
     snprintf(yaml, sizeof yaml,
              "{domain: {cells: [8, %d, %d], cell: 2}, wind: {%s}, faces: {%s}, time: {duration: 1}}", WIDTH,
-             HEIGHT, wind, faces);
+             HEIGHT, wind, boundaries);
     return model_from(yaml);
 }
 

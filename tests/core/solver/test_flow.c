@@ -10,7 +10,7 @@ static double poiseuille_error(int width, bool bgk) {
                        .viscosity = viscosity,
                        .bgk = bgk,
                        .acceleration = {8 * viscosity * peak / (width * width)}};
-    setup.faces[2][0].kind = setup.faces[2][1].kind = TXF_WALL;
+    setup.boundaries[2][0].kind = setup.boundaries[2][1].kind = TXF_WALL;
     txf_solver *solver = solver_for(&setup, "cpu", TXF_POPULATIONS);
     advance(solver, (int64_t)(1.5 * width * width / viscosity));
     cell_state *cells = state_of(solver);
@@ -45,8 +45,8 @@ static Moments taylor_green(const void *context, const int cell[3]) {
     m.xx = (float)(-2 * (3 * setup->viscosity - 0.5) / 3 * speed * k * cos(x) * cos(y));
     m.yy = -m.xx;
     double r = 0.75 * speed * speed * (cos(2 * x) + cos(2 * y));
-    return restated(m, (float)r,
-                    vector((float)(speed * sin(x) * cos(y)), (float)(-speed * cos(x) * sin(y)), 0));
+    return with_flow(m, (float)r,
+                     vector((float)(speed * sin(x) * cos(y)), (float)(-speed * cos(x) * sin(y)), 0));
 }
 
 static double taylor_green_error(int size, txf_storage storage) {
@@ -81,15 +81,15 @@ static void a_taylor_green_vortex_converges_at_second_order(void **state) {
 
 static void a_sliding_wall_gives_couette_flow_at_any_angle(void **state) {
     txf_setup setup = {.cells = {1, 8, 1}, .viscosity = 0.1};
-    setup.faces[1][0] = (txf_face){TXF_WALL, {0.06, 0, -0.08}};
-    setup.faces[1][1].kind = TXF_WALL;
+    setup.boundaries[1][0] = (txf_boundary){TXF_WALL, {0.06, 0, -0.08}};
+    setup.boundaries[1][1].kind = TXF_WALL;
     txf_solver *solver = solver_for(&setup, "cpu", TXF_MOMENTS);
     advance(solver, 1500);
     cell_state *cells = state_of(solver);
     for (int y = 0; y < 8; y++)
         for (int axis = 0; axis < 3; axis++)
             assert_near((double)cells[y].velocity[axis],
-                        setup.faces[1][0].velocity[axis] * (1 - (y + 0.5) / 8), 1e-4);
+                        setup.boundaries[1][0].velocity[axis] * (1 - (y + 0.5) / 8), 1e-4);
     free(cells);
     txf_solver_destroy(solver);
 }
@@ -105,7 +105,7 @@ static void a_closed_box_keeps_its_mass(void **state) {
     double mass = 0;
     for (size_t i = 0; i < txf_box_cells(solver->subdomain.block); i++) mass += (double)cells[i].density;
     assert_near(mass / (double)txf_box_cells(solver->subdomain.block), 0, 1e-7);
-    assert_above(solver->report.fastest, 0.02);
+    assert_above(solver->report.max_speed, 0.02);
     free(cells);
     txf_solver_destroy(solver);
     txf_model_destroy(model);

@@ -87,9 +87,9 @@ static void the_cavity_is_as_in_fp32(void **state) {
 
 static void moments_take_at_most_86_or_46_bytes_a_cell(void **state) {
     txf_setup setup = {.cells = {480, 400, 80},
-                       .faces = {{{.kind = TXF_WALL}, {.kind = TXF_WALL}},
-                                 {{.kind = TXF_WALL}, {.kind = TXF_WALL}},
-                                 {{.kind = TXF_WALL}, {.kind = TXF_WALL}}}};
+                       .boundaries = {{{.kind = TXF_WALL}, {.kind = TXF_WALL}},
+                                      {{.kind = TXF_WALL}, {.kind = TXF_WALL}},
+                                      {{.kind = TXF_WALL}, {.kind = TXF_WALL}}}};
     txf_subdomain subdomain = txf_subdomain_make(&setup, &txf_single_rank, device_for(*state), TXF_MOMENTS);
     double cells = (double)txf_box_cells(txf_box_grow(subdomain.block, 1));
     assert_below(txf_flow_bytes(&subdomain) / cells, 86);

@@ -39,7 +39,7 @@ static double log_law_stress(double speed, double height, double roughness) {
 static void a_wall_takes_the_stress_of_the_log_law(void **state) {
     device_for(*state);
     const txf_setup setup = {.cells = {4, 12, 5},
-                             .faces[1] = {{.kind = TXF_WALL}, {.kind = TXF_SLIP}},
+                             .boundaries[1] = {{.kind = TXF_WALL}, {.kind = TXF_SLIP}},
                              .viscosity = 1e-6,
                              .smagorinsky = TXF_SMAGORINSKY,
                              .wall_roughness = 1e-3};
@@ -57,7 +57,7 @@ static Moments log_law(const void *roughness, const int cell[3]) {
 static void the_layers_over_the_ground_share_its_stress(void **state) {
     device_for(*state);
     const txf_setup setup = {.cells = {4, 4, 32},
-                             .faces[2] = {{.kind = TXF_WALL}, {.kind = TXF_SLIP}},
+                             .boundaries[2] = {{.kind = TXF_WALL}, {.kind = TXF_SLIP}},
                              .viscosity = 1e-6,
                              .smagorinsky = TXF_SMAGORINSKY,
                              .wall_roughness = 1e-3,

@@ -10,8 +10,8 @@ static const double STREAM = 0.05, PULSE = 1e-3;
 // A pulse of sound in the middle of a stream, running with it (+1) or against it (-1).
 static Moments pulse(const void *direction, const int cell[3]) {
     double r = PULSE * exp(-pow((cell[0] - LENGTH / 2.0) / 6, 2) / 2);
-    return restated(at_rest(), (float)r,
-                    vector((float)(STREAM + *(const int *)direction * (double)SOUND_SPEED * r), 0, 0));
+    return with_flow(at_rest(), (float)r,
+                     vector((float)(STREAM + *(const int *)direction * (double)SOUND_SPEED * r), 0, 0));
 }
 
 static double loudest(const txf_solver *solver) {
@@ -25,7 +25,7 @@ static double loudest(const txf_solver *solver) {
 
 static void sound_leaves_through_both_ends(void **state) {
     txf_setup setup = {.cells = {LENGTH, 1, 1},
-                       .faces = {{{.kind = TXF_INFLOW}, {.kind = TXF_OUTFLOW}}},
+                       .boundaries = {{{.kind = TXF_INFLOW}, {.kind = TXF_OUTFLOW}}},
                        .viscosity = 1e-5,
                        .profile = &STREAM,
                        .heading = {1, 0}};
@@ -85,7 +85,7 @@ static void a_wake_may_flow_back_through_the_outflow(void **state) {
         free(cells);
     }
     assert_below(backflow, -0.005);
-    assert_below(solver->report.fastest, 2.25 * model->setup.profile[15]);
+    assert_below(solver->report.max_speed, 2.25 * model->setup.profile[15]);
     assert_near(mean_pressure(solver, model->setup.profile[15]), 0, 2);
     txf_solver_destroy(solver);
     txf_model_destroy(model);

@@ -8,10 +8,10 @@ const char *const txf_boundary_keys[] = {
 static const char *const AXES[] = {"x", "y", "z"};
 static const char *const SIDES[][2] = {{"x_min", "x_max"}, {"y_min", "y_max"}, {"z_min", "z_max"}};
 
-static txf_face read_boundary(txf_reader *r, txf_node *node, int axis) {
+static txf_boundary read_boundary(txf_reader *r, txf_node *node, int axis) {
     if (!node || node->kind != TXF_MAP)
-        return (txf_face){.kind = (txf_face_kind)txf_read_word(r, node, txf_boundary_keys)};
-    txf_face face = {.kind = TXF_WALL};
+        return (txf_boundary){.kind = (txf_boundary_kind)txf_read_word(r, node, txf_boundary_keys)};
+    txf_boundary face = {.kind = TXF_WALL};
     txf_node *wall = txf_read_map(r, txf_read_required(r, txf_read_map(r, node, TXF_WORDS("wall")), "wall"),
                                   TXF_WORDS("velocity"));
     txf_node *velocity = txf_read_required(r, wall, "velocity");
@@ -27,7 +27,7 @@ static txf_face read_boundary(txf_reader *r, txf_node *node, int axis) {
 }
 
 void txf_read_boundaries(txf_reader *r) {
-    static const txf_face_kind wind_defaults[3][2] = {
+    static const txf_boundary_kind wind_defaults[3][2] = {
         {TXF_INFLOW, TXF_OUTFLOW}, {TXF_SLIP, TXF_SLIP}, {TXF_WALL, TXF_SLIP}};
     txf_case *c = txf_case_of(r);
     txf_node *map = txf_read_section(
@@ -40,11 +40,12 @@ void txf_read_boundaries(txf_reader *r) {
             nodes[side] = txf_node_find(map, SIDES[axis][side]);
             if (!nodes[side]) nodes[side] = txf_node_find(map, AXES[axis]);
             if (!nodes[side]) nodes[side] = txf_read_optional(r, map, SIDES[axis][side], usual);
-            c->faces[axis][side] = read_boundary(r, nodes[side], axis);
-            if (c->faces[axis][side].kind == TXF_INFLOW) inflow = nodes[side];
-            if (c->faces[axis][side].kind == TXF_OUTFLOW) outflow = nodes[side];
+            c->boundaries[axis][side] = read_boundary(r, nodes[side], axis);
+            if (c->boundaries[axis][side].kind == TXF_INFLOW) inflow = nodes[side];
+            if (c->boundaries[axis][side].kind == TXF_OUTFLOW) outflow = nodes[side];
         }
-        bool low = c->faces[axis][0].kind == TXF_PERIODIC, high = c->faces[axis][1].kind == TXF_PERIODIC;
+        bool low = c->boundaries[axis][0].kind == TXF_PERIODIC,
+             high = c->boundaries[axis][1].kind == TXF_PERIODIC;
         if (low != high)
             txf_node_fail(nodes[high], r->error, "periodic faces come in pairs; write %s: periodic",
                           AXES[axis]);
@@ -52,6 +53,6 @@ void txf_read_boundaries(txf_reader *r) {
     if (inflow && !c->wind.blows) txf_node_fail(inflow, r->error, "an inflow needs a 'wind'");
     if (inflow && !outflow)
         txf_node_fail(inflow, r->error, "what flows in must leave; make a face an outflow");
-    if (c->wind.blows && !inflow && c->faces[0][0].kind != TXF_PERIODIC)
+    if (c->wind.blows && !inflow && c->boundaries[0][0].kind != TXF_PERIODIC)
         txf_node_fail(map, r->error, "the wind has no way in; make a face an inflow, or x periodic");
 }
