@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_NAMES = 1 << 29 }; // spans, and columns between them
+enum { MAX_SPANS = 1 << 29 }; // spans, and columns between them
 
 typedef struct txf_loose_span {
     int x, y;
@@ -18,7 +18,7 @@ void txf_spans_add(txf_spans *set, int x, int y, int lo, int hi) {
     }
     if (!set->loose || set->loose_count == set->loose_capacity) {
         set->loose_capacity = set->loose_capacity ? 2 * set->loose_capacity : 1024;
-        loose_span *larger = set->loose_capacity <= MAX_NAMES
+        loose_span *larger = set->loose_capacity <= MAX_SPANS
                                  ? realloc(set->loose, set->loose_capacity * sizeof *larger)
                                  : NULL;
         set->overflowed = !larger;
@@ -74,7 +74,7 @@ bool txf_spans_merge(txf_spans *set, txf_error *error) {
         merged.box =
             txf_box_union(merged.box, (txf_box){{s->x, s->y, s->span.lo}, {s->x + 1, s->y + 1, s->span.hi}});
     size_t columns = txf_box_cells(txf_box_footprint(merged.box));
-    if (set->overflowed || columns > MAX_NAMES)
+    if (set->overflowed || columns > MAX_SPANS)
         return txf_fail(error, TXF_NO_DEVICE,
                         "the solids cover too many cells for the host's memory; use a larger cell");
     merged.starts = txf_allocate(columns + 1, sizeof *merged.starts, error);

@@ -76,12 +76,12 @@ static txf_box cells_of_shapes(const txf_solids *solids) {
 // Samples cost memory by area, so a large town gets fewer in each cell. Their errors then cancel among its
 // many walls. Along z they cost nothing.
 static txf_sample_grid dense_grid(const txf_frame *frame, txf_box cells) {
-    enum { MAX_COLUMNS = 1 << 22, ENOUGH = 16, MAX_NAMES = 64, VERTICAL = 2048 };
+    enum { MAX_COLUMNS = 1 << 22, ENOUGH = 16, MAX_SCALE = 64, VERTICAL = 2048 };
     static const double FINE_ENOUGH = 0.25; // m
     int scale = 1, longest = txf_max(cells.hi[0], txf_max(cells.hi[1], cells.hi[2]));
     int most = txf_max(INT_MAX / 4 / longest, 1);
     while (4.0 * scale * scale * (double)txf_box_cells(txf_box_footprint(cells)) <= MAX_COLUMNS &&
-           2 * scale <= txf_min(MAX_NAMES, most) && (scale < ENOUGH || frame->cell / scale > FINE_ENOUGH))
+           2 * scale <= txf_min(MAX_SCALE, most) && (scale < ENOUGH || frame->cell / scale > FINE_ENOUGH))
         scale *= 2;
     txf_sample_grid grid = {frame, .scale = {scale, scale, txf_min(VERTICAL, most)}};
     grid.box = txf_samples_in(&grid, cells);

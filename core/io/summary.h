@@ -16,7 +16,7 @@ double txf_blocks_bytes(const txf_block_info *blocks, int ranks);
 typedef struct txf_summary {
     const txf_model *model;
     const txf_subdomain *subdomain;
-    const txf_rank_info *rank_infos; // for each rank, as is `shares`
+    const txf_rank_info *rank_infos; // for each rank, as are the blocks
     const txf_block_info *blocks;
     const char *command;
     double solid_volume; // m3; negative if it was not counted
@@ -37,5 +37,5 @@ double txf_summary_mlups(const txf_summary *summary); // million lattice updates
 
 json_t *txf_summary_json(const txf_summary *summary);
 
-// The keys that describe the devices and the decomposition. They need only subdomain, members and shares.
+// The keys that describe the devices and the decomposition. They need only subdomain, rank_infos and blocks.
 json_t *txf_summary_of_devices(const txf_summary *summary);

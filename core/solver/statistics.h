@@ -9,18 +9,18 @@ typedef struct txf_statistic_info {
     const char *column; // in probes.csv
     const char *unit;   // in ASCII
     const char *title;
-    bool of_tracer;
-    // If so, it covers all time from t = 0, and its kernel runs after each plume step with an Exposure. If
-    // not, it covers the averaging period, and runs before each sample of the means with a Sampling.
-    bool of_whole_run;
-
-    // The rest is for one that is not derived from the means:
+    // From here to `zero_is_unknown`, for one that is not derived from the means:
     const char *kernel;    // in core/kernels/stats; also the name of its field (the statistic is channel 0)
     const char *inputs[3]; // the fields that the kernel reads after its own, by their names in the registry
     int more_channels;
     int length_power, time_power; // the powers of the cell size and the time step that convert it to SI
     bool is_squared;              // the field holds its square
     bool zero_is_unknown;
+
+    bool of_tracer;
+    // If so, it covers all time from t = 0, and its kernel runs after each plume step with an Exposure. If
+    // not, it covers the averaging period, and runs before each sample of the means with a Sampling.
+    bool of_whole_run;
 } txf_statistic_info;
 
 // clang-format off

@@ -4,6 +4,7 @@ import csv
 import functools
 import json
 import os
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -55,6 +56,12 @@ def has_backend(name):
     )
 
 
+def restore_signals():
+    """Under nohup, and in a shell's background, a child would inherit these as ignored."""
+    for number in (signal.SIGHUP, signal.SIGINT):
+        signal.signal(number, signal.SIG_DFL)
+
+
 class Shell:
     """Runs texelflow in a folder that holds town.yaml and crossroads.yaml."""
 
@@ -80,7 +87,7 @@ class Shell:
 
     def start(self, *arguments, ranks=0, **options):
         command = [*self.launcher(ranks), PROGRAM, *map(str, arguments)]
-        command = ["env", "--default-signal", *command]  # nohup and background shells have some ignored
+        options.setdefault("preexec_fn", restore_signals)
         return subprocess.Popen(command, cwd=self.folder, env=self.environment(ranks), **options)
 
     def wait_for(self, name, run):

@@ -10,8 +10,8 @@
 
 #define PARAMETERS Fluid
 
-// Populations stream along y through shared memory, and along x too unless there is a warp shuffle. BOARDS is
-// the number of shared buffers: a back end may ask for two, since double buffering saves a barrier.
+// Populations stream along y through shared memory, and along x too unless there is a warp shuffle. BUFFERS
+// is the number of shared buffers: a back end may ask for two, since double buffering saves a barrier.
 #ifdef HAS_SHUFFLE
 #define SHARED_LINKS 10
 #else
