@@ -86,18 +86,35 @@ bool txf_group_broadcast(const txf_communicator *self, void *bytes, size_t size,
            MPI_Bcast(bytes, (int)size, MPI_BYTE, 0, txf_group_of(self)->comm) == MPI_SUCCESS;
 }
 
-bool txf_group_gather(const txf_communicator *self, const void *part, size_t size, void *all,
-                      const size_t *sizes, txf_error *error) {
-    int *counts = txf_allocate(2 * (size_t)self->size, sizeof *counts, error),
-        *starts = counts ? counts + self->size : NULL;
+// The ranks' counts as MPI takes them, and then their offsets. The caller frees them.
+static int *counts_and_offsets(const txf_communicator *self, const size_t *sizes, txf_error *error) {
+    int *counts = txf_allocate(2 * (size_t)self->size, sizeof *counts, error);
     size_t total = 0;
-    for (int rank = 0; self->rank == 0 && counts && !error->status && rank < self->size; rank++) {
+    for (int rank = 0; sizes && counts && !error->status && rank < self->size; rank++) {
         counts[rank] = (int)sizes[rank];
-        starts[rank] = (int)total;
+        counts[self->size + rank] = (int)total;
         check_count(total += sizes[rank], error);
     }
-    if (txf_group_agree(self, error))
-        MPI_Gatherv(part, (int)size, MPI_BYTE, all, counts, starts, MPI_BYTE, 0, txf_group_of(self)->comm);
+    return counts;
+}
+
+bool txf_group_gather(const txf_communicator *self, const void *part, size_t size, void *all,
+                      const size_t *sizes, txf_error *error) {
+    int *counts = counts_and_offsets(self, self->rank == 0 ? sizes : NULL, error);
+    if (txf_group_agree(self, error) && counts)
+        MPI_Gatherv(part, (int)size, MPI_BYTE, all, counts, counts + self->size, MPI_BYTE, 0,
+                    txf_group_of(self)->comm);
     free(counts);
+    return error->status == TXF_OK;
+}
+
+bool txf_group_all_to_all(const txf_communicator *self, const float *sent, float *received,
+                          const size_t *const counts[2], txf_error *error) {
+    int *out = counts_and_offsets(self, counts[0], error), *in = counts_and_offsets(self, counts[1], error);
+    if (txf_group_agree(self, error) && out && in)
+        MPI_Alltoallv(sent, out, out + self->size, MPI_FLOAT, received, in, in + self->size, MPI_FLOAT,
+                      txf_group_of(self)->comm);
+    free(in);
+    free(out);
     return error->status == TXF_OK;
 }

@@ -29,6 +29,8 @@ bool txf_group_reduce(const txf_communicator *self, txf_reduction how, void *val
 bool txf_group_broadcast(const txf_communicator *self, void *bytes, size_t size, txf_error *error);
 bool txf_group_gather(const txf_communicator *self, const void *part, size_t size, void *all,
                       const size_t *sizes, txf_error *error);
+bool txf_group_all_to_all(const txf_communicator *self, const float *sent, float *received,
+                          const size_t *const counts[2], txf_error *error);
 const txf_communicator *txf_team_form(const txf_communicator *world, const txf_team_options *options,
                                       txf_error *error);
 txf_exchange *txf_exchange_create(const txf_communicator *team, txf_registry *registry,

@@ -29,6 +29,7 @@ static const txf_communicator *start(txf_abort_handler *on_abort, txf_error *err
                                 .reduce = txf_group_reduce,
                                 .broadcast = txf_group_broadcast,
                                 .gather = txf_group_gather,
+                                .all_to_all = txf_group_all_to_all,
                                 .form_team = txf_team_form};
     MPI_Comm_dup(MPI_COMM_WORLD, &world->comm);
     world->on_abort = on_abort;

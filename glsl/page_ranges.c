@@ -6,10 +6,11 @@
 #include "core/kernels/common/wrap.h"
 #include "glsl/field.h"
 
-// Selects the input pages that own slice z, and returns the first slice that needs other pages.
-static int select_input_pages(txf_page_range *range, int z) {
+// Selects the pages that own slice z, of the inputs from `first` to before `last`. Returns the first slice
+// that needs other pages.
+static int select_input_pages(txf_page_range *range, int first, int last, int z) {
     int end = INT_MAX;
-    for (int i = 0; i < range->kernel->input_count; i++) {
+    for (int i = first; i < last; i++) {
         const txf_atlas *atlas = txf_gl_atlas(range->launch->inputs[i]);
         range->input_pages[i] = txf_atlas_owner(atlas, z);
         end = txf_min(end, txf_atlas_page_end(atlas, z));
@@ -23,13 +24,17 @@ static bool run_between(txf_page_range *range, int lo, int hi, txf_page_range_ru
     return !range->region.count || run(range, error);
 }
 
-// A random-access kernel may load from any slice, so it is run once for each input page.
+// A random-access kernel may load from any slice of its first inputs, so it is run once for each of their
+// pages.
 static bool run_slab(txf_page_range *range, int lo, int hi, txf_page_range_run *run, txf_error *error) {
-    bool random_access = range->kernel->random_access;
-    for (int z = random_access ? INT_MIN / 2 : lo, end; z < (random_access ? INT_MAX : hi); z = end) {
-        end = select_input_pages(range, z);
-        if (!run_between(range, random_access ? lo : z, random_access ? hi : txf_min(end, hi), run, error))
-            return false;
+    const txf_kernel *kernel = range->kernel;
+    int random = kernel->random_access ? kernel->input_count - kernel->last_is_local : 0;
+    for (int end; lo < hi; lo = end) {
+        end = txf_min(select_input_pages(range, random, kernel->input_count, lo), hi);
+        for (int z = INT_MIN / 2; z < INT_MAX;) {
+            z = select_input_pages(range, 0, random, z);
+            if (!run_between(range, lo, end, run, error)) return false;
+        }
     }
     return true;
 }

@@ -21,17 +21,40 @@ int txf_case_inflow_face(const txf_case *c) {
     return -1;
 }
 
-void txf_case_to_lattice(const txf_case *c, const double position[3], double lattice[3]) {
-    int ground = txf_solids_ground(&c->solids, position);
-    txf_frame_to_lattice(&c->frame, position, lattice);
-    lattice[2] += ground;
+txf_box txf_case_level_box(const txf_case *c, int level) {
+    return level < c->nest.count ? c->nest.boxes[level] : txf_frame_box(&c->frame);
+}
+
+txf_frame txf_case_level_frame(const txf_case *c, int level, int unit) {
+    return txf_frame_part(&c->frame, txf_case_level_box(c, level), 1 << unit);
 }
 
 void txf_case_destroy(txf_case *c) {
     if (!c) return;
     txf_voxel_file_close(c->geometry.voxels, &(txf_error){0});
     txf_rtree_free(&c->geometry.index);
-    txf_solids_free(&c->solids);
+    for (int i = 0; i < TXF_MAX_LEVELS; i++) txf_solids_free(&c->solids[i]);
     txf_pool_free(&c->pool);
     free(c);
+}
+
+txf_node *txf_case_put_nest(txf_case *c, txf_error *error) {
+    txf_node *map = txf_node_find(c->tree, "domain");
+    if (!c->nest.count) return txf_node_put(&c->pool, map, "nest", error, "none");
+    txf_node *list = txf_node_add(&c->pool, map, "nest", TXF_LIST, NULL, error);
+    for (int i = 0; list && i < c->nest.count; i++) {
+        txf_frame f = txf_case_level_frame(c, i, i);
+        txf_node_put(&c->pool, list, NULL, error, "{centre: [%.12g, %.12g], size: [%.12g, %.12g, %.12g]}",
+                     f.centre[0], f.centre[1], f.cell * f.cells[0], f.cell * f.cells[1], f.cell * f.cells[2]);
+    }
+    return list;
+}
+
+txf_frame txf_case_view(const txf_case *c) { return txf_case_level_frame(c, c->view_level, 0); }
+
+void txf_case_to_view(const txf_case *c, const double position[3], double at[3]) {
+    txf_frame view = txf_case_view(c);
+    int ground = txf_solids_ground(c->solids, position);
+    txf_frame_to_lattice(&view, position, at);
+    at[2] += ground;
 }

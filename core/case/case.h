@@ -48,7 +48,7 @@ typedef struct txf_steering_event {
 
     // Set when the event is added to the model:
     int64_t step;
-    txf_emitter emitter; // at the new position
+    txf_emitter *emitters; // at the new position, for each level
     struct txf_steering_event *next;
 } txf_steering_event;
 
@@ -57,6 +57,7 @@ enum { TXF_MAX_STEERING_EVENTS = 10000 };
 // What a resumed run takes from the run that wrote its checkpoint, in place of the defaults.
 typedef struct txf_earlier_case {
     txf_frame frame; // for a domain that is fitted
+    txf_nest nest;
     txf_circle surroundings;
     double spin_up, average_from, probe_every;
     bool statistics[TXF_STATISTICS]; // these are kept whatever the case asks for
@@ -72,9 +73,11 @@ typedef struct txf_case {
     int geometry_note_count;
 
     txf_origin origin;
-    txf_frame frame;
+    txf_frame frame; // of the whole domain, in the finest cells
+    txf_nest nest;
+    int view_level; // the level whose box the pictures in 3D show
     txf_geometry geometry;
-    txf_solids solids; // built by txf_model_voxelize
+    txf_solids solids[TXF_MAX_LEVELS]; // of each level; built by txf_model_voxelize
     txf_wind wind;
     txf_boundary boundaries[3][2]; // boundary conditions, with velocities along the lattice's axes
 
@@ -114,8 +117,17 @@ int txf_case_inflow_face(const txf_case *c);
 
 void txf_case_destroy(txf_case *c);
 
-// Converts a position, with z above the ground, to cells from the lattice's corner. Needs built solids.
-void txf_case_to_lattice(const txf_case *c, const double position[3], double lattice[3]);
+// The box of a level, in the finest cells; and its frame, without the overlap and with cells of level `unit`.
+txf_box txf_case_level_box(const txf_case *c, int level);
+txf_frame txf_case_level_frame(const txf_case *c, int level, int unit);
+
+// What the pictures in 3D show, in the finest cells; and a position in the world, with z above the ground, in
+// it.
+txf_frame txf_case_view(const txf_case *c);
+void txf_case_to_view(const txf_case *c, const double position[3], double at[3]);
+
+// Writes the boxes into the tree as `domain.nest`, and returns that.
+txf_node *txf_case_put_nest(txf_case *c, txf_error *error);
 
 // Adds a warning for the log and the summary.
 #define txf_case_warn(c, ...) txf_warn(&(c)->warnings, &(c)->pool, __VA_ARGS__)

@@ -110,6 +110,10 @@ static void add_skyline(void *context, const txf_bounds *whole) {
     const search *s = context;
     txf_bounds part = *whole;
     if (!clip_part(s, &part)) return;
+    txf_bounds *focus = &s->contents->focus;
+    if (fmax(focus->lo[0] - part.hi[0], part.lo[0] - focus->hi[0]) < 0 &&
+        fmax(focus->lo[1] - part.hi[1], part.lo[1] - focus->hi[1]) < 0)
+        focus->hi[2] = fmax(focus->hi[2], part.hi[2]);
     double first = s->contents->solids.lo[1];
     for (int i = (int)((part.lo[1] - first) / s->strip); i < ceil((part.hi[1] - first) / s->strip); i++)
         s->skyline[i] = fmax(s->skyline[i], part.hi[2]);
@@ -121,14 +125,14 @@ bool txf_contents_find(txf_contents *contents, const txf_case *c, const txf_circ
                        const txf_frame *frame, txf_error *error) {
     enum { MAX_STRIPS = 4096 };
     const txf_geometry *geometry = &c->geometry;
-    *contents = (txf_contents){TXF_NO_BOUNDS, TXF_NO_BOUNDS, TXF_NO_BOUNDS, 0};
+    *contents = (txf_contents){TXF_NO_BOUNDS, TXF_NO_BOUNDS, TXF_NO_BOUNDS, TXF_NO_BOUNDS, 0};
     search s = {.contents = contents, .frame = frame, .surroundings = rotated(geometry->surroundings, frame)};
     each_point(c, add_point, &s);
     txf_geometry_each_part(geometry, frame, add_bounds, &s);
     if (focus->radius > 0) {
         txf_circle circle = rotated(*focus, frame);
-        txf_bounds square = bounds_of(&circle);
-        txf_bounds_join(&contents->solids, &square);
+        contents->focus = bounds_of(&circle);
+        txf_bounds_join(&contents->solids, &contents->focus);
     } else if (!geometry->shape_count && geometry->terrain.raster) {
         txf_bounds_add_turned(&contents->solids, &geometry->terrain.known, frame);
         contents->solids.hi[2] = 0;

@@ -10,7 +10,8 @@
 // the ground. Those of the sources and probes may be empty.
 typedef struct txf_contents {
     txf_bounds solids, sources, probes;
-    double frontal; // an upper bound on the solids' frontal area
+    txf_bounds focus; // as high as the solids in it; empty without one
+    double frontal;   // an upper bound on the solids' frontal area
 } txf_contents;
 
 // The circle that holds a focus, the sources and the probes, and every solid tall enough to matter to them.

@@ -22,41 +22,85 @@ static txf_bounds domain_bounds(const txf_frame *frame) {
                         {frame->cells[0] + epsilon, frame->cells[1] + epsilon, frame->cells[2] + epsilon}};
 }
 
-// Finds the emitter's cells, and scales it so that the fluid cells together get `share` of the source, or 0
-// if there are none. `open` gets the fluid cells' fraction of the total weight.
-static bool normalise(const txf_case *c, txf_emitter *emitter, double share, double *open, txf_error *error) {
-    txf_box flat = txf_emitter_box(emitter, c->frame.cells), plan = txf_box_footprint(flat), box = {0};
+// Sums of an emitter's weights over a level's active cells, and over the fluid ones among them.
+typedef struct weights {
+    double whole, fluid;
+} weights;
+
+// Also finds the emitter's box.
+static weights weigh(const txf_solids *solids, txf_emitter *emitter, txf_error *error) {
+    txf_box own = txf_solids_box(solids), flat = txf_emitter_box(emitter, solids->frame.cells),
+            plan = txf_box_footprint(flat), box = {0};
     TXF_EACH_CELL(column, plan) {
-        int ground = txf_solids_ground_at(&c->solids, column);
-        box = txf_box_union(box, txf_box_slab(txf_box_of_cell(column), 2, flat.lo[2] + ground,
-                                              txf_min(flat.hi[2] + ground, c->frame.cells[2])));
+        int ground = txf_solids_ground_at(solids, column);
+        box = txf_box_union(box,
+                            txf_box_intersect(own, txf_box_slab(txf_box_of_cell(column), 2,
+                                                                flat.lo[2] + ground, flat.hi[2] + ground)));
     }
+    emitter->box = box = txf_box_cells(box) ? box : (txf_box){0};
     SourceBox release = txf_emitter_source_box(emitter, 0);
-    double whole = 0, fluid = 0;
+    weights sums = {0};
     uint8_t *solid = txf_allocate(txf_box_cells(txf_box_slab(box, 2, 0, TXF_VOXEL_SLICES)), 1, error);
     for (int z = box.lo[2]; solid && z < box.hi[2]; z += TXF_VOXEL_SLICES) {
         txf_box slab = txf_box_slab(box, 2, z, txf_min(z + TXF_VOXEL_SLICES, box.hi[2]));
-        if (!txf_solids_read(&c->solids, slab, solid, error)) break;
+        if (!txf_solids_read(solids, slab, solid, error)) break;
         const uint8_t *next = solid;
         TXF_EACH_CELL(cell, slab) {
-            int height = cell[2] - txf_solids_ground_at(&c->solids, cell);
-            double weight = height < 0 ? 0 : (double)weight_in(release, cell[0], cell[1], height);
-            whole += weight;
-            fluid += *next++ ? 0 : weight;
+            int height = cell[2] - txf_solids_ground_at(solids, cell);
+            bool counts = height >= 0 && !txf_box_holds(solids->level.covered, cell);
+            double weight = counts ? (double)weight_in(release, cell[0], cell[1], height) : 0;
+            sums.whole += weight;
+            sums.fluid += *next++ ? 0 : weight;
         }
     }
     free(solid);
-    emitter->box = box;
-    emitter->share = fluid > 0 ? share : 0;
-    emitter->scale = fluid > 0 ? share / fluid : 0;
-    *open = fluid > 0 ? fluid / whole : 0;
+    return sums;
+}
+
+// Turns a shape in the domain's finest cells into an emitter for each level, at least a cell thick. Their
+// fluid cells together get `share` of the source, or 0 if there are none. `open` gets those cells' fraction
+// of the shape.
+static bool discretise(const txf_case *c, txf_emitter shape, double share, txf_emitter *emitters,
+                       double *open, txf_error *error) {
+    double fluid[TXF_MAX_LEVELS], density[TXF_MAX_LEVELS];
+    weights all = {0};
+    for (int i = 0; i <= c->nest.count; i++) {
+        txf_emitter *e = &emitters[i];
+        *e = shape;
+        txf_frame_convert(&c->frame, &c->solids[i].frame, shape.centre, e->centre);
+        for (int axis = 0; axis < 3; axis++) e->half[axis] = fmax(ldexp(shape.half[axis], -i), 0.5);
+        // Each level counts by the fraction that it has of the shape above the ground.
+        double height = fmin(2 * e->half[2], fmax(e->centre[2] + e->half[2], 0.5));
+        density[i] = c->nest.count ? 1 / (4 * e->half[0] * e->half[1] * height) : 1;
+        weights own = weigh(&c->solids[i], e, error);
+        fluid[i] = own.fluid;
+        all = (weights){all.whole + density[i] * own.whole, all.fluid + density[i] * own.fluid};
+    }
+    for (int i = 0; i <= c->nest.count; i++) {
+        emitters[i].scale = fluid[i] > 0 ? share * density[i] / all.fluid : 0;
+        emitters[i].share = fluid[i] > 0 ? share * (density[i] * fluid[i] / all.fluid) : 0;
+        if (fluid[i] == 0) emitters[i].box = (txf_box){0};
+    }
+    *open = all.fluid > 0 ? all.fluid / all.whole : 0;
     return error->status == TXF_OK;
 }
 
-bool txf_point_emitter(txf_case *c, const txf_point *point, txf_emitter *emitter, txf_error *error) {
-    *emitter = ONE_CELL;
-    return txf_place_point(c, point, &(txf_stencil){0}, emitter->centre, error) &&
-           normalise(c, emitter, 1, &(double){0}, error);
+static bool add_shape(txf_model *model, txf_emitter shape, double share, double *open, txf_error *error) {
+    txf_emitter emitters[TXF_MAX_LEVELS];
+    return discretise(model->c, shape, share, emitters, open, error) &&
+           txf_model_add_emitters(model, emitters, error);
+}
+
+bool txf_point_emitters(txf_case *c, const txf_point *point, txf_emitter *emitters, txf_error *error) {
+    txf_emitter shape = ONE_CELL;
+    double open;
+    return txf_place_point(c, point, &(txf_stencil){0}, shape.centre, error) &&
+           discretise(c, shape, 1, emitters, &open, error) &&
+           (open > 0 ||
+            txf_node_fail(
+                point->node, error,
+                "'%s' lies between a wall and the edge of a nested box; move it or the box by a cell",
+                point->name));
 }
 
 // Its sides run east and north, at any angle to the lattice.
@@ -79,9 +123,9 @@ static bool place_box(txf_model *model, const txf_point ends[2], coverage *cover
     const double bottom[] = {0, 0, emitter.centre[2] - half[2]}, top[] = {0, 0, emitter.centre[2] + half[2]};
     if (!txf_clip_segment(bottom, top, &domain, range)) return true;
     cover->inside = (range[1] - range[0]) * txf_clip_area_fraction(corners, &domain);
-    if (!normalise(model->c, &emitter, cover->inside, &cover->open, error)) return false;
+    bool ok = add_shape(model, emitter, cover->inside, &cover->open, error);
     cover->open *= cover->inside;
-    return txf_model_add_emitter(model, emitter, error);
+    return ok;
 }
 
 // ---- Lines
@@ -123,9 +167,10 @@ static bool place_piece(txf_model *model, const segment *s, int first, int end, 
                                     {-sin(slope) * cos(bearing), -sin(slope) * sin(bearing), cos(slope)}},
                            .half = {fmax(0.5 * (end - first) * txf_norm(s->step), 0.5), 0.5, 0.5}};
     point_on(s, 0.5 * (first + end), emitter.centre);
-    if (!normalise(model->c, &emitter, (end - first) * s->share, &(double){0}, error)) return false;
-    cover->open += emitter.share;
-    return txf_model_add_emitter(model, emitter, error);
+    double share = (end - first) * s->share, open = 0;
+    bool ok = add_shape(model, emitter, share, &open, error);
+    cover->open += open > 0 ? share : 0;
+    return ok;
 }
 
 static bool place_pieces(txf_model *model, const segment *s, coverage *cover, txf_error *error) {
@@ -160,9 +205,12 @@ static bool place_segment(txf_model *model, const txf_point ends[2], double leng
     cover->inside += s.count * s.share;
     s.fluid = txf_allocate((size_t)s.count, sizeof *s.fluid, error);
     for (int i = 0; s.fluid && i < s.count && !error->status; i++) {
-        double at[3];
+        double at[3], world[3];
         point_on(&s, i + 0.5, at);
-        txf_stencil_at(model->c, at, &(txf_stencil){0}, &s.fluid[i], error);
+        txf_frame_to_world(frame, at, world);
+        const txf_solids *owner = txf_solids_owner(model->c->solids, world);
+        txf_frame_convert(frame, &owner->frame, at, at);
+        txf_stencil_at(owner, at, &(txf_stencil){0}, &s.fluid[i], error);
     }
     if (s.fluid && !error->status) {
         mask_solid_samples(&s);
@@ -177,10 +225,10 @@ static bool place_segment(txf_model *model, const txf_point ends[2], double leng
 static bool place_shape(txf_model *model, const txf_case_source *source, coverage *cover, txf_error *error) {
     if (source->spread == TXF_IN_BOX) return place_box(model, source->points, cover, error);
     if (source->spread == TXF_AT_POINT) {
-        txf_emitter emitter;
+        txf_emitter emitters[TXF_MAX_LEVELS];
         *cover = (coverage){1, 1};
-        return txf_point_emitter(model->c, source->points, &emitter, error) &&
-               txf_model_add_emitter(model, emitter, error);
+        return txf_point_emitters(model->c, source->points, emitters, error) &&
+               txf_model_add_emitters(model, emitters, error);
     }
     double length = txf_line_length(source);
     for (int i = 0; i + 1 < source->point_count; i++)
@@ -217,14 +265,16 @@ static bool place_source(txf_model *model, const txf_case_source *source, txf_er
     // A line's open pieces make up for those in solids. A box has been normalised already.
     bool keeps_total = source->spread == TXF_ALONG_LINE && source->given != TXF_BY_RATE_PER_LENGTH;
     double gain = keeps_total ? cover.inside / cover.open : 1;
-    for (txf_emitter *e = setup->emitters + state.first; e < setup->emitters + setup->emitter_count; e++) {
-        e->scale *= gain;
-        e->share *= gain;
-        e->rate = source->rate * model->dt / volume;
-        e->puff = source->puff / volume;
-        e->start = zero + source->start / model->dt;
-        e->end = state.end;
-    }
+    for (int level = 0; setup; setup = setup->coarser, level++)
+        for (txf_emitter *e = setup->emitters + state.first; e < setup->emitters + setup->emitter_count;
+             e++) {
+            e->scale *= gain;
+            e->share *= gain;
+            e->rate = txf_model_rate(model, level, source->rate);
+            e->puff = ldexp(source->puff / volume, -3 * level);
+            e->start = ldexp(zero + source->start / model->dt, -level);
+            e->end = ldexp(state.end, -level);
+        }
     return txf_model_add_source(model, state, error);
 }
 
@@ -234,13 +284,14 @@ bool txf_model_place_sources(txf_model *model, txf_error *error) {
     return true;
 }
 
-bool txf_model_add_emitter(txf_model *model, txf_emitter emitter, txf_error *error) {
-    txf_setup *setup = &model->setup;
-    txf_emitter *emitters =
-        txf_pool_grow(&model->c->pool, setup->emitters, setup->emitter_count, sizeof emitter, error);
-    if (!emitters) return false;
-    setup->emitters = emitters;
-    emitters[setup->emitter_count++] = emitter;
+bool txf_model_add_emitters(txf_model *model, const txf_emitter *emitters, txf_error *error) {
+    for (txf_setup *setup = &model->setup; setup; setup = setup->coarser) {
+        txf_emitter *list =
+            txf_pool_grow(&model->c->pool, setup->emitters, setup->emitter_count, sizeof *list, error);
+        if (!list) return false;
+        setup->emitters = list;
+        list[setup->emitter_count++] = *emitters++;
+    }
     return true;
 }
 

@@ -6,10 +6,12 @@
 // Gives the setup an emitter for each point and box, and for each open piece of a line.
 bool txf_model_place_sources(txf_model *model, txf_error *error);
 
-// The shape of a point's emitter, with no amount and no times.
-bool txf_point_emitter(txf_case *c, const txf_point *point, txf_emitter *emitter, txf_error *error);
+// The shapes of a point's emitters, one for each level, with no amount and no times.
+bool txf_point_emitters(txf_case *c, const txf_point *point, txf_emitter *emitters, txf_error *error);
 
-bool txf_model_add_emitter(txf_model *model, txf_emitter emitter, txf_error *error);
+// Adds one to each level.
+bool txf_model_add_emitters(txf_model *model, const txf_emitter *emitters, txf_error *error);
+
 txf_source_state *txf_model_add_source(txf_model *model, txf_source_state state, txf_error *error);
 
 // NULL if there is none of that name.

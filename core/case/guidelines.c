@@ -18,12 +18,12 @@ static void check_clearances(txf_case *c, const txf_solid_stats *stats, int entr
             "around them is too fast unless the domain is wider or higher",
             100 * blockage, 100 * TXF_MAX_BLOCKAGE);
     // A cell's slack allows for the rounding of the height.
-    if (above < ABOVE * (height - 1))
+    if (above < ABOVE * (height - stats->slack))
         txf_case_warn(c,
                       "there is %.4g m of room above the tallest solid, and guidelines ask for %g times its "
                       "height, or %.4g m",
                       above * cell, ABOVE, ABOVE * height * cell);
-    if (behind < BEHIND * (height - 1))
+    if (behind < BEHIND * (height - stats->slack))
         txf_case_warn(c,
                       "there is %.4g m of room behind the solids, and guidelines ask for %g times the height "
                       "of the tallest, or %.4g m",
@@ -58,21 +58,28 @@ static void check_time(const txf_model *model, const txf_solid_stats *stats) {
             c->duration - c->average_from, min_average);
 }
 
-static void check_heights(txf_case *c) {
-    double lowest = INFINITY, first = 0.5 * c->frame.cell;
+// The finest level answers for the maps, and each probe's own for it.
+static void check_heights(const txf_model *model) {
+    txf_case *c = model->c;
+    double lowest = INFINITY, cell = c->frame.cell;
     for (int i = 0; i < c->map_count; i++) lowest = fmin(lowest, c->map_heights[i]);
-    for (int i = 0; i < c->probe_count; i++) lowest = fmin(lowest, c->probes[i].position[2]);
-    if (lowest < first * (1 - 1e-9) && c->boundaries[2][0].kind == TXF_WALL)
+    for (int i = 0; i < c->probe_count; i++) {
+        double height = c->probes[i].position[2], own = ldexp(c->frame.cell, model->setup.probes[i].level);
+        if (height / own >= lowest / cell) continue;
+        lowest = height;
+        cell = own;
+    }
+    if (lowest < 0.5 * cell * (1 - 1e-9) && c->boundaries[2][0].kind == TXF_WALL)
         txf_case_warn(
             c,
             "cells of %g m cannot resolve a height of %g m. Under %g m, probes and maps take the wind of the "
             "lowest cell down by the law of the wall, and its other values as they are",
-            c->frame.cell, lowest, first);
+            cell, lowest, 0.5 * cell);
 }
 
 void txf_model_check_guidelines(const txf_model *model, const txf_solid_stats *stats) {
     txf_case *c = model->c;
-    if (c->has_wall_model) check_heights(c);
+    if (c->has_wall_model) check_heights(model);
     if (!txf_has_turbulent_inflow(c)) return;
     // The guidelines are written for buildings on flat ground.
     static const txf_solid_stats nothing;

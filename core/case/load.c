@@ -70,6 +70,7 @@ static void read_sections(void *reader) {
     if (state->earlier && state->earlier->has_tracer) txf_case_add_tracer(c, r->error);
     txf_read_domain(r);
     txf_read_boundaries(r);
+    txf_read_nest(r);
     read_fluid(r, c);
     txf_read_walls(r);
     txf_read_gusts(r);

@@ -1,6 +1,7 @@
 #include "core/case/model.h"
 
 #include "core/kernels/common/host.h"
+#include <string.h>
 
 // The highest expected speed in lattice units, which sets the Mach number. The compressibility error grows
 // with its square. But numerical dissipation is per step, so a large-eddy simulation takes longer steps.
@@ -48,7 +49,9 @@ static double max_plume_step(const txf_case *c, double speed) {
 static double choose_time_step(const txf_case *c, double speed) {
     double dx = c->frame.cell;
     double fastest = c->wind.blows && c->has_wall_model ? MAX_LATTICE_SPEED_LES : MAX_LATTICE_SPEED;
-    double dt = fmin(fastest * dx / speed, dx * dx / (6 * c->viscosity)); // the second keeps tau at most 1
+    // The second keeps tau at most 1. At 1 the stress tells nothing of the strain rate, which nested levels
+    // need.
+    double dt = fmin(fastest * dx / speed, dx * dx / ((c->nest.count ? 10 : 6) * c->viscosity));
     if (c->has_tracer) dt = fmin(dt, max_plume_step(c, speed));
     if (speed == 0) dt = fmin(dt, c->duration / 100);
     // Whole seconds, or a whole number of steps per second, so that round times fall on steps.
@@ -59,75 +62,83 @@ static bool voxelize(const void *solids, txf_box box, uint8_t *solid, txf_error 
     return txf_solids_read(solids, box, solid, error);
 }
 
-static void set_up_fluid(txf_model *model) {
+static double cell_of(const txf_model *model, const txf_setup *setup) {
+    return ldexp(model->c->frame.cell, setup->level.number);
+}
+static double step_of(const txf_model *model, const txf_setup *setup) {
+    return ldexp(model->dt, setup->level.number);
+}
+
+static void set_up_fluid(const txf_model *model, txf_setup *setup) {
     const txf_case *c = model->c;
-    txf_setup *setup = &model->setup;
-    double dx = c->frame.cell, dt = model->dt;
+    double dx = cell_of(model, setup), dt = step_of(model, setup);
     setup->viscosity = c->viscosity * dt / (dx * dx);
     setup->diffusivity = c->diffusivity * dt / (dx * dx);
     setup->smagorinsky = c->smagorinsky;
     setup->bgk = c->bgk;
     txf_frame_turn_to_lattice(&c->frame, c->acceleration, setup->acceleration);
     for (int axis = 0; axis < 3; axis++) {
-        setup->cells[axis] = c->frame.cells[axis];
         setup->acceleration[axis] *= dt * dt / dx;
         for (int side = 0; side < 2; side++) {
-            setup->boundaries[axis][side] = c->boundaries[axis][side];
-            for (int i = 0; i < 3; i++) setup->boundaries[axis][side].velocity[i] /= model->speed_unit;
+            txf_boundary *face = &setup->boundaries[axis][side];
+            *face = setup->level.has_interface[axis][side] ? (txf_boundary){.kind = TXF_INTERFACE}
+                                                           : c->boundaries[axis][side];
+            for (int i = 0; i < 3; i++) face->velocity[i] /= model->speed_unit;
         }
     }
     setup->voxelize = txf_geometry_is_empty(&c->geometry) ? NULL : voxelize;
-    setup->geometry = &c->solids;
+    setup->geometry = &c->solids[setup->level.number];
 }
 
 // Roughness lengths for the wall model. Even a smooth wall has that of its viscous sublayer, 0.11 nu / u*.
 // Only the logarithm counts, so it will do to take u* as a fiftieth of the highest speed.
-static void set_up_walls(txf_model *model) {
+static void set_up_walls(const txf_model *model, txf_setup *setup) {
     const txf_case *c = model->c;
     double speed = expected_speed(c);
     if (!c->has_wall_model || speed == 0) return;
     double smooth = 0.11 * c->viscosity / (speed / 50);
-    model->setup.ground_roughness = (c->ground_roughness + smooth) / c->frame.cell;
-    model->setup.wall_roughness = (c->wall_roughness + smooth) / c->frame.cell;
+    setup->ground_roughness = (c->ground_roughness + smooth) / cell_of(model, setup);
+    setup->wall_roughness = (c->wall_roughness + smooth) / cell_of(model, setup);
 }
 
-static bool set_up_gusts(txf_model *model, txf_error *error) {
+static bool set_up_gusts(const txf_model *model, txf_setup *setup, txf_error *error) {
     txf_case *c = model->c;
-    txf_setup *setup = &model->setup;
     const txf_wind *wind = &c->wind;
-    if (!wind->gusts) return true;
+    if (!wind->gusts || setup->coarser) return true;
+    double dx = cell_of(model, setup);
     txf_turbulence *layers = txf_pool_allocate(&c->pool, (size_t)setup->cells[2], sizeof *layers, error);
     for (int z = 0; layers && z < setup->cells[2]; z++) {
-        layers[z] = txf_wind_turbulence(wind, (z + 0.5) * c->frame.cell);
+        layers[z] = txf_wind_turbulence(wind, (z + 0.5) * dx);
         for (int axis = 0; axis < 3; axis++) layers[z].rms[axis] /= model->speed_unit;
     }
     setup->gusts = layers;
-    setup->gust_depth = wind->measured_turbulence ? wind->points[wind->point_count - 1].height / c->frame.cell
-                                                  : setup->cells[2];
+    setup->gust_depth =
+        wind->measured_turbulence ? wind->points[wind->point_count - 1].height / dx : setup->cells[2];
     setup->gust_seed = (uint64_t)wind->seed;
     return layers != NULL;
 }
 
-static bool set_up_wind(txf_model *model, txf_error *error) {
+static bool set_up_wind(txf_model *model, txf_setup *setup, txf_error *error) {
     txf_case *c = model->c;
-    txf_setup *setup = &model->setup;
     if (!c->wind.blows) return true;
     double *profile = txf_pool_allocate(&c->pool, (size_t)setup->cells[2], sizeof *profile, error);
     if (!profile) return false;
     for (int z = 0; z < setup->cells[2]; z++)
-        profile[z] = txf_wind_speed(&c->wind, (z + 0.5) * c->frame.cell) / model->speed_unit;
+        profile[z] = txf_wind_speed(&c->wind, (z + 0.5) * cell_of(model, setup)) / model->speed_unit;
     setup->profile = profile;
     model->reference_speed = txf_wind_speed(&c->wind, c->wind.at);
 
     int face = txf_max(txf_case_inflow_face(c), 0);
-    if (face)
+    if (face && !setup->coarser)
         txf_case_warn(
             c, "x_min is no inflow, so the wind does not come from 'wind.from': it blows in through %c_%s",
             "xy"[face / 2], face % 2 ? "max" : "min");
     setup->heading[face / 2] = face % 2 ? -1 : 1;
+
     // Ramp the wind up over the time that sound takes to cross the domain and come back.
+    const int *n = c->frame.cells;
     setup->ramp_steps =
-        (int)(2 * txf_max(setup->cells[0], txf_max(setup->cells[1], setup->cells[2])) / (double)SOUND_SPEED);
+        (int)(2 * txf_max(n[0], txf_max(n[1], n[2])) / (double)SOUND_SPEED) >> setup->level.number;
     return true;
 }
 
@@ -149,10 +160,21 @@ double txf_model_time_at(const txf_model *model, int64_t step) {
     return (double)(step - model->setup.spin_up_steps) * model->dt;
 }
 
+txf_setup *txf_model_level(const txf_model *model, int level) {
+    txf_setup *setup = (txf_setup *)&model->setup;
+    while (level-- > 0) setup = setup->coarser;
+    return setup;
+}
+
+double txf_model_rate(const txf_model *model, int level, double rate) {
+    return ldexp(rate * model->dt / pow(model->c->frame.cell, 3), -2 * level);
+}
+
 // Without the wall model the wall is no-slip, and the profile beside it is linear.
-double txf_model_wall_factor(const txf_model *model, double height) {
+double txf_model_wall_factor(const txf_model *model, int level, double height) {
     const txf_boundary *floor = &model->c->boundaries[2][0];
-    double cells = fmax(height / model->c->frame.cell, 0), roughness = model->setup.ground_roughness;
+    const txf_setup *setup = txf_model_level(model, level);
+    double cells = fmax(height / cell_of(model, setup), 0), roughness = setup->ground_roughness;
     if (cells >= 0.5 || floor->kind != TXF_WALL || txf_norm(floor->velocity) > 0) return 1;
     return roughness > 0 ? log1p(cells / roughness) / log1p(0.5 / roughness) : 2 * cells;
 }
@@ -181,10 +203,12 @@ static bool set_up_time(txf_model *model, txf_error *error) {
     setup->plume_stride = c->has_tracer ? stride : 0;
     // Samples fall on the tracer's steps, when it has caught up with the flow.
     int period = txf_max(setup->plume_stride, 1);
-    setup->spin_up_steps = (steps_in(model, c->spin_up) + period - 1) / period * period;
+    int64_t cycle = period << c->nest.count; // in which every level takes a step of the tracer
+    setup->spin_up_steps = (steps_in(model, c->spin_up) + cycle - 1) / cycle * cycle;
     model->steps = txf_model_step_at(model, c->duration);
     bool wants_means = c->write_fields || c->map_count || c->probe_count;
-    setup->mean_stride = wants_means ? MEAN_STRIDE / period * period : 0;
+    int coupled = c->nest.count ? 2 * period : period; // only then is a level's overlap valid
+    setup->mean_stride = wants_means ? MEAN_STRIDE / coupled * coupled : 0;
     model->checkpoint_stride = steps_in(model, c->checkpoint_every);
     if (c->series_every > 0) model->series_stride = stride_for(model, c->series_every, period);
     setup->mean_from = txf_model_step_at(model, c->average_from);
@@ -196,19 +220,43 @@ static bool set_up_time(txf_model *model, txf_error *error) {
     for (txf_statistic s = 0; s < TXF_STATISTICS; s++)
         setup->statistics[s] =
             c->statistics[s] && txf_statistics[s].kernel && (c->has_tracer || !txf_statistics[s].of_tracer);
-    setup->peak_window = (int64_t)fmin(round(c->peak_window / model->dt / period), MAX_STEPS) * period;
     setup->threshold = c->threshold;
+    return true;
+}
+
+// The strides stay the same in each level's own steps.
+static txf_setup coarser_times(const txf_setup *finer) {
+    txf_setup setup = {.spin_up_steps = finer->spin_up_steps / 2,
+                       .plume_stride = finer->plume_stride,
+                       .mean_from = (finer->mean_from + 1) / 2,
+                       .mean_stride = finer->mean_stride,
+                       .threshold = finer->threshold};
+    memcpy(setup.statistics, finer->statistics, sizeof setup.statistics);
+    return setup;
+}
+
+static bool set_up_levels(txf_model *model, txf_error *error) {
+    txf_case *c = model->c;
+    txf_setup *setup = &model->setup;
+    for (int number = 0; setup; number++, setup = setup->coarser) {
+        setup->level = txf_nest_level(&c->nest, c->frame.cells, number, setup->cells);
+        if (number < c->nest.count) setup->coarser = txf_pool_allocate(&c->pool, 1, sizeof *setup, error);
+        if (setup->coarser) *setup->coarser = coarser_times(setup);
+        int period = txf_max(setup->plume_stride, 1);
+        setup->peak_window =
+            (int64_t)fmin(round(c->peak_window / step_of(model, setup) / period), MAX_STEPS) * period;
+        set_up_fluid(model, setup);
+        set_up_walls(model, setup);
+        if (error->status || !set_up_wind(model, setup, error) || !set_up_gusts(model, setup, error))
+            return false;
+    }
     return true;
 }
 
 txf_model *txf_model_outline(txf_case *c, txf_error *error) {
     txf_model *model = c ? txf_pool_allocate(&c->pool, 1, sizeof *model, error) : NULL;
     if (model) *model = (txf_model){.c = c, .setup.probe_count = c->probe_count};
-    if (model && set_up_time(model, error)) {
-        set_up_fluid(model);
-        set_up_walls(model);
-        if (set_up_wind(model, error) && set_up_gusts(model, error)) return model;
-    }
+    if (model && set_up_time(model, error) && set_up_levels(model, error)) return model;
     txf_case_destroy(c);
     return NULL;
 }

@@ -17,7 +17,7 @@ typedef struct txf_source_state {
 
 typedef struct txf_model {
     txf_case *c;
-    txf_setup setup; // its concentrations are in kg/m3
+    txf_setup setup; // of the finest level, as are the steps and units below; concentrations are in kg/m3
     double dt;       // s
     int64_t steps;   // with those of the spin-up
 
@@ -42,7 +42,13 @@ int64_t txf_model_step_at(const txf_model *model, double time);
 double txf_model_time_at(const txf_model *model, int64_t step);
 
 // The wind at a height above the ground over that of the lowest cell, by the wall model; 1 above its centre.
-double txf_model_wall_factor(const txf_model *model, double height);
+double txf_model_wall_factor(const txf_model *model, int level, double height);
+
+// The setup of a level. The last has the number c->nest.count.
+txf_setup *txf_model_level(const txf_model *model, int level);
+
+// What a source of that many kg/s adds in a step of a level, as concentration summed over cells.
+double txf_model_rate(const txf_model *model, int level, double rate);
 
 // The host memory that the probes' series takes by the end, on each rank.
 double txf_model_series_bytes(const txf_model *model);

@@ -17,12 +17,23 @@ static bool set_up_probes(txf_model *model, txf_error *error) {
 
 bool txf_model_voxelize(txf_model *model, txf_error *error) {
     txf_case *c = model->c;
-    c->solids = (txf_solids){.geometry = &c->geometry,
-                             .frame = c->frame,
-                             .blends = c->boundaries[0][0].kind == TXF_INFLOW,
-                             .open_below = c->boundaries[2][0].kind != TXF_WALL};
-    if (!txf_solids_build(&c->solids, error)) return false;
-    model->setup.ground = c->solids.ground;
+    for (int number = c->nest.count; number >= 0; number--) {
+        txf_setup *setup = txf_model_level(model, number);
+        txf_box extent;
+        for (int axis = 0; axis < 3; axis++) {
+            extent.lo[axis] = setup->level.origin[axis] << number;
+            extent.hi[axis] = extent.lo[axis] + (setup->cells[axis] << number);
+        }
+        txf_solids *solids = &c->solids[number];
+        *solids = (txf_solids){.geometry = &c->geometry,
+                               .frame = txf_frame_part(&c->frame, extent, 1 << number),
+                               .blends = c->boundaries[0][0].kind == TXF_INFLOW,
+                               .open_below = c->boundaries[2][0].kind != TXF_WALL,
+                               .level = setup->level,
+                               .coarser = setup->coarser ? solids + 1 : NULL};
+        if (!txf_solids_build(solids, error)) return false;
+        setup->ground = solids->ground;
+    }
     return true;
 }
 

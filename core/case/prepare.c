@@ -4,20 +4,28 @@
 
 #include "core/base/units.h"
 
-static bool write_voxels(txf_case *c, const char *folder, txf_error *error) {
-    txf_box domain = txf_frame_box(&c->frame);
-    const txf_geometry *g = &c->geometry;
-    txf_voxel_header header = {c->frame, g->buildings, g->tallest, g->terrain.relief};
-    uint8_t *solid = txf_allocate(txf_box_cells(txf_box_slab(domain, 2, 0, TXF_VOXEL_SLICES)), 1, error);
-    txf_voxel_file *file =
-        solid ? txf_voxel_file_create(txf_path_join(folder, "voxels.h5").text, &header, error) : NULL;
-    bool ok = file && (header.relief == 0 || txf_voxel_file_write_ground(file, c->solids.ground, error));
-    for (int z = 0; ok && z < domain.hi[2]; z += TXF_VOXEL_SLICES) {
-        txf_box slab = txf_box_slab(domain, 2, z, txf_min(z + TXF_VOXEL_SLICES, domain.hi[2]));
-        ok = txf_solids_read(&c->solids, slab, solid, error);
-        ok = ok && txf_voxel_file_write(file, slab, solid, error);
+static bool write_level(txf_voxel_file *file, const txf_solids *solids, txf_error *error) {
+    txf_box all = txf_frame_box(&solids->frame);
+    int level = solids->level.number;
+    uint8_t *solid = txf_allocate(txf_box_cells(txf_box_slab(all, 2, 0, TXF_VOXEL_SLICES)), 1, error);
+    bool ok = solid && (solids->geometry->terrain.relief == 0 ||
+                        txf_voxel_file_write_ground(file, level, solids->ground, error));
+    for (int z = 0; ok && z < all.hi[2]; z += TXF_VOXEL_SLICES) {
+        txf_box slab = txf_box_slab(all, 2, z, txf_min(z + TXF_VOXEL_SLICES, all.hi[2]));
+        ok = txf_solids_read(solids, slab, solid, error) &&
+             txf_voxel_file_write(file, level, slab, solid, error);
     }
     free(solid);
+    return ok;
+}
+
+static bool write_voxels(txf_case *c, const char *folder, txf_error *error) {
+    const txf_geometry *g = &c->geometry;
+    txf_voxel_header header = {c->frame, g->buildings, g->tallest, g->terrain.relief, c->nest, c->view_level};
+    txf_voxel_file *file = txf_voxel_file_create(txf_path_join(folder, "voxels.h5").text, &header, error);
+    bool ok = file != NULL;
+    for (const txf_solids *solids = c->solids; ok && solids; solids = solids->coarser)
+        ok = write_level(file, solids, error);
     return txf_voxel_file_close(file, error) && ok &&
            txf_node_put(&c->pool, c->tree, "geometry", error, "[{voxels: voxels.h5}]");
 }
@@ -76,5 +84,6 @@ bool txf_case_prepare(txf_case *c, const char *folder, txf_error *error) {
                         "{cell: %s, cells: [%d, %d, %d], centre: [%s, %s]}", txf_exact(f->cell).text,
                         f->cells[0], f->cells[1], f->cells[2], txf_exact(f->centre[0]).text,
                         txf_exact(f->centre[1]).text) &&
+           (!c->nest.count || txf_case_put_nest(c, error)) &&
            txf_tree_write(c->tree, txf_path_join(folder, "case.yaml").text, error);
 }

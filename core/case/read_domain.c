@@ -1,13 +1,13 @@
 #include <string.h>
 
 #include "core/case/domain_fit.h"
+#include "core/case/lattice_fit.h"
+#include "core/case/nest_fit.h"
 #include "core/case/sections.h"
-
-enum { MAX_CELLS = 1 << 20 }; // along an axis, so that the count of all cells fits in 64 bits
 
 static txf_node *domain_of(txf_reader *r) {
     return txf_read_map(r, txf_read_required(r, txf_case_of(r)->tree, "domain"),
-                        TXF_WORDS("cell", "centre", "size", "cells", "focus", "surroundings"));
+                        TXF_WORDS("cell", "centre", "size", "cells", "focus", "surroundings", "nest"));
 }
 
 txf_circle txf_read_circle(txf_reader *r, txf_node *node) {
@@ -29,29 +29,35 @@ void txf_read_domain_centre(txf_reader *r) {
 }
 
 static void set_cells(txf_reader *r, const txf_node *node, const double cells[3]) {
-    if (fmax(cells[0], fmax(cells[1], cells[2])) > MAX_CELLS && !r->error->status)
+    if (fmax(cells[0], fmax(cells[1], cells[2])) > TXF_MAX_AXIS_CELLS && !r->error->status)
         txf_error_set(r->error, TXF_NO_DEVICE,
                       "%s: a lattice of %.0f x %.0f x %.0f cells fits in no device: an axis can have %d. Use "
                       "a larger cell",
-                      txf_node_place(node).text, cells[0], cells[1], cells[2], MAX_CELLS);
+                      txf_node_place(node).text, cells[0], cells[1], cells[2], TXF_MAX_AXIS_CELLS);
     for (int i = 0; i < 3 && !r->error->status; i++) txf_case_of(r)->frame.cells[i] = (int)cells[i];
 }
 
-static void read_cells(txf_reader *r, txf_node *node) {
+// `unit` is the side of the last level's cells, in the finest.
+static void read_cells(txf_reader *r, txf_node *node, int unit) {
     double cells[3];
     txf_read_quantities(r, node, 3, TXF_NUMBER, TXF_POSITIVE, cells);
     for (int axis = 0; axis < 3; axis++)
         if (cells[axis] != floor(cells[axis]))
             txf_node_fail(node, r->error, "expected whole numbers of cells, not %g", cells[axis]);
+        else if (fmod(cells[axis], unit) != 0)
+            txf_node_fail(node, r->error,
+                          "the last nested level has cells %d times as large, so each of these must be a "
+                          "multiple of %d; write %.0f for %.0f",
+                          unit, unit, unit * ceil(cells[axis] / unit), cells[axis]);
     set_cells(r, node, cells);
 }
 
-static void read_size(txf_reader *r, txf_node *node) {
+static void read_size(txf_reader *r, txf_node *node, int unit) {
     double size[3], cells[3], cell = txf_case_of(r)->frame.cell;
     txf_read_quantities(r, node, 3, TXF_LENGTH, TXF_POSITIVE, size);
     bool whole = true;
     for (int axis = 0; axis < 3; axis++) {
-        cells[axis] = fmax(round(size[axis] / cell), 1);
+        cells[axis] = unit * fmax(round(size[axis] / cell / unit), 1);
         whole &= fabs(size[axis] / cell - cells[axis]) < 1e-3;
     }
     if (!whole)
@@ -63,12 +69,6 @@ static void read_size(txf_reader *r, txf_node *node) {
 static void put_centre(txf_reader *r, txf_node *map) {
     const double *p = txf_case_of(r)->frame.centre;
     txf_node_put(r->pool, map, "centre", r->error, "[%s, %s]", txf_exact(p[0]).text, txf_exact(p[1]).text);
-}
-
-static void centre_on(txf_frame *frame, const txf_bounds *bounds) {
-    double middle[] = {txf_bounds_middle(bounds, 0), txf_bounds_middle(bounds, 1), 0};
-    txf_frame_turn_to_world(frame, middle, middle);
-    for (int axis = 0; axis < 2; axis++) frame->centre[axis] = round(middle[axis] * 1e9) / 1e9;
 }
 
 static double relief_of(txf_case *c, const txf_frame *frame, const txf_bounds *area) {
@@ -116,7 +116,7 @@ static void refuse_distant_points(txf_reader *r, const txf_node *map, const txf_
     }
 }
 
-static void fit(txf_reader *r, txf_case *c, txf_node *map, const txf_contents *unturned) {
+static void fit(txf_reader *r, txf_case *c, txf_node *map, const txf_contents *unturned, int boxes) {
     txf_frame *frame = &c->frame;
     double relief = relief_of(c, TXF_UNTURNED, &unturned->solids);
     if (c->geometry.voxels || fmax(c->geometry.tallest, relief) <= 0 || txf_node_find(map, "centre"))
@@ -124,24 +124,48 @@ static void fit(txf_reader *r, txf_case *c, txf_node *map, const txf_contents *u
             map, r->error,
             "give 'size' or 'cells'. Only a domain with geometry above the floor and no 'centre' is fitted");
     refuse_distant_points(r, map, unturned);
-    const txf_case_reader *state = txf_reading_case(r);
-    txf_contents contents;
-    if (r->error->status || !txf_contents_find(&contents, c, &state->focus, frame, r->error)) return;
+    if (r->error->status) return;
     c->map_extent = txf_domain_reach(unturned, relief, frame->cell);
-    if (earlier_lattice(r)) {
-        memcpy(frame->cells, state->earlier->frame.cells, sizeof frame->cells);
-        memcpy(frame->centre, state->earlier->frame.centre, sizeof frame->centre);
-    } else {
-        txf_bounds domain = txf_domain_fit(&contents, relief, frame->cell);
-        double cells[3];
-        for (int i = 0; i < 3; i++) cells[i] = round(txf_bounds_side(&domain, i) / frame->cell);
-        cells[2] += ceil(relief_of(c, frame, &domain) / frame->cell);
-        set_cells(r, map, cells);
-        centre_on(frame, &domain);
-    }
+    const txf_earlier_case *earlier = earlier_lattice(r);
+    txf_lattice_fit fitted = {.frame = *frame};
+    if (earlier)
+        fitted = (txf_lattice_fit){earlier->frame, .nest = earlier->nest};
+    else if (txf_lattice_fit_to(&fitted, c, &txf_reading_case(r)->focus, boxes, r->error))
+        set_cells(r, map, fitted.cells);
+    memcpy(frame->cells, fitted.frame.cells, sizeof frame->cells);
+    memcpy(frame->centre, fitted.frame.centre, sizeof frame->centre);
+    c->nest = fitted.nest;
     put_centre(r, map);
     txf_node_put(r->pool, map, "cells", r->error, "[%d, %d, %d]", frame->cells[0], frame->cells[1],
                  frame->cells[2]);
+}
+
+// The number of boxes that `nest` lists, or TXF_AUTO_NEST.
+static int count_boxes(txf_reader *r, txf_node *map, bool fitted) {
+    const txf_node *node = txf_node_find(map, "nest");
+    if (!node) return fitted ? TXF_AUTO_NEST : 0;
+    if (node->kind != TXF_LIST && !txf_node_is(node, "auto") && !txf_node_is(node, "none"))
+        txf_node_fail(
+            node, r->error,
+            "expected auto, none or a list of boxes, such as [{centre: [0, 0], size: [120, 120, 40]}]");
+    if (node->kind != TXF_LIST) return txf_node_is(node, "auto") ? TXF_AUTO_NEST : 0;
+    if (txf_node_count(node) < TXF_MAX_LEVELS) return (int)txf_node_count(node);
+    return txf_node_fail(node, r->error, "there can be at most %d boxes", TXF_MAX_LEVELS - 1);
+}
+
+// For a domain of a given size. Its cells must make whole ones of the last level.
+static void fit_nest(txf_reader *r, txf_case *c) {
+    const int *n = c->frame.cells;
+    txf_bounds floor = txf_frame_bounds(&c->frame);
+    int boxes = txf_nest_max_boxes(c->frame.cell, floor.hi[2],
+                                   fmax(c->geometry.tallest, relief_of(c, &c->frame, &floor)));
+    while ((n[0] | n[1] | n[2]) % (1 << boxes)) boxes--;
+    c->nest = earlier_lattice(r)
+                  ? earlier_lattice(r)->nest
+                  : txf_lattice_fit_nest(c, &c->frame, &txf_reading_case(r)->focus, boxes, r->error);
+    if (!c->nest.count && !earlier_lattice(r))
+        txf_case_warn(c, "domain.nest: there are no levels. They need solids of 4 cells' height or more, "
+                         "room around those or a 'focus', and an even number of cells along each axis");
 }
 
 // The bounds of the focus, or else of the shapes, or else of the terrain, along a frame's axes.
@@ -164,23 +188,10 @@ static void place(txf_reader *r, txf_case *c, txf_node *map) {
                                  0.5 * frame->cell * hypot(frame->cells[0], frame->cells[1])};
     if (txf_node_find(map, "centre")) return;
     txf_bounds turned = bounds_to_centre_on(r, frame), unturned = bounds_to_centre_on(r, TXF_UNTURNED);
-    centre_on(frame, &turned);
+    txf_frame_centre_on(frame, &turned);
     put_centre(r, map);
     for (int axis = 0; axis < 2; axis++) c->map_extent.centre[axis] = txf_bounds_middle(&unturned, axis);
     c->map_extent.radius += 0.5 * hypot(txf_bounds_side(&unturned, 0), txf_bounds_side(&unturned, 1));
-}
-
-static void check_voxels(const txf_case *c, const txf_node *map, txf_error *error) {
-    const txf_frame *frame = &c->frame, *prepared = &txf_voxel_file_header(c->geometry.voxels)->frame;
-    bool same = fabs(frame->cell / prepared->cell - 1) < 1e-9;
-    for (int axis = 0; axis < 3; axis++) same &= frame->cells[axis] == prepared->cells[axis];
-    for (int axis = 0; axis < 2; axis++)
-        same &= fabs(frame->centre[axis] - prepared->centre[axis]) < 1e-6 * frame->cell &&
-                fabs(frame->along[axis] - prepared->along[axis]) < 1e-9;
-    if (!same)
-        txf_node_fail(map, error,
-                      "the voxels were prepared for another lattice. To change 'domain' or 'wind.from', run "
-                      "'texelflow prepare' on the original case with that --set");
 }
 
 void txf_read_domain(txf_reader *r) {
@@ -201,10 +212,11 @@ void txf_read_domain(txf_reader *r) {
                           &(txf_frame){.cell = frame->cell, .along = {1, 0}}, r->error);
     if (r->error->status) return;
 
-    if (size) read_size(r, size);
-    if (cells) read_cells(r, cells);
+    int boxes = count_boxes(r, map, fitted), unit = 1 << txf_max(boxes, 0);
+    if (size) read_size(r, size, unit);
+    if (cells) read_cells(r, cells, unit);
     if (fitted)
-        fit(r, c, map, &contents);
+        fit(r, c, map, &contents, boxes);
     else
         place(r, c, map);
     if (r->error->status) return;
@@ -214,6 +226,7 @@ void txf_read_domain(txf_reader *r) {
     if (relief_of(c, frame, &floor) >= floor.hi[2])
         txf_node_fail(map, r->error, "it is %g m high, and the terrain rises by %.4g m in it", floor.hi[2],
                       c->geometry.terrain.relief);
-    if (c->geometry.voxels) check_voxels(c, map, r->error);
+    if (boxes == TXF_AUTO_NEST && !fitted) fit_nest(r, c);
+    if (boxes != TXF_AUTO_NEST) c->nest = (txf_nest){.count = boxes};
     txf_read_check_files(r);
 }

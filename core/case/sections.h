@@ -64,7 +64,8 @@ void txf_read_wind(txf_reader *r);
 void txf_read_domain_centre(txf_reader *r); // before the geometry, since it may set the origin
 void txf_read_geometry(txf_reader *r);
 void txf_read_domain(txf_reader *r);
-void txf_read_boundaries(txf_reader *r); // in read_boundaries.c
+void txf_read_boundaries(txf_reader *r);
+void txf_read_nest(txf_reader *r); // after the boundaries, which decide what a box may touch
 void txf_read_walls(txf_reader *r);
 void txf_read_gusts(txf_reader *r); // in read_wind.c; its default needs the boundaries and the fluid
 void txf_read_sources(txf_reader *r);

@@ -80,6 +80,8 @@ json_t *txf_model_signature(const txf_model *model) {
     record_wind(signature, &c->wind);
     RECORD("domain.cells", "[%d, %d, %d]", c->frame.cells[0], c->frame.cells[1], c->frame.cells[2]);
     RECORD("domain.centre", "[%.12g, %.12g]", rounded(c->frame.centre[0]), rounded(c->frame.centre[1]));
+    size_t box_bytes = (size_t)c->nest.count * sizeof *c->nest.boxes;
+    RECORD("domain.nest", c->nest.count ? HASH : "none", txf_hash_bytes(c->nest.boxes, box_bytes));
     RECORD("geometry", HASH, model->geometry_hash);
     record_boundaries(signature, c);
     RECORD("fluid.viscosity", "%.12g m2/s", c->viscosity);

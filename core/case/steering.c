@@ -10,8 +10,11 @@
 // ---- Checking
 
 bool txf_steering_can_turn(const txf_case *c) {
-    return c->wind.blows && txf_case_inflow_face(c) == 0 && c->boundaries[1][0].kind != TXF_WALL &&
-           c->boundaries[1][1].kind != TXF_WALL;
+    txf_box box = c->nest.boxes[txf_max(c->nest.count - 1, 0)];
+    bool box_on_side = c->nest.count && (box.lo[1] == 0 || box.hi[1] == c->frame.cells[1]) &&
+                       c->boundaries[1][0].kind != TXF_PERIODIC;
+    return c->wind.blows && txf_case_inflow_face(c) == 0 && !box_on_side &&
+           c->boundaries[1][0].kind != TXF_WALL && c->boundaries[1][1].kind != TXF_WALL;
 }
 
 // Clockwise, in degrees.
@@ -30,7 +33,9 @@ static bool check_wind(const txf_model *model, const txf_steering_event *event, 
         return txf_node_fail(wind, error, "it can turn at most %g degrees from the case's %g", TXF_MAX_TURN,
                              c->wind.from);
     return !(fabs(turn) > 0) || txf_steering_can_turn(c) ||
-           txf_node_fail(wind, error, "it can turn only if x_min is an inflow, and there is no wall along y");
+           txf_node_fail(wind, error,
+                         "it can turn only if x_min is an inflow, and there is no wall or nested box on a "
+                         "side along y");
 }
 
 static bool check_source(txf_model *model, txf_steering_event *event, txf_error *error) {
@@ -45,7 +50,12 @@ static bool check_source(txf_model *model, txf_steering_event *event, txf_error 
     if (!known && (!event->source.node || isnan(event->rate)))
         return txf_node_fail(event->node, error,
                              "there is no source '%s'; a new one needs a 'position' and a 'rate'", name);
-    if (source->node && !txf_point_emitter(model->c, source, &event->emitter, error)) return false;
+    txf_case *c = model->c;
+    if (source->node)
+        event->emitters =
+            txf_pool_allocate(&c->pool, (size_t)c->nest.count + 1, sizeof *event->emitters, error);
+    if (source->node && !(event->emitters && txf_point_emitters(c, source, event->emitters, error)))
+        return false;
     if (state && event->emits == 1 && (double)event->step >= state->end)
         txf_case_warn(model->c, "%s: '%s' has passed its 'end', so it stays off",
                       txf_node_place(event->node).text, name);
@@ -115,13 +125,16 @@ bool txf_steering_add(txf_model *model, const char *yaml, int64_t step, txf_erro
 
 // ---- Applying
 
+static txf_setup *last_level(const txf_model *model) { return txf_model_level(model, model->c->nest.count); }
+
 // An oblique wind must cross the sides, so slip boundaries become inflows, which impose its velocity.
 static void change_wind(txf_model *model, const txf_steering_event *event) {
-    txf_setup *setup = &model->setup;
+    txf_setup *setup = last_level(model);
+    int64_t step = event->step >> setup->level.number;
     txf_wind_offset to = setup->shift.to;
     if (!isnan(event->speed)) to.speed_change = event->speed / model->reference_speed - 1;
     if (!isnan(event->from)) to.radians = -turn_of(model->c, event->from) * M_PI / 180;
-    setup->shift = (txf_wind_change){event->step, txf_wind_offset_at(setup, event->step), to};
+    setup->shift = (txf_wind_change){step, txf_wind_offset_at(setup, step), to};
     for (int side = 0; side < 2 && to.radians != 0; side++)
         if (setup->boundaries[1][side].kind == TXF_SLIP) setup->boundaries[1][side].kind = TXF_INFLOW;
 }
@@ -134,48 +147,57 @@ static double first_release(const txf_model *model, const txf_steering_event *ev
 static txf_source_state *add_source(txf_model *model, const txf_steering_event *event, txf_error *error) {
     txf_source_state state = {event->source.name, .first = model->setup.emitter_count, .count = 1,
                               .end = INFINITY};
-    txf_emitter emitter = {.start = first_release(model, event), .end = INFINITY};
-    return txf_model_add_emitter(model, emitter, error) ? txf_model_add_source(model, state, error) : NULL;
+    txf_emitter emitters[TXF_MAX_LEVELS];
+    for (int level = 0; level < TXF_MAX_LEVELS; level++)
+        emitters[level] = (txf_emitter){.start = ldexp(first_release(model, event), -level), .end = INFINITY};
+    return txf_model_add_emitters(model, emitters, error) ? txf_model_add_source(model, state, error) : NULL;
 }
 
 // A source that is off or has not begun starts now. It keeps its end, and gives no mass a second time.
-static void switch_on(const txf_source_state *state, txf_emitter *e, double now) {
-    if (e->start > now && state->by_mass && isfinite(state->end))
-        e->rate *= (state->end - e->start) / (state->end - now);
+static void switch_on(txf_emitter *e, bool by_mass, double now, double end) {
+    if (e->start > now && by_mass && isfinite(end)) e->rate *= (end - e->start) / (end - now);
     if (e->start > now || e->end <= now) {
         if (e->start < fmin(e->end, now)) e->puff = 0;
         e->start = now;
     }
-    e->end = state->end;
+    e->end = end;
 }
 
 // A moved source becomes a point, and keeps its amount and its times.
-static void move_source(txf_source_state *state, txf_emitter *emitters, const txf_steering_event *event) {
-    txf_emitter moved = event->emitter;
+static void move_emitters(txf_emitter *emitters, int count, txf_emitter moved) {
     moved.rate = emitters->rate;
     moved.puff = emitters->puff;
     moved.start = emitters->start;
     moved.end = emitters->end;
     *emitters = moved;
-    for (; state->count > 1; state->count--) emitters[state->count - 1] = (txf_emitter){0};
-    memcpy(state->position, event->source.position, sizeof state->position);
+    for (int i = 1; i < count; i++) emitters[i] = (txf_emitter){0};
+}
+
+static void change_emitters(txf_model *model, const txf_source_state *state, const txf_steering_event *event,
+                            int level) {
+    txf_emitter *emitters = txf_model_level(model, level)->emitters + state->first;
+    if (event->source.node) move_emitters(emitters, state->count, event->emitters[level]);
+    for (txf_emitter *e = emitters; e < emitters + (event->source.node ? 1 : state->count); e++) {
+        if (!isnan(event->rate)) e->rate = txf_model_rate(model, level, event->rate);
+        if (event->emits == 1)
+            switch_on(e, state->by_mass, ldexp(first_release(model, event), -level),
+                      ldexp(state->end, -level));
+        if (event->emits == 0) e->end = fmin(e->end, ldexp((double)event->step, -level));
+    }
 }
 
 static bool change_source(txf_model *model, const txf_steering_event *event, txf_error *error) {
     txf_source_state *state = txf_model_find_source(model, event->source.name);
     if (!state) state = add_source(model, event, error);
     if (!state) return false;
-    txf_emitter *emitters = model->setup.emitters + state->first;
-    if (event->source.node) move_source(state, emitters, event);
     if (!isnan(event->rate)) {
         state->rate = event->rate;
         state->by_mass = false;
     }
-    for (txf_emitter *e = emitters; e < emitters + state->count; e++) {
-        if (!isnan(event->rate)) e->rate = event->rate * model->dt / pow(model->c->frame.cell, 3);
-        if (event->emits == 1) switch_on(state, e, first_release(model, event));
-        if (event->emits == 0) e->end = fmin(e->end, (double)event->step);
-    }
+    for (int level = 0; level <= model->c->nest.count; level++) change_emitters(model, state, event, level);
+    if (!event->source.node) return true;
+    state->count = 1;
+    memcpy(state->position, event->source.position, sizeof state->position);
     return true;
 }
 
@@ -190,8 +212,8 @@ bool txf_steering_apply(txf_model *model, int64_t step, txf_error *error) {
 }
 
 void txf_steering_wind(const txf_model *model, double *speed, double *from) {
-    *speed = model->reference_speed * (1 + model->setup.shift.to.speed_change);
-    *from = model->c->wind.from - model->setup.shift.to.radians * 180 / M_PI;
+    *speed = model->reference_speed * (1 + last_level(model)->shift.to.speed_change);
+    *from = model->c->wind.from - last_level(model)->shift.to.radians * 180 / M_PI;
 }
 
 bool txf_steering_emits(const txf_model *model, const txf_source_state *state, int64_t step) {

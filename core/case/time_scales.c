@@ -15,7 +15,14 @@ static double advection_time(const txf_case *c, double length, double height) {
     return speed > 0 ? length / speed : 0;
 }
 
-double txf_crossing_time(const txf_case *c) { return advection_time(c, length_of(c), 0.5 * side_of(c, 2)); }
+// From the inflow to the far end of the finest level. What lies beyond does not reach the flow there.
+static double fetch_of(const txf_case *c) {
+    txf_box box = txf_case_level_box(c, 0);
+    int axis = wind_face(c) / 2;
+    return c->frame.cell * (wind_face(c) % 2 ? c->frame.cells[axis] - box.lo[axis] : box.hi[axis]);
+}
+
+double txf_crossing_time(const txf_case *c) { return advection_time(c, fetch_of(c), 0.5 * side_of(c, 2)); }
 
 static double low_advection_time(const txf_case *c, double length, double height) {
     return advection_time(c, length, fmax(height, 0.1 * side_of(c, 2)));
@@ -25,7 +32,7 @@ static double low_advection_time(const txf_case *c, double length, double height
 // is chosen for, the wind at the top covers 0.42 of the way meanwhile.
 double txf_spin_up_time(const txf_case *c) {
     double longest = fmax(side_of(c, 0), fmax(side_of(c, 1), side_of(c, 2)));
-    return advection_time(c, 0.42 * longest, side_of(c, 2)) + low_advection_time(c, length_of(c), 0);
+    return advection_time(c, 0.42 * longest, side_of(c, 2)) + low_advection_time(c, fetch_of(c), 0);
 }
 
 // For the wind to carry tracer from a position out of the domain. The bulk of a plume takes longer.
@@ -87,23 +94,12 @@ double txf_min_averaging_time(const txf_case *c, double building) {
                 CONVECTIVE_TIMES * advection_time(c, fmin(building, tallest_of(c)), tallest_of(c)));
 }
 
-static void add_height(void *sums, const txf_bounds *part) {
-    ((double *)sums)[0] += fmax(part->hi[2], 0);
-    ((double *)sums)[1] += part->hi[2] > 0;
-}
-
-static double typical_height(const txf_case *c) {
-    double sums[2] = {0};
-    txf_geometry_each_part(&c->geometry, TXF_UNTURNED, add_height, sums);
-    return fmin(sums[0] / sums[1], tallest_of(c)); // fmin ignores NaN
-}
-
 // The largest eddies are about as long as the domain is high. In a building's wake, 500 convective times
 // bring the standard errors to about 4% of the speed and 10% of the concentration.
 double txf_auto_averaging_time(const txf_case *c) {
     static const double GUSTS = 40, CONVECTIVE_TIMES = 500;
     double gust = c->wind.gusts ? advection_time(c, side_of(c, 2), 0.5 * side_of(c, 2)) : 0,
-           height = typical_height(c);
+           height = fmin(txf_geometry_typical_height(&c->geometry), tallest_of(c));
     return fmax(1.5 * txf_min_averaging_time(c, INFINITY),
                 fmax(GUSTS * gust, CONVECTIVE_TIMES * advection_time(c, height, height)));
 }

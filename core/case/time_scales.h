@@ -6,10 +6,10 @@
 // Whether a turbulent wind enters through a side. The estimates and the guidelines are meant for that.
 bool txf_has_turbulent_inflow(const txf_case *c);
 
-// The flow-through time, at the speed of the wind at half the domain's height.
+// The flow-through time to the end of the finest level, at the speed of the wind at half the domain's height.
 double txf_crossing_time(const txf_case *c);
 
-// For the wind to rise from rest, and then to carry its gusts through the domain near the ground.
+// For the wind to rise from rest, and then to carry its gusts that far near the ground.
 double txf_spin_up_time(const txf_case *c);
 
 // When a continuous release starts, and when the wind has carried it to the outflow boundary.

@@ -8,8 +8,9 @@
 
 #include "core/base/box.h"
 #include "core/base/error.h"
+#include "core/base/region.h"
 
-enum { TXF_MAX_CHANNELS = 20, TXF_MAX_INPUTS = 4, TXF_MAX_BOXES = 6, TXF_MAX_SWITCHES = 3 };
+enum { TXF_MAX_CHANNELS = 20, TXF_MAX_INPUTS = 4, TXF_MAX_SWITCHES = 3 };
 
 typedef struct txf_backend txf_backend;
 typedef struct txf_device txf_device;
@@ -158,29 +159,12 @@ typedef struct txf_kernel_options {
     bool coarsen;  // thread coarsening: so little work per cell that a thread takes several; no_alias too
     // Loads may come from any z slice, not just from within the ghost depth. The output must not be an input.
     bool random_access;
+    bool last_is_local; // with that: the last input is read only within the ghost depth of the cell
     // The kernel is compiled for fields with these layouts. The list of inputs ends at the first NULL.
     const txf_field *inputs[TXF_MAX_INPUTS];
     const txf_field *output;
     size_t parameter_bytes; // the size of its PARAMETERS, a struct of floats
 } txf_kernel_options;
-
-// Boxes that do not overlap.
-typedef struct txf_region {
-    int count;
-    txf_box boxes[TXF_MAX_BOXES];
-} txf_region;
-
-static inline txf_region txf_region_of(txf_box box) { return (txf_region){1, {box}}; }
-
-// Clips a region to a box, and drops the boxes that become empty.
-static inline txf_region txf_region_within(txf_region region, txf_box box) {
-    txf_region part = {0};
-    for (int i = 0; i < region.count; i++) {
-        txf_box common = txf_box_intersect(region.boxes[i], box);
-        if (txf_box_cells(common)) part.boxes[part.count++] = common;
-    }
-    return part;
-}
 
 // The output may also be an input, if no cell reads another cell of the region.
 typedef struct txf_launch {

@@ -31,6 +31,7 @@ txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *opti
     kernel->tile = options->tile;
     kernel->no_alias = options->no_alias || options->coarsen;
     kernel->random_access = options->random_access;
+    kernel->last_is_local = options->last_is_local;
     kernel->parameter_count = (int)(options->parameter_bytes / sizeof(float));
     kernel->output = operand_of(options->output);
     for (int i = 0; i < TXF_MAX_INPUTS && options->inputs[i]; i++)

@@ -232,8 +232,8 @@ static void keep_frontal_area(const correction *c, const body *b, candidate *lis
     txf_touched_cell cells[TXF_MAX_SMALL_BODY];
     for (int i = 0; i < count; i++) {
         const candidate *p = &list[i];
-        cells[i] = (txf_touched_cell){{p->cell[0], p->cell[1], p->cell[2]},
-                                      (double)(p->solid ? p->agreement : c->full - p->agreement) / c->full,
+        cells[i] = (txf_touched_cell){(double)(p->solid ? p->agreement : c->full - p->agreement) / c->full,
+                                      {p->cell[0], p->cell[1], p->cell[2]},
                                       p->solid != p->changes};
     }
     int rows = txf_arrange_in_rows(cells, count, txf_max((int)round(b->frontal + *owed), 1));
@@ -300,7 +300,7 @@ bool txf_correct_volume(txf_solids *solids, const txf_dense_samples *dense, cons
         txf_box plan = txf_box_footprint(dense->cells);
         TXF_EACH_CELL(column, plan) if (!error->status) count_column(&c, column);
     }
-    if (!error->status && apportion(&c)) {
+    if (c.labels && !error->status && apportion(&c)) {
         rank_candidates(&c);
         if (change_cells(&c)) report_lost_bodies(&c);
     }

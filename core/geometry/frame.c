@@ -59,3 +59,22 @@ txf_bounds txf_frame_bounds(const txf_frame *frame) {
     for (int axis = 0; axis < 3; axis++) bounds.hi[axis] = bounds.lo[axis] + frame->cells[axis] * frame->cell;
     return bounds;
 }
+
+txf_frame txf_frame_part(const txf_frame *frame, txf_box box, int coarsening) {
+    txf_frame part = {coarsening * frame->cell, .along = {frame->along[0], frame->along[1]}};
+    double middle[] = {0.5 * (box.lo[0] + box.hi[0]), 0.5 * (box.lo[1] + box.hi[1]), 0};
+    txf_frame_to_world(frame, middle, middle);
+    for (int axis = 0; axis < 2; axis++) part.centre[axis] = middle[axis];
+    for (int axis = 0; axis < 3; axis++) part.cells[axis] = txf_box_size(box, axis) / coarsening;
+    return part;
+}
+
+// Corners lie on whole cells of the finer lattice, so rounding the offset makes the result exact.
+void txf_frame_convert(const txf_frame *from, const txf_frame *to, const double position[3],
+                       double result[3]) {
+    double corner[3] = {0}, scale = from->cell / to->cell, unit = fmin(scale, 1);
+    txf_frame_to_world(from, corner, corner);
+    txf_frame_to_lattice(to, corner, corner);
+    for (int axis = 0; axis < 3; axis++)
+        result[axis] = scale * position[axis] + unit * round(corner[axis] / unit);
+}

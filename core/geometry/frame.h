@@ -31,6 +31,13 @@ static inline txf_box txf_frame_box(const txf_frame *frame) {
     return txf_box_of_size(frame->cells[0], frame->cells[1], frame->cells[2]);
 }
 
+// The frame of a box of its cells, with cells `coarsening` times as large. The box must stand on the floor.
+txf_frame txf_frame_part(const txf_frame *frame, txf_box box, int coarsening);
+
+// A position on one lattice, on another that has the same axes. The result may be the argument.
+void txf_frame_convert(const txf_frame *from, const txf_frame *to, const double position[3],
+                       double result[3]);
+
 // The domain's bounds along its own axes, in metres from the world's origin.
 txf_bounds txf_frame_bounds(const txf_frame *frame);
 

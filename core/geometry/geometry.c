@@ -214,3 +214,14 @@ void txf_geometry_each_part(const txf_geometry *geometry, const txf_frame *frame
             if (!txf_bounds_are_empty(&bounds)) visit(context, &bounds);
         }
 }
+
+static void add_height(void *sums, const txf_bounds *part) {
+    ((double *)sums)[0] += fmax(part->hi[2], 0);
+    ((double *)sums)[1] += part->hi[2] > 0;
+}
+
+double txf_geometry_typical_height(const txf_geometry *geometry) {
+    double sums[2] = {0};
+    txf_geometry_each_part(geometry, TXF_UNTURNED, add_height, sums);
+    return fmin(sums[0] / sums[1], geometry->tallest); // fmin ignores NaN
+}

@@ -95,6 +95,9 @@ static inline bool txf_geometry_reaches(const txf_geometry *geometry, const doub
 void txf_geometry_each_part(const txf_geometry *geometry, const txf_frame *frame,
                             void (*visit)(void *context, const txf_bounds *part), void *context);
 
+// The mean height of those parts, or without any the tallest solid's.
+double txf_geometry_typical_height(const txf_geometry *geometry);
+
 // Whether a point lies inside the shapes, deeper than `margin`. Meshes have no inside until they are cells.
 bool txf_geometry_encloses(const txf_geometry *geometry, const double point[3], double margin);
 

@@ -84,15 +84,18 @@ bool txf_find_inside(const txf_solids *solids, const txf_sample_grid *grid, txf_
     const txf_geometry *geometry = solids->geometry;
     txf_spans cuts[3] = {0};
     txf_triangle_scan scan = {grid, .merges_runs = true, cut_links, cuts};
-    bool ok = true, floods = grid->scale[2] == 1; // dense samples need it only for meshes
+    bool ok = true, has_mesh = false;
     for (int i = 0; ok && i < geometry->shape_count; i++) {
         const txf_shape *shape = &geometry->shapes[i];
         if (shape->mesh)
             add_mesh(&scan, shape->mesh, txf_solids_lift(solids, shape));
         else
             ok = add_shape(solids, grid, shape, inside, error);
-        floods |= shape->mesh != NULL;
+        has_mesh |= shape->mesh != NULL;
     }
+    if (has_mesh) txf_seal_interfaces(solids, grid, cuts);
+    bool floods = has_mesh || grid->scale[2] == 1; // dense samples need it only for meshes
+
     txf_box plan = geometry->terrain.raster ? txf_box_footprint(grid->box) : (txf_box){0};
     TXF_EACH_CELL(column, plan)
     txf_spans_add(inside, column[0], column[1], 0,

@@ -6,8 +6,8 @@
 enum { TXF_MAX_SMALL_BODY = 256 }; // cells that it touches
 
 typedef struct txf_touched_cell {
-    int cell[3];
     double fill; // the share that the body truly has of it
+    int cell[3];
     bool solid;
 } txf_touched_cell;
 

@@ -5,9 +5,42 @@
 #include <string.h>
 
 int txf_solids_ground(const txf_solids *solids, const double world[2]) {
-    double at[] = {world[0], world[1], 0};
-    txf_frame_to_lattice(&solids->frame, at, at);
-    return solids->ground ? solids->ground[txf_frame_column(&solids->frame, at)] : 0;
+    for (int scale = 1; solids->ground; solids = solids->coarser, scale *= 2) {
+        const txf_frame *frame = &solids->frame;
+        double at[] = {world[0], world[1], 0};
+        txf_frame_to_lattice(frame, at, at);
+        int ground = solids->ground[txf_frame_column(frame, at)];
+        if (!solids->coarser || (fmin(at[0], at[1]) >= 0 && at[0] <= frame->cells[0] &&
+                                 at[1] <= frame->cells[1] && ground < frame->cells[2]))
+            return scale * ground;
+    }
+    return 0;
+}
+
+void txf_solids_locate(const txf_solids *solids, const double position[3], double at[3]) {
+    int ground = txf_solids_ground(solids, position);
+    txf_frame_to_lattice(&solids->frame, position, at);
+    at[2] += ground;
+}
+
+txf_box txf_solids_box(const txf_solids *solids) {
+    return txf_level_inside(&solids->level, solids->frame.cells, TXF_OVERLAP);
+}
+
+bool txf_solids_is_active(const txf_solids *solids, const int cell[3]) {
+    return txf_box_holds(txf_solids_box(solids), cell) && !txf_box_holds(solids->level.covered, cell);
+}
+
+const txf_solids *txf_solids_owner(const txf_solids *solids, const double position[3]) {
+    for (; solids->coarser; solids = solids->coarser) {
+        double at[3];
+        int cell[3];
+        txf_solids_locate(solids, position, at);
+        for (int axis = 0; axis < 3; axis++)
+            cell[axis] = (int)fmin(fmax(at[axis], 0), solids->frame.cells[axis] - 1);
+        if (txf_box_holds(txf_solids_box(solids), cell)) break;
+    }
+    return solids;
 }
 
 int txf_solids_ground_at(const txf_solids *solids, const int column[2]) {
@@ -54,6 +87,11 @@ double txf_solids_lift(const txf_solids *solids, const txf_shape *shape) {
 }
 
 void txf_solids_note_loss(txf_solids *solids, txf_lost_solid lost) {
+    // An interface cuts slivers off buildings, and those beyond it are the coarser level's.
+    double at[] = {lost.place[0], lost.place[1], 0};
+    txf_frame_to_lattice(&solids->frame, at, at);
+    txf_box inner = txf_level_inside(&solids->level, solids->frame.cells, TXF_MATCHED_DEPTH);
+    if (solids->coarser && !txf_box_holds(inner, (int[]){(int)at[0], (int)at[1], 0})) return;
     txf_fidelity *f = &solids->fidelity;
     f->lost_volume += lost.volume;
     for (int i = 0; i < TXF_COUNT(f->largest_lost); i++) {
@@ -80,7 +118,8 @@ void txf_solids_free(txf_solids *solids) {
 
 bool txf_solids_read(const txf_solids *solids, txf_box box, uint8_t *solid, txf_error *error) {
     memset(solid, 0, txf_box_cells(box));
-    if (solids->geometry->voxels && !txf_voxel_file_read(solids->geometry->voxels, box, solid, error))
+    if (solids->geometry->voxels &&
+        !txf_voxel_file_read(solids->geometry->voxels, solids->level.number, box, solid, error))
         return false;
     txf_spans_paint(&solids->cells, box, solid);
     return true;

@@ -2,8 +2,13 @@
 #pragma once
 
 #include "core/base/hash.h"
+#include "core/base/level.h"
 #include "core/geometry/geometry.h"
 #include "core/geometry/spans.h"
+
+// This far from an interface, a nested level has the coarser one's solids. Then no wall lies between a cell
+// and those that it is interpolated from.
+enum { TXF_MATCHED_DEPTH = TXF_OVERLAP + 2 };
 
 // A solid that has no cell.
 typedef struct txf_lost_solid {
@@ -20,12 +25,14 @@ typedef struct txf_fidelity {
     txf_lost_solid largest_lost[3];
 } txf_fidelity;
 
-// Start with the first four.
+// Those of one level. Start with the members above the blank line.
 typedef struct txf_solids {
     const txf_geometry *geometry;
     txf_frame frame;
     bool blends;     // the terrain does, into the inflow
     bool open_below; // the floor is no wall, so air that touches it is not sealed
+    txf_level level;
+    const struct txf_solids *coarser; // the next level's, which are built first; or NULL
 
     bool built;
     bool adopted;    // the cells are an earlier run's
@@ -47,9 +54,19 @@ void txf_solids_free(txf_solids *solids);
 // Writes 1 for each solid cell of the box, and 0 for the others.
 bool txf_solids_read(const txf_solids *solids, txf_box box, uint8_t *solid, txf_error *error);
 
-// The cells of ground under a place in the world, and in a column of the domain.
+// The cells of ground under a place in the world, which may be beyond the level, and in one of its columns.
 int txf_solids_ground(const txf_solids *solids, const double world[2]);
 int txf_solids_ground_at(const txf_solids *solids, const int column[2]);
+
+// A position in the world, with z above the ground, in the level's cells.
+void txf_solids_locate(const txf_solids *solids, const double position[3], double at[3]);
+
+// The finest level, from this one on, whose box holds such a position; or else the last.
+const txf_solids *txf_solids_owner(const txf_solids *solids, const double position[3]);
+
+// The level's cells without its overlap, and whether a cell is one of those that no finer level covers.
+txf_box txf_solids_box(const txf_solids *solids);
+bool txf_solids_is_active(const txf_solids *solids, const int cell[3]);
 
 // The two cells of a column around a height above its ground, in cells: the lower, and the weight of the
 // upper.

@@ -68,7 +68,8 @@ static void sort(const loose_span *loose, size_t count, txf_spans *set) {
 
 bool txf_spans_merge(txf_spans *set, txf_error *error) {
     if (!set->loose_count && !set->overflowed) return true;
-    txf_spans_add_all(set, set);
+    const txf_spans earlier = {set->box, set->starts, .spans = set->spans};
+    txf_spans_add_all(set, &earlier);
     txf_spans merged = {0};
     for (const loose_span *s = set->loose; s < set->loose + set->loose_count; s++)
         merged.box =

@@ -14,6 +14,7 @@ typedef struct txf_terrain {
 // Sets the floor and the relief for an area, given along the frame's axes in metres from the world's origin.
 void txf_terrain_measure(txf_terrain *terrain, const txf_frame *frame, const txf_bounds *area);
 
-// The cells of ground in each column. If it `blends`, it sinks to the floor at both ends of the first axis,
-// so that the wind comes in over flat ground and has as much room to leave.
-void txf_terrain_lay(const txf_terrain *terrain, const txf_frame *frame, bool blends, int *ground);
+// The cells of ground in each column. Unless `domain` is NULL, it sinks to the floor at both ends of that
+// frame's first axis, so that the wind comes in over flat ground and has as much room to leave.
+void txf_terrain_lay(const txf_terrain *terrain, const txf_frame *frame, const txf_frame *domain,
+                     int *ground);

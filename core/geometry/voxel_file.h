@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "core/base/error.h"
+#include "core/base/level.h"
 #include "core/geometry/frame.h"
 
 typedef struct txf_voxel_file txf_voxel_file;
@@ -13,6 +14,8 @@ typedef struct txf_voxel_header {
     int buildings;
     double tallest;
     double relief; // of the terrain; if it is not 0, the file also has the ground
+    txf_nest nest;
+    int view_level; // as in the case
 } txf_voxel_header;
 
 // Slices are compressed in groups of this many, so that is how many to write at a time.
@@ -26,9 +29,10 @@ bool txf_voxel_file_close(txf_voxel_file *file, txf_error *error);
 
 const txf_voxel_header *txf_voxel_file_header(const txf_voxel_file *file);
 
-bool txf_voxel_file_write(txf_voxel_file *file, txf_box box, const uint8_t *solid, txf_error *error);
-bool txf_voxel_file_read(txf_voxel_file *file, txf_box box, uint8_t *solid, txf_error *error);
+bool txf_voxel_file_write(txf_voxel_file *file, int level, txf_box box, const uint8_t *solid,
+                          txf_error *error);
+bool txf_voxel_file_read(txf_voxel_file *file, int level, txf_box box, uint8_t *solid, txf_error *error);
 
 // The cells of ground in every column.
-bool txf_voxel_file_write_ground(txf_voxel_file *file, const int *ground, txf_error *error);
-bool txf_voxel_file_read_ground(txf_voxel_file *file, int *ground, txf_error *error);
+bool txf_voxel_file_write_ground(txf_voxel_file *file, int level, const int *ground, txf_error *error);
+bool txf_voxel_file_read_ground(txf_voxel_file *file, int level, int *ground, txf_error *error);

@@ -12,8 +12,11 @@ static bool find_ground(txf_solids *solids, txf_error *error) {
     solids->ground = txf_allocate(txf_box_cells(txf_box_footprint(txf_frame_box(&solids->frame))),
                                   sizeof *solids->ground, error);
     if (!solids->ground) return false;
-    if (!geometry->terrain.raster) return txf_voxel_file_read_ground(geometry->voxels, solids->ground, error);
-    txf_terrain_lay(&geometry->terrain, &solids->frame, solids->blends, solids->ground);
+    if (!geometry->terrain.raster)
+        return txf_voxel_file_read_ground(geometry->voxels, solids->level.number, solids->ground, error);
+    const txf_solids *last = solids;
+    while (last->coarser) last = last->coarser;
+    txf_terrain_lay(&geometry->terrain, &solids->frame, solids->blends ? &last->frame : NULL, solids->ground);
     return true;
 }
 
@@ -164,6 +167,6 @@ static bool refine(txf_solids *solids, txf_error *error) {
 
 bool txf_solids_build(txf_solids *solids, txf_error *error) {
     solids->built = find_ground(solids, error) && txf_solids_at_centres(solids, &solids->cells, error) &&
-                    refine(solids, error);
+                    refine(solids, error) && (!solids->coarser || txf_match_coarser_level(solids, error));
     return solids->built;
 }

@@ -23,3 +23,10 @@ bool txf_find_thin_walls(txf_solids *solids, const txf_dense_samples *dense, txf
 // walls stay as they are. The samples are those above the ground.
 bool txf_correct_volume(txf_solids *solids, const txf_dense_samples *dense, const txf_spans *walls,
                         txf_error *error);
+
+// interface_solids.c: cuts the links that leave a nested level near the coarser one's solids, so that no air
+// floods into a mesh where the level ends inside it.
+void txf_seal_interfaces(const txf_solids *solids, const txf_sample_grid *grid, txf_spans cuts[3]);
+
+// And gives the level the coarser one's cells and ground, to TXF_MATCHED_DEPTH.
+bool txf_match_coarser_level(txf_solids *solids, txf_error *error);

@@ -94,7 +94,7 @@ static txf_path find_in_archive(const char *path, txf_error *error) {
             txf_error_set(error, TXF_BAD_INPUT,
                           "the archive has several files of data; unpack it, and name one");
     }
-    if (!count && CSLCount(names) == 1) found = txf_path_join(root.text, names[0]);
+    if (!count && names && CSLCount(names) == 1) found = txf_path_join(root.text, names[0]);
     CSLDestroy(names);
     return found;
 }

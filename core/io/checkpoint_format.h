@@ -29,12 +29,13 @@ typedef struct txf_header {
     txf_circle surroundings;
     json_t *statistics, *datasets; // lists of names; the second is in the order of the dataset "checksums"
     json_t *signature, *steering;
+    json_t *levels; // for each nested box: its corners, and the counters of the means on the level around it
 } txf_header;
 
 // The arguments of json_pack, with `at` as "header.", and of json_unpack, with "&header.".
 // clang-format off
 #define TXF_HEADER_MEMBERS(at) \
-    "{sI ss ss ss sf s{sf s[iii] s[ff] s[ff] s[fff]} s{sI sb sf sf} s{sI sI sf sI} s{sI sf} s{sI} so so sb so so}", \
+    "{sI ss ss ss sf s{sf s[iii] s[ff] s[ff] s[fff]} s{sI sb sf sf} s{sI sI sf sI} s{sI sf} s{sI} so so sb so so so}", \
     "steps", at steps, "storage", at storage, "precision", at precision, "solid_hash", at solid_hash, \
     "spin_up_s", at spin_up, \
     "domain", "cell_m", at frame.cell, "cells", at frame.cells[0], at frame.cells[1], at frame.cells[2], \
@@ -45,7 +46,11 @@ typedef struct txf_header {
              "first_batch", at first_batch, \
     "probes", "moments", at samples[0], "every_s", at probe_every, \
     "forces", "moments", at samples[1], "statistics", at statistics, "datasets", at datasets, \
-    "tracer", at has_tracer, "signature", at signature, "steering", at steering
+    "tracer", at has_tracer, "signature", at signature, "steering", at steering, "levels", at levels
+
+#define TXF_LEVEL_MEMBERS(box, samples, first_batch) \
+    "{s[iii] s[iii] sI sI}", "from", box.lo[0], box.lo[1], box.lo[2], "to", box.hi[0], box.hi[1], box.hi[2], \
+    "samples", samples, "first_batch", first_batch
 // clang-format on
 
 // Brings a header of an earlier format up to the present one. A damaged one comes out incomplete.
@@ -56,4 +61,15 @@ static inline size_t txf_header_checksum_index(int format) { return format == 1 
 
 static inline bool txf_is_checkpointed(const txf_declaration *field) {
     return field->in_checkpoint && (!field->samples || *field->samples);
+}
+
+typedef struct txf_dataset_name {
+    char text[64];
+} txf_dataset_name;
+
+// That of a field on a level.
+static inline txf_dataset_name txf_checkpoint_dataset(const txf_declaration *field, int level) {
+    txf_dataset_name name;
+    snprintf(name.text, sizeof name.text, level ? "%s_%d" : "%s", field->in_checkpoint, level);
+    return name;
 }

@@ -14,8 +14,9 @@ static void read_entry(const json_t *signature, const char *key, int count, doub
     }
 }
 
-// Format 1 had no spin-up or standard errors, listed only the statistics with fields of their own, and had
-// its domain only in the signature. It was voxelised by other rules, so its geometry hash is dropped.
+// Format 1 had no spin-up, standard errors or nested levels, listed only the statistics with fields of their
+// own, and had its domain only in the signature. It was voxelised by other rules, so its geometry hash is
+// dropped.
 static void from_format_1(json_t *header) {
     json_t *signature = json_object_get(header, "traits"), *means = json_object_get(header, "means"),
            *statistics = json_array();
@@ -33,6 +34,8 @@ static void from_format_1(json_t *header) {
     json_object_del(signature, "geometry");
     json_object_set_new(header, "spin_up_s", json_real(0));
     json_object_set_new(signature, "time.spin_up", json_string("0 s"));
+    json_object_set_new(header, "levels", json_array());
+    json_object_set_new(signature, "domain.nest", json_string("none"));
     json_object_set_new(means, "first_batch",
                         json_integer(json_integer_value(json_object_get(means, "samples")) + 1));
 

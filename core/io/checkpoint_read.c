@@ -16,6 +16,8 @@ struct txf_checkpoint {
     json_t *root;
     txf_header header;
     txf_storage storage;
+    txf_nest nest;
+    json_int_t mean_samples[TXF_MAX_LEVELS], first_batch[TXF_MAX_LEVELS];
 };
 
 static bool damaged(const txf_checkpoint *self, const char *part, txf_error *error) {
@@ -59,6 +61,18 @@ static void *read_checked(const txf_checkpoint *self, const char *name, uint64_t
     return NULL;
 }
 
+static bool unpack_levels(txf_checkpoint *self) {
+    self->mean_samples[0] = self->header.mean_samples;
+    self->first_batch[0] = self->header.first_batch;
+    for (size_t i = 0; i < json_array_size(self->header.levels); i++, self->nest.count++)
+        if (i + 1 == TXF_MAX_LEVELS ||
+            json_unpack(json_array_get(self->header.levels, i),
+                        TXF_LEVEL_MEMBERS(&self->nest.boxes[i], &self->mean_samples[i + 1],
+                                          &self->first_batch[i + 1])) != 0)
+            return false;
+    return true;
+}
+
 static bool read_header(txf_checkpoint *self, txf_error *error) {
     int format = 0;
     if (!txf_hdf_read_attribute(self->file, "format", H5T_NATIVE_INT, 1, &format) || format < 1)
@@ -79,7 +93,7 @@ static bool read_header(txf_checkpoint *self, txf_error *error) {
     if (text) self->root = json_loadb(text, count, 0, NULL);
     free(text);
     txf_header_migrate(self->root, format);
-    if (json_unpack(self->root, TXF_HEADER_MEMBERS(&self->header.)) != 0)
+    if (json_unpack(self->root, TXF_HEADER_MEMBERS(&self->header.)) != 0 || !unpack_levels(self))
         return damaged(self, "header", error);
     int storage = txf_word_index(self->header.storage, txf_storage_names);
     self->storage = (txf_storage)storage;
@@ -114,8 +128,13 @@ int txf_checkpoint_precision(const txf_checkpoint *checkpoint) {
 
 txf_earlier_case txf_checkpoint_case(const txf_checkpoint *checkpoint) {
     const txf_header *header = &checkpoint->header;
-    txf_earlier_case earlier = {header->frame,        header->surroundings, header->spin_up,
-                                header->average_from, header->probe_every,  .has_tracer = header->has_tracer};
+    txf_earlier_case earlier = {header->frame,
+                                checkpoint->nest,
+                                header->surroundings,
+                                header->spin_up,
+                                header->average_from,
+                                header->probe_every,
+                                .has_tracer = header->has_tracer};
     for (size_t i = 0; i < json_array_size(header->statistics); i++) {
         const char *name = json_string_value(json_array_get(header->statistics, i));
         int statistic = name ? txf_statistic_named(name) : -1;
@@ -170,6 +189,11 @@ static bool has_strays(const txf_spans *stored, const txf_spans *cells) {
     return false;
 }
 
+static bool refuse_geometry(const txf_model *model, txf_error *error) {
+    return txf_model_refuse(model, "geometry", error,
+                            "this is not as it was in the checkpoint's run. " TXF_RESUME_REMEDY);
+}
+
 bool txf_checkpoint_adopt_solids(const txf_checkpoint *checkpoint, txf_model *model,
                                  const txf_communicator *ranks, txf_solid_stats *stats, txf_error *error) {
     txf_case *c = model->c;
@@ -177,20 +201,20 @@ bool txf_checkpoint_adopt_solids(const txf_checkpoint *checkpoint, txf_model *mo
     uint64_t hash = strtoull(header->solid_hash + (header->solid_hash[0] == '#'), NULL, 16);
     if (hash == model->solid_hash) return true;
     if (!txf_model_match(model, header->signature, error)) return false;
+    if (c->nest.count) return refuse_geometry(model, error);
     txf_box domain = txf_frame_box(&c->frame);
     txf_spans cells = {0};
     if (find_cells_at_rest(checkpoint, &model->setup, &cells, error) && hash_of(&cells, domain) != hash) {
         txf_spans_free(&cells);
-        txf_solids_at_centres(&c->solids, &cells, error);
+        txf_solids_at_centres(c->solids, &cells, error);
     }
     if (c->geometry.shape_count && !c->geometry.voxels && hash_of(&cells, domain) == hash &&
-        (c->geometry_note_count || !has_strays(&cells, &c->solids.cells))) {
-        txf_solids_adopt(&c->solids, &cells);
+        (c->geometry_note_count || !has_strays(&cells, &c->solids->cells))) {
+        txf_solids_adopt(c->solids, &cells);
         txf_case_warn(c, "the run goes on among the solid cells that it began with; a new run would make "
                          "others of this geometry");
     } else {
-        txf_model_refuse(model, "geometry", error,
-                         "this is not as it was in the checkpoint's run. " TXF_RESUME_REMEDY);
+        refuse_geometry(model, error);
     }
     txf_spans_free(&cells);
     return !error->status && txf_model_measure_solids(model, ranks, stats, error);
@@ -245,10 +269,11 @@ static bool write_converted(txf_field *state, txf_box slab, const float *values,
 
 static bool read_field(const txf_checkpoint *self, const txf_subdomain *subdomain,
                        const txf_declaration *field, txf_error *error) {
-    const char *name = field->in_checkpoint;
+    txf_dataset_name stored_as = txf_checkpoint_dataset(field, subdomain->setup->level.number);
+    const char *name = stored_as.text;
     if (!checksum_of(self, name) && H5Lexists(self->file, name, H5P_DEFAULT) <= 0 && !field->in_hash)
         return true; // the field is new in this run
-    bool converts = strcmp(name, "state") == 0 && self->storage != subdomain->storage;
+    bool converts = strcmp(field->in_checkpoint, "state") == 0 && self->storage != subdomain->storage;
     int channels = converts ? txf_state_channels(self->storage) : field->layout.channels, cells[3], stored;
     float *values = txf_allocate(
         txf_box_cells(txf_slab_from(field->own, field->own.lo[2])) * (size_t)channels, sizeof *values, error);
@@ -293,15 +318,18 @@ static bool read_series(const txf_checkpoint *self, const txf_solver *solver, tx
 
 bool txf_checkpoint_restore(const txf_checkpoint *checkpoint, txf_solver *solver, txf_error *error) {
     const txf_header *header = &checkpoint->header;
-    const txf_subdomain *subdomain = txf_solver_subdomain(solver);
-    bool same_means = subdomain->setup->mean_from == header->mean_from;
-    txf_solver_counters counters = {header->steps,
-                                    {header->plume_time, header->plume_begun, header->released, header->left},
-                                    same_means ? header->mean_samples : 0,
-                                    same_means ? header->first_batch : 1};
+    bool same_means = txf_solver_subdomain(solver)->setup->mean_from == header->mean_from;
+    txf_solver_counters counters = {
+        header->steps, .plume = {header->plume_time, header->plume_begun, header->released, header->left}};
+    for (int i = 0; i <= checkpoint->nest.count; i++) {
+        counters.mean_samples[i] = same_means ? checkpoint->mean_samples[i] : 0;
+        counters.first_batch[i] = same_means ? checkpoint->first_batch[i] : 1;
+    }
     txf_solver_set_counters(solver, &counters);
-    for (const txf_declaration *d = txf_solver_registry(solver)->first; d; d = d->next)
-        if (txf_is_checkpointed(d) && !read_field(checkpoint, subdomain, d, error)) return false;
+    for (const txf_solver *level = solver; level; level = txf_solver_coarser(level))
+        for (const txf_declaration *d = txf_solver_registry(level)->first; d; d = d->next)
+            if (txf_is_checkpointed(d) && !read_field(checkpoint, txf_solver_subdomain(level), d, error))
+                return false;
     for (txf_series_kind kind = 0; kind < TXF_SERIES_KINDS; kind++)
         if (!read_series(checkpoint, solver, kind, error)) return false;
     return txf_solver_restart(solver, &counters, error);

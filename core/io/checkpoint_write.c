@@ -19,6 +19,7 @@ typedef struct contents {
     txf_shared_file file;
     const txf_declaration *fields[TXF_MAX_DATASETS];
     const void *values[TXF_MAX_DATASETS];
+    txf_dataset_name names[TXF_MAX_DATASETS];
 } contents;
 
 static void add_values(contents *c, const char *name, hid_t type, size_t width, size_t rows,
@@ -27,17 +28,23 @@ static void add_values(contents *c, const char *name, hid_t type, size_t width, 
     if (width && rows) c->values[txf_shared_file_add(&c->file, dataset)] = data;
 }
 
+static void add_fields(contents *c, const txf_solver *level) {
+    for (const txf_declaration *d = txf_solver_registry(level)->first; d; d = d->next) {
+        if (!txf_is_checkpointed(d)) continue;
+        txf_box size = txf_box_from(d->whole, d->whole.lo);
+        txf_dataset_name *name = &c->names[c->file.count];
+        *name = txf_checkpoint_dataset(d, txf_solver_subdomain(level)->setup->level.number);
+        txf_dataset set = {
+            name->text, H5T_NATIVE_FLOAT, {size.hi[0], size.hi[1], size.hi[2]}, d->layout.channels, d->unit};
+        c->fields[txf_shared_file_add(&c->file, set)] = d;
+    }
+}
+
 // The header comes first, and gets its text and length later.
 static void list_contents(contents *c, const txf_solver *solver) {
     *c = (contents){.file = {.ranks = txf_solver_subdomain(solver)->ranks, .durable = true, .begin = begin}};
     add_values(c, "header", H5T_NATIVE_UINT8, 1, 1, NULL);
-    for (const txf_declaration *d = txf_solver_registry(solver)->first; d; d = d->next) {
-        txf_box size = txf_box_from(d->whole, d->whole.lo);
-        const int *n = size.hi;
-        txf_dataset set = {
-            d->in_checkpoint, H5T_NATIVE_FLOAT, {n[0], n[1], n[2]}, d->layout.channels, d->unit};
-        if (txf_is_checkpointed(d)) c->fields[txf_shared_file_add(&c->file, set)] = d;
-    }
+    for (const txf_solver *level = solver; level; level = txf_solver_coarser(level)) add_fields(c, level);
     for (txf_series_kind kind = 0; kind < TXF_SERIES_KINDS; kind++) {
         txf_series s = series_of(solver, kind);
         add_values(c, TXF_SERIES_DATASETS[kind][0], H5T_NATIVE_INT64, s.count, 1, s.steps);
@@ -67,20 +74,26 @@ static char *header_text(const txf_model *model, txf_solver *solver, const txf_s
         .plume_begun = counters.plume.begun,
         .released = counters.plume.released,
         .left = counters.plume.left,
-        .mean_samples = counters.mean_samples,
+        .mean_samples = counters.mean_samples[0],
         .mean_from = model->setup.mean_stride ? model->setup.mean_from : -1,
         .average_from = model->c->average_from,
         .samples = {(json_int_t)series_of(solver, 0).count, (json_int_t)series_of(solver, 1).count},
         .probe_every = model->c->probe_every,
         .spin_up = model->c->spin_up,
-        .first_batch = counters.first_batch,
+        .first_batch = counters.first_batch[0],
         .frame = model->c->frame,
         .surroundings = model->c->geometry.surroundings,
         .statistics = json_array(),
         .datasets = json_array(),
         .has_tracer = model->c->has_tracer,
         .signature = txf_model_signature(model),
-        .steering = txf_steering_log(model)};
+        .steering = txf_steering_log(model),
+        .levels = json_array()};
+    for (int i = 0; i < model->c->nest.count; i++)
+        json_array_append_new(
+            header.levels,
+            json_pack(TXF_LEVEL_MEMBERS(model->c->nest.boxes[i], (json_int_t)counters.mean_samples[i + 1],
+                                        (json_int_t)counters.first_batch[i + 1])));
     for (int i = 0; i < TXF_STATISTICS; i++)
         if (model->c->statistics[i])
             json_array_append_new(header.statistics, json_string(txf_statistics[i].name));

@@ -4,6 +4,7 @@
 
 #include "core/io/reading.h"
 #include "core/io/vtk.h"
+#include "core/io/vtk_levels.h"
 
 // ---- The fields of a case, in SI units
 
@@ -11,19 +12,23 @@ typedef struct case_image {
     txf_vtk_image image; // its last array is that of the solid cells
     const txf_model *model;
     const txf_solver *solver;
+    int shift[3]; // of the level's corner from that of its box, which the image has
     bool mean;
     size_t offsets[TXF_MAX_FIELDS]; // of each array in txf_reading
 } case_image;
 
 static bool read_case(const void *context, txf_box slab, void *const *values, txf_error *error) {
     const case_image *out = context;
+    slab = txf_box_from(slab, out->shift);
+    int level = txf_solver_subdomain(out->solver)->setup->level.number;
     int channels = txf_read_channels(out->mean), last = out->image.count - 1;
     float *cells = txf_solver_read(out->solver, slab, out->mean, error);
     uint8_t *solid = cells ? txf_solver_read_solid(out->solver, slab, error) : NULL;
     size_t count = solid ? txf_box_cells(slab) : 0;
 #pragma omp parallel for
     for (size_t cell = 0; cell < count; cell++) {
-        txf_reading reading = txf_reading_of_cell(out->model, cells + cell * (size_t)channels, channels);
+        txf_reading reading =
+            txf_reading_of_cell(out->model, level, cells + cell * (size_t)channels, channels);
         for (int a = 0; a < last; a++)
             for (size_t i = 0, n = (size_t)out->image.arrays[a].components; i < n; i++)
                 ((float *)values[a])[cell * n + i] =
@@ -43,12 +48,17 @@ static void add_array(case_image *out, txf_vtk_array array, size_t offset) {
 // Until the means have begun, their image has only the statistics of the whole run.
 static txf_vtk_image *describe(case_image *out, const txf_model *model, const txf_solver *solver, bool mean,
                                int stride) {
-    const txf_frame *frame = &model->c->frame;
-    *out = (case_image){.model = model, .solver = solver, .mean = mean};
-    txf_box all = txf_frame_box(frame), block = txf_solver_subdomain(solver)->block;
-    out->image = (txf_vtk_image){all, block, stride, .cell = frame->cell, .read = read_case, .context = out};
-    for (int axis = 0; axis < 2; axis++) out->image.along[axis] = frame->along[axis];
-    txf_frame_to_world(frame, (double[]){0.5, 0.5, 0.5}, out->image.origin);
+    const txf_subdomain *subdomain = txf_solver_subdomain(solver);
+    int level = subdomain->setup->level.number;
+    txf_frame frame = txf_case_level_frame(model->c, level, level);
+    txf_box box = txf_setup_box(subdomain->setup),
+            block = txf_box_from(txf_box_intersect(subdomain->block, box), box.lo);
+    *out = (case_image){
+        .model = model, .solver = solver, .shift = {-box.lo[0], -box.lo[1], -box.lo[2]}, .mean = mean};
+    out->image = (txf_vtk_image){txf_frame_box(&frame), block,         stride, .cell = frame.cell,
+                                 .read = read_case,     .context = out};
+    for (int axis = 0; axis < 2; axis++) out->image.along[axis] = frame.along[axis];
+    txf_frame_to_world(&frame, (double[]){0.5, 0.5, 0.5}, out->image.origin);
     bool has_flow = !mean || txf_solver_has_means(solver);
     if (has_flow) {
         add_array(out, (txf_vtk_array){"velocity", "m/s", 3, false}, offsetof(txf_reading, velocity));
@@ -65,14 +75,26 @@ static txf_vtk_image *describe(case_image *out, const txf_model *model, const tx
 
 bool txf_case_fields_write(const txf_model *model, const txf_solver *solver, bool mean, int stride,
                            txf_path path, txf_error *error) {
-    case_image out;
-    return txf_vtk_write(describe(&out, model, solver, mean, stride), txf_solver_subdomain(solver)->ranks,
-                         path, error);
+    const txf_communicator *ranks = txf_solver_subdomain(solver)->ranks;
+    txf_vtk_level levels[TXF_MAX_LEVELS];
+    int count = 0;
+    for (case_image out; solver; solver = txf_solver_coarser(solver), count++) {
+        const txf_setup *setup = txf_solver_subdomain(solver)->setup;
+        if (!txf_vtk_write(describe(&out, model, solver, mean, stride), ranks,
+                           txf_vtk_level_path(path.text, count), error))
+            return false;
+        txf_box own = txf_setup_box(setup);
+        levels[count] = (txf_vtk_level){.image = out.image};
+        if (count) levels[count].covered = txf_box_from(setup->level.covered, own.lo);
+    }
+    return count < 2 || !levels->image.count || txf_vtk_levels_write(levels, count, ranks, path.text, error);
 }
 
 double txf_case_fields_bytes(const txf_model *model, const txf_solver *solver, bool mean) {
-    case_image out;
-    return txf_vtk_bytes(describe(&out, model, solver, mean, 1));
+    double bytes = 0;
+    for (case_image out; solver; solver = txf_solver_coarser(solver))
+        bytes += txf_vtk_bytes(describe(&out, model, solver, mean, 1));
+    return bytes;
 }
 
 // ---- The fields of a registry, unconverted

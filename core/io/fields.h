@@ -4,7 +4,8 @@
 #include "core/case/model.h"
 #include "core/solver/solver.h"
 
-// A case's statistics, or a snapshot, which may be written after any step of the tracer.
+// A case's statistics, or a snapshot, which may be written after any step of the tracer. Nested levels get
+// further files.
 bool txf_case_fields_write(const txf_model *model, const txf_solver *solver, bool mean, int stride,
                            txf_path path, txf_error *error);
 double txf_case_fields_bytes(const txf_model *model, const txf_solver *solver, bool mean);

@@ -77,14 +77,15 @@ static void write_rows(const txf_case *c, const txf_map_slice *slice, const txf_
     double(*places)[2] = find_knots(c, grid, knots, error);
     float *values = txf_allocate(TXF_STATISTICS * columns, sizeof *values, error);
     for (int row = 0; places && values && row < grid->rows && !error->status; row++) {
+#pragma omp parallel for schedule(static, 64) if (columns >= 1024)
         for (size_t i = 0; i < columns; i++) {
             double world[2], at[3];
             place_pixel(places, knots, (int)i, row, world);
-            bool in_air = txf_map_slice_surface(slice, world, at) == TXF_AIR;
-            for (size_t s = 0; s < TXF_STATISTICS; s++)
+            const txf_map_slice *level = txf_map_slice_find(slice, world, at);
+            bool in_air = level && !level->solid[txf_map_slice_column(level, at)];
+            for (txf_statistic s = 0; s < TXF_STATISTICS; s++)
                 if (tiffs[s])
-                    values[s * columns + i] =
-                        in_air ? (float)txf_map_slice_value(slice, slice->statistics[s], at) : NAN;
+                    values[s * columns + i] = in_air ? (float)txf_map_slice_value(level, s, at) : NAN;
         }
         for (size_t s = 0; s < TXF_STATISTICS; s++)
             if (tiffs[s]) txf_geotiff_write_row(tiffs[s], row, values + s * columns, error);

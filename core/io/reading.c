@@ -5,13 +5,14 @@
 // The square root of a variance that rounding may have made negative. NaN stays.
 static double root_of(double variance) { return variance < 0 ? 0 : sqrt(variance); }
 
-static double in_si(const txf_model *model, const txf_statistic_info *info, double stored) {
+static double in_si(const txf_model *model, int level, const txf_statistic_info *info, double stored) {
     if (stored == 0) return info->zero_is_unknown ? (double)NAN : 0;
-    return (info->is_squared ? root_of(stored) : stored) * pow(model->c->frame.cell, info->length_power) *
-           pow(model->dt, info->time_power);
+    return (info->is_squared ? root_of(stored) : stored) *
+           pow(ldexp(model->c->frame.cell, level), info->length_power) *
+           pow(ldexp(model->dt, level), info->time_power);
 }
 
-txf_reading txf_reading_of(const txf_model *model, const double *observed, int channels) {
+txf_reading txf_reading_of(const txf_model *model, int level, const double *observed, int channels) {
     const txf_wind *wind = &model->c->wind;
     double unit = model->speed_unit, all[TXF_CELL_CHANNELS] = {0};
     for (int i = 0; i < channels; i++) all[i] = observed[i];
@@ -32,20 +33,20 @@ txf_reading txf_reading_of(const txf_model *model, const double *observed, int c
         }};
     for (txf_statistic s = 0; s < TXF_STATISTICS; s++)
         if (txf_statistics[s].kernel)
-            reading.statistics[s] = in_si(model, &txf_statistics[s], all[MEAN_CHANNELS + s]);
+            reading.statistics[s] = in_si(model, level, &txf_statistics[s], all[MEAN_CHANNELS + s]);
     txf_frame_turn_to_world(&model->c->frame, reading.velocity, reading.velocity);
     return reading;
 }
 
-txf_reading txf_reading_of_cell(const txf_model *model, const float *observed, int channels) {
+txf_reading txf_reading_of_cell(const txf_model *model, int level, const float *observed, int channels) {
     double wide[TXF_CELL_CHANNELS];
     for (int i = 0; i < channels; i++) wide[i] = (double)observed[i];
-    return txf_reading_of(model, wide, channels);
+    return txf_reading_of(model, level, wide, channels);
 }
 
 // The fluctuations stay as they are: in a layer of constant stress they do not depend on the height.
-void txf_reading_extrapolate(txf_reading *reading, const txf_model *model, double height) {
-    double factor = txf_model_wall_factor(model, height);
+void txf_reading_extrapolate(txf_reading *reading, const txf_model *model, int level, double height) {
+    double factor = txf_model_wall_factor(model, level, height);
     for (int axis = 0; axis < 3; axis++) reading->velocity[axis] *= factor;
     reading->statistics[TXF_MEAN_SPEED] *= factor;
     reading->statistics[TXF_SPEED_RATIO] *= factor;
@@ -53,9 +54,11 @@ void txf_reading_extrapolate(txf_reading *reading, const txf_model *model, doubl
 }
 
 txf_reading txf_reading_in_series(const txf_model *model, const txf_series *series, size_t row, int probe) {
-    txf_reading reading = txf_reading_of(
-        model, series->values + row * series->width + (size_t)probe * SAMPLE_CHANNELS, SAMPLE_CHANNELS);
-    txf_reading_extrapolate(&reading, model, model->c->probes[probe].position[2]);
+    int level = model->setup.probes[probe].level;
+    txf_reading reading =
+        txf_reading_of(model, level, series->values + row * series->width + (size_t)probe * SAMPLE_CHANNELS,
+                       SAMPLE_CHANNELS);
+    txf_reading_extrapolate(&reading, model, level, model->c->probes[probe].position[2]);
     return reading;
 }
 
@@ -96,6 +99,18 @@ static int by_layer(const void *a, const void *b) {
     return p->point - q->point;
 }
 
+// Lists the points' taps in a subdomain, by layer. Returns their number.
+static size_t find_taps(const txf_subdomain *subdomain, const txf_stencil *stencils, int count, tap *taps) {
+    size_t found = 0;
+    for (int point = 0; point < count; point++)
+        for (int i = 0; i < stencils[point].count && stencils[point].level == subdomain->setup->level.number;
+             i++)
+            if (txf_box_holds(subdomain->block, stencils[point].cells[i].cell))
+                taps[found++] = (tap){stencils[point].cells[i], point};
+    qsort(taps, found, sizeof *taps, by_layer);
+    return found;
+}
+
 // One readback from the device for each layer, however many points there are.
 static bool blend_taps(const txf_model *model, const txf_solver *solver, const tap *taps, size_t count,
                        bool statistics, txf_blend *blends, txf_error *error) {
@@ -106,8 +121,9 @@ static bool blend_taps(const txf_model *model, const txf_solver *solver, const t
             box = txf_box_union(box, txf_box_of_cell(end->at.cell));
         float *observed = txf_solver_read(solver, box, statistics, error);
         for (const tap *t = first; observed && t < end; t++) {
-            txf_reading reading = txf_reading_of_cell(
-                model, observed + txf_box_index(box, t->at.cell) * (size_t)channels, channels);
+            txf_reading reading =
+                txf_reading_of_cell(model, txf_solver_subdomain(solver)->setup->level.number,
+                                    observed + txf_box_index(box, t->at.cell) * (size_t)channels, channels);
             txf_blend_add(&blends[t->point], t->at.weight, &reading);
         }
         free(observed);
@@ -117,23 +133,18 @@ static bool blend_taps(const txf_model *model, const txf_solver *solver, const t
 
 txf_reading *txf_read_at_points(const txf_model *model, const txf_solver *solver, const txf_point *points,
                                 const txf_stencil *stencils, int count, bool statistics, txf_error *error) {
-    const txf_subdomain *subdomain = txf_solver_subdomain(solver);
-    size_t tap_count = 0;
+    const txf_communicator *ranks = txf_solver_subdomain(solver)->ranks;
     tap *taps = txf_allocate(8 * (size_t)count, sizeof *taps, error);
     txf_blend *blends = txf_allocate((size_t)count, sizeof *blends, error);
     txf_reading *readings = txf_allocate((size_t)count, sizeof *readings, error);
     bool ok = taps && blends && readings;
-    for (int point = 0; ok && point < count; point++)
-        for (int i = 0; i < stencils[point].count; i++)
-            if (txf_box_holds(subdomain->block, stencils[point].cells[i].cell))
-                taps[tap_count++] = (tap){stencils[point].cells[i], point};
-    if (ok) qsort(taps, tap_count, sizeof *taps, by_layer);
-    const txf_communicator *ranks = subdomain->ranks;
-    ok = ok && blend_taps(model, solver, taps, tap_count, statistics, blends, error) &&
-         ranks->reduce(ranks, TXF_SUM, blends, (size_t)count * TXF_BLEND_DOUBLES, error);
+    for (; ok && solver; solver = txf_solver_coarser(solver))
+        ok = blend_taps(model, solver, taps, find_taps(txf_solver_subdomain(solver), stencils, count, taps),
+                        statistics, blends, error);
+    ok = ok && ranks->reduce(ranks, TXF_SUM, blends, (size_t)count * TXF_BLEND_DOUBLES, error);
     for (int point = 0; ok && point < count; point++) {
         readings[point] = txf_blend_result(&blends[point]);
-        txf_reading_extrapolate(&readings[point], model, points[point].position[2]);
+        txf_reading_extrapolate(&readings[point], model, stencils[point].level, points[point].position[2]);
     }
     free(blends);
     free(taps);

@@ -10,9 +10,10 @@ typedef struct txf_reading {
     double statistics[TXF_STATISTICS]; // NaN for means that have not begun, and before the tracer arrives
 } txf_reading;
 
-// From the first `channels` OBSERVED_ channels. Without a speed channel, the speed is the velocity's norm.
-txf_reading txf_reading_of(const txf_model *model, const double *observed, int channels);
-txf_reading txf_reading_of_cell(const txf_model *model, const float *observed, int channels);
+// From the first `channels` OBSERVED_ channels of a level. Without a speed channel, the speed is the
+// velocity's norm.
+txf_reading txf_reading_of(const txf_model *model, int level, const double *observed, int channels);
+txf_reading txf_reading_of_cell(const txf_model *model, int level, const float *observed, int channels);
 
 // A weighted mean of readings. Start from {0}. Ranks combine theirs by adding up the doubles.
 typedef struct txf_blend {
@@ -28,7 +29,7 @@ void txf_blend_add(txf_blend *blend, double weight, const txf_reading *reading);
 txf_reading txf_blend_result(const txf_blend *blend);
 
 // Extrapolates the mean wind of the lowest cell down to a height under its centre, by the wall model.
-void txf_reading_extrapolate(txf_reading *reading, const txf_model *model, double height);
+void txf_reading_extrapolate(txf_reading *reading, const txf_model *model, int level, double height);
 
 // The statistics or a snapshot at some points, reduced over all ranks. The caller frees them.
 txf_reading *txf_read_at_points(const txf_model *model, const txf_solver *solver, const txf_point *points,

@@ -45,6 +45,7 @@ static void lay_out(txf_shared_file *shared, const char *draft) {
     H5Pset_alloc_time(properties, H5D_ALLOC_TIME_EARLY);
     H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER);
     hid_t file = txf_hdf_create(draft, access), group = shared->begin(file, shared->context);
+    record_errno(shared, group >= 0);
     for (int i = 0; i < shared->count; i++) {
         const txf_dataset *d = &shared->datasets[i];
         hid_t dataset = txf_hdf_create_dataset(group, d->name, d->type, d->cells, d->components, properties);

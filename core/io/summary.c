@@ -12,8 +12,8 @@ static json_t *known(bool is_known, double value) {
 
 double txf_summary_mlups(const txf_summary *summary) {
     if (!(summary->seconds > 0)) return 0;
-    double cells = (double)txf_box_cells(summary->subdomain->domain.box);
-    return cells * (double)(summary->steps - summary->first_step) / summary->seconds / 1e6;
+    return txf_setup_updates(summary->subdomain->setup, (double)(summary->steps - summary->first_step)) /
+           summary->seconds / 1e6;
 }
 
 double txf_blocks_bytes(const txf_block_info *blocks, int ranks) {
@@ -22,7 +22,7 @@ double txf_blocks_bytes(const txf_block_info *blocks, int ranks) {
     return bytes;
 }
 
-static json_t *count_of(double bytes) { return bytes < 9e18 ? json_integer((json_int_t)bytes) : json_null(); }
+static json_t *count_of(double count) { return count < 9e18 ? json_integer((json_int_t)count) : json_null(); }
 
 static json_t *devices_of(const txf_summary *summary) {
     json_t *devices = json_array();
@@ -68,11 +68,31 @@ json_t *txf_summary_of_devices(const txf_summary *summary) {
     // clang-format on
 }
 
-static json_t *fidelity_of(const txf_fidelity *f) {
+static json_t *fidelity_of(const txf_case *c) {
+    const txf_fidelity *f = &c->solids->fidelity;
     if (!f->known) return json_null();
-    return json_pack("{sf sf sf si sf}", "true_volume_m3", f->true_volume, "frontal_area_m2", f->frontal,
-                     "true_frontal_area_m2", f->true_frontal, "lost_solids", f->lost_count, "lost_volume_m3",
-                     f->lost_volume);
+    return json_pack("{sf sf sf si sf}", "true_volume_m3", c->solids[c->nest.count].fidelity.true_volume,
+                     "frontal_area_m2", f->frontal, "true_frontal_area_m2", f->true_frontal, "lost_solids",
+                     f->lost_count, "lost_volume_m3", f->lost_volume);
+}
+
+static json_t *levels_of(const txf_case *c) {
+    json_t *levels = json_array();
+    for (int i = 0; i <= c->nest.count; i++) {
+        txf_frame f = txf_case_level_frame(c, i, i);
+        json_array_append_new(levels,
+                              json_pack("{sf s[iii] s[ff]}", "cell_m", f.cell, "cells", f.cells[0],
+                                        f.cells[1], f.cells[2], "centre_m", f.centre[0], f.centre[1]));
+    }
+    return levels;
+}
+
+static json_t *cell_updates_of(const txf_setup *setup, int64_t steps) {
+    double updates = 0;
+    for (; setup; setup = setup->coarser)
+        updates +=
+            (double)(steps >> setup->level.number) * txf_level_active_cells(&setup->level, setup->cells);
+    return count_of(updates);
 }
 
 static json_t *plan_of(const txf_summary *summary, int64_t steps) {
@@ -84,20 +104,23 @@ static json_t *plan_of(const txf_summary *summary, int64_t steps) {
     double speed, from;
     txf_steering_wind(summary->model, &speed, &from);
     // clang-format off
-    return json_pack("{sI sf sf sf s[iii] sf sf so so so s{si sf so} so}",
+    return json_pack("{sI sf sf sf s[iii] sf so si so sf so so so s{si sf so} so}",
         "steps", (json_int_t)steps,
         "time_s", txf_model_time_at(summary->model, steps),
         "spin_up_s", (double)summary->model->setup.spin_up_steps * summary->model->dt,
         "average_from_s", c->average_from,
         "cells", cells[0], cells[1], cells[2],
         "cell_m", c->frame.cell,
+        "levels", levels_of(c),
+        "view_level", c->view_level,
+        "cell_updates", cell_updates_of(&summary->model->setup, steps),
         "dt_s", summary->model->dt,
         "series_memory_bytes", count_of(txf_model_series_bytes(summary->model)),
         "wind", c->wind.blows ? json_pack("{sf sf}", "speed_m_s", speed, "from_deg", from) : json_null(),
         "warnings", warnings,
         "geometry", "buildings", c->geometry.buildings, "tallest_m", c->geometry.tallest,
                     "solid_volume_m3", known(summary->solid_volume >= 0, summary->solid_volume),
-        "voxelization", fidelity_of(&c->solids.fidelity));
+        "voxelization", fidelity_of(c));
     // clang-format on
 }
 

@@ -4,24 +4,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-static hid_t begin(hid_t file, const void *context) {
-    const txf_vtk_image *grid = context;
-    const double *along = grid->along, side = grid->stride * grid->cell;
-    txf_box all = txf_box_subsample(grid->domain, grid->stride);
+hid_t txf_vtk_describe(const txf_vtk_image *image, hid_t group) {
+    const double *along = image->along, side = image->stride * image->cell;
+    txf_box all = txf_box_subsample(image->domain, image->stride);
     const int *n = all.hi;
     // The columns of this matrix are the lattice's axes in the world.
     const double direction[] = {along[0], 0 - along[1], 0, along[1], along[0], 0, 0, 0, 1};
-    hid_t group = H5Gcreate2(file, "VTKHDF", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+
     bool ok = txf_hdf_write_attribute(group, "Version", H5T_NATIVE_INT, 2, (int[]){1, 0}) &&
               txf_hdf_write_text(group, "Type", "ImageData") &&
               txf_hdf_write_attribute(group, "WholeExtent", H5T_NATIVE_INT, 6,
                                       (int[]){0, n[0] - 1, 0, n[1] - 1, 0, n[2] - 1}) &&
-              txf_hdf_write_attribute(group, "Origin", H5T_NATIVE_DOUBLE, 3, grid->origin) &&
+              txf_hdf_write_attribute(group, "Origin", H5T_NATIVE_DOUBLE, 3, image->origin) &&
               txf_hdf_write_attribute(group, "Spacing", H5T_NATIVE_DOUBLE, 3, (double[]){side, side, side}) &&
               txf_hdf_write_attribute(group, "Direction", H5T_NATIVE_DOUBLE, 9, direction);
-    hid_t points = H5Gcreate2(group, "PointData", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
-    H5Gclose(group);
-    return ok ? points : H5I_INVALID_HID;
+    return ok ? H5Gcreate2(group, "PointData", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT) : H5I_INVALID_HID;
+}
+
+static hid_t begin(hid_t file, const void *image) {
+    return txf_vtk_describe(image, H5Gcreate2(file, "VTKHDF", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
 }
 
 static size_t point_bytes(const txf_vtk_array *array) {
@@ -71,6 +72,22 @@ bool txf_vtk_write(const txf_vtk_image *image, const txf_communicator *ranks, tx
     return error->status == TXF_OK;
 }
 
+static const char ENDING[] = ".vtkhdf";
+
+txf_path txf_vtk_level_path(const char *path, int level) {
+    txf_path result;
+    snprintf(result.text, sizeof result.text, level ? "%.*s_level_%d.vtkhdf" : "%.*s.vtkhdf",
+             (int)(strlen(path) - strlen(ENDING)), path, level);
+    return result;
+}
+
+txf_path txf_vtk_levels_path(const char *path) {
+    txf_path result;
+    snprintf(result.text, sizeof result.text, "%.*s_levels.vtkhdf", (int)(strlen(path) - strlen(ENDING)),
+             path);
+    return result;
+}
+
 static const char SERIES[] = "series";
 
 txf_path txf_vtk_series(const char *folder) { return txf_path_join(folder, SERIES); }
@@ -85,19 +102,22 @@ int64_t txf_vtk_step_of(const char *name) {
     static const char PREFIX[] = "series/step_";
     char *end = NULL;
     int64_t step = strncmp(name, PREFIX, strlen(PREFIX)) == 0 ? strtoll(name + strlen(PREFIX), &end, 10) : -1;
-    return end && strcmp(end, ".vtkhdf") == 0 ? step : -1;
+    if (end && strncmp(end, "_level", strlen("_level")) == 0) end += strcspn(end, ".");
+    return end && strcmp(end, ENDING) == 0 ? step : -1;
 }
 
-bool txf_vtk_index(const char *folder, json_t *files, int64_t zero, double dt, txf_error *error) {
+static bool write_index(txf_path path, bool of_levels, json_t *files, int64_t zero, double dt,
+                        txf_error *error) {
     json_t *snapshots = json_array(),
            *index = json_pack("{ss so}", "file-series-version", "1.0", "files", snapshots), *unused;
     const char *name;
     json_object_foreach(files, name, unused) {
         int64_t step = txf_vtk_step_of(name);
         double time = (double)(step - zero) * dt;
-        if (step >= 0) json_array_append_new(snapshots, json_pack("{ss sf}", "name", name, "time", time));
+        if (step >= 0 && (of_levels ? strstr(name, "_levels.") != NULL : !strstr(name, "_level")))
+            json_array_append_new(snapshots, json_pack("{ss sf}", "name", name, "time", time));
     }
-    txf_path path = txf_path_join(folder, TXF_SERIES_INDEX);
+
     FILE *file = json_array_size(snapshots) ? txf_file_create(path.text, error) : NULL;
     if (file) {
         json_dumpf(index, file, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
@@ -105,4 +125,9 @@ bool txf_vtk_index(const char *folder, json_t *files, int64_t zero, double dt, t
     }
     json_decref(index);
     return error->status == TXF_OK;
+}
+
+bool txf_vtk_index(const char *folder, json_t *files, int64_t zero, double dt, txf_error *error) {
+    return write_index(txf_path_join(folder, TXF_SERIES_INDEX), false, files, zero, dt, error) &&
+           write_index(txf_path_join(folder, TXF_LEVELS_SERIES_INDEX), true, files, zero, dt, error);
 }

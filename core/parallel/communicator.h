@@ -8,6 +8,7 @@
 typedef struct txf_domain {
     txf_box box;
     bool periodic[3];
+    bool is_nested; // in a coarser grid, whose cells no subdomain boundary may cut
 } txf_domain;
 
 // Whether that side of a block lies on a non-periodic boundary of the domain.
@@ -59,6 +60,11 @@ struct txf_communicator {
     // `agree`, then concatenates the ranks' parts into `all` on rank 0, which alone uses `all` and `sizes`.
     bool (*gather)(const txf_communicator *self, const void *part, size_t size, void *all,
                    const size_t *sizes, txf_error *error);
+
+    // `agree`, then sends `counts[0][rank]` floats to each rank and receives `counts[1][rank]` from it, in
+    // the order of the ranks. NULL without MPI.
+    bool (*all_to_all)(const txf_communicator *self, const float *sent, float *received,
+                       const size_t *const counts[2], txf_error *error);
 
     // A team is a sub-communicator of an MPI world's first ranks, one per block. Others get NULL, no error.
     const txf_communicator *(*form_team)(const txf_communicator *self, const txf_team_options *options,

@@ -42,7 +42,10 @@ static void split_axis(const txf_partition *grid, int axis, int cells, int *at) 
 
 static splits decompose(const txf_partition *grid, const txf_domain *domain) {
     splits result = {0};
-    for (int axis = 0; axis < 3; axis++) split_axis(grid, axis, domain->box.hi[axis], result.at[axis]);
+    for (int axis = 0, unit = 1 + domain->is_nested; axis < 3; axis++) {
+        split_axis(grid, axis, domain->box.hi[axis] / unit, result.at[axis]);
+        for (int i = 0; i <= grid->blocks[axis]; i++) result.at[axis][i] *= unit;
+    }
     return result;
 }
 
@@ -71,8 +74,10 @@ double txf_partition_halo_area(const txf_partition *grid, const txf_domain *doma
     return sides * (double)txf_box_cells(txf_box_slab(block, axis, 0, 1));
 }
 
+static int min_side(const txf_domain *domain) { return TXF_MIN_BLOCK_SIDE * (1 + domain->is_nested); }
+
 int txf_partition_max(const txf_domain *domain, int axis) {
-    return txf_min(txf_max(domain->box.hi[axis] / TXF_MIN_BLOCK_SIDE, 1), TXF_MAX_BLOCKS);
+    return txf_min(txf_max(domain->box.hi[axis] / min_side(domain), 1), TXF_MAX_BLOCKS);
 }
 
 static double step_time(const txf_partition *grid, const txf_domain *domain) {
@@ -119,6 +124,6 @@ bool txf_partition_agree(const txf_communicator *world, const int asked[3], cons
             return txf_fail(
                 error, TXF_BAD_INPUT,
                 "--decomposition: the %d cells along %c make at most %d blocks, since each needs %d",
-                domain->box.hi[axis], "xyz"[axis], txf_partition_max(domain, axis), TXF_MIN_BLOCK_SIDE);
+                domain->box.hi[axis], "xyz"[axis], txf_partition_max(domain, axis), min_side(domain));
     return true;
 }

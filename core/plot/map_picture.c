@@ -16,7 +16,7 @@ typedef struct page {
 } page;
 
 static void lay_out(page *p) {
-    const txf_frame *frame = &p->map->c->frame;
+    const txf_frame *frame = &p->map->area;
     double length = frame->cells[0] * frame->cell, breadth = frame->cells[1] * frame->cell;
     double cosine = fabs(frame->along[0]), sine = fabs(frame->along[1]);
     double east = cosine * length + sine * breadth, north = sine * length + cosine * breadth;
@@ -28,23 +28,24 @@ static void lay_out(page *p) {
 // 2 x 2 supersampling, to anti-alias the edges of rotated buildings. The field is sampled only once.
 static txf_colour pixel_at(const page *p, int x, int y) {
     const txf_map *map = p->map;
-    const txf_frame *frame = &map->c->frame;
+    const txf_frame *frame = &map->area;
     txf_colour building = txf_colour_hex(map->building), clean = txf_colour_hex(NO_VALUE), mean = WHITE;
-    txf_colour colours[] = {[TXF_OUTSIDE] = WHITE, [TXF_BUILDING] = building, [TXF_AIR] = clean};
+    txf_colour air = clean;
     bool knows_air = false;
     for (int i = 0; i < 4; i++) {
         double at[3],
             world[] = {frame->centre[0] + (x + (i % 2 ? 0.75 : 0.25) - 0.5 * p->width) * p->metres,
                        frame->centre[1] - (y + (i / 2 ? 0.75 : 0.25) - 0.5 * p->height) * p->metres};
-        txf_surface surface = txf_map_slice_surface(map->slice, world, at);
-        if (surface == TXF_AIR && !knows_air) {
-            double value = map->is_layout ? (double)map->values[txf_frame_column(frame, at)]
-                                          : txf_map_slice_value(map->slice, map->values, at);
-            if (!isnan(value))
-                colours[TXF_AIR] = txf_scale_colour(&map->scale, txf_scale_normalise(&map->scale, value));
+        const txf_map_slice *level = txf_map_slice_find(map->slice, world, at);
+        bool in_air = level && !level->solid[txf_map_slice_column(level, at)];
+        if (in_air && !knows_air) {
+            double value = map->is_layout
+                               ? (double)level->statistics[map->statistic][txf_map_slice_column(level, at)]
+                               : txf_map_slice_value(level, map->statistic, at);
+            if (!isnan(value)) air = txf_scale_colour(&map->scale, txf_scale_normalise(&map->scale, value));
         }
-        knows_air |= surface == TXF_AIR;
-        mean = txf_colour_mix(mean, colours[surface], 1.0 / (i + 1));
+        knows_air |= in_air;
+        mean = txf_colour_mix(mean, in_air ? air : level ? building : WHITE, 1.0 / (i + 1));
     }
     return mean;
 }
@@ -61,7 +62,7 @@ static void draw_marker(const page *p, const double at[2], uint32_t colour) {
 }
 
 static void find_pixel(const page *p, double x, double y, double pixel[2]) {
-    const double *centre = p->map->c->frame.centre;
+    const double *centre = p->map->area.centre;
     pixel[0] = LEFT + 0.5 * p->width + (x - centre[0]) / p->metres;
     pixel[1] = TOP + 0.5 * p->height - (y - centre[1]) / p->metres;
     // A point outside the domain goes to the margin, on its side.
@@ -82,8 +83,23 @@ static void draw_source(const page *p, const txf_case_source *source) {
     }
 }
 
+// Its outline, with its cell size at the corner that is highest in the picture.
+static void draw_box(const page *p, txf_frame box) {
+    double corners[5][3], *top = corners[0];
+    for (int i = 0; i < 5; i++) {
+        txf_frame_to_world(&box,
+                           (double[]){(i + 1) / 2 % 2 ? box.cells[0] : 0, i / 2 % 2 ? box.cells[1] : 0, 0},
+                           corners[i]);
+        find_pixel(p, corners[i][0], corners[i][1], corners[i]);
+        if (i) txf_canvas_stroke(p->canvas, corners[i - 1], corners[i], 1.5, INK);
+        if (corners[i][1] + 0.01 * corners[i][0] < top[1] + 0.01 * top[0]) top = corners[i];
+    }
+    txf_canvas_text(p->canvas, top[0], top[1] - 0.6 * LABEL, LABEL, TXF_LEFT, INK, "%g m", box.cell);
+}
+
 static void draw_points(const page *p) {
     const txf_case *c = p->map->c;
+    for (int i = 0; p->map->is_layout && i < c->nest.count; i++) draw_box(p, txf_case_level_frame(c, i, i));
     for (int i = 0; p->map->is_layout && i < c->probe_count; i++) {
         double at[2];
         find_pixel(p, c->probes[i].position[0], c->probes[i].position[1], at);

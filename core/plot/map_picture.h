@@ -9,10 +9,11 @@ typedef struct txf_map {
     const txf_steering_event *events; // whose sources are marked too; NULL for none
     const char *title, *subtitle;
     const txf_map_slice *slice;
-    const float *values; // for each of its columns
+    txf_statistic statistic;
+    txf_frame area; // that the picture shows
     txf_scale scale;
     uint32_t building; // a colour that the scale does not have
-    bool is_layout;    // of the solids themselves: it shows each cell as it is, and the probes
+    bool is_layout; // of the solids themselves: it shows each cell as it is, the probes and the nested boxes
 } txf_map;
 
 bool txf_picture_write(const txf_map *map, const char *path, txf_error *error);

@@ -18,10 +18,10 @@ static bool is_pictured(txf_statistic s, bool instant) {
     return s == TXF_MEAN_SPEED || s == TXF_MEAN_CONCENTRATION || (!instant && txf_statistics[s].of_whole_run);
 }
 
-txf_path txf_map_picture_name(txf_statistic statistic, double height, bool instant) {
+txf_path txf_map_picture_name(txf_statistic statistic, double height, bool instant, bool detail) {
     txf_path name;
-    snprintf(name.text, sizeof name.text, "%s%s_%gm.png", instant ? "final_" : "",
-             txf_statistics[statistic].name, height);
+    snprintf(name.text, sizeof name.text, "%s%s_%gm%s.png", instant ? "final_" : "",
+             txf_statistics[statistic].name, height, detail ? "_detail" : "");
     return name;
 }
 
@@ -32,31 +32,38 @@ void txf_output_name_maps(const txf_case *c, json_t *names) {
             double z = c->map_heights[i];
             json_array_append_new(names, json_string(txf_geotiff_name(s, z).text));
             for (int instant = 0; instant < 2 && is_pictured(s, instant); instant++)
-                json_array_append_new(names, json_string(txf_map_picture_name(s, z, instant).text));
+                for (int detail = 0; detail <= (c->nest.count > 0); detail++)
+                    json_array_append_new(names,
+                                          json_string(txf_map_picture_name(s, z, instant, detail).text));
         }
-}
-
-static size_t columns_of(const txf_map_slice *slice) {
-    return txf_box_cells(txf_box_footprint(txf_frame_box(slice->frame)));
 }
 
 static txf_scale scale_of(const txf_map_slice *slice, txf_statistic s) {
     double greatest = 0;
-    for (size_t i = 0; i < columns_of(slice); i++) greatest = fmax(greatest, (double)slice->statistics[s][i]);
+    for (; slice; slice = slice->coarser) {
+        txf_box plan = txf_box_footprint(txf_frame_box(&slice->level->frame));
+        TXF_EACH_CELL(column, plan) {
+            if (txf_map_slice_holds(slice, column))
+                greatest = fmax(greatest, (double)slice->statistics[s][txf_box_index(plan, column)]);
+        }
+    }
     return s == TXF_MEAN_SPEED     ? txf_scale_for_speed(greatest)
            : s == TXF_DOSAGE       ? txf_scale_for_dosage(greatest)
            : s == TXF_ARRIVAL_TIME ? txf_scale_between(0, greatest, "s")
                                    : txf_scale_for_concentration(greatest);
 }
 
-// The sum of the standard errors over that of the means.
+// The sum of the standard errors over that of the means, on the finest level where those are not zero.
 static double relative_error(const txf_map_slice *slice, txf_statistic mean) {
-    const float *error =
-        slice->statistics[mean == TXF_MEAN_SPEED ? TXF_SPEED_ERROR : TXF_CONCENTRATION_ERROR];
+    txf_statistic error = mean == TXF_MEAN_SPEED ? TXF_SPEED_ERROR : TXF_CONCENTRATION_ERROR;
     double sums[2] = {0};
-    for (size_t i = 0; slice->statistics[mean] && i < columns_of(slice); i++) {
-        sums[0] += (double)error[i];
-        sums[1] += (double)slice->statistics[mean][i];
+    for (; slice && slice->statistics[mean] && sums[1] == 0; slice = slice->coarser) {
+        txf_box plan = txf_box_footprint(txf_frame_box(&slice->level->frame));
+        TXF_EACH_CELL(column, plan) {
+            if (!txf_map_slice_holds(slice, column)) continue;
+            sums[0] += (double)slice->statistics[error][txf_box_index(plan, column)];
+            sums[1] += (double)slice->statistics[mean][txf_box_index(plan, column)];
+        }
     }
     return sums[0] / sums[1];
 }
@@ -70,7 +77,9 @@ static void describe(const mapper *m, const txf_map_slice *slice, txf_statistic 
                : txf_statistics[s].of_whole_run
                    ? snprintf(text, size, "From 0 to %g s", now)
                    : snprintf(text, size, "Mean from %g s to %g s", c->average_from, now);
-    used += snprintf(text + used, size - (size_t)used, ", on cells of %g m", c->frame.cell);
+    used += snprintf(text + used, size - (size_t)used,
+                     c->nest.count ? ", on cells of %g to %g m" : ", on cells of %g m", c->frame.cell,
+                     ldexp(c->frame.cell, c->nest.count));
     bool steady = !slice->instant &&
                   (s == TXF_MEAN_SPEED || (s == TXF_MEAN_CONCENTRATION && !txf_case_has_finite_release(c)));
     if (steady && relative_error(slice, s) >= 0)
@@ -82,18 +91,22 @@ static bool draw(const mapper *m, const txf_map_slice *slice, txf_statistic s, t
     const txf_case *c = m->model->c;
     char title[96], subtitle[192];
     snprintf(title, sizeof title, "%s at %g m%s", txf_statistics[s].title, slice->height,
-             c->solids.ground ? " above the ground" : "");
+             c->solids->ground ? " above the ground" : "");
     describe(m, slice, s, subtitle, sizeof subtitle);
     txf_map map = {.c = c,
                    .events = m->model->events,
                    .title = title,
                    .subtitle = subtitle,
                    .slice = slice,
-                   .values = slice->statistics[s],
+                   .statistic = s,
                    .scale = scale_of(slice, s),
                    .building = s == TXF_MEAN_SPEED ? 0xd4d4d4 : 0x9aa3ad};
-    txf_path name = txf_map_picture_name(s, slice->height, slice->instant);
-    return txf_picture_write(&map, txf_path_join(m->folder, name.text).text, error);
+    for (int detail = 0; detail <= (c->nest.count > 0) && !error->status; detail++) {
+        map.area = txf_case_level_frame(c, detail ? 0 : c->nest.count, 0);
+        txf_path name = txf_map_picture_name(s, slice->height, slice->instant, detail);
+        txf_picture_write(&map, txf_path_join(m->folder, name.text).text, error);
+    }
+    return error->status == TXF_OK;
 }
 
 // `errors` is NULL, or gets the relative errors of the speed and the concentration.

@@ -63,8 +63,9 @@ static void add_maps(FILE *file, const txf_case *c, const txf_run_folder *folder
     static const txf_statistic order[] = {TXF_DOSAGE, TXF_CONCENTRATION_PEAK, TXF_ARRIVAL_TIME,
                                           TXF_MEAN_SPEED, TXF_MEAN_CONCENTRATION};
     for (int i = 0; i < txf_min(c->map_count, MAX_HEIGHTS); i++)
-        for (int j = 0; j < 2 * TXF_COUNT(order); j++)
-            add_picture(file, folder, txf_map_picture_name(order[j / 2], c->map_heights[i], j % 2).text);
+        for (int j = 0; j < 4 * TXF_COUNT(order); j++)
+            add_picture(file, folder,
+                        txf_map_picture_name(order[j / 4], c->map_heights[i], j / 2 % 2, j % 2 == 0).text);
     if (c->map_count > MAX_HEIGHTS)
         txf_page_add(file, "p", "The run's folder has the maps at the other heights.");
 }

@@ -26,12 +26,13 @@ txf_benchmark_result txf_benchmark_flow(const txf_benchmark *bench, txf_job job,
     if (bench->section && !error->status)
         txf_flow_read(flow, txf_benchmark_section(subdomain), SAMPLE_CHANNELS, bench->section, error);
 
-    double cells = (double)txf_box_cells(subdomain->domain.box);
+    double cells = (double)txf_box_cells(subdomain->domain.box),
+           updates = txf_setup_updates(subdomain->setup, stride);
     double bytes =
         2.0 * (subdomain->precision == TXF_FLOAT16 ? 2 : 4) * txf_state_channels(subdomain->storage);
     txf_benchmark_result result = {.timing = txf_job_time(&job, error)};
     result.steps = flow->steps;
-    result.flow = txf_rate_of(result.timing, cells * stride, bytes + 1); // the cell flags are a byte
+    result.flow = txf_rate_of(result.timing, updates, bytes + 1); // the cell flags are a byte
     if (bench->with_copy && !error->status) {
         result.copy = txf_copy_rate(job, &(txf_copy){flow->state, flow->spare, false}, cells, error);
         result.share = result.flow.gigabytes / result.copy.gigabytes;

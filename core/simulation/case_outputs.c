@@ -6,7 +6,7 @@
 #include "core/io/vtk.h"
 #include "core/plot/maps.h"
 #include "core/plot/report.h"
-#include "core/simulation/downsample.h"
+#include "core/simulation/view_volume.h"
 
 static const double MAX_VIEW_POINTS = 4e6;
 
@@ -21,12 +21,19 @@ json_t *txf_case_output_names(const txf_case *c) {
                  {"final.vtkhdf", c->write_fields},
                  {"mean.vtkhdf", c->write_fields},
                  {TXF_SERIES_INDEX, c->series_every > 0},
+                 {TXF_LEVELS_SERIES_INDEX, c->series_every > 0 && c->nest.count},
                  {TXF_VIEW_NAME, c->write_report},
                  {"report.html", c->write_report},
                  {TXF_CHECKPOINT_NAME, c->write_checkpoints}};
     json_t *names = json_array();
     for (int i = 0; i < TXF_COUNT(files); i++)
         if (files[i].written) json_array_append_new(names, json_string(files[i].name));
+    for (int i = 0; c->write_fields && c->nest.count && i < 2; i++) {
+        const char *finest = i ? "mean.vtkhdf" : "final.vtkhdf";
+        json_array_append_new(names, json_string(txf_vtk_levels_path(finest).text));
+        for (int level = 1; level <= c->nest.count; level++)
+            json_array_append_new(names, json_string(txf_vtk_level_path(finest, level).text));
+    }
     txf_output_name_maps(c, names);
     return names;
 }
@@ -84,17 +91,16 @@ static bool shows_peak(const txf_simulation *s) {
 }
 
 txf_volume txf_case_gather_view(const txf_simulation *s) {
-    const txf_model *model = s->model;
-    txf_downsample downsample = {s->solver,
-                                 txf_grid_for(&model->c->frame, 1, MAX_VIEW_POINTS, TXF_DEFAULT_MAX_SIDE),
-                                 model->speed_unit, .tracer = shows_peak(s) ? "peak" : "concentration"};
+    txf_view_volume view;
+    txf_view_volume_init(&view, s->model, s->solver, MAX_VIEW_POINTS,
+                         shows_peak(s) ? "peak" : "concentration");
     txf_volume volume = {0};
     txf_error error = {0};
-    if (!txf_downsample_take(&downsample, &volume, &error)) {
+    if (!txf_view_volume_take(&view, &volume, &error)) {
         free(volume.points);
         volume.points = NULL;
     }
-    txf_downsample_free(&downsample);
+    txf_view_volume_free(&view);
     warn_of_no_picture(s, &error);
     return volume;
 }

@@ -193,7 +193,7 @@ bool txf_case_run(txf_simulation *simulation, const txf_run_options *options, co
                       {&r, step, check_stability, write_fields, save, viewer ? poll_viewer : NULL},
                       subdomain->ranks,
                       subdomain->device,
-                      (double)txf_box_cells(subdomain->domain.box),
+                      txf_setup_updates(&model->setup, 1),
                       model->dt,
                       model->setup.spin_up_steps,
                       model->series_stride,

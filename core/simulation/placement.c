@@ -69,9 +69,11 @@ static bool ranks_are_equal(const txf_context *context) {
 }
 
 // Each rank's cell updates a second, on a cube like its block, with all at work. The caller frees them.
-static double *measure_speeds(const txf_placement *p, const txf_domain *domain, txf_error *error) {
+static double *measure_speeds(const txf_placement *p, const txf_communicator *ranks, double cells,
+                              txf_error *error) {
     const txf_context *context = p->context;
-    int side = (int)fmin(fmax(cbrt((double)txf_box_cells(domain->box) / context->world->size), 16), 128);
+    int side = (int)fmin(fmax(cbrt(cells / ranks->size), 16),
+                         txf_device_adapter(context->device)->is_gpu ? 256 : 128);
     double room = txf_device_adapter(context->device)->memory / 2 / sharers_of(context, context->world->rank);
     txf_setup cube;
     txf_subdomain alone;
@@ -80,7 +82,7 @@ static double *measure_speeds(const txf_placement *p, const txf_domain *domain, 
         alone = txf_placement_subdomain(p, &cube, &txf_single_rank);
     } while (!(txf_flow_bytes(&alone) < room) && --side >= 16);
     double speed = 1e6 * txf_benchmark_wave(&(txf_benchmark){.subdomain = &alone}, error).flow.median;
-    return txf_ranks_all_gather(context->world, &speed, sizeof speed, error);
+    return txf_ranks_all_gather(ranks, &speed, sizeof speed, error);
 }
 
 static bool assign_subdomain(txf_placement *p, const txf_setup *setup, const txf_communicator *ranks,
@@ -102,13 +104,19 @@ bool txf_placement_decompose_as(txf_placement *p, const txf_setup *setup, const 
 
 bool txf_placement_decompose(txf_placement *p, const txf_setup *setup, txf_error *error) {
     const txf_context *context = p->context;
-    txf_domain domain = txf_setup_domain(setup);
+    txf_domain domain =
+        txf_setup_domain(setup); // all levels have one grid of ranks, which must suit the smallest
+    for (const txf_setup *level = setup->coarser; level; level = level->coarser)
+        for (int axis = 0; axis < 3; axis++)
+            domain.box.hi[axis] = txf_min(domain.box.hi[axis], level->cells[axis] * (level->coarser ? 1 : 2));
     txf_team_options team = {0};
     if (!txf_partition_agree(context->world, context->options.blocks, &domain, team.partition.blocks, error))
         return false;
     if (context->world->size == 1) return assign_subdomain(p, setup, &txf_single_rank, error);
 
-    double *speeds = ranks_are_equal(context) ? NULL : measure_speeds(p, &domain, error);
+    double *speeds = ranks_are_equal(context)
+                         ? NULL
+                         : measure_speeds(p, context->world, txf_setup_updates(setup, 1), error);
     team.partition.speeds = speeds;
     if (team.partition.blocks[0] < 0)
         team.partition = txf_partition_choose(&domain, context->world->size, speeds);
@@ -117,14 +125,27 @@ bool txf_placement_decompose(txf_placement *p, const txf_setup *setup, txf_error
     return ok;
 }
 
+double txf_placement_measure_speed(const txf_placement *p, txf_error *error) {
+    const txf_communicator *ranks = p->subdomain.ranks;
+    double *speeds = measure_speeds(p, ranks, txf_setup_updates(p->subdomain.setup, 1), error), sum = 0;
+    for (int rank = 0; speeds && rank < ranks->size; rank++) sum += speeds[rank];
+    free(speeds);
+    return sum;
+}
+
 // ---- Memory
 
 // The device memory that this rank would need with cells `coarsening` times as large.
 static double bytes_if_coarser(const txf_placement *p, double coarsening, int cells[3]) {
-    txf_setup setup = *p->subdomain.setup;
-    for (int axis = 0; axis < 3; axis++)
-        cells[axis] = setup.cells[axis] = (int)fmax(round(setup.cells[axis] / coarsening), 1);
-    txf_subdomain coarser = txf_placement_subdomain(p, &setup, p->subdomain.ranks);
+    txf_setup levels[TXF_MAX_LEVELS], *next = levels;
+    for (const txf_setup *setup = p->subdomain.setup; setup; setup = setup->coarser, next++) {
+        *next = *setup;
+        next->coarser = setup->coarser ? next + 1 : NULL;
+        for (int axis = 0; axis < 3; axis++)
+            next->cells[axis] = (int)fmax(round(setup->cells[axis] / coarsening), setup->coarser ? 2 : 1);
+    }
+    memcpy(cells, levels->cells, sizeof levels->cells);
+    txf_subdomain coarser = txf_placement_subdomain(p, levels, p->subdomain.ranks);
     return txf_solver_bytes(&coarser);
 }
 
@@ -147,8 +168,9 @@ static bool explain_shortage(const txf_placement *p, double needed, double room,
     if (cell > 0)
         snprintf(remedy, sizeof remedy, ": the same domain with a cell of %.3g m", cell * coarsening);
     const int *asked = subdomain->setup->cells;
-    return txf_fail(error, TXF_NO_DEVICE, "a lattice of %d x %d x %d %s. One of %d x %d x %d would fit%s",
-                    asked[0], asked[1], asked[2], shortage, cells[0], cells[1], cells[2], remedy);
+    return txf_fail(error, TXF_NO_DEVICE, "a %s of %d x %d x %d %s. One of %d x %d x %d would fit%s",
+                    subdomain->setup->coarser ? "nest with a finest level" : "lattice", asked[0], asked[1],
+                    asked[2], shortage, cells[0], cells[1], cells[2], remedy);
 }
 
 bool txf_placement_check_fit(const txf_placement *p, double cell, txf_error *error) {

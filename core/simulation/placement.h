@@ -32,6 +32,9 @@ bool txf_placement_decompose(txf_placement *placement, const txf_setup *setup, t
 bool txf_placement_decompose_as(txf_placement *placement, const txf_setup *setup,
                                 const txf_team_options *team, txf_error *error);
 
+// The team's cell updates a second for the flow alone, from a short benchmark.
+double txf_placement_measure_speed(const txf_placement *placement, txf_error *error);
+
 // Checks device memory. The TXF_NO_DEVICE error names the largest similar lattice that fits. `cell`: m, or 0.
 bool txf_placement_check_fit(const txf_placement *placement, double cell, txf_error *error);
 

@@ -38,14 +38,43 @@ void txf_placement_show(const txf_placement *p) {
 // Decimal places for four significant digits, or 0 for a larger number.
 static int decimals_of(double value) { return value > 0 ? txf_max(3 - (int)floor(log10(value)), 0) : 0; }
 
+// From the whole domain inwards.
+static void show_lattice(const txf_model *model) {
+    const txf_case *c = model->c;
+    for (int level = c->nest.count; level >= 0; level--) {
+        txf_frame f = txf_case_level_frame(c, level, level);
+        const int *n = f.cells;
+        printf("%-9s %d x %d x %d cells of %g m, covering %g x %g x %g m",
+               level == c->nest.count       ? "Lattice"
+               : level == c->nest.count - 1 ? "Nested"
+                                            : "",
+               n[0], n[1], n[2], f.cell, n[0] * f.cell, n[1] * f.cell, n[2] * f.cell);
+        printf(level < c->nest.count ? " around (%.6g, %.6g) m\n" : "\n", f.centre[0], f.centre[1]);
+    }
+}
+
+bool txf_simulation_show_estimate(const txf_simulation *simulation, txf_error *error) {
+    const txf_model *model = simulation->model;
+    double updates = txf_setup_updates(&model->setup, (double)model->steps),
+           speed = txf_placement_measure_speed(&simulation->placement, error), seconds = updates / speed;
+    if (error->status) return false;
+    double unit = seconds < 120 ? 1 : seconds < 7200 ? 60 : 3600;
+    printf(seconds / unit < 30 ? "Estimate  %.2g to %.2g" : "Estimate  %.0f to %.0f", seconds / unit,
+           3 * seconds / unit);
+    printf(" %s for %.3g cell updates, since the flow alone runs at %.0f MLUPS here\n",
+           unit == 1    ? "s"
+           : unit == 60 ? "min"
+                        : "h",
+           updates, speed / 1e6);
+    return true;
+}
+
 void txf_simulation_show(txf_simulation *simulation) {
     const txf_model *model = simulation->model;
     const txf_case *c = model->c;
-    const int *n = c->frame.cells;
     int ranks = simulation->placement.subdomain.ranks->size;
-    double cell = c->frame.cell, bytes = txf_blocks_bytes(simulation->placement.blocks, ranks);
-    printf("Lattice   %d x %d x %d cells of %g m, covering %g x %g x %g m\n", n[0], n[1], n[2], cell,
-           n[0] * cell, n[1] * cell, n[2] * cell);
+    double bytes = txf_blocks_bytes(simulation->placement.blocks, ranks);
+    show_lattice(model);
     printf("Time      %lld steps of %.4g s, to %g s; the relaxation time is %.7g\n", (long long)model->steps,
            model->dt, c->duration, 0.5 + 3 * model->setup.viscosity);
     if (c->spin_up > 0)
@@ -65,11 +94,14 @@ void txf_simulation_show(txf_simulation *simulation) {
     if (!txf_geometry_is_empty(&c->geometry) && volume >= 0)
         printf("Geometry  buildings: %d; tallest solid: %.4g m; solid volume: %.*g m3\n",
                c->geometry.buildings, c->geometry.tallest, volume < 1e4 ? 4 : 12, volume);
-    const txf_fidelity *fidelity = &c->solids.fidelity;
+    const txf_fidelity *fidelity = &c->solids->fidelity;
+    double true_volume = c->solids[c->nest.count].fidelity.true_volume;
     if (fidelity->known && c->geometry.shape_count)
-        printf("          true volume: %.*f m3; area facing the wind: %.*f m2 in cells, and truly %.*f m2\n",
-               decimals_of(fidelity->true_volume), fidelity->true_volume, decimals_of(fidelity->frontal),
-               fidelity->frontal, decimals_of(fidelity->true_frontal), fidelity->true_frontal);
+        printf(
+            "          true volume: %.*f m3; area facing the wind%s: %.*f m2 in cells, and truly %.*f m2\n",
+            decimals_of(true_volume), true_volume, c->nest.count ? " on the finest level" : "",
+            decimals_of(fidelity->frontal), fidelity->frontal, decimals_of(fidelity->true_frontal),
+            fidelity->true_frontal);
     printf("Points    sources: %d; probes: %d\n", c->source_count, c->probe_count);
     txf_placement_show(&simulation->placement);
     if (isfinite(bytes))

@@ -7,6 +7,9 @@
 void txf_placement_show(const txf_placement *placement);
 void txf_simulation_show(txf_simulation *simulation);
 
+// Times the devices, and prints how long the run should take. All ranks that compute call it.
+bool txf_simulation_show_estimate(const txf_simulation *simulation, txf_error *error);
+
 // Prints the warnings that have not been printed yet.
 void txf_simulation_show_warnings(txf_simulation *simulation);
 

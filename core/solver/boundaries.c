@@ -34,21 +34,6 @@ static bool write_moving_walls(const txf_subdomain *sub, txf_field *states[2], t
     return true;
 }
 
-// The ghost cells beyond free-slip and open boundaries.
-static txf_region fluid_ghosts(const txf_subdomain *sub) {
-    txf_region region = {0};
-    txf_box rest = txf_subdomain_fluid_extent(sub);
-    for (int axis = 2; axis >= 0; axis--) {
-        txf_box whole = rest;
-        rest = txf_box_slab(rest, axis, sub->block.lo[axis], sub->block.hi[axis]);
-        for (int side = 0; side < 2; side++) {
-            txf_box layer = txf_box_intersect(whole, txf_box_beyond(rest, axis, side, 1));
-            if (txf_box_cells(layer)) region.boxes[region.count++] = layer;
-        }
-    }
-    return region;
-}
-
 // The relaxation rate of open boundaries: half the rate at which sound crosses the domain. Much faster, and
 // the longest waves are reflected; much slower, and the mean pressure drifts.
 static float open_boundary_rate(const txf_setup *setup) {
@@ -59,7 +44,7 @@ static float open_boundary_rate(const txf_setup *setup) {
 void txf_boundaries_create(txf_boundaries *bc, const txf_subdomain *sub, txf_registry *registry,
                            txf_field **earlier, txf_error *error) {
     if (error->status) return;
-    *bc = (txf_boundaries){sub, .ghosts = fluid_ghosts(sub)};
+    *bc = (txf_boundaries){sub, .ghosts = txf_region_around(txf_subdomain_fluid_extent(sub), sub->block)};
     txf_field **state = txf_registry_slot(registry, "flow"), **flags = txf_registry_slot(registry, "flags"),
               **wind = &bc->inflow.wind;
     write_moving_walls(sub, (txf_field *[]){*state, *earlier}, error);
@@ -92,4 +77,9 @@ bool txf_boundaries_apply(txf_boundaries *bc, const txf_region *part, int64_t st
                           (float)txf_field_layout(bc->inflow.wind)->box.lo[0]};
     return !bc->ramp || (increment.x == 0 && increment.y == 0) ||
            txf_pass_run_region(bc->ramp, *part, &increment, ~(uint64_t)step, error);
+}
+
+bool txf_boundaries_mirror(const txf_boundaries *bc, txf_box box, txf_error *error) {
+    Boundaries p = txf_boundary_parameters(bc->subdomain->setup);
+    return !bc->fill || txf_pass_run_region(bc->fill, txf_region_within(bc->ghosts, box), &p, 0, error);
 }

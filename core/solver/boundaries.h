@@ -17,3 +17,6 @@ void txf_boundaries_create(txf_boundaries *bc, const txf_subdomain *subdomain, t
 
 // Applies them to a region of the state that step number `step` has just computed.
 bool txf_boundaries_apply(txf_boundaries *bc, const txf_region *part, int64_t step, txf_error *error);
+
+// Fills the ghost cells in a box again. All of them must be those of free-slip boundaries.
+bool txf_boundaries_mirror(const txf_boundaries *bc, txf_box box, txf_error *error);

@@ -11,11 +11,8 @@ txf_layout txf_flags_layout(const txf_subdomain *sub) {
 }
 
 Boundaries txf_boundary_parameters(const txf_setup *setup) {
-    static const float ghosts[] = {[TXF_PERIODIC] = FLUID,
-                                   [TXF_WALL] = SOLID,
-                                   [TXF_SLIP] = SLIP,
-                                   [TXF_INFLOW] = INFLOW,
-                                   [TXF_OUTFLOW] = OUTFLOW};
+    static const float ghosts[] = {[TXF_PERIODIC] = FLUID, [TXF_WALL] = SOLID,      [TXF_SLIP] = SLIP,
+                                   [TXF_INFLOW] = INFLOW,  [TXF_OUTFLOW] = OUTFLOW, [TXF_INTERFACE] = FLUID};
     const int *n = setup->cells;
 #define SIDES(axis) ghosts[setup->boundaries[axis][0].kind], ghosts[setup->boundaries[axis][1].kind]
     return (Boundaries){(float)n[0], (float)n[1], (float)n[2], SIDES(0), SIDES(1), SIDES(2), .wind_x = 0};

@@ -69,11 +69,24 @@ void *txf_flow_allocate(txf_flow *flow, size_t size, txf_error *error) {
     return error->status ? NULL : txf_pool_allocate(&flow->registry->pool, 1, size, error);
 }
 
-static bool compute(txf_flow *flow, txf_region part, txf_error *error) {
+uint64_t txf_flow_seed(const txf_flow *flow) {
+    return (uint64_t)flow->steps + ((uint64_t)flow->subdomain->setup->level.number << 56);
+}
+
+static bool compute_cells(txf_flow *flow, txf_region part, txf_error *error) {
     return txf_pass_run_region(flow->stream_collide, txf_region_within(part, flow->subdomain->block),
-                               &flow->fluid, (uint64_t)flow->steps, error) &&
+                               &flow->fluid, txf_flow_seed(flow), error) &&
            txf_wall_stress_apply(&flow->ground, part, flow->steps, error) &&
            txf_boundaries_apply(&flow->boundaries, &part, flow->steps, error);
+}
+
+// Leaves out the cells that a finer level covers.
+static bool compute(txf_flow *flow, txf_region part, txf_error *error) {
+    txf_box covered = flow->subdomain->setup->level.covered;
+    if (!txf_box_cells(covered)) return compute_cells(flow, part, error);
+    for (int i = 0; i < part.count; i++)
+        if (!compute_cells(flow, txf_region_around(part.boxes[i], covered), error)) return false;
+    return true;
 }
 
 // Overlaps the halo exchange with the interior. MPI makes no progress in the background: a GPU leaves the

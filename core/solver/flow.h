@@ -5,7 +5,7 @@
 #include "core/solver/state.h"
 #include "core/solver/wall_stress.h"
 
-// Other parts of the solver read the first six members, and add to the registry.
+// Other parts of the solver read the first seven members, and add to the registry.
 typedef struct txf_flow {
     const txf_subdomain *subdomain;
     txf_registry *registry;
@@ -13,6 +13,7 @@ typedef struct txf_flow {
     txf_field *state; // with ghost cells; those from another subdomain hold only the incoming populations
     txf_field *flags;
     Fluid fluid;
+    struct txf_flow *coarser; // the next level's, or NULL
 
     txf_field *spare; // the ping-pong partner: the previous state, which the next step overwrites
     txf_pass *stream_collide;
@@ -33,6 +34,9 @@ txf_flow *txf_flow_create(const txf_subdomain *subdomain, txf_registry *registry
 void *txf_flow_allocate(txf_flow *flow, size_t size, txf_error *error);
 
 bool txf_flow_step(txf_flow *flow, txf_error *error);
+
+// The seed of the dither in a kernel of the present step.
+uint64_t txf_flow_seed(const txf_flow *flow);
 
 // Initial condition: sets each fluid cell, and each ghost cell of a slip or open boundary, from `start`.
 typedef Moments txf_flow_start(const void *context, const int cell[3]);

@@ -68,9 +68,8 @@ bool txf_means_sample(txf_means *means, const txf_statistic_fields *statistics, 
            end_batch_if_due(means, error);
 }
 
-bool txf_means_sample_if_due(txf_means *means, const txf_statistic_fields *statistics, txf_error *error) {
+bool txf_means_are_due(const txf_means *means) {
     const txf_setup *setup = means->flow->subdomain->setup;
-    int64_t step = means->flow->steps;
-    return step < setup->mean_from || !txf_setup_is_due(setup, step, setup->mean_stride) ||
-           txf_means_sample(means, statistics, error);
+    return means->flow->steps >= setup->mean_from &&
+           txf_setup_is_due(setup, means->flow->steps, setup->mean_stride);
 }

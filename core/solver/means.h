@@ -21,5 +21,5 @@ double txf_means_error_factor(const txf_means *means);
 
 bool txf_means_sample(txf_means *means, const txf_statistic_fields *statistics, txf_error *error);
 
-// Samples if the setup asks for it at the flow's present step.
-bool txf_means_sample_if_due(txf_means *means, const txf_statistic_fields *statistics, txf_error *error);
+// Whether the setup asks for a sample at the flow's present step.
+bool txf_means_are_due(const txf_means *means);

@@ -23,6 +23,7 @@ struct txf_plume {
     txf_halo *halo, *transport_halo;
     outlet outlets[FACES]; // by axis, and then side
     float cutoff;          // the lowest concentration that is kept
+    float advected;        // flow steps, in the latest step
     int64_t time;          // in flow steps
     bool begun;            // until something is released there is nothing to compute
     double released, left; // the first is counted on rank 0, and the second on each subdomain
@@ -168,9 +169,10 @@ static bool emit(txf_plume *plume, const txf_emitter *emitter, double from, doub
 bool txf_plume_step(txf_plume *plume, txf_error *error) {
     const txf_subdomain *sub = plume->flow->subdomain;
     double from = (double)plume->time, to = (double)plume->flow->steps;
+    plume->advected = plume->begun ? (float)(to - from) : 0;
     if (from == to) return true;
     plume->time = plume->flow->steps;
-    if (plume->begun && !(derive_transport(plume, error) && advect(plume, (float)(to - from), error)))
+    if (plume->begun && !(derive_transport(plume, error) && advect(plume, plume->advected, error)))
         return false;
     for (int i = 0; i < sub->setup->emitter_count; i++)
         if (!emit(plume, &sub->setup->emitters[i], from, to, error)) return false;
@@ -179,9 +181,8 @@ bool txf_plume_step(txf_plume *plume, txf_error *error) {
 
 // ---- The mass budget
 
-// Adds a field's own cells to a sum.
-static bool add_up(txf_field *field, double *sum, txf_error *error) {
-    txf_box box = txf_field_layout(field)->box;
+// Adds a box of a field's cells to a sum.
+static bool add_up(txf_field *field, txf_box box, double *sum, txf_error *error) {
     TXF_EACH_SLAB(slab, box) {
         float *values = txf_field_fetch(field, slab, error);
         if (!values) return false;
@@ -193,23 +194,34 @@ static bool add_up(txf_field *field, double *sum, txf_error *error) {
 
 bool txf_plume_flush(txf_plume *plume, txf_error *error) {
     for (outlet *out = plume->outlets; plume->begun && out < plume->outlets + FACES; out++)
-        if (out->is_open && !(add_up(out->left, &plume->left, error) && txf_field_fill(out->left, 0, error)))
+        if (out->is_open && !(add_up(out->left, txf_field_layout(out->left)->box, &plume->left, error) &&
+                              txf_field_fill(out->left, 0, error)))
             return false;
     return true;
 }
 
 bool txf_plume_budget(txf_plume *plume, txf_budget *budget, txf_error *error) {
-    const txf_communicator *ranks = plume->flow->subdomain->ranks;
+    const txf_subdomain *sub = plume->flow->subdomain;
     txf_plume_history history;
     if (!txf_plume_history_of(plume, &history, error)) return false;
     *budget = (txf_budget){.released = history.released, .left = history.left};
-    return add_up(plume->concentration, &budget->in_domain, error) &&
-           ranks->reduce(ranks, TXF_SUM, &budget->in_domain, 1, error);
+    txf_region cells = txf_region_around(txf_box_intersect(sub->block, txf_setup_box(sub->setup)),
+                                         sub->setup->level.covered);
+    for (int i = 0; i < cells.count; i++)
+        add_up(plume->concentration, cells.boxes[i], &budget->in_domain, error);
+    return sub->ranks->reduce(sub->ranks, TXF_SUM, &budget->in_domain, 1, error);
 }
 
 int64_t txf_plume_time(const txf_plume *plume) { return plume->time; }
 
 txf_field *txf_plume_concentration(const txf_plume *plume) { return plume ? plume->concentration : NULL; }
+
+txf_plume_fields txf_plume_fields_of(txf_plume *plume) {
+    return (txf_plume_fields){&plume->concentration, &plume->spare, &plume->transport, &plume->advected,
+                              plume->halo};
+}
+
+bool txf_plume_has_begun(const txf_plume *plume) { return plume->begun; }
 
 bool txf_plume_history_of(txf_plume *plume, txf_plume_history *history, txf_error *error) {
     const txf_communicator *ranks = plume->flow->subdomain->ranks;

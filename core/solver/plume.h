@@ -21,11 +21,23 @@ bool txf_plume_step(txf_plume *plume, txf_error *error);
 // Moves the accumulated outflow from the device's floats into a double, before they lose precision.
 bool txf_plume_flush(txf_plume *plume, txf_error *error);
 
-bool txf_plume_budget(txf_plume *plume, txf_budget *budget, txf_error *error); // over all ranks
-int64_t txf_plume_time(const txf_plume *plume);                                // in flow steps
+// Over all ranks. Of a nested level, only the cells that no other level owns.
+bool txf_plume_budget(txf_plume *plume, txf_budget *budget, txf_error *error);
+
+int64_t txf_plume_time(const txf_plume *plume); // in flow steps
 
 // The current field, which changes with each step (ping-pong). NULL for a NULL plume.
 txf_field *txf_plume_concentration(const txf_plume *plume);
+
+// What the coupling of nested levels needs of a plume.
+typedef struct txf_plume_fields {
+    txf_field **concentration, **previous, **transport; // the last two as the latest step used them
+    const float *advected;                              // the flow steps by which that moved the tracer
+    txf_halo *halo;
+} txf_plume_fields;
+
+txf_plume_fields txf_plume_fields_of(txf_plume *plume);
+bool txf_plume_has_begun(const txf_plume *plume);
 
 bool txf_plume_history_of(txf_plume *plume, txf_plume_history *history, txf_error *error);
 

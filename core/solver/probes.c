@@ -8,13 +8,20 @@ typedef struct tap {
     double weight;
 } tap;
 
-struct txf_probes {
+// The taps on one level of this subdomain.
+typedef struct sampler {
     const txf_flow *flow;
-    tap *taps; // those in this subdomain
+    tap *taps;
     int tap_count;
     txf_box grid; // the taps, folded into rows so that they fit in a texture
     txf_field *cells, *samples;
     txf_pass *sample;
+} sampler;
+
+struct txf_probes {
+    const txf_flow *flow;
+    sampler samplers[TXF_MAX_LEVELS]; // of the levels that have any taps here
+    int sampler_count;
     txf_sample_queue queue;
     txf_series series;
 };
@@ -43,75 +50,100 @@ double txf_probes_bytes(const txf_subdomain *sub) {
     return txf_layout_bytes(sub->device, &cells) + txf_layout_bytes(sub->device, &samples);
 }
 
-static bool create_taps(txf_probes *probes, txf_error *error) {
-    const txf_subdomain *sub = probes->flow->subdomain;
-    size_t max_taps = 8 * (size_t)sub->setup->probe_count + ROW;
-    probes->taps = txf_pool_allocate(&probes->flow->registry->pool, max_taps, sizeof(tap), error);
-    float(*cells)[3] = txf_allocate(max_taps, sizeof *cells, error);
-    if (probes->taps && cells) {
-        for (size_t i = 0; i < 3 * max_taps; i++)
-            cells[i / 3][i % 3] = (float)sub->block.lo[i % 3]; // for the last row's padding
-        for (int probe = 0; probe < sub->setup->probe_count; probe++) {
-            const txf_stencil *stencil = &sub->setup->probes[probe];
-            for (int i = 0; i < stencil->count; i++) {
-                const struct txf_weighted_cell *w = &stencil->cells[i];
-                if (!txf_box_holds(sub->block, w->cell)) continue;
-                for (int axis = 0; axis < 3; axis++) cells[probes->tap_count][axis] = (float)w->cell[axis];
-                probes->taps[probes->tap_count++] = (tap){probe, w->weight};
-            }
+// Lists the taps, and the cell of each.
+static void find_taps(sampler *s, const txf_setup *finest, float (*cells)[3]) {
+    const txf_subdomain *sub = s->flow->subdomain;
+    for (int probe = 0; probe < finest->probe_count; probe++) {
+        const txf_stencil *stencil = &finest->probes[probe];
+        for (int i = 0; i < stencil->count && stencil->level == sub->setup->level.number; i++) {
+            const struct txf_weighted_cell *w = &stencil->cells[i];
+            if (!txf_box_holds(sub->block, w->cell)) continue;
+            for (int axis = 0; axis < 3; axis++) cells[s->tap_count][axis] = (float)w->cell[axis];
+            s->taps[s->tap_count++] = (tap){probe, w->weight};
         }
-        probes->grid = grid_for(probes->tap_count);
-        txf_registry_add(probes->flow->registry, &probes->cells,
-                         (txf_declaration){"probes", .layout = {.box = probes->grid, .channels = 3}}, error);
     }
-    bool ok = probes->cells && txf_field_write(probes->cells, probes->grid, (const float *)cells, error);
+}
+
+static void create_pass(sampler *s, txf_flow *flow, txf_registry *registry, txf_error *error) {
+    txf_field **tracer = txf_registry_slot(flow->registry, "concentration");
+    txf_kernel_options kernel = {
+        "probe_sample", .switches = {txf_subdomain_storage_switch(flow->subdomain), tracer ? "TRACER" : NULL},
+        .random_access = true, .parameter_bytes = sizeof(Sampling)};
+    s->sample = txf_pass_create(
+        registry, (txf_pass_options){kernel, {&flow->state, &flow->flags, &s->cells, tracer}, &s->samples},
+        error);
+}
+
+static void add_sampler(txf_probes *probes, txf_flow *flow, txf_error *error) {
+    const txf_setup *finest = probes->flow->subdomain->setup;
+    txf_registry *registry = probes->flow->registry;
+    size_t max_taps = ROW;
+    for (int i = 0; i < finest->probe_count; i++)
+        max_taps += 8 * (size_t)(finest->probes[i].level == flow->subdomain->setup->level.number);
+    sampler *s = &probes->samplers[probes->sampler_count];
+    *s = (sampler){flow, .taps = txf_pool_allocate(&registry->pool, max_taps, sizeof(tap), error)};
+    float(*cells)[3] = s->taps ? txf_allocate(max_taps, sizeof *cells, error) : NULL;
+    if (!cells) return;
+    for (size_t i = 0; i < 3 * max_taps; i++)
+        cells[i / 3][i % 3] = (float)flow->subdomain->block.lo[i % 3]; // for the last row's padding
+    find_taps(s, finest, cells);
+    s->grid = grid_for(s->tap_count);
+    if (s->tap_count) {
+        probes->sampler_count++;
+        txf_registry_add(registry, &s->samples,
+                         (txf_declaration){"samples", .layout = samples_layout(finest, s->grid)}, error);
+        if (txf_registry_add(registry, &s->cells,
+                             (txf_declaration){"probes", .layout = {.box = s->grid, .channels = 3}}, error))
+            txf_field_write(s->cells, s->grid, (const float *)cells, error);
+        create_pass(s, flow, registry, error);
+    }
     free(cells);
-    return ok;
 }
 
 txf_probes *txf_probes_create(txf_flow *flow, txf_error *error) {
     txf_probes *probes = txf_flow_allocate(flow, sizeof *probes, error);
     if (!probes) return NULL;
-    const txf_subdomain *sub = flow->subdomain;
-    *probes = (txf_probes){flow, .series.width = (size_t)sub->setup->probe_count * SAMPLE_CHANNELS};
+    *probes =
+        (txf_probes){flow, .series.width = (size_t)flow->subdomain->setup->probe_count * SAMPLE_CHANNELS};
     txf_registry_own(flow->registry, &probes->series, txf_series_free, error);
-    create_taps(probes, error);
-    txf_layout layout = samples_layout(sub->setup, probes->grid);
-    txf_registry_add(flow->registry, &probes->samples, (txf_declaration){"samples", .layout = layout}, error);
-    txf_field **tracer = txf_registry_slot(flow->registry, "concentration");
-    txf_kernel_options kernel = {"probe_sample",
-                                 .switches = {txf_subdomain_storage_switch(sub), tracer ? "TRACER" : NULL},
-                                 .random_access = true, .parameter_bytes = sizeof(Sampling)};
-    txf_pass_options pass = {kernel, {&flow->state, &flow->flags, &probes->cells, tracer}, &probes->samples};
-    probes->sample = txf_pass_create(flow->registry, pass, error);
+    for (; flow && !error->status; flow = flow->coarser) add_sampler(probes, flow, error);
     return probes;
 }
 
 bool txf_probes_sample(txf_probes *probes, txf_error *error) {
-    const txf_flow *flow = probes->flow;
-    int slice = txf_sample_queue_add(&probes->queue, &probes->series, flow->steps);
-    if (slice < 0) return true;
-    Sampling sampling = txf_flow_sampling(flow, 1);
-    return txf_pass_run(probes->sample, txf_box_slab(probes->grid, 2, slice, slice + 1), &sampling, error);
+    int slice = txf_sample_queue_add(&probes->queue, &probes->series, probes->flow->steps);
+    for (const sampler *s = probes->samplers; slice >= 0 && s < probes->samplers + probes->sampler_count;
+         s++) {
+        Sampling sampling = txf_flow_sampling(s->flow, 1);
+        txf_pass_run(s->sample, txf_box_slab(s->grid, 2, slice, slice + 1), &sampling, error);
+    }
+    return error->status == TXF_OK;
 }
 
 bool txf_probes_are_full(const txf_probes *probes) {
     return probes && probes->queue.count == capacity_of(probes->flow->subdomain->setup);
 }
 
-bool txf_probes_flush(txf_probes *probes, txf_error *error) {
-    txf_series *series = &probes->series;
-    size_t count = (size_t)probes->queue.count, first = series->count;
-    if (!count) return true;
-    float *samples = txf_field_fetch(probes->samples, txf_box_slab(probes->grid, 2, 0, (int)count), error);
+// Adds a level's queued samples to the last rows of the series.
+static void add_samples(const sampler *s, size_t count, txf_series *series, txf_error *error) {
+    float *samples = txf_field_fetch(s->samples, txf_box_slab(s->grid, 2, 0, (int)count), error);
     for (size_t n = 0; samples && n < count; n++) {
-        double *values = txf_series_add(series, probes->queue.steps[n], error);
-        const float *next = samples + n * txf_box_cells(probes->grid) * SAMPLE_CHANNELS;
-        for (const tap *t = probes->taps; values && t < probes->taps + probes->tap_count; t++)
+        double *values = series->values + (series->count - count + n) * series->width;
+        const float *next = samples + n * txf_box_cells(s->grid) * SAMPLE_CHANNELS;
+        for (const tap *t = s->taps; t < s->taps + s->tap_count; t++)
             for (int i = 0; i < SAMPLE_CHANNELS; i++)
                 values[t->probe * SAMPLE_CHANNELS + i] += t->weight * (double)*next++;
     }
     free(samples);
+}
+
+bool txf_probes_flush(txf_probes *probes, txf_error *error) {
+    txf_series *series = &probes->series;
+    size_t count = (size_t)probes->queue.count, first = series->count;
+    if (!count) return true;
+    for (size_t n = 0; n < count; n++) txf_series_add(series, probes->queue.steps[n], error);
+    for (int i = 0; i < probes->sampler_count && !error->status; i++)
+        add_samples(&probes->samplers[i], count, series, error);
     probes->queue.count = 0;
     const txf_communicator *ranks = probes->flow->subdomain->ranks;
     return !error->status && ranks->reduce(ranks, TXF_SUM, series->values + first * series->width,

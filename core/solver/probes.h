@@ -9,6 +9,7 @@ typedef struct txf_probes txf_probes;
 // An upper bound: as if all the probes were in this subdomain.
 double txf_probes_bytes(const txf_subdomain *subdomain);
 
+// For the flow and all its coarser levels, whose samples are of their latest steps.
 txf_probes *txf_probes_create(txf_flow *flow, txf_error *error);
 
 // Does nothing if this step has been sampled.

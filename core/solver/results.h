@@ -6,7 +6,7 @@
 
 typedef struct txf_stability_report {
     double diverged;  // cells that hold NaN, or are faster than sound
-    double place[3];  // their centroid, in cells from the domain's corner: near where divergence began
+    double place[3];  // their centroid, in finest cells from the domain's corner: near where divergence began
     double max_speed; // the greatest speed among the others
     double energy;    // and the sum of their u^2 / 2
 } txf_stability_report;

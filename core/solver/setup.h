@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "core/base/level.h"
 #include "core/parallel/halo.h"
 #include "core/solver/statistics.h"
 
@@ -20,7 +21,8 @@ typedef enum txf_boundary_kind {
     TXF_WALL,
     TXF_SLIP,
     TXF_INFLOW,
-    TXF_OUTFLOW
+    TXF_OUTFLOW,
+    TXF_INTERFACE // of a nested level, with the coarser one
 } txf_boundary_kind;
 
 typedef struct txf_boundary {
@@ -35,6 +37,7 @@ typedef struct txf_stencil {
         int cell[3];
         double weight;
     } cells[8];
+    int level; // the number of the one that those cells are on
 } txf_stencil;
 
 // A source, or a straight piece of one: a box at any angle, at least a cell thick, whose edges fade over a
@@ -66,8 +69,12 @@ typedef struct txf_wind_change {
 } txf_wind_change;
 
 // Between steps, steering may change the shift, the emitters and the lateral boundaries.
+//
+// Nested grids have a setup for each level, in its own units. The finest stands for them all, and alone has
+// the probes and forces. The last alone has the gusts and the shift. All have the same list of emitters.
 typedef struct txf_setup {
     int cells[3];
+    bool bgk;                      // the collision, in place of the regularised one
     txf_boundary boundaries[3][2]; // by axis, low side first
 
     // Writes 1 for each solid cell of a box in the domain, and 0 for the others. NULL if nothing is solid.
@@ -77,7 +84,7 @@ typedef struct txf_setup {
 
     double viscosity;
     double smagorinsky; // the constant Cs; 0 for no subgrid model
-    bool bgk;
+
     double acceleration[3];
     double wall_roughness, ground_roughness; // roughness lengths; 0 for no wall model
 
@@ -104,6 +111,9 @@ typedef struct txf_setup {
     int probe_count;
     const txf_stencil *probes;
     int64_t probe_stride;
+
+    struct txf_setup *coarser; // the next level, or NULL
+    txf_level level;
 } txf_setup;
 
 // Whether a step is a whole number of strides after t = 0.
@@ -112,8 +122,22 @@ static inline bool txf_setup_is_due(const txf_setup *setup, int64_t step, int64_
 }
 
 static inline txf_domain txf_setup_domain(const txf_setup *setup) {
-    txf_domain domain = {.box = txf_box_of_size(setup->cells[0], setup->cells[1], setup->cells[2])};
+    txf_domain domain = {.box = txf_box_of_size(setup->cells[0], setup->cells[1], setup->cells[2]),
+                         .is_nested = setup->coarser != NULL};
     for (int axis = 0; axis < 3; axis++)
         domain.periodic[axis] = setup->boundaries[axis][0].kind == TXF_PERIODIC;
     return domain;
+}
+
+// The level's cells, without its overlap with the coarser one.
+static inline txf_box txf_setup_box(const txf_setup *setup) {
+    return txf_level_inside(&setup->level, setup->cells, TXF_OVERLAP);
+}
+
+// The cell updates of all levels in so many steps of the finest. Overlaps do not count.
+static inline double txf_setup_updates(const txf_setup *setup, double steps) {
+    double updates = 0;
+    for (; setup; setup = setup->coarser)
+        updates += steps / (1 << setup->level.number) * txf_level_active_cells(&setup->level, setup->cells);
+    return updates;
 }

@@ -6,38 +6,71 @@
 #include "core/solver/cell_flags.h"
 #include "core/solver/solver_parts.h"
 
-double txf_solver_bytes(const txf_subdomain *sub) {
-    return txf_flow_bytes(sub) + (sub->setup->plume_stride ? txf_plume_bytes(sub) : 0) +
-           (sub->setup->mean_stride ? txf_means_bytes(sub) : 0) + txf_statistic_fields_bytes(sub) +
-           (sub->setup->probe_count ? txf_probes_bytes(sub) : 0);
+static bool is_nested(const txf_setup *setup) { return setup->coarser || setup->level.number > 0; }
+
+static double level_bytes(const txf_subdomain *sub) {
+    const txf_setup *setup = sub->setup;
+    return txf_flow_bytes(sub) + txf_nested_flow_bytes(sub) +
+           (setup->plume_stride ? txf_plume_bytes(sub) : 0) +
+           (setup->plume_stride && is_nested(setup) ? txf_nested_plume_bytes(sub) : 0) +
+           (setup->mean_stride ? txf_means_bytes(sub) : 0) + txf_statistic_fields_bytes(sub) +
+           (setup->probe_count ? txf_probes_bytes(sub) : 0);
 }
 
-txf_solver *txf_solver_create(const txf_subdomain *sub, txf_error *error) {
-    txf_solver *solver = txf_allocate(1, sizeof *solver, error);
-    if (!solver) return NULL;
-    const txf_setup *setup = sub->setup;
-    solver->subdomain = *sub;
+double txf_solver_bytes(const txf_subdomain *sub) {
+    double bytes = level_bytes(sub);
+    for (txf_subdomain level = *sub; level.setup->coarser; bytes += level_bytes(&level))
+        level = txf_subdomain_coarser(&level);
+    return bytes;
+}
+
+static void create_parts(txf_solver *solver, txf_error *error) {
+    const txf_setup *setup = solver->subdomain.setup;
+    txf_solver *coarser = solver->coarser;
     for (int side = 0; side < 2; side++) solver->is_slip[side] = setup->boundaries[1][side].kind == TXF_SLIP;
     txf_flow *flow = solver->flow = txf_flow_create(&solver->subdomain, &solver->registry, error);
+    if (!flow) return;
+    flow->coarser = coarser ? coarser->flow : NULL;
     solver->stability = txf_stability_create(flow, error);
     if (setup->plume_stride) solver->plume = txf_plume_create(flow, error);
     if (setup->mean_stride) solver->means = txf_means_create(flow, error);
     txf_statistic_fields_create(&solver->statistics, flow, solver->means ? &solver->means->samples : NULL,
                                 error);
+    if (coarser) solver->nested_flow = txf_nested_flow_create(flow, error);
+    if (solver->plume && is_nested(setup))
+        solver->nested_plume =
+            txf_nested_plume_create(flow, solver->plume, coarser ? coarser->nested_plume : NULL, error);
     if (setup->probe_count) solver->probes = txf_probes_create(flow, error);
     if (setup->force_stride) solver->forces = txf_forces_create(flow, error);
+}
+
+txf_solver *txf_solver_create(const txf_subdomain *sub, txf_error *error) {
+    txf_subdomain levels[TXF_MAX_LEVELS] = {*sub};
+    int count = 1;
+    for (const txf_setup *setup = sub->setup; setup->coarser; setup = setup->coarser, count++)
+        levels[count] = txf_subdomain_coarser(&levels[count - 1]);
+    txf_solver *solver = NULL;
+    while (count-- > 0 && !error->status) {
+        txf_solver *finer = txf_allocate(1, sizeof *finer, error);
+        if (!finer) break;
+        *finer = (txf_solver){levels[count], .coarser = solver};
+        create_parts(solver = finer, error);
+    }
     if (txf_subdomain_agree(sub, error)) return solver;
     txf_solver_destroy(solver);
     return NULL;
 }
 
 void txf_solver_destroy(txf_solver *solver) {
-    if (!solver) return;
-    txf_registry_clear(&solver->registry);
-    free(solver);
+    for (txf_solver *coarser; solver; solver = coarser) {
+        coarser = solver->coarser;
+        txf_registry_clear(&solver->registry);
+        free(solver);
+    }
 }
 
 bool txf_solver_update_boundaries(txf_solver *solver, txf_error *error) {
+    while (solver->coarser) solver = solver->coarser;
     for (int side = 0; side < 2; side++) {
         if (!solver->is_slip[side] || solver->subdomain.setup->boundaries[1][side].kind == TXF_SLIP) continue;
         solver->is_slip[side] = false;
@@ -48,27 +81,77 @@ bool txf_solver_update_boundaries(txf_solver *solver, txf_error *error) {
     return true;
 }
 
+// Reports the finest level that has diverged, and the greatest speed on any.
+static bool check_level(txf_solver *level, txf_stability_report *report, txf_error *error) {
+    const txf_level *place = &level->subdomain.setup->level;
+    double max_speed = place->number ? report->max_speed : 0;
+    if (!txf_stability_check(level->stability, report, error)) return false;
+    report->max_speed = fmax(report->max_speed, max_speed);
+    for (int axis = 0; axis < 3; axis++)
+        report->place[axis] = ldexp(report->place[axis] + place->origin[axis], place->number);
+    return report->diverged == 0 && (!level->plume || txf_plume_flush(level->plume, error)) &&
+           (!level->coarser || txf_nested_flow_restrict_all(level->nested_flow, error));
+}
+
 bool txf_solver_check(txf_solver *solver, txf_error *error) {
-    if (!txf_stability_check(solver->stability, &solver->report, error)) return false;
-    if (solver->report.diverged > 0)
-        return txf_fail(error, TXF_DIVERGED, "the flow diverged by step %" PRId64, solver->flow->steps);
-    return (!solver->plume || txf_plume_flush(solver->plume, error)) &&
-           (!solver->probes || txf_probes_flush(solver->probes, error)) &&
+    for (txf_solver *level = solver; level; level = level->coarser)
+        if (!check_level(level, &solver->report, error)) // an earlier error stands
+            return txf_fail(error, TXF_DIVERGED, "the flow diverged by step %" PRId64, solver->flow->steps);
+    return (!solver->probes || txf_probes_flush(solver->probes, error)) &&
            (!solver->forces || txf_forces_flush(solver->forces, error));
 }
 
-static bool step_plume(txf_solver *solver, txf_error *error) {
-    int64_t from = txf_plume_time(solver->plume);
-    return txf_plume_step(solver->plume, error) &&
-           txf_statistic_fields_step(&solver->statistics, from, solver->flow->steps, error);
+// ---- A step. Each function takes the levels from the finest up to before `end`, which may be NULL.
+
+// The first level after the finest whose finer one is not at a multiple of twice so many steps.
+static const txf_solver *first_not_due(const txf_solver *level, int stride) {
+    while (level->coarser && level->flow->steps % (2LL * stride) == 0) level = level->coarser;
+    return level->coarser;
+}
+
+// Each level takes a step for every two of the finer one.
+static bool step_flows(txf_solver *level, txf_error *error) {
+    if (!txf_flow_step(level->flow, error)) return false;
+    for (; level->coarser && level->flow->steps % 2 == 0; level = level->coarser)
+        if (!txf_flow_step(level->coarser->flow, error) || !txf_nested_flow_couple(level->nested_flow, error))
+            return false;
+    return true;
+}
+
+static bool step_plumes(txf_solver *finest, const txf_solver *end, txf_error *error) {
+    int64_t from[TXF_MAX_LEVELS] = {0};
+    for (txf_solver *level = finest, *finer = NULL; level != end; finer = level, level = level->coarser) {
+        from[level->subdomain.setup->level.number] = txf_plume_time(level->plume);
+        if (!txf_plume_step(level->plume, error) ||
+            (level->nested_plume && !txf_nested_plume_record(level->nested_plume, error)) ||
+            (finer && txf_plume_has_begun(finest->plume) &&
+             !txf_nested_plume_couple(finer->nested_plume, error)))
+            return false;
+    }
+    for (txf_solver *level = finest; level != end; level = level->coarser)
+        txf_statistic_fields_step(&level->statistics, from[level->subdomain.setup->level.number],
+                                  level->flow->steps, error);
+    return error->status == TXF_OK;
+}
+
+// With `only_first`, a level that has a sample takes no other.
+static bool sample_means(txf_solver *level, const txf_solver *end, bool only_first, txf_error *error) {
+    for (txf_solver *finer = NULL; level != end; finer = level, level = level->coarser)
+        if (txf_means_are_due(level->means) && !(only_first && level->means->samples) &&
+            !((!finer || txf_nested_flow_restrict_all(finer->nested_flow, error)) &&
+              txf_means_sample(level->means, &level->statistics, error)))
+            return false;
+    return true;
 }
 
 bool txf_solver_step(txf_solver *solver, txf_error *error) {
     const txf_setup *setup = solver->subdomain.setup;
-    if (!txf_flow_step(solver->flow, error)) return false;
+    if (!step_flows(solver, error)) return false;
     int64_t step = solver->flow->steps;
-    if (solver->plume && step % setup->plume_stride == 0 && !step_plume(solver, error)) return false;
-    if (solver->means && !txf_means_sample_if_due(solver->means, &solver->statistics, error)) return false;
+    if (solver->plume && step % setup->plume_stride == 0 &&
+        !step_plumes(solver, first_not_due(solver, setup->plume_stride), error))
+        return false;
+    if (solver->means && !sample_means(solver, first_not_due(solver, 1), false, error)) return false;
     if (solver->probes && txf_setup_is_due(setup, step, setup->probe_stride) &&
         !txf_probes_sample(solver->probes, error))
         return false;
@@ -80,7 +163,7 @@ bool txf_solver_step(txf_solver *solver, txf_error *error) {
 }
 
 bool txf_solver_finish(txf_solver *solver, txf_error *error) {
-    return (!solver->plume || step_plume(solver, error)) &&
+    return (!solver->plume || step_plumes(solver, NULL, error)) &&
            (!solver->probes || txf_probes_sample(solver->probes, error)) &&
            (!solver->forces || txf_forces_sample(solver->forces, error)) && txf_solver_check(solver, error);
 }
@@ -88,21 +171,38 @@ bool txf_solver_finish(txf_solver *solver, txf_error *error) {
 // ---- Checkpoints
 
 bool txf_solver_get_counters(txf_solver *solver, txf_solver_counters *counters, txf_error *error) {
-    const txf_means *means = solver->means;
-    *counters = (txf_solver_counters){solver->flow->steps, .mean_samples = means ? means->samples : 0,
-                                      .first_batch = means ? means->first_batch : 1};
-    return !solver->plume || txf_plume_history_of(solver->plume, &counters->plume, error);
+    *counters = (txf_solver_counters){.steps = solver->flow->steps};
+    for (int i = 0; solver; solver = solver->coarser, i++) {
+        counters->mean_samples[i] = solver->means ? solver->means->samples : 0;
+        counters->first_batch[i] = solver->means ? solver->means->first_batch : 1;
+        txf_plume_history own = {0}, *all = &counters->plume;
+        if (solver->plume && !txf_plume_history_of(solver->plume, &own, error)) return false;
+        double volume = txf_solver_cell_volume(solver);
+        *all = i == 0 ? own
+                      : (txf_plume_history){all->time, all->begun, all->released + volume * own.released,
+                                            all->left + volume * own.left};
+    }
+    return true;
 }
 
 void txf_solver_set_counters(txf_solver *solver, const txf_solver_counters *counters) {
-    if (!solver->means) return;
-    solver->means->samples = counters->mean_samples;
-    solver->means->first_batch = counters->first_batch;
+    for (int i = 0; solver && solver->means; solver = solver->coarser, i++) {
+        solver->means->samples = counters->mean_samples[i];
+        solver->means->first_batch = counters->first_batch[i];
+    }
 }
 
 bool txf_solver_restart(txf_solver *solver, const txf_solver_counters *counters, txf_error *error) {
-    return txf_flow_restart(solver->flow, counters->steps, error) &&
-           (!solver->plume || txf_plume_restart(solver->plume, &counters->plume, error)) &&
-           (!solver->means || counters->mean_samples ||
-            txf_means_sample_if_due(solver->means, &solver->statistics, error)); // they may start now
+    bool has_means = solver->means;
+    txf_plume_history history = counters->plume; // the finest level takes over the whole budget
+    for (txf_solver *level = solver; level; level = level->coarser) {
+        const txf_setup *setup = level->subdomain.setup;
+        int64_t steps = counters->steps >> setup->level.number;
+        if (level != solver && level->plume)
+            history = (txf_plume_history){steps - steps % setup->plume_stride, .begun = history.begun};
+        if (!txf_flow_restart(level->flow, steps, error) ||
+            (level->plume && !txf_plume_restart(level->plume, &history, error)))
+            return false;
+    }
+    return !has_means || sample_means(solver, first_not_due(solver, 1), true, error); // they may start now
 }

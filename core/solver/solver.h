@@ -1,6 +1,9 @@
 // The large-eddy simulation (LES) on one subdomain: the flow, the plume and their statistics, stepped in
 // order. This is its whole interface to the layers above. Calls are collective over the ranks, except those
 // that only read a rank's own cells. The subgrid model is in core/kernels/lbm/collision.h.
+//
+// With nested grids a solver is the finest level, and owns the coarser ones. Its steps, budget and series are
+// in the finest units, and every call covers all levels but those that give cells, a subdomain or a registry.
 #pragma once
 
 #include "core/kernels/common/host.h"
@@ -29,6 +32,8 @@ bool txf_solver_check(txf_solver *solver, txf_error *error);
 bool txf_solver_finish(txf_solver *solver, txf_error *error);
 
 // ---- Reading it
+
+const txf_solver *txf_solver_coarser(const txf_solver *solver); // the next level, or NULL
 
 const txf_subdomain *txf_solver_subdomain(const txf_solver *solver);
 const txf_registry *txf_solver_registry(const txf_solver *solver);
@@ -69,7 +74,7 @@ bool txf_solver_hash(const txf_solver *solver, uint64_t *hash, txf_error *error)
 typedef struct txf_solver_counters {
     int64_t steps;
     txf_plume_history plume;
-    int64_t mean_samples, first_batch;
+    int64_t mean_samples[TXF_MAX_LEVELS], first_batch[TXF_MAX_LEVELS];
 } txf_solver_counters;
 
 bool txf_solver_get_counters(txf_solver *solver, txf_solver_counters *counters, txf_error *error);

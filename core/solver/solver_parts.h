@@ -3,6 +3,8 @@
 
 #include "core/solver/forces.h"
 #include "core/solver/means.h"
+#include "core/solver/nested_flow.h"
+#include "core/solver/nested_plume.h"
 #include "core/solver/plume.h"
 #include "core/solver/probes.h"
 #include "core/solver/stability.h"
@@ -18,6 +20,14 @@ struct txf_solver {
     txf_probes *probes;
     txf_forces *forces;
     txf_stability *stability;
+    txf_solver *coarser;          // the next level, which it owns
+    txf_nested_flow *nested_flow; // the coupling with that
+    txf_nested_plume *nested_plume;
     txf_stability_report report; // the latest
     bool is_slip[2];             // whether each boundary along y is still free-slip
 };
+
+// In the finest level's cells.
+static inline double txf_solver_cell_volume(const txf_solver *level) {
+    return 1 << 3 * level->subdomain.setup->level.number;
+}

@@ -1,14 +1,20 @@
 // Readback of a solver's state and statistics.
 #include <stdlib.h>
 
+#include "core/base/hash.h"
 #include "core/solver/solver.h"
 #include "core/solver/solver_parts.h"
 
+const txf_solver *txf_solver_coarser(const txf_solver *solver) { return solver->coarser; }
 const txf_subdomain *txf_solver_subdomain(const txf_solver *solver) { return &solver->subdomain; }
 const txf_registry *txf_solver_registry(const txf_solver *solver) { return &solver->registry; }
 int64_t txf_solver_steps(const txf_solver *solver) { return solver->flow->steps; }
 const txf_stability_report *txf_solver_stability(const txf_solver *solver) { return &solver->report; }
-bool txf_solver_has_means(const txf_solver *solver) { return solver->means && solver->means->samples > 1; }
+// The last level has the fewest samples.
+bool txf_solver_has_means(const txf_solver *solver) {
+    while (solver->coarser) solver = solver->coarser;
+    return solver->means && solver->means->samples > 1;
+}
 
 txf_series *txf_solver_series(const txf_solver *solver, txf_series_kind kind) {
     return kind == TXF_PROBE_SERIES ? txf_probes_series(solver->probes) : txf_forces_series(solver->forces);
@@ -16,12 +22,24 @@ txf_series *txf_solver_series(const txf_solver *solver, txf_series_kind kind) {
 
 bool txf_solver_budget(txf_solver *solver, txf_budget *budget, txf_error *error) {
     *budget = (txf_budget){0};
-    return !solver->plume || txf_plume_budget(solver->plume, budget, error);
+    for (txf_budget own; solver && solver->plume; solver = solver->coarser) {
+        if (!txf_plume_budget(solver->plume, &own, error)) return false;
+        budget->released += txf_solver_cell_volume(solver) * own.released;
+        budget->in_domain += txf_solver_cell_volume(solver) * own.in_domain;
+        budget->left += txf_solver_cell_volume(solver) * own.left;
+    }
+    return true;
 }
 
 bool txf_solver_hash(const txf_solver *solver, uint64_t *hash, txf_error *error) {
-    *hash = txf_registry_hash(&solver->registry, error);
-    return solver->subdomain.ranks->reduce(solver->subdomain.ranks, TXF_INTEGER_SUM, hash, 1, error);
+    const txf_communicator *ranks = solver->subdomain.ranks;
+    *hash = 0;
+    for (; solver; solver = solver->coarser) {
+        uint64_t own = txf_registry_hash(&solver->registry, error);
+        if (!ranks->reduce(ranks, TXF_INTEGER_SUM, &own, 1, error)) return false;
+        *hash = solver->subdomain.setup->level.number ? txf_mix(*hash) + own : own;
+    }
+    return true;
 }
 
 static void read_snapshot(const txf_solver *solver, txf_box box, float *cell, txf_error *error) {

@@ -22,7 +22,7 @@ txf_stability *txf_stability_create(txf_flow *flow, txf_error *error) {
     txf_layout layout = {.box = box, .channels = sizeof(row) / sizeof(float), .interleaved = true};
     txf_registry_add(flow->registry, &stability->rows, (txf_declaration){"rows", .layout = layout}, error);
     txf_kernel_options kernel = {"stability", .switches = {txf_subdomain_storage_switch(sub)},
-                                 .parameter_bytes = sizeof(RowRange)};
+                                 .parameter_bytes = sizeof(Range)};
     stability->reduction = txf_pass_create(
         flow->registry, (txf_pass_options){kernel, {&flow->state, &flow->flags}, &stability->rows}, error);
     return stability;
@@ -31,7 +31,7 @@ txf_stability *txf_stability_create(txf_flow *flow, txf_error *error) {
 bool txf_stability_check(txf_stability *stability, txf_stability_report *report, txf_error *error) {
     const txf_subdomain *sub = stability->flow->subdomain;
     txf_box box = txf_field_layout(stability->rows)->box;
-    RowRange range = {(float)sub->block.lo[1], (float)sub->block.hi[1]};
+    Range range = {(float)sub->block.lo[1], (float)sub->block.hi[1]};
     if (!txf_pass_run(stability->reduction, box, &range, error)) return false;
     row *rows = (row *)txf_field_fetch(stability->rows, box, error);
     if (!rows) return false;

@@ -10,6 +10,12 @@ txf_subdomain txf_subdomain_make(const txf_setup *setup, const txf_communicator 
     return sub;
 }
 
+txf_subdomain txf_subdomain_coarser(const txf_subdomain *sub) {
+    txf_subdomain coarser = txf_subdomain_make(sub->setup->coarser, sub->ranks, sub->device, sub->storage);
+    coarser.precision = sub->precision;
+    return coarser;
+}
+
 bool txf_subdomain_validate(const txf_subdomain *sub, txf_error *error) {
     return !(sub->setup->bgk && sub->storage == TXF_MOMENTS) ||
            txf_fail(error, TXF_BAD_INPUT,
@@ -21,13 +27,17 @@ const txf_boundary *txf_subdomain_boundary(const txf_subdomain *sub, int axis, i
     return &sub->setup->boundaries[axis][side];
 }
 
+static bool has_fluid_ghosts(const txf_boundary *face) {
+    return face && face->kind != TXF_WALL && face->kind != TXF_INTERFACE;
+}
+
 txf_box txf_subdomain_fluid_extent(const txf_subdomain *sub) {
     txf_box extent = sub->block;
     for (int axis = 0; axis < 3; axis++) {
         const txf_boundary *low = txf_subdomain_boundary(sub, axis, 0),
                            *high = txf_subdomain_boundary(sub, axis, 1);
-        if (low && low->kind != TXF_WALL) extent.lo[axis]--;
-        if (high && high->kind != TXF_WALL) extent.hi[axis]++;
+        if (has_fluid_ghosts(low)) extent.lo[axis]--;
+        if (has_fluid_ghosts(high)) extent.hi[axis]++;
     }
     return extent;
 }

@@ -22,6 +22,9 @@ typedef struct txf_subdomain {
 txf_subdomain txf_subdomain_make(const txf_setup *setup, const txf_communicator *ranks, txf_device *device,
                                  txf_storage storage);
 
+// The same rank's part of the next level, which the setup must have.
+txf_subdomain txf_subdomain_coarser(const txf_subdomain *subdomain);
+
 bool txf_subdomain_validate(const txf_subdomain *subdomain, txf_error *error);
 
 // The boundary condition on that side of the subdomain, or NULL if it is periodic or a neighbour lies there.

@@ -18,6 +18,8 @@ txf_wind_offset txf_wind_offset_at(const txf_setup *setup, int64_t step) {
 }
 
 void txf_wind_at(const txf_setup *setup, int64_t step, double wind[2]) {
+    for (; setup->coarser; setup = setup->coarser) step /= 2; // all levels change at the same moments
+
     txf_wind_offset offset = txf_wind_offset_at(setup, step);
     double size = ramp(setup, step) * (1 + offset.speed_change);
     double along = size * cos(offset.radians), left = size * sin(offset.radians);

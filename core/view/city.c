@@ -4,25 +4,40 @@
 
 enum { STONE = 0xb9c2d0, ASPHALT = 0x4a5363 };
 
-bool txf_city_read(txf_city *city, const txf_frame *frame, int unit, int max_side, txf_slice_reader *read,
-                   const void *context, txf_error *error) {
+bool txf_city_create(txf_city *city, const txf_frame *frame, int unit, int max_side, txf_error *error) {
     *city = (txf_city){.frame = *frame, .grid = txf_grid_for(frame, unit, TXF_MAX_VIEW_POINTS, max_side)};
-    txf_box box = city->grid.box, given = txf_box_footprint(txf_box_subsample(txf_frame_box(frame), unit)),
-            solids = {0};
-    int skip = city->grid.stride / unit;
+    return txf_texture_create(&city->light, &city->grid, city->grid.box, error);
+}
+
+static void find_bounds(txf_city *city) {
+    txf_box solids = {0};
+    TXF_EACH_CELL(point, city->grid.box) {
+        if (city->light.texels[txf_box_index(city->grid.box, point)][0] && !txf_box_holds(solids, point))
+            solids = txf_box_union(solids, txf_box_of_cell(point));
+    }
+    city->bounds = txf_grid_bounds(&city->grid, txf_box_cells(solids) ? solids : city->grid.box);
+}
+
+bool txf_city_read(txf_city *city, const txf_frame *level, int unit, txf_slice_reader *read,
+                   const void *context, txf_error *error) {
+    txf_box points = txf_grid_points_in(&city->grid, &city->frame, level, txf_frame_box(level)),
+            given = txf_box_footprint(txf_grid_of(level, unit).box);
+    double first[] = {0.5, 0.5, 0.5}, step = city->grid.stride * city->frame.cell / level->cell;
+    txf_frame_convert(&city->frame, level, first, first);
     uint8_t *slice = txf_allocate(txf_box_cells(given), 1, error);
-    bool ok = slice && txf_texture_create(&city->light, &city->grid, box, error);
-    for (int z = 0; z < box.hi[2] && (ok = ok && read(context, z * skip, slice, error)); z++) {
-        txf_box layer = txf_box_slab(box, 2, z, z + 1);
-        TXF_EACH_CELL(point, layer) {
-            if (!slice[txf_box_index(given, (int[]){point[0] * skip, point[1] * skip, 0})]) continue;
-            city->light.texels[txf_box_index(box, point)][0] = 1;
-            if (!txf_box_holds(solids, point)) solids = txf_box_union(solids, txf_box_of_cell(point));
+    for (int z = points.lo[2];
+         slice && z < points.hi[2] && read(context, (int)(first[2] + step * z) / unit, slice, error); z++) {
+        txf_box layer = txf_box_slab(points, 2, z, z + 1);
+        TXF_EACH_CELL(p, layer) {
+            const int column[] = {(int)(first[0] + step * p[0]) / unit, (int)(first[1] + step * p[1]) / unit,
+                                  0};
+            city->light.texels[txf_box_index(city->grid.box, p)][0] =
+                slice[txf_box_index(given, column)] != 0;
         }
     }
     free(slice);
-    city->bounds = txf_grid_bounds(&city->grid, txf_box_cells(solids) ? solids : box);
-    return ok;
+    find_bounds(city);
+    return error->status == TXF_OK;
 }
 
 static bool is_solid(const txf_city *city, const int at[3]) {

@@ -16,8 +16,11 @@ typedef struct txf_city {
 // Writes 1 for each solid cell of the slice at z, and 0 for the others.
 typedef bool txf_slice_reader(const void *context, int z, uint8_t *solid, txf_error *error);
 
-// The reader's slices have every `unit`th cell.
-bool txf_city_read(txf_city *city, const txf_frame *frame, int unit, int max_side, txf_slice_reader *read,
+// With no solids yet, on a grid whose stride is a multiple of `unit`.
+bool txf_city_create(txf_city *city, const txf_frame *frame, int unit, int max_side, txf_error *error);
+
+// Reads the solids of a level, in place of any that were there. The reader's slices have every `unit`th cell.
+bool txf_city_read(txf_city *city, const txf_frame *level, int unit, txf_slice_reader *read,
                    const void *context, txf_error *error);
 
 // Builds the mesh and the lighting, which takes longer than reading.

@@ -5,21 +5,35 @@
 #include <unistd.h>
 
 #include "core/base/hdf.h"
+#include "core/io/vtk.h"
+
+// The summary of a run that is not nested may have no list of levels.
+static bool read_levels(txf_results *results, json_t *summary) {
+    json_int_t last = json_integer_value(json_object_get(summary, "view_level"));
+    if (last < 0 || last >= TXF_MAX_LEVELS) return false;
+    results->view_level = (int)last;
+    for (size_t i = 0; i <= (size_t)last; i++) {
+        txf_frame *f = &results->levels[i];
+        json_t *level = last ? json_array_get(json_object_get(summary, "levels"), i) : summary;
+        if (json_unpack(level, "{s[iii] sF}", "cells", &f->cells[0], &f->cells[1], &f->cells[2], "cell_m",
+                        &f->cell) != 0 ||
+            !txf_box_cells(txf_frame_box(f)) || !(f->cell > 0))
+            return false;
+    }
+    return true;
+}
 
 bool txf_results_open(txf_results *results, const char *folder, txf_error *error) {
     *results = (txf_results){.folder = folder, .wind_from = NAN};
-    txf_frame *frame = &results->frame;
     json_t *summary = json_load_file(txf_path_join(folder, "summary.json").text, 0, NULL);
-    bool ok = json_unpack(summary, "{s[iii] sF sF}", "cells", &frame->cells[0], &frame->cells[1],
-                          &frame->cells[2], "cell_m", &frame->cell, "time_s", &results->time) == 0;
+    bool ok = read_levels(results, summary) && json_unpack(summary, "{sF}", "time_s", &results->time) == 0;
     json_unpack(summary, "{s{sF}}", "wind", "from_deg", &results->wind_from);
     results->earlier_files = json_incref(json_object_get(summary, "earlier_files"));
     json_decref(summary);
     results->index = json_load_file(txf_path_join(folder, "fields.vtkhdf.series").text, 0, NULL);
-    return (ok && txf_box_cells(txf_frame_box(frame)) && frame->cell > 0) ||
-           txf_fail(error, TXF_BAD_INPUT,
-                    "%s is not the folder of a run: it has no summary.json that 'texelflow run' wrote",
-                    folder);
+    return ok || txf_fail(error, TXF_BAD_INPUT,
+                          "%s is not the folder of a run: it has no summary.json that 'texelflow run' wrote",
+                          folder);
 }
 
 void txf_results_close(txf_results *results) {
@@ -50,8 +64,10 @@ static bool damaged(const image *in, txf_error *error) {
                     in->path.text);
 }
 
-static bool open_image(txf_results *results, const char *name, image *in, txf_error *error) {
-    txf_frame *frame = &results->frame;
+static bool open_image(txf_results *results, const char *finest, int level, image *in, txf_error *error) {
+    txf_frame *frame = &results->levels[level];
+    txf_path own = txf_vtk_level_path(finest, level);
+    const char *name = own.text;
     in->path = txf_path_join(results->folder, name);
     const char *path = in->path.text;
     in->file = txf_hdf_open(path);
@@ -79,6 +95,10 @@ static bool open_image(txf_results *results, const char *name, image *in, txf_er
     frame->along[1] = direction[3];
     txf_frame_to_world(frame, (double[]){0.5, 0.5, 0.5}, first);
     for (int axis = 0; axis < 2; axis++) frame->centre[axis] += origin[axis] - first[axis];
+    if (level < results->view_level) return true;
+    results->frame = *frame;
+    results->frame.cell = results->levels->cell;
+    for (int axis = 0; axis < 3; axis++) results->frame.cells[axis] <<= level;
     return true;
 }
 
@@ -108,11 +128,14 @@ static bool read_solid(const void *in, int z, uint8_t *solid, txf_error *error) 
 
 bool txf_results_read_city(txf_results *results, const char *name, int max_side, txf_city *city,
                            txf_error *error) {
-    image in;
-    bool ok = open_image(results, name, &in, error) &&
-              txf_city_read(city, &results->frame, in.unit, max_side, read_solid, &in, error);
-    close_image(&in);
-    return ok;
+    for (int level = results->view_level; level >= 0 && !error->status; level--) {
+        image in;
+        if (open_image(results, name, level, &in, error) &&
+            (level < results->view_level || txf_city_create(city, &results->frame, in.unit, max_side, error)))
+            txf_city_read(city, &results->levels[level], in.unit, read_solid, &in, error);
+        close_image(&in);
+    }
+    return error->status == TXF_OK;
 }
 
 static bool read_points(const image *in, const txf_frame *frame, const char *quantity, txf_volume *volume,
@@ -142,13 +165,29 @@ static bool read_points(const image *in, const txf_frame *frame, const char *qua
     return error->status == TXF_OK;
 }
 
+static void paste_level(const image *in, const txf_results *results, int level, const char *quantity,
+                        txf_volume *volume, txf_error *error) {
+    const txf_frame *frame = &results->levels[level];
+    txf_volume part;
+    int stride = in->unit * txf_max((volume->grid.stride >> level) / in->unit, 1);
+    if (txf_volume_create(&part, txf_grid_of(frame, stride), error) &&
+        read_points(in, frame, quantity, &part, error))
+        txf_volume_paste(volume, &results->frame, &part, frame, txf_frame_box(frame));
+    free(part.points);
+}
+
 bool txf_results_read_volume(txf_results *results, const char *name, const char *quantity, int max_side,
                              txf_volume *volume, txf_error *error) {
-    image in;
     const txf_frame *frame = &results->frame;
-    bool ok = open_image(results, name, &in, error) &&
-              txf_volume_create(volume, txf_grid_for(frame, in.unit, TXF_MAX_VIEW_POINTS, max_side), error) &&
-              read_points(&in, frame, quantity, volume, error);
-    close_image(&in);
-    return ok;
+    for (int level = results->view_level; level >= 0 && !error->status; level--) {
+        image in;
+        bool ok =
+            open_image(results, name, level, &in, error) &&
+            (level < results->view_level ||
+             txf_volume_create(volume, txf_grid_for(frame, in.unit, TXF_MAX_VIEW_POINTS, max_side), error));
+        if (ok && results->view_level) paste_level(&in, results, level, quantity, volume, error);
+        if (ok && !results->view_level) read_points(&in, frame, quantity, volume, error);
+        close_image(&in);
+    }
+    return error->status == TXF_OK;
 }

@@ -4,12 +4,16 @@
 #include <jansson.h>
 
 #include "core/base/file.h"
+#include "core/base/level.h"
 #include "core/view/city.h"
 
 // Start from {0}.
 typedef struct txf_results {
     const char *folder;
-    txf_frame frame;  // its origin and rotation are set by the first file read
+    txf_frame
+        frame; // of the view, in the finest cells; its origin and rotation are set by the first file read
+    txf_frame levels[TXF_MAX_LEVELS];
+    int view_level;
     double time;      // at the end, in s
     double wind_from; // NaN for no wind
     json_t *earlier_files;
@@ -23,7 +27,7 @@ void txf_results_close(txf_results *results);
 int txf_results_snapshots(const txf_results *results);
 const char *txf_results_snapshot(const txf_results *results, int snapshot, double *time);
 
-// `name` is that of a file in the folder.
+// `name` is that of the finest level's file in the folder.
 bool txf_results_read_city(txf_results *results, const char *name, int max_side, txf_city *city,
                            txf_error *error);
 

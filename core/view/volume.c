@@ -1,9 +1,13 @@
 #include "core/view/volume.h"
 
+txf_grid txf_grid_of(const txf_frame *frame, int stride) {
+    return (txf_grid){txf_box_subsample(txf_frame_box(frame), stride), stride};
+}
+
 txf_grid txf_grid_for(const txf_frame *frame, int unit, double max_points, int max_side) {
-    for (txf_grid grid = {.stride = unit};; grid.stride += unit) {
-        int *n = grid.box.hi;
-        for (int axis = 0; axis < 3; axis++) n[axis] = txf_divide_up(frame->cells[axis], grid.stride);
+    for (int stride = unit;; stride += unit) {
+        txf_grid grid = txf_grid_of(frame, stride);
+        const int *n = grid.box.hi;
         if ((double)txf_box_cells(grid.box) <= max_points && txf_max(n[0], txf_max(n[1], n[2])) <= max_side)
             return grid;
     }
@@ -40,6 +44,32 @@ txf_point_values txf_volume_at(const txf_volume *volume, const double position[3
         for (int axis = 0; axis < 3; axis++) sum.velocity[axis] += weight * values->velocity[axis];
     }
     return sum;
+}
+
+txf_box txf_grid_points_in(const txf_grid *grid, const txf_frame *frame, const txf_frame *other,
+                           txf_box box) {
+    double lo[] = {box.lo[0], box.lo[1], box.lo[2]}, hi[] = {box.hi[0], box.hi[1], box.hi[2]};
+    txf_frame_convert(other, frame, lo, lo);
+    txf_frame_convert(other, frame, hi, hi);
+    for (int axis = 0; axis < 3; axis++)
+        box = txf_box_slab(box, axis, (int)ceil((lo[axis] - 0.5) / grid->stride),
+                           (int)ceil((hi[axis] - 0.5) / grid->stride));
+    return txf_box_intersect(box, grid->box);
+}
+
+void txf_volume_paste(txf_volume *volume, const txf_frame *frame, const txf_volume *part,
+                      const txf_frame *part_frame, txf_box box) {
+    txf_box points = txf_grid_points_in(&volume->grid, frame, part_frame, box);
+    double first[] = {0.5, 0.5, 0.5}, step = volume->grid.stride * frame->cell / part_frame->cell;
+    txf_frame_convert(frame, part_frame, first, first);
+#pragma omp parallel for
+    for (int z = points.lo[2]; z < points.hi[2]; z++) {
+        txf_box layer = txf_box_slab(points, 2, z, z + 1);
+        TXF_EACH_CELL(p, layer) {
+            const double at[] = {first[0] + step * p[0], first[1] + step * p[1], first[2] + step * p[2]};
+            volume->points[txf_box_index(volume->grid.box, p)] = txf_volume_at(part, at);
+        }
+    }
 }
 
 double txf_speed_of(txf_point_values values) {

@@ -13,6 +13,8 @@ typedef struct txf_grid {
 // The longest side of a 3D texture that old GPUs take, and the limit on a grid read from a run.
 enum { TXF_DEFAULT_MAX_SIDE = 512, TXF_MAX_VIEW_POINTS = 32000000 };
 
+txf_grid txf_grid_of(const txf_frame *frame, int stride);
+
 // The finest grid within both limits whose stride is a multiple of `unit`.
 txf_grid txf_grid_for(const txf_frame *frame, int unit, double max_points, int max_side);
 
@@ -36,6 +38,13 @@ bool txf_volume_create(txf_volume *volume, txf_grid grid, txf_error *error);
 
 // Trilinear interpolation, clamped at the edges.
 txf_point_values txf_volume_at(const txf_volume *volume, const double position[3]);
+// Overwrites the points of a volume that lie in a box of another one's cells, which may be of another level.
+void txf_volume_paste(txf_volume *volume, const txf_frame *frame, const txf_volume *part,
+                      const txf_frame *part_frame, txf_box box);
+
+// The points of a grid that lie in a box of another frame's cells.
+txf_box txf_grid_points_in(const txf_grid *grid, const txf_frame *frame, const txf_frame *other, txf_box box);
+
 double txf_speed_of(txf_point_values values);
 
 // The minimum and maximum scalar, and the maximum speed. The ranges always include 0.

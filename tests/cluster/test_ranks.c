@@ -90,7 +90,7 @@ static void every_ghost_gets_its_cell(void **state) {
 
 static void only_what_crosses_travels_and_it_turns_corners(void **state) {
     const txf_communicator *team = team_of(grid(2, 2, 2));
-    txf_domain domain = {txf_box_of_size(7, 6, 5), {true, true, false}};
+    txf_domain domain = {txf_box_of_size(7, 6, 5), .periodic = {true, true, false}};
     txf_layout layout = {.box = team->block(team, &domain), .ghost = 1, .channels = POPULATION_CHANNELS};
     txf_box extent = txf_layout_extent(&layout);
     txf_crossing crossing = txf_state_crossing();
@@ -157,6 +157,9 @@ static void any_grid_gives_the_bits_of_one_rank(void **state) {
     assert_same_bits(OPEN_TOWN, "cpu", TXF_POPULATIONS, teams, TXF_COUNT(teams));
     assert_same_bits(STIRRED_BOX, "cpu", TXF_POPULATIONS, teams, TXF_COUNT(teams));
     assert_same_bits(STIRRED_BOX, "cpu", TXF_MOMENTS, teams, 1);
+    assert_same_bits(NESTED_TOWN, "cpu", TXF_POPULATIONS, teams, 5);
+    assert_same_bits(NESTED_CHANNEL, "cpu", TXF_POPULATIONS, teams, 2);
+    assert_same_bits(NESTED_CHANNEL, "cpu", TXF_MOMENTS, teams, 1);
     assert_same_bits(THIN_CHANNEL, "cpu", TXF_POPULATIONS, (txf_team_options[]){grid(4, 1, 2)}, 1);
     txf_team_options itself = {.partition.blocks = {1, 1, 1}, .loopback = {true, true, false}};
     assert_same_bits(STIRRED_BOX, "cpu", TXF_POPULATIONS, &itself, 1);
@@ -170,6 +173,7 @@ static void a_device_gives_the_bits_of_one_rank(void **state) {
     if (gpu) assert_same_bits(STIRRED_BOX, *state, usual_storage(*state), teams + 1, 1);
     precision = TXF_FLOAT16;
     assert_same_bits(OPEN_TOWN, *state, usual_storage(*state), teams + gpu, 1);
+    if (gpu) assert_same_bits(NESTED_TOWN, *state, usual_storage(*state), teams + 1, 1);
     precision = TXF_FLOAT32;
 }
 

@@ -57,6 +57,12 @@ static void pages_wrap_around(void **state) {
     assert_agreement(column, *state, usual_storage(*state));
 }
 
+static void nested_levels_lie_on_several_pages(void **state) {
+    mask(*state)->texture_size = 64;
+    assert_true(atlas_of(NESTED_CHANNEL).pages > 1);
+    assert_agreement(NESTED_CHANNEL, *state, usual_storage(*state));
+}
+
 static void it_runs_with_the_least_of_everything(void **state) {
     txf_gl_capabilities *caps = mask(*state);
     caps->draw_buffers = 1;
@@ -95,6 +101,8 @@ int main(void) {
         ON("fragment", a_field_beyond_the_largest_texture_is_refused),
         ON("fragment", a_town_lies_on_three_pages),
         ON("compute", a_town_lies_on_three_pages),
+        ON("fragment", nested_levels_lie_on_several_pages),
+        ON("compute", nested_levels_lie_on_several_pages),
         ON("fragment", pages_wrap_around),
         ON("compute", pages_wrap_around),
         ON("fragment", it_runs_with_the_least_of_everything),

@@ -35,6 +35,9 @@ static void the_self_test_passes(void **state) {
 static void the_town_agrees(void **state) { assert_agreement(OPEN_TOWN, "fragment", TXF_POPULATIONS); }
 static void the_box_agrees(void **state) { assert_agreement(STIRRED_BOX, "fragment", TXF_MOMENTS); }
 static void the_channel_agrees(void **state) { assert_agreement(THIN_CHANNEL, "fragment", TXF_POPULATIONS); }
+static void nested_levels_agree(void **state) {
+    assert_agreement(NESTED_CHANNEL, "fragment", TXF_POPULATIONS);
+}
 static void halves_are_rounded_fairly(void **state) { assert_fair_rounding("fragment"); }
 
 static int run_on(const driver *d) {
@@ -42,6 +45,7 @@ static int run_on(const driver *d) {
                                  cmocka_unit_test(the_town_agrees),
                                  cmocka_unit_test(the_box_agrees),
                                  cmocka_unit_test(the_channel_agrees),
+                                 cmocka_unit_test(nested_levels_agree),
                                  cmocka_unit_test(halves_are_rounded_fairly),
                                  cmocka_unit_test(a_wall_hides_what_is_behind_it),
                                  cmocka_unit_test(a_slice_has_the_colours_of_its_scale)};

@@ -34,6 +34,31 @@ const char *const THIN_CHANNEL = "domain: {cells: [41, 1, 13], cell: 1, centre: 
                                  "probes: [{position: [-7, 0, 6]}]\n"
                                  "time: {duration: 100, average_from: 5}\n";
 
+const char *const NESTED_TOWN =
+    "domain: {cells: [80, 72, 40], cell: 1, centre: [0, 0], nest: [{centre: [-2, 0], size: [20, 12, 10]}, "
+    "{centre: [0, 0], size: [40, 32, 20]}]}\n"
+    "geometry:\n"
+    "  - box: {min: [-8, -4, 0], max: [-3, 2, 7]}\n"
+    "  - cylinder: {base: [7, 5], radius: 3.2, height: 23}\n"
+    "  - sphere: {centre: [19, -9, 3], radius: 5}\n"
+    "wind: {speed: 3, roughness: 0.2}\n"
+    "sources:\n"
+    "  - {position: [-11.3, -1.1, 1.7], rate: 2 g/s, start: 0.3}\n"
+    "  - {line: [[-9, -30, 1], [5, 25, 1]], rate: 1 g/s, end: 9}\n"
+    "  - {position: [-12.2, 4, 9.8], mass: 5 g, start: 2}\n"
+    "probes: [{position: [1.2, 0.3, 2.1]}, {position: [16, 8, 12.4]}, {position: [30, 0, 3]}]\n"
+    "time: {spin_up: 0.2, duration: 100, average_from: 1.8}\n";
+
+const char *const NESTED_CHANNEL =
+    "domain: {cells: [44, 8, 20], cell: 1, centre: [0, 0], nest: [{centre: [0, 0], size: [16, 8, 10]}]}\n"
+    "geometry: [{box: {min: [5, -3, 0], max: [11, 2, 4]}}]\n"
+    "fluid: {viscosity: 0.05, acceleration: [0.02, 0.004, 0]}\n"
+    "faces: {x: periodic, y: periodic, z_min: slip, z_max: {wall: {velocity: [-1, 2, 0]}}}\n"
+    "tracer: {diffusivity: 0.1}\n"
+    "sources: [{position: [-7, 3.5, 8.5], rate: 1}]\n"
+    "probes: [{position: [-15, -4, 5]}, {position: [0, 0, 5]}]\n"
+    "time: {duration: 20, average_from: 1}\n";
+
 typedef struct outcome {
     size_t cells, samples;
     double *final, *mean, *probes; // each with the SAMPLE_CHANNELS first
@@ -61,7 +86,7 @@ static outcome simulate(const txf_model *model, const char *backend, txf_storage
     result.batches =
         widen(txf_field_fetch(solver->means->batches, solver->subdomain.block, &problem), result.cells * 4);
     result.probes = txf_allocate(result.samples * SAMPLE_CHANNELS, sizeof(double), &problem);
-    MUST(result.probes && txf_plume_budget(solver->plume, &result.budget, &problem));
+    MUST(result.probes && txf_solver_budget(solver, &result.budget, &problem));
     for (size_t i = 0; i < result.samples * SAMPLE_CHANNELS; i++) result.probes[i] = series->values[i];
     txf_solver_destroy(solver);
     return result;

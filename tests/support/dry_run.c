@@ -6,6 +6,7 @@
 #include "core/cpu/cpu.h"
 #include "core/program/lattice.h"
 #include "core/simulation/downsample.h"
+#include "tests/support/agreement.h"
 #include "tests/support/support.h"
 
 static const dry_run *current;
@@ -66,24 +67,28 @@ static void create_lattice(txf_device *device) {
     txf_lattice_destroy(lattice);
 }
 
+static txf_backend dry_backend(bool tiles) {
+    return (txf_backend){.name = "dry",
+                         .stores_halves = true,
+                         .tile = {tiles ? 32 : 0, 8, 8},
+                         .coarsen = {64, 4, 8},
+                         .open = on_device,
+                         .finish = on_device,
+                         .pack = current->pack,
+                         .field_create = field_create,
+                         .field_fill = field_fill,
+                         .plane_write = plane_write,
+                         .plane_read = plane_read,
+                         .kernel_create = kernel_create,
+                         .kernel_run = kernel_run};
+}
+
 // Each bit of `features` turns one on.
 static void create_solver(int features) {
     bool tiles = features & 1, moments = features & 2, bgk = features & 4, force = features & 8,
          plume = features & 16, law = features & 32;
     if (bgk && moments) return;
-    const txf_backend backend = {.name = "dry",
-                                 .stores_halves = true,
-                                 .tile = {tiles ? 32 : 0, 8, 8},
-                                 .coarsen = {64, 4, 8},
-                                 .open = on_device,
-                                 .finish = on_device,
-                                 .pack = current->pack,
-                                 .field_create = field_create,
-                                 .field_fill = field_fill,
-                                 .plane_write = plane_write,
-                                 .plane_read = plane_read,
-                                 .kernel_create = kernel_create,
-                                 .kernel_run = kernel_run};
+    const txf_backend backend = dry_backend(tiles);
     txf_setup setup = {
         .cells = {37, 23, 30},
         .boundaries = {{{TXF_INFLOW, {0}}, {TXF_OUTFLOW, {0}}}, [2] = {{TXF_WALL, {0}}, {TXF_SLIP, {0}}}},
@@ -98,7 +103,7 @@ static void create_solver(int features) {
         .wall_roughness = law,
         .ground_roughness = law,
         .probe_count = 1,
-        .probes = &(txf_stencil){1, {{.weight = 1}}},
+        .probes = &(txf_stencil){1, .cells = {{.weight = 1}}},
         .probe_stride = 1};
     for (txf_statistic s = 0; s < TXF_STATISTICS; s++)
         setup.statistics[s] = txf_statistics[s].kernel && (plume || !txf_statistics[s].of_tracer);
@@ -145,10 +150,25 @@ static void create_solver(int features) {
     txf_device_close(device);
 }
 
+static void create_nested_solver(txf_storage storage) {
+    txf_model *model = model_from(NESTED_TOWN);
+    txf_backend backend = dry_backend(false);
+    txf_device *device = txf_device_open(&(txf_adapter){.backend = &backend, .memory = 1e12}, &problem);
+    txf_subdomain subdomain = txf_subdomain_make(&model->setup, &txf_single_rank, device, storage);
+    subdomain.precision = current->precision;
+    txf_solver *solver = txf_solver_create(&subdomain, &problem);
+    MUST(solver);
+    txf_solver_destroy(solver);
+    txf_device_close(device);
+    txf_model_destroy(model);
+}
+
 void inspect_every_kernel(const dry_run *run) {
     current = run;
     met_count = 0;
     for (int features = 0; features < 64; features++) create_solver(features);
+    create_nested_solver(TXF_POPULATIONS);
+    create_nested_solver(TXF_MOMENTS);
     for (const txf_cpu_variant *variant = txf_cpu_variants; variant->name; variant++)
         if (!was_met(variant->name)) fail_msg("the kernel %s was never compiled", variant->name);
     assert_true(was_met("step_tile") && was_met("step_tile+FORCE+WALL_LAW"));

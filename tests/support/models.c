@@ -45,8 +45,8 @@ static const uint8_t *draw(model *s) {
     txf_cloud cloud;
     txf_surfaces surfaces = {0};
     txf_renderer *renderer = txf_renderer_create(wanted_device, &problem);
-    MUST(renderer && txf_city_read(&city, &FRAME, 1, TXF_DEFAULT_MAX_SIDE, read_wall, &s->wall, &problem) &&
-         txf_city_build(&city, &problem));
+    MUST(renderer && txf_city_create(&city, &FRAME, 1, TXF_DEFAULT_MAX_SIDE, &problem) &&
+         txf_city_read(&city, &FRAME, 1, read_wall, &s->wall, &problem) && txf_city_build(&city, &problem));
     MUST(txf_cloud_make(&cloud, &s->view, &FRAME, &s->volume, &problem) &&
          txf_slice_add(&surfaces, &s->view, &s->volume, &problem) &&
          txf_streamlines_add(&surfaces, &s->view, &FRAME, &s->volume, &problem));

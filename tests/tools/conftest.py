@@ -50,7 +50,7 @@ def has_backend(name):
     case = Path(__file__).parents[2] / "docs/examples/cavity.yaml"
     return (
         subprocess.run(
-            [PROGRAM, "check", case, "--backend", name], capture_output=True, check=False
+            [PROGRAM, "check", case, "--json", "--backend", name], capture_output=True, check=False
         ).returncode
         != 3
     )
@@ -120,9 +120,9 @@ class Shell:
         return (self.folder / name).read_bytes()
 
     def fields(self, run):
-        """Every array of the two field files, as bytes."""
+        """Every array of the field files, as bytes."""
         arrays = {}
-        for path in (self.folder / run).glob("*.vtkhdf"):
+        for path in (self.folder / run).glob("*[!s].vtkhdf"):  # *_levels.vtkhdf has only links
             with h5py.File(path) as file:
                 arrays |= {
                     (path.stem, key): data[...].tobytes() for key, data in file["VTKHDF/PointData"].items()

@@ -16,7 +16,7 @@ FOCUS = {"centre": [0, 0], "radius": 30}
 def fit(texelflow, geometry, cell, bearing, domain=(), **more):
     """The solid cells, the warnings, and a function from a position to its distance from each face."""
     case = {
-        "domain": {"cell": cell, **dict(domain)},
+        "domain": {"cell": cell, "nest": "none", **dict(domain)},
         "geometry": geometry,
         "wind": {"speed": 5, "from": bearing},
         "time": {"duration": "auto"},

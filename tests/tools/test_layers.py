@@ -18,7 +18,9 @@ SOURCES = [
     for path in (TREE / folder).rglob("*.[ch]")
 ]
 # From the bottom. The kernels and the C back end's dialect of them are text that any layer may include.
-LAYERS = "include base config device parallel cpu program solver geometry gis case io plot view simulation".split()
+LAYERS = (
+    "include base config device parallel cpu program solver geometry gis case io plot view simulation".split()
+)
 
 
 def includes():
@@ -31,7 +33,9 @@ def calls():
     """Pairs of files, the first of which needs a symbol of the second."""
     objects = {str(BUILD / path.with_suffix(".o")): path for path in SOURCES if path.suffix == ".c"}
     listing = subprocess.check_output(["nm", "-gAP", *filter(os.path.exists, objects)], text=True)
-    symbols = [(objects[file], name, kind) for file, name, kind in re.findall(r"(.*): (txf_\w+) (\w)", listing)]
+    symbols = [
+        (objects[file], name, kind) for file, name, kind in re.findall(r"(.*): (txf_\w+) (\w)", listing)
+    ]
     homes = {name: path for path, name, kind in symbols if kind != "U"}
     return [(path, homes[name]) for path, name, kind in symbols if kind == "U" and name in homes]
 

@@ -37,7 +37,12 @@ OPEN = ["geometry=[]", "sources=[]", "probes=[]"]
 def program(tmp_path_factory):
     build = Path(os.environ.get("TEXELFLOW", "build/texelflow")).parent.resolve()
     path = tmp_path_factory.mktemp("library") / "program"
-    flags = [f"-I{Path(__file__).parents[2]}/core/include", f"-L{build}", f"-Wl,-rpath,{build}", "-ltexelflow"]
+    flags = [
+        f"-I{Path(__file__).parents[2]}/core/include",
+        f"-L{build}",
+        f"-Wl,-rpath,{build}",
+        "-ltexelflow",
+    ]
     subprocess.run(["cc", "-xc", "-", "-o", path, *flags], input=PROGRAM, text=True, check=True)
     return path
 

@@ -3,9 +3,11 @@
 #include "core/simulation/simulation.h"
 #include "core/solver/solver_parts.h"
 
-// Flow steps between two steps of the plume or two samples of the means, whichever is longer.
+// Flow steps between two steps of the plume or two samples of the means, whichever is longer, on the last
+// level.
 static int stride_of(const txf_setup *setup) {
-    return txf_max(txf_max(setup->plume_stride, setup->mean_stride), 1);
+    while (setup->coarser) setup = setup->coarser;
+    return txf_max(txf_max(setup->plume_stride, setup->mean_stride), 1) << setup->level.number;
 }
 
 static bool step(void *context, txf_error *error) {
@@ -15,26 +17,35 @@ static bool step(void *context, txf_error *error) {
     return error->status == TXF_OK;
 }
 
-txf_benchmark_result txf_benchmark_case(const txf_benchmark *bench, txf_context *context, txf_error *error) {
-    txf_setup setup = *bench->subdomain->setup;
-    // A plume costs nothing until its first release.
-    txf_emitter *emitters = txf_allocate((size_t)setup.emitter_count, sizeof *emitters, error);
-    for (int i = 0; emitters && i < setup.emitter_count; i++) {
-        emitters[i] = setup.emitters[i];
-        emitters[i].start = 0;
+// A copy of a level in which all begins at once. A plume costs nothing until its first release.
+static txf_setup *without_waiting(const txf_setup *original, txf_pool *pool, txf_error *error) {
+    txf_setup *setup = txf_pool_allocate(pool, 1, sizeof *setup, error);
+    if (!setup) return NULL;
+    *setup = *original;
+    setup->emitters = txf_pool_allocate(pool, (size_t)setup->emitter_count, sizeof *setup->emitters, error);
+    for (int i = 0; setup->emitters && i < setup->emitter_count; i++) {
+        setup->emitters[i] = original->emitters[i];
+        setup->emitters[i].start = 0;
     }
-    setup.emitters = emitters;
-    setup.ramp_steps = txf_min(setup.ramp_steps, TXF_SECTION_STEPS);
-    setup.mean_from = setup.spin_up_steps = 0;
+    setup->ramp_steps =
+        txf_min(setup->ramp_steps, txf_divide_up(TXF_SECTION_STEPS, 1 << setup->level.number));
+    setup->mean_from = setup->spin_up_steps = 0;
+    return setup;
+}
 
+txf_benchmark_result txf_benchmark_case(const txf_benchmark *bench, txf_context *context, txf_error *error) {
+    txf_pool pool = {0};
+    txf_setup *setup = without_waiting(bench->subdomain->setup, &pool, error);
+    for (txf_setup *level = setup; level && level->coarser; level = level->coarser)
+        level->coarser = without_waiting(level->coarser, &pool, error);
     txf_benchmark_result result = {0};
     txf_simulation simulation = {0};
-    if (txf_simulation_plan_setup(&simulation, context, &setup, error) &&
+    if (setup && txf_simulation_plan_setup(&simulation, context, setup, error) &&
         txf_simulation_start(&simulation, error))
         result = txf_benchmark_flow(bench, (txf_job){.step = step, .context = &simulation},
-                                    simulation.solver->flow, stride_of(&setup), error);
+                                    simulation.solver->flow, stride_of(setup), error);
     if (!error->status) txf_solver_check(simulation.solver, error);
     txf_simulation_end(&simulation, error);
-    free(emitters);
+    txf_pool_free(&pool);
     return result;
 }

@@ -20,9 +20,10 @@ bool txf_check_command(const txf_invocation *invocation, txf_error *error) {
         json_decref(summary);
     } else if (plan.summary.model) {
         txf_simulation_show(&plan);
+        if (!error->status) txf_simulation_show_estimate(&plan, error);
     }
     // Also after a source or a probe was refused, which is when it helps most.
-    if (options.picture && invocation->world->rank == 0 && plan.model && plan.model->c->solids.built) {
+    if (options.picture && invocation->world->rank == 0 && plan.model && plan.model->c->solids->built) {
         txf_error own = {0};
         if (!txf_inputs_protect(&plan.model->c->inputs, options.picture, "name with --picture", &own) ||
             !txf_layout_picture_write(plan.model->c, options.picture, &own))

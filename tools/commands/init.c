@@ -3,14 +3,15 @@
 #include "core/base/file.h"
 #include "core/case/domain_fit.h"
 #include "core/case/draft.h"
+#include "core/case/lattice_fit.h"
 #include "core/case/model_build.h"
+#include "core/case/nest_fit.h"
 #include "core/plot/scale.h"
 #include "core/simulation/placement.h"
 #include "tools/commands/options.h"
 
-// Cell counts for a run of a few minutes.
-static const double CELLS_ON_A_GPU = 30e6, CELLS_IN_SOFTWARE = 1e6;
-
+// For a run of some minutes: the cell updates in which the wind crosses the domain, over its lattice speed.
+static const double WORK_ON_A_GPU = 20e9, WORK_IN_SOFTWARE = 200e6;
 static const double WIND = 5; // m/s
 
 // Rounds up to 1, 1.5, 2, 2.5, 3, 4, 5, 6 or 8 times a power of ten.
@@ -19,18 +20,20 @@ static double round_up(double value) {
     return power * (lead <= 3 ? ceil(2 * lead) / 2 : lead <= 6 ? ceil(lead) : 2 * ceil(lead / 2));
 }
 
-static bool fits(const txf_placement *placement, const txf_bounds *domain, double cell) {
-    txf_setup setup = {.plume_stride = 1, .mean_stride = 1}; // with room for a source
+static bool is_affordable(const txf_placement *placement, const txf_lattice_fit *fit) {
     txf_device *device = placement->context->device;
-    double cells = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        double count = ceil(txf_bounds_side(domain, axis) / cell - 1e-6);
-        cells *= count;
-        if (cells > (txf_device_adapter(device)->is_gpu ? CELLS_ON_A_GPU : CELLS_IN_SOFTWARE)) return false;
-        setup.cells[axis] = (int)count;
-        setup.boundaries[axis][0].kind = setup.boundaries[axis][1].kind = TXF_WALL;
+    double work = fit->cells[0] * txf_nest_updates(&fit->nest, fit->frame.cells);
+    if (work > (txf_device_adapter(device)->is_gpu ? WORK_ON_A_GPU : WORK_IN_SOFTWARE)) return false;
+    txf_setup levels[TXF_MAX_LEVELS];
+    for (int i = 0; i <= fit->nest.count; i++) {
+        txf_setup *setup = &levels[i];
+        *setup = (txf_setup){.plume_stride = 1,
+                             .mean_stride = 1,
+                             .coarser = i < fit->nest.count ? setup + 1 : NULL}; // with room for a source
+        setup->level = txf_nest_level(&fit->nest, fit->frame.cells, i, setup->cells);
+        for (int face = 0; face < 6; face++) setup->boundaries[face / 2][face % 2].kind = TXF_WALL;
     }
-    txf_subdomain subdomain = txf_placement_subdomain(placement, &setup, &txf_single_rank);
+    txf_subdomain subdomain = txf_placement_subdomain(placement, levels, &txf_single_rank);
     return txf_solver_bytes(&subdomain) < 0.7 * txf_device_usable_bytes(device); // a rotated domain is larger
 }
 
@@ -43,13 +46,11 @@ static double choose_cell(const char *geometry, const txf_draft *draft, const tx
     const char *unit = draft->asks_for_unit ? "geometry.0.height_unit=m" : NULL;
     const char *settings[] = {setting, "time.duration=1", unit, NULL};
     txf_case *c = txf_case_open("the draft", geometry, settings, NULL, error);
-    txf_contents contents;
-    while (c && txf_contents_find(&contents, c, &(txf_circle){0}, &(txf_frame){.cell = cell, .along = {1, 0}},
-                                  error)) {
-        *domain = txf_domain_fit(&contents, c->geometry.terrain.relief, cell);
-        domain->hi[2] += c->geometry.terrain.relief;
-        if (fits(placement, domain, cell) || cell > longest + draft->size[2]) break;
-        cell = round_up(1.01 * cell);
+    for (; c; cell = round_up(1.01 * cell)) {
+        txf_lattice_fit fit = {.frame = {.cell = cell, .along = {1, 0}}};
+        if (!txf_lattice_fit_to(&fit, c, &(txf_circle){0}, TXF_AUTO_NEST, error)) break;
+        *domain = txf_frame_bounds(&fit.frame);
+        if (is_affordable(placement, &fit) || cell > longest + draft->size[2]) break;
     }
     txf_case_destroy(c);
     return cell;
@@ -61,7 +62,8 @@ static void write_rest(FILE *out, const txf_draft *draft, const txf_bounds *doma
             "\n# The domain is fitted around all of it: about %.4g x %.4g x %.4g m. For finer cells around "
             "one place, add\n"
             "# focus: {centre: [0, 0], radius: 200 m}. A centre may also be {lon: ..., lat: ...}.\n"
-            "domain:\n  cell: %g m  # for a run of some minutes on this machine; half of it takes 16 times "
+            "domain:\n  cell: %g m  # the finest, for a run of some minutes on this machine; half of it "
+            "takes 16 times "
             "as long\n",
             txf_bounds_side(domain, 0), txf_bounds_side(domain, 1), txf_bounds_side(domain, 2), cell);
     bool scale_model = height < 3;

@@ -9,7 +9,7 @@
 #include "core/base/host.h"
 #include "core/case/steering.h"
 #include "core/plot/probe_charts.h"
-#include "core/simulation/downsample.h"
+#include "core/simulation/view_volume.h"
 #include "core/solver/solver_parts.h"
 #include "tools/live/render_thread.h"
 #include "tools/live/server.h"
@@ -28,7 +28,7 @@ typedef struct txf_live {
     txf_model *model;
     txf_solver *solver;
 
-    txf_downsample downsample;
+    txf_view_volume view;
     txf_volume volume;
     long requests, shown_requests;
     int64_t shown_step;
@@ -54,7 +54,7 @@ static void stop(void *page) {
     txf_server_stop(live->server);
     if (live->has_thread) pthread_join(live->render_thread, NULL);
     txf_shared_state_destroy(live->shared);
-    txf_downsample_free(&live->downsample);
+    txf_view_volume_free(&live->view);
     free(live->volume.points);
     free(live);
 }
@@ -72,11 +72,12 @@ static bool start(void *self, txf_simulation *simulation, txf_error *error) {
                        .shown_step = -1,
                        .timed = txf_host_seconds(),
                        .timed_step = simulation->steps};
-    txf_grid grid = txf_grid_for(&model->c->frame, 1, MAX_POINTS, TXF_DEFAULT_MAX_SIDE);
-    live->downsample = (txf_downsample){solver, grid, model->speed_unit, .tracer = "concentration"};
+    txf_view_volume_init(&live->view, model, solver, MAX_POINTS, "concentration");
+    const txf_solver *last = solver;
+    while (last->coarser) last = last->coarser;
     // Prepares outflow boundaries for a turning wind. A failure is retried on first use, and reported then.
     for (int side = 0; side < 2 && solver->plume && txf_steering_can_turn(model->c); side++)
-        txf_plume_prepare_outlet(solver->plume, 1, side, &(txf_error){0});
+        txf_plume_prepare_outlet(last->plume, 1, side, &(txf_error){0});
     if (txf_solver_subdomain(solver)->ranks->rank != 0) return true;
     live->shared = txf_shared_state_create(model->c, error);
     if (live->shared) live->server = txf_server_start(live->shared, page->port, error);
@@ -166,7 +167,7 @@ static bool post_volume(txf_live *live, const txf_run_control *control, txf_erro
     if (!(paused ? txf_solver_check(solver, error) : txf_device_finish(device, error))) return false;
     bool first = live->shown_step < 0;
     double began = txf_host_seconds();
-    txf_downsample_take(&live->downsample, &live->volume, &render_error);
+    txf_view_volume_take(&live->view, &live->volume, &render_error);
     live->shown_step = live->simulation->steps;
     live->shown_requests = live->requests;
     if (!shared) return true;
@@ -214,8 +215,8 @@ static char *status_of(txf_live *live, const txf_run_control *control) {
     int64_t step = live->simulation->steps;
     double now = txf_host_seconds();
     if (now - live->timed > SPEED_OVER) {
-        live->mlups = (double)txf_box_cells(txf_solver_subdomain(live->solver)->domain.box) *
-                      (double)(step - live->timed_step) / (now - live->timed) / 1e6;
+        live->mlups =
+            txf_setup_updates(&model->setup, (double)(step - live->timed_step)) / (now - live->timed) / 1e6;
         live->timed = now;
         live->timed_step = step;
     }

@@ -88,7 +88,7 @@ static txf_reply post_view(txf_shared_state *shared, json_t *body) {
     w.mode = (txf_view_mode)chosen;
     w.fit = fit;
     w.aim |= !isnan(target[0]);
-    if (!isnan(target[0])) txf_case_to_lattice(shared->c, target, w.target);
+    if (!isnan(target[0])) txf_case_to_view(shared->c, target, w.target);
     shared->settings = w;
     shared->settings_are_new = true;
     return reply_of_json(json_pack("{sf sf sf ss ss sf si}", "azimuth", w.azimuth, "elevation", w.elevation,
@@ -98,7 +98,7 @@ static txf_reply post_view(txf_shared_state *shared, json_t *body) {
 
 // Picking: returns the centre of the fluid cell on the surface under a point of the picture.
 static txf_reply post_pick(const txf_shared_state *shared, json_t *body) {
-    const txf_frame *frame = &shared->c->frame;
+    const txf_frame *frame = &shared->city.frame;
     double x, y, ray[3], place[3];
     if (json_unpack(body, "{sF sF !}", "x", &x, "y", &y) != 0 || !within(x, 0, 1) || !within(y, 0, 1))
         return refuse("give x and y, from 0 to 1 and from the top left");
@@ -106,7 +106,7 @@ static txf_reply post_pick(const txf_shared_state *shared, json_t *body) {
     if (!shared->pictures || !txf_city_hit(&shared->city, shared->lens.eye, ray, place))
         return refuse("that is outside the domain");
     txf_frame_to_world(frame, place, place);
-    place[2] -= frame->cell * txf_solids_ground(&shared->c->solids, place);
+    place[2] -= frame->cell * txf_solids_ground(shared->c->solids, place);
     return reply_of_json(json_pack("[fff]", place[0], place[1], place[2]));
 }
 

@@ -6,19 +6,22 @@
 #include "core/case/steering.h"
 
 static bool read_slice(const void *context, int z, uint8_t *solid, txf_error *error) {
-    const txf_case *c = context;
-    return txf_geometry_is_empty(&c->geometry) ||
-           txf_solids_read(&c->solids, txf_box_slab(txf_frame_box(&c->frame), 2, z, z + 1), solid, error);
+    const txf_solids *solids = context;
+    return txf_solids_read(solids, txf_box_slab(txf_frame_box(&solids->frame), 2, z, z + 1), solid, error);
 }
 
 bool txf_city_read_case(txf_city *city, const txf_case *c, txf_error *error) {
-    return txf_city_read(city, &c->frame, 1, TXF_DEFAULT_MAX_SIDE, read_slice, c, error);
+    txf_frame view = txf_case_view(c);
+    bool ok = txf_city_create(city, &view, 1, TXF_DEFAULT_MAX_SIDE, error);
+    for (int level = c->view_level; ok && level >= 0; level--)
+        ok = txf_city_read(city, &c->solids[level].frame, 1, read_slice, &c->solids[level], error);
+    return ok;
 }
 
 static void mark(txf_view *view, const txf_case *c, const double position[3], uint32_t colour) {
     if (view->mark_count == TXF_MAX_MARKS) return;
     txf_mark *mark = &view->marks[view->mark_count++];
-    txf_case_to_lattice(c, position, mark->position);
+    txf_case_to_view(c, position, mark->position);
     mark->colour = colour;
 }
 

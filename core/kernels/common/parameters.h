@@ -115,13 +115,24 @@ STRUCT(Exposure) {
     float threshold;
 };
 
-// The range of y that a reduction covers.
-STRUCT(RowRange) { float lo, hi; };
+// From one nested level to another. The target's cell n has its centre at scale * n + (x, y, z), where the
+// source's cell m has its centre at m.
+STRUCT(LevelTransfer) {
+    float scale, x, y, z;
+    float tau, smagorinsky, ax, ay, az; // of the source, as in Fluid
+};
+
+// A step of the scalar, and the box of the finer of two levels.
+STRUCT(InterfaceFlux) { float steps, x_min, x_max, y_min, y_max, z_min, z_max; };
+
+// The range of y that a reduction covers, or that of a value.
+STRUCT(Range) { float lo, hi; };
 
 STRUCT(ForceRange) {
-    float lo, hi;                                   // as in RowRange
+    float lo, hi;                                   // as in Range
     float x_min, x_max, y_min, y_max, z_min, z_max; // solids outside these are the domain's own walls
     float tau, wall_drag, ground_drag;              // as in Fluid
+    float covered_x_min, covered_x_max, covered_y_min, covered_y_max, covered_z_max; // left to a finer level
 };
 
 // A user field's boundary conditions. `fixed` is 1 for Dirichlet, with the next value, and 0 for Neumann.

@@ -29,9 +29,12 @@ FN Moments add_exchange(Moments sum, Cell cell, ForceRange b) {
 FN void kernel(Cell cell, ForceRange range) {
     Moments sum = at_rest();
     Cell there = cell;
+    bool may_be_covered = FLOAT(cell.x) >= range.covered_x_min && FLOAT(cell.x) < range.covered_x_max &&
+                          FLOAT(cell.z) < range.covered_z_max;
     for (int y = INT(range.lo); y < INT(range.hi); y++) {
         there.y = y;
-        if (flag_at(there, 0, 0, 0) == NEAR_WALL) sum = add_exchange(sum, there, range);
+        bool is_covered = may_be_covered && FLOAT(y) >= range.covered_y_min && FLOAT(y) < range.covered_y_max;
+        if (!is_covered && flag_at(there, 0, 0, 0) == NEAR_WALL) sum = add_exchange(sum, there, range);
     }
     store(cell, 0, sum.x);
     store(cell, 1, sum.y);

@@ -3,9 +3,9 @@
 // Switches: MOMENTS
 #include "core/kernels/lbm/state.h"
 
-#define PARAMETERS RowRange
+#define PARAMETERS Range
 
-FN void kernel(Cell cell, RowRange range) {
+FN void kernel(Cell cell, Range range) {
     float stable = 0.0f, stable_y = 0.0f, max_square = 0.0f, squares = 0.0f;
     for (int y = INT(range.lo); y < INT(range.hi); y++) {
         Moments m = load_moments(cell, 0, y - cell.y, 0);

@@ -8,28 +8,18 @@
 #define CONCENTRATION INPUT_0 // zero in solids, and beyond every face that is not periodic
 #define TRANSPORT INPUT_1
 
+#include "core/kernels/scalar/slope.h"
+
 // A cell's piecewise-linear profile. Velocity and diffusivity are multiplied by the time step.
 STRUCT(Profile) {
     float c, diffusivity;
     Vector velocity, slope;
 };
 
-// Flux limiter: the monotonised central (MC) slope, which makes no new extremum. Alone it would also clip
-// smooth peaks, so, as in a total-variation-bounded (TVB) scheme, a slope that is small relative to the value
-// is not limited. That preserves a Gaussian with a sigma of four cells or more.
-FN float limited_slope(float behind, float c, float ahead) {
-    float back = 2.0f * (c - behind), front = 2.0f * (ahead - c), tvb = 0.0625f * c;
-    return clamp(0.5f * (ahead - behind), min(max(back, front), -tvb), max(min(back, front), tvb));
-}
-
-FN float concentration(Cell cell, int dx, int dy, int dz) { return load(cell, CONCENTRATION, 0, dx, dy, dz); }
-
 FN Profile reconstruct(Cell cell, int x, int y, int z, float steps) {
     Profile p;
     p.c = concentration(cell, x, y, z);
-    p.slope.x = limited_slope(concentration(cell, x - 1, y, z), p.c, concentration(cell, x + 1, y, z));
-    p.slope.y = limited_slope(concentration(cell, x, y - 1, z), p.c, concentration(cell, x, y + 1, z));
-    p.slope.z = limited_slope(concentration(cell, x, y, z - 1), p.c, concentration(cell, x, y, z + 1));
+    p.slope = slopes_at(cell, x, y, z);
     p.velocity.x = steps * load(cell, TRANSPORT, 0, x, y, z);
     p.velocity.y = steps * load(cell, TRANSPORT, 1, x, y, z);
     p.velocity.z = steps * load(cell, TRANSPORT, 2, x, y, z);

@@ -83,7 +83,7 @@ static void a_kernel_writes_its_region_and_leaves_nan_elsewhere(void **state) {
 
 // With no flow, a step of the plume only diffuses: each cell gains a share of its six neighbours' excess.
 static void loads_wrap_even_one_cell_across(void **state) {
-    const txf_domain domain = {txf_box_of_size(7, 1, 3), {true, true, true}};
+    const txf_domain domain = {txf_box_of_size(7, 1, 3), .periodic = {true, true, true}};
     txf_layout tracer = txf_halo_layout(&txf_single_rank, &domain, 2, 1),
                still = txf_halo_layout(&txf_single_rank, &domain, 1, 4);
     txf_field *from = field_on(*state, tracer), *to = field_on(*state, tracer),

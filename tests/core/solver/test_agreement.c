@@ -7,6 +7,9 @@ static void box_on_populations(void **state) { assert_agreement(STIRRED_BOX, *st
 static void box_on_moments(void **state) { assert_agreement(STIRRED_BOX, *state, TXF_MOMENTS); }
 static void channel_with_bgk(void **state) { assert_agreement(THIN_CHANNEL, *state, TXF_POPULATIONS); }
 
+static void nested_town(void **state) { assert_agreement(NESTED_TOWN, *state, usual_storage(*state)); }
+static void nested_channel_on_moments(void **state) { assert_agreement(NESTED_CHANNEL, *state, TXF_MOMENTS); }
+
 static uint64_t hash_after(const txf_model *model, const char *backend, int steps) {
     txf_solver *solver = solver_for(&model->setup, backend, usual_storage(backend));
     advance(solver, steps);
@@ -30,6 +33,8 @@ int main(void) {
         ON_EACH_GPU_BACKEND(town_on_populations), ON_EACH_BACKEND(town_on_moments),
         ON_EACH_GPU_BACKEND(box_on_populations),  ON_EACH_BACKEND(box_on_moments),
         ON_EACH_GPU_BACKEND(channel_with_bgk),    ON_EACH_BACKEND(a_run_repeats_bit_for_bit),
+        ON_EACH_GPU_BACKEND(nested_town),         ON("cpu", nested_channel_on_moments),
+        ON("cuda", nested_channel_on_moments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,85 @@
+#include "core/solver/nested_flow.h"
+
+#include <limits.h>
+
+#include "core/solver/cell_flags.h"
+#include "core/solver/interface.h"
+#include "core/solver/state.h"
+
+// Covered cells that this rank restricts to, and the copy that takes them to their owners.
+typedef struct restriction {
+    txf_region cells;
+    txf_box_copy *copy;
+} restriction;
+
+struct txf_nested_flow {
+    txf_flow *fine;
+    txf_patch state, flags;
+    txf_pass *to_coarse, *to_fine;
+    restriction first_layer, interior;
+    txf_box_copy *fetch;
+};
+
+double txf_nested_flow_bytes(const txf_subdomain *fine) {
+    return txf_patch_bytes(fine, txf_state_layout(fine)) + txf_patch_bytes(fine, txf_flags_layout(fine));
+}
+
+static restriction restriction_to(txf_nested_flow *self, txf_region cells, txf_error *error) {
+    cells = txf_region_within(cells, txf_interface_under_block(self->fine));
+    return (restriction){cells, txf_patch_return(&self->state, self->fine, cells, error)};
+}
+
+txf_nested_flow *txf_nested_flow_create(txf_flow *fine, txf_error *error) {
+    txf_nested_flow *self = txf_flow_allocate(fine, sizeof *self, error);
+    if (!self) return NULL;
+    self->fine = fine;
+    txf_patch_create(&self->state, fine, &fine->coarser->state, 0, error);
+    txf_patch_create(&self->flags, fine, &fine->coarser->flags, SOLID, error);
+    txf_box_copy_run(txf_patch_fetch(&self->flags, fine, INT_MAX / 4, error), error);
+
+    txf_kernel_options kernel = {
+        "transfer_flow",       .switches = {txf_subdomain_storage_switch(fine->subdomain)},
+        .no_alias = true,      .random_access = true,
+        .last_is_local = true, .parameter_bytes = sizeof(LevelTransfer)};
+    txf_field **state = self->state.slot, **flags = self->flags.slot;
+    self->to_coarse = txf_pass_create(
+        fine->registry, (txf_pass_options){kernel, {&fine->state, &fine->flags, flags}, state}, error);
+    self->to_fine = txf_pass_create(
+        fine->registry, (txf_pass_options){kernel, {state, flags, &fine->flags}, &fine->state}, error);
+
+    txf_box interior = txf_interface_under(fine, TXF_OVERLAP + 2);
+    self->first_layer =
+        restriction_to(self, txf_region_around(txf_interface_under(fine, TXF_OVERLAP), interior), error);
+    self->interior = restriction_to(self, txf_region_of(interior), error);
+    self->fetch = txf_patch_fetch(&self->state, fine, TXF_RIM, error);
+    return self;
+}
+
+static bool transfer(const txf_pass *pass, const txf_flow *source, const txf_flow *target, txf_region cells,
+                     txf_error *error) {
+    LevelTransfer parameters = txf_interface_transfer(source, target);
+    return txf_pass_run_region(pass, cells, &parameters, txf_flow_seed(target) + (1ULL << 61), error);
+}
+
+static bool restrict_to(const txf_nested_flow *self, const restriction *part, txf_error *error) {
+    return transfer(self->to_coarse, self->fine, self->fine->coarser, part->cells, error) &&
+           txf_box_copy_run(part->copy, error);
+}
+
+static bool refresh_ghosts(const txf_flow *flow, txf_box changed, txf_error *error) {
+    return txf_boundaries_mirror(&flow->boundaries, txf_box_grow(changed, 1), error) &&
+           txf_halo_exchange(flow->halo, error);
+}
+
+bool txf_nested_flow_couple(const txf_nested_flow *self, txf_error *error) {
+    const txf_flow *fine = self->fine, *coarse = fine->coarser;
+    return restrict_to(self, &self->first_layer, error) &&
+           refresh_ghosts(coarse, coarse->subdomain->setup->level.covered, error) &&
+           txf_box_copy_run(self->fetch, error) &&
+           transfer(self->to_fine, coarse, fine, txf_interface_fine_cells(fine, TXF_RIM), error) &&
+           refresh_ghosts(fine, fine->subdomain->block, error);
+}
+
+bool txf_nested_flow_restrict_all(const txf_nested_flow *self, txf_error *error) {
+    return restrict_to(self, &self->interior, error);
+}
