@@ -124,7 +124,7 @@ def test_a_prepared_case_with_terrain_has_all_levels(town):
     town("run", "packed/case.yaml", "--backend=cpu", "--out=again")
     town.assert_same_results("again", "nested")
     with h5py.File(town.folder / "packed/voxels.h5") as file:
-        fine, coarse = file["ground"][4:-4, 4:-4], file["ground_1"][9:15, 8:18]
+        fine, coarse = file["ground"][0, 4:-4, 4:-4], file["ground_1"][0, 9:15, 8:18]
     assert np.abs(fine - 2 * coarse.repeat(2, 0).repeat(2, 1)).max() == 1
     refused = town("check", "packed/case.yaml", "--set=domain.nest=none", status=2)
     assert "prepared for another lattice" in refused.stderr
@@ -133,7 +133,8 @@ def test_a_prepared_case_with_terrain_has_all_levels(town):
 def test_a_mesh_that_a_box_cuts_stays_solid(town):
     mesh = entry(town, box((-2, -3, 0), (17, 3, 17)))
     town.plan(mesh, domain=TOWN["domain"])
-    assert town.solid()[:, 7:13, 14:].all()
+    solid = town.solid()
+    assert (solid.sum(1)[:, 14:] == 6).all() and not solid[..., :14].any()
 
 
 def test_the_outputs_take_the_finest_data(town):
@@ -174,7 +175,7 @@ def test_a_fitted_domain_nests_and_meets_the_guidelines(texelflow, bearing, focu
         "domain": {"cell": 2, **focus},
         "geometry": [{"blocks": {"count": [4, 3]}}],
         "wind": {"speed": 5, "from": bearing},
-        "sources": [{"position": [36, 0, 2], "rate": 1}],
+        "sources": [{"position": [0, 0, 2], "rate": 1}],
         "time": {"duration": "auto"},
     }
     texelflow.write("nested.yaml", case)

@@ -82,8 +82,28 @@ FN Sums add_corner(Sums sums, Cell cell, Cube cube, LevelTransfer t, int i, int 
     return sums;
 }
 
+// Whether a cube must move off a wall along the unit vector (i, j, k): by -1, 0 or 1. `at` is the cell's
+// place along that axis, and (x, y, z) the source cell that holds it.
+FN int off_wall(Cell cell, float at, int x, int y, int z, int i, int j, int k) {
+    bool low = flag_at(cell, x - i, y - j, z - k) < SOLID, high = flag_at(cell, x + i, y + j, z + k) < SOLID;
+    return INT(at > 0.0f && high && !low) - INT(at < 0.0f && low && !high);
+}
+
+// A fine cell between a wall and the nearest source cells is extrapolated from the fluid's side. Their value
+// would be too high for it, and feed the lattice's undamped staggered momentum mode.
+FN Cube in_fluid(Cube c, Cell cell) {
+    int x = c.dx + INT(c.at.x > 0.0f), y = c.dy + INT(c.at.y > 0.0f), z = c.dz + INT(c.at.z > 0.0f);
+    int i = off_wall(cell, c.at.x, x, y, z, 1, 0, 0), j = off_wall(cell, c.at.y, x, y, z, 0, 1, 0),
+        k = off_wall(cell, c.at.z, x, y, z, 0, 0, 1);
+    c.dx += i;
+    c.dy += j;
+    c.dz += k;
+    c.at = plus(c.at, -1.0f, vector(FLOAT(i), FLOAT(j), FLOAT(k)));
+    return c;
+}
+
 FN void kernel(Cell cell, LevelTransfer t) {
-    Cube cube = source_cube(cell, t);
+    Cube cube = in_fluid(source_cube(cell, t), cell);
     Sums sums;
     sums.cells = sums.weight = sums.r = 0.0f;
     sums.u = sums.strain.normal = sums.strain.shear = vector(0.0f, 0.0f, 0.0f);
