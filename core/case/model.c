@@ -217,6 +217,8 @@ static bool set_up_time(txf_model *model, txf_error *error) {
     int between_forces = c->has_wall_model ? 4 * MEAN_STRIDE : MEAN_STRIDE;
     if (!txf_geometry_is_empty(&c->geometry))
         setup->force_stride = setup->probe_stride * ((between_forces - 1) / setup->probe_stride + 1);
+    // Interfaces excite a staggered mode of period two, which an odd stride averages out of the force.
+    if (c->nest.count && setup->force_stride) setup->force_stride |= 1;
     for (txf_statistic s = 0; s < TXF_STATISTICS; s++)
         setup->statistics[s] =
             c->statistics[s] && txf_statistics[s].kernel && (c->has_tracer || !txf_statistics[s].of_tracer);

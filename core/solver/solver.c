@@ -40,6 +40,7 @@ static void create_parts(txf_solver *solver, txf_error *error) {
     if (solver->plume && is_nested(setup))
         solver->nested_plume =
             txf_nested_plume_create(flow, solver->plume, coarser ? coarser->nested_plume : NULL, error);
+    if (setup->level.number == 0) solver->mass_correction = txf_mass_correction_create(flow, error);
     if (setup->probe_count) solver->probes = txf_probes_create(flow, error);
     if (setup->force_stride) solver->forces = txf_forces_create(flow, error);
 }
@@ -118,6 +119,13 @@ static bool step_flows(txf_solver *level, txf_error *error) {
     return true;
 }
 
+static bool correct_mass(const txf_solver *finest, txf_error *error) {
+    if (!finest->mass_correction || finest->flow->steps % TXF_MASS_STRIDE != 0) return true;
+    for (const txf_solver *level = finest; level->coarser; level = level->coarser)
+        if (!txf_nested_flow_restrict_all(level->nested_flow, error)) return false;
+    return txf_mass_correction_apply(finest->mass_correction, error);
+}
+
 static bool step_plumes(txf_solver *finest, const txf_solver *end, txf_error *error) {
     int64_t from[TXF_MAX_LEVELS] = {0};
     for (txf_solver *level = finest, *finer = NULL; level != end; finer = level, level = level->coarser) {
@@ -146,7 +154,7 @@ static bool sample_means(txf_solver *level, const txf_solver *end, bool only_fir
 
 bool txf_solver_step(txf_solver *solver, txf_error *error) {
     const txf_setup *setup = solver->subdomain.setup;
-    if (!step_flows(solver, error)) return false;
+    if (!step_flows(solver, error) || !correct_mass(solver, error)) return false;
     int64_t step = solver->flow->steps;
     if (solver->plume && step % setup->plume_stride == 0 &&
         !step_plumes(solver, first_not_due(solver, setup->plume_stride), error))

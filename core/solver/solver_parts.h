@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/solver/forces.h"
+#include "core/solver/mass_correction.h"
 #include "core/solver/means.h"
 #include "core/solver/nested_flow.h"
 #include "core/solver/nested_plume.h"
@@ -23,6 +24,7 @@ struct txf_solver {
     txf_solver *coarser;          // the next level, which it owns
     txf_nested_flow *nested_flow; // the coupling with that
     txf_nested_plume *nested_plume;
+    txf_mass_correction *mass_correction;
     txf_stability_report report; // the latest
     bool is_slip[2];             // whether each boundary along y is still free-slip
 };

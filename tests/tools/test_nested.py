@@ -91,8 +91,18 @@ def test_any_ranks_and_any_stops_give_the_same_bits(town):
     town(*RUN, "--resume")
     town.assert_same_results("nested", "unbroken")
     tracer = town.summary("nested")["tracer"]
-    assert tracer["released_kg"] == pytest.approx(2e-3 * 7.7 + 1e-3 * 2, rel=0.02)
+    last_step = 16 * town.summary("nested")["dt_s"]  # of the coarsest tracer, to which the vent is moved
+    assert tracer["released_kg"] == pytest.approx(2e-3 * 7.7 + 1e-3 * 2, abs=2e-3 * last_step)
     assert tracer["in_domain_kg"] + tracer["left_kg"] == pytest.approx(tracer["released_kg"], rel=1e-5)
+
+
+def test_a_closed_box_has_the_same_bits_on_any_ranks(town):
+    lid = {"z_max": {"wall": {"velocity": [1, 0.3, 0]}}}
+    case = {key: TOWN[key] for key in ("domain", "geometry", "output")}
+    town.write("nested.yaml", case | {"faces": lid, "fluid": {"viscosity": 0.04}, "time": {"duration": 30}})
+    town(*RUN, "--out=alone")
+    town(*RUN, "--decomposition=1x3x1", ranks=3)
+    assert town.summary("nested")["state_hash"] == town.summary("alone")["state_hash"]
 
 
 def test_a_line_releases_alike_on_every_level(town):
@@ -210,14 +220,15 @@ def test_a_wake_is_that_of_the_uniform_fine_lattice(texelflow):
         texelflow("run", "wake.yaml", "--backend=cpu", f"--out={name}", f"--set=domain.nest={nest}")
         results[name] = np.array([[float(row[f"{u}_m_s"]) for u in "uvw"] for row in texelflow.table(name)])
     assert results["uniform"][:, 0].min() < -0.05
-    assert np.abs(results["nested"] - results["uniform"]).max() < 0.03
+    assert np.abs(results["nested"] - results["uniform"]).max() < 0.02
     drags = [texelflow.summary(name)["force_n"][0] for name in results]
     assert drags[1] == pytest.approx(drags[0], rel=0.02)
 
 
 @pytest.mark.plain
 def test_the_log_law_holds_across_interfaces(texelflow):
-    heights, masts, across = [4, 12, 20, 36, 60], [-192, -96, 0, 96, 224], range(-36, 40, 12)
+    # Above the lowest coarse cell, which has an error of its own on any lattice.
+    heights, masts, across = [12, 20, 36, 60], [-192, -96, 0, 96, 224], range(-36, 40, 12)
     case = {
         "domain": {"size": [640, 192, 128], "cell": 4, "nest": [{"centre": [0, 0], "size": [256, 96, 48]}]},
         "wind": {"speed": 5, "roughness": 0.1},
@@ -227,7 +238,6 @@ def test_the_log_law_holds_across_interfaces(texelflow):
     }
     texelflow.write("field.yaml", case)
     texelflow("run", "field.yaml", "--backend=cpu")
-    speeds = np.reshape([float(row["u_m_s"]) for row in texelflow.table("field")], (5, 5, -1)).mean(2)
+    speeds = np.reshape([float(row["u_m_s"]) for row in texelflow.table("field")], (5, 4, -1)).mean(2)
     ratios = speeds / (5 * np.log1p(np.array(heights) / 0.1) / math.log1p(100))
-    print(ratios)
-    assert np.abs(ratios - 1).max() < 0.1
+    assert np.abs(ratios - 1).max() < 0.05

@@ -62,7 +62,7 @@ struct txf_study {
     bool needs_data;
     int resolution;   // cells across `length`
     double length;    // m
-    double extent[3]; // of the domain, in m; 0 for one cell
+    double extent[3]; // of the domain, in m; 0 for one cell, or all 0 to leave it to the case
     const char *file; // of the case, in this folder. Its paths start from the data, or else from the results.
     const char *setting;
     double variant;                      // for the functions: a Reynolds number, or a bearing

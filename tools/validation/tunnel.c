@@ -100,15 +100,15 @@ static void score_release(txf_study_run *run, const txf_study_result *result) {
     txf_study_plot_against(run, &u, "U", "m/s", false);
 }
 
-#define TOWN(name, side, bearing)                                                                     \
-    {                                                                                                 \
-        name, "AIJ E: Niigata in a wind from the " side, true, 75, 60, {560, 500, 180}, "aij_e.yaml", \
-            "wind.from=" #bearing, bearing, .prepare = prepare_town, .score = score_town              \
+#define TOWN(name, side, bearing)                                                         \
+    {                                                                                     \
+        name, "AIJ E: Niigata in a wind from the " side, true, 75, 60, {0}, "aij_e.yaml", \
+            "wind.from=" #bearing, bearing, .prepare = prepare_town, .score = score_town  \
     }
 
 const txf_study txf_tunnel_studies[] = {
     {"aij_a", "AIJ A: one building", .needs_data = true, .resolution = 40, .length = 0.08,
-     .extent = {1.12, 0.8, 0.64}, .file = "aij_a.yaml", .prepare = prepare_building, .score = score_building},
+     .file = "aij_a.yaml", .prepare = prepare_building, .score = score_building},
     TOWN("aij_e_north", "north", 0),
     TOWN("aij_e_east", "east", 90),
     TOWN("aij_e_south", "south", 180),

@@ -128,6 +128,8 @@ STRUCT(InterfaceFlux) { float steps, x_min, x_max, y_min, y_max, z_min, z_max; }
 // The range of y that a reduction covers, or that of a value.
 STRUCT(Range) { float lo, hi; };
 
+STRUCT(MassRange) { float lo, hi, factor; };
+
 STRUCT(ForceRange) {
     float lo, hi;                                   // as in Range
     float x_min, x_max, y_min, y_max, z_min, z_max; // solids outside these are the domain's own walls

@@ -119,7 +119,9 @@ FN void kernel(Cell cell, LevelTransfer t) {
     s.normal = scaled(sums.strain.normal, norm);
     s.shear = scaled(sums.strain.shear, norm);
     if (sums.cells == 8.0f) {
-        u = plus(u, at.x * at.x - 0.25f, plus(plus(sums.curve_x, 1.0f, sums.curve_y), 1.0f, sums.curve_z));
+        u = plus(u, at.x * at.x - 0.25f, sums.curve_x);
+        u = plus(u, at.y * at.y - 0.25f, sums.curve_y);
+        u = plus(u, at.z * at.z - 0.25f, sums.curve_z);
         Vector x = plus(sums.along_x, 2.0f * at.x, sums.curve_x),
                y = plus(sums.along_y, 2.0f * at.y, sums.curve_y),
                z = plus(sums.along_z, 2.0f * at.z, sums.curve_z);

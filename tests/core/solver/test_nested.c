@@ -150,19 +150,22 @@ static void a_vortex_enters_and_leaves_a_box(void **state) {
     end(uniform);
 }
 
-static const double PULSE = 1e-3;
+// The density around it is lower, so that the mean is 1.
+#define PULSE 1e-3
+#define PULSE_MASS (12 * sqrt(M_PI) * PULSE)
 static double pulse_at;
 
 static Moments pulse(const double p[3]) {
     double r = PULSE * exp(-pow((p[0] - pulse_at) / 12, 2));
-    return moving(r, (double)SOUND_SPEED * r, 0);
+    return moving(r - PULSE_MASS / 400, (double)SOUND_SPEED * r, 0);
 }
 
 // The greatest amplitude of the wave that runs back, and the integral of the one that runs on.
 static void add_waves(void *sums, const cell_state *cell, const double p[3], double volume) {
-    double *waves = sums, u = (double)(cell->velocity[0] / SOUND_SPEED), r = (double)cell->density;
+    double *waves = sums, u = (double)(cell->velocity[0] / SOUND_SPEED),
+           r = (double)cell->density + PULSE_MASS / 400;
     waves[0] = fmax(waves[0], fabs(0.5 * (r - u)) / PULSE);
-    waves[1] += volume * 0.5 * (r + u) / (4 * 12 * sqrt(M_PI) * PULSE);
+    waves[1] += volume * 0.5 * (r + u) / (4 * PULSE_MASS);
 }
 
 static void a_sound_pulse_is_hardly_reflected(void **state) {

@@ -1,0 +1,15 @@
+// Global mass correction. The interfaces between nested levels do not conserve mass exactly. An outflow
+// boundary holds the mean density, but in a closed domain it would drift, so it is reset at intervals.
+#pragma once
+
+#include "core/solver/flow.h"
+
+enum { TXF_MASS_STRIDE = 128 }; // the interval, in the finest steps; all levels are at the same time then
+
+typedef struct txf_mass_correction txf_mass_correction;
+
+// For all levels from the finest on. NULL with no error if none is needed.
+txf_mass_correction *txf_mass_correction_create(txf_flow *finest, txf_error *error);
+
+// The covered cells of the last level must be up to date, since it stands for them all.
+bool txf_mass_correction_apply(const txf_mass_correction *correction, txf_error *error);
