@@ -24,7 +24,7 @@ LevelTransfer txf_interface_transfer(const txf_flow *source, const txf_flow *tar
     for (int axis = 0; axis < 3; axis++)
         first[axis] = scale * ((float)to[axis] + 0.5F) - 0.5F - (float)from[axis];
     const Fluid *f = &source->fluid;
-    return (LevelTransfer){scale, first[0], first[1], first[2], f->tau, f->smagorinsky, f->ax, f->ay, f->az};
+    return (LevelTransfer){scale, first[0], first[1], first[2], f->tau, f->ax, f->ay, f->az};
 }
 
 // ---- Patches

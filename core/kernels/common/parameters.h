@@ -119,7 +119,7 @@ STRUCT(Exposure) {
 // source's cell m has its centre at m.
 STRUCT(LevelTransfer) {
     float scale, x, y, z;
-    float tau, smagorinsky, ax, ay, az; // of the source, as in Fluid
+    float tau, ax, ay, az; // of the source, as in Fluid
 };
 
 // A step of the scalar, and the box of the finer of two levels.
