@@ -1,4 +1,4 @@
-// Boxes of cells. Coordinates are always those of the whole domain, whichever rank holds the cells.
+// Boxes of cells. Coordinates are those of the whole domain or nested level, whichever rank holds the cells.
 #pragma once
 
 #include <stdbool.h>

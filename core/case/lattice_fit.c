@@ -71,6 +71,7 @@ bool txf_lattice_fit_to(txf_lattice_fit *fit, const txf_case *c, const txf_circl
         contents.frontal = unturned.frontal;
         wider = txf_domain_fit(&contents, relief, frame->cell);
     }
+    txf_bounds_join(&core, &fit->listed);
     set_frame(fit, wider, &core, whole_relief, count);
     fit->nest = boxes == TXF_AUTO_NEST && count ? nest_around(c, frame, core, count) : (txf_nest){0};
     if (boxes == TXF_AUTO_NEST && !fit->nest.count) set_frame(fit, domain, &core, whole_relief, 0);

@@ -5,11 +5,12 @@
 
 enum { TXF_AUTO_NEST = -1, TXF_MAX_AXIS_CELLS = 1 << 20 }; // so that the count of all cells fits in 64 bits
 
-// Give the frame its cell and its direction.
+// Give the frame its cell and its direction, and give `listed`.
 typedef struct txf_lattice_fit {
     txf_frame frame;
     txf_nest nest;
-    double cells[3]; // the frame has them too, unless there are too many
+    double cells[3];   // the frame has them too, unless there are too many
+    txf_bounds listed; // of the boxes that the case gives, which the domain must hold
 } txf_lattice_fit;
 
 // `boxes` is TXF_AUTO_NEST, or the number of those that the case gives. The focus may have a radius of 0.

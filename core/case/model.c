@@ -10,6 +10,10 @@ static const double MAX_LATTICE_SPEED = 0.1, MAX_LATTICE_SPEED_LES = 0.15;
 // Speed-up factors of the flow over the inflow profile: anywhere, and around the roofs.
 static const double SPEED_UP = 1.25, SPEED_UP_AT_ROOFS = 1.6;
 
+// The depth of the atmosphere's turbulent layer, in m. It gives the gusts the integral length of EN 1991-1-4:
+// about 200 m at a height of 100 m.
+static const double BOUNDARY_LAYER = 600;
+
 static const double MAX_STEPS = 1e12;
 
 // Flow steps between samples of the means, in which the wind at the top of the domain moves about a cell.
@@ -104,7 +108,7 @@ static void set_up_walls(const txf_model *model, txf_setup *setup) {
 static bool set_up_gusts(const txf_model *model, txf_setup *setup, txf_error *error) {
     txf_case *c = model->c;
     const txf_wind *wind = &c->wind;
-    if (!wind->gusts || setup->coarser) return true;
+    if (!wind->gusts) return true;
     double dx = cell_of(model, setup);
     txf_turbulence *layers = txf_pool_allocate(&c->pool, (size_t)setup->cells[2], sizeof *layers, error);
     for (int z = 0; layers && z < setup->cells[2]; z++) {
@@ -113,7 +117,7 @@ static bool set_up_gusts(const txf_model *model, txf_setup *setup, txf_error *er
     }
     setup->gusts = layers;
     setup->gust_depth =
-        wind->measured_turbulence ? wind->points[wind->point_count - 1].height / dx : setup->cells[2];
+        (wind->measured_turbulence ? wind->points[wind->point_count - 1].height : BOUNDARY_LAYER) / dx;
     setup->gust_seed = (uint64_t)wind->seed;
     return layers != NULL;
 }
@@ -154,6 +158,17 @@ static int64_t steps_in(const txf_model *model, double time) {
 
 int64_t txf_model_step_at(const txf_model *model, double time) {
     return model->setup.spin_up_steps + steps_in(model, time);
+}
+
+// The steps in which every level takes a step of the tracer.
+static int cycle_of(const txf_model *model) {
+    return txf_max(model->setup.plume_stride, 1) << model->c->nest.count;
+}
+
+static int64_t rounded_up(int64_t step, int cycle) { return (step + cycle - 1) / cycle * cycle; }
+
+int64_t txf_model_synchronised(const txf_model *model, int64_t step) {
+    return model->c->nest.count && step > 0 ? rounded_up(step, cycle_of(model)) : step;
 }
 
 double txf_model_time_at(const txf_model *model, int64_t step) {
@@ -203,14 +218,13 @@ static bool set_up_time(txf_model *model, txf_error *error) {
     setup->plume_stride = c->has_tracer ? stride : 0;
     // Samples fall on the tracer's steps, when it has caught up with the flow.
     int period = txf_max(setup->plume_stride, 1);
-    int64_t cycle = period << c->nest.count; // in which every level takes a step of the tracer
-    setup->spin_up_steps = (steps_in(model, c->spin_up) + cycle - 1) / cycle * cycle;
-    model->steps = txf_model_step_at(model, c->duration);
+    setup->spin_up_steps = rounded_up(steps_in(model, c->spin_up), cycle_of(model));
+    model->steps = txf_model_synchronised(model, txf_model_step_at(model, c->duration));
     bool wants_means = c->write_fields || c->map_count || c->probe_count;
     int coupled = c->nest.count ? 2 * period : period; // only then is a level's overlap valid
     setup->mean_stride = wants_means ? MEAN_STRIDE / coupled * coupled : 0;
     model->checkpoint_stride = steps_in(model, c->checkpoint_every);
-    if (c->series_every > 0) model->series_stride = stride_for(model, c->series_every, period);
+    if (c->series_every > 0) model->series_stride = stride_for(model, c->series_every, cycle_of(model));
     setup->mean_from = txf_model_step_at(model, c->average_from);
     setup->probe_stride = stride_for(model, c->probe_every, period);
     // A force takes a reduction over the whole subdomain, and a slow one with the wall model.

@@ -39,6 +39,9 @@ typedef struct txf_model {
 
 // The first step at or after a time, and the time of a step. Steps count from the start of the spin-up.
 int64_t txf_model_step_at(const txf_model *model, double time);
+
+// The first step from that one on at which all nested levels are at the same time.
+int64_t txf_model_synchronised(const txf_model *model, int64_t step);
 double txf_model_time_at(const txf_model *model, int64_t step);
 
 // The wind at a height above the ground over that of the lowest cell, by the wall model; 1 above its centre.

@@ -9,8 +9,8 @@ enum { CELLS_IN_DOMAIN = 24, CELLS_IN_SOLID = 2 };
 static const double UPWIND = 1, DOWNWIND = 2, BESIDE = 0.75, ABOVE = 0.5;
 enum { MIN_CLEARANCE = 4, MIN_HEIGHT = 12 };
 
-// Each further box reaches beyond the last by a quarter of its sides, or by this many of its own cells.
-// Downwind it is twice that, and so is the fraction above.
+// Each further box reaches beyond the last by a quarter of its sides and half its height, or by this many of
+// its own cells if that is more. Downwind it reaches twice as far.
 enum { GROWTH = 16 };
 
 int txf_nest_max_boxes(double cell, double domain_height, double tallest) {

@@ -127,7 +127,12 @@ static void fit(txf_reader *r, txf_case *c, txf_node *map, const txf_contents *u
     if (r->error->status) return;
     c->map_extent = txf_domain_reach(unturned, relief, frame->cell);
     const txf_earlier_case *earlier = earlier_lattice(r);
-    txf_lattice_fit fitted = {.frame = *frame};
+    txf_lattice_fit fitted = {.frame = *frame, .listed = TXF_NO_BOUNDS};
+    for (txf_node *box = boxes > 0 ? txf_node_find(map, "nest")->first : NULL; box; box = box->next) {
+        txf_bounds bounds = txf_read_nest_box(r, frame, box);
+        txf_bounds_join(&fitted.listed, &bounds);
+    }
+    if (r->error->status) return;
     if (earlier)
         fitted = (txf_lattice_fit){earlier->frame, .nest = earlier->nest};
     else if (txf_lattice_fit_to(&fitted, c, &txf_reading_case(r)->focus, boxes, r->error))

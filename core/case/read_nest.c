@@ -9,17 +9,16 @@
 static const char *const FACES[3][2] = {
     {"upwind side", "downwind side"}, {"right side", "left side"}, {"floor", "top"}};
 
-static txf_box read_box(txf_reader *r, const txf_frame *frame, txf_node *entry, int number) {
+txf_bounds txf_read_nest_box(txf_reader *r, const txf_frame *frame, txf_node *entry) {
     txf_node *map = txf_read_map(r, entry, TXF_WORDS("centre", "size"));
-    double centre[3], size[3];
+    double centre[3] = {0}, size[3] = {0};
     txf_read_position(r, txf_read_required(r, map, "centre"), false, centre);
     if (centre[2] != 0)
         txf_node_fail(entry, r->error, "a box stands on the floor; give its centre without a height");
     txf_read_quantities(r, txf_read_required(r, map, "size"), 3, TXF_LENGTH, TXF_POSITIVE, size);
     txf_frame_turn_to_lattice(frame, centre, centre);
-    txf_bounds bounds = {{centre[0] - size[0] / 2, centre[1] - size[1] / 2, 0},
-                         {centre[0] + size[0] / 2, centre[1] + size[1] / 2, size[2]}};
-    return txf_nest_round(frame, &bounds, number);
+    return (txf_bounds){{centre[0] - size[0] / 2, centre[1] - size[1] / 2, 0},
+                        {centre[0] + size[0] / 2, centre[1] + size[1] / 2, size[2]}};
 }
 
 // A box may lie on a wall or a free-slip face of the domain, and on a periodic one if it spans that axis.
@@ -63,7 +62,7 @@ static void check_box(txf_reader *r, const txf_case *c, const txf_node *entry, i
         txf_node_fail(entry, r->error, "this box is the whole domain; leave it out");
 }
 
-// The first level that holds the solids, sources and probes, and has room for a plume.
+// The first level after the finest that holds the solids, sources and probes.
 static int view_level_of(txf_reader *r, const txf_case *c) {
     txf_contents contents;
     if (!c->nest.count || !txf_contents_find(&contents, c, &(txf_circle){0}, &c->frame, r->error)) return 0;
@@ -101,7 +100,10 @@ void txf_read_nest(txf_reader *r) {
     if (r->error->status) return;
     if (list && list->kind == TXF_LIST) {
         txf_node *entry = list->first;
-        for (int i = 0; entry; entry = entry->next, i++) c->nest.boxes[i] = read_box(r, &c->frame, entry, i);
+        for (int i = 0; entry; entry = entry->next, i++) {
+            txf_bounds bounds = txf_read_nest_box(r, &c->frame, entry);
+            c->nest.boxes[i] = txf_nest_round(&c->frame, &bounds, i);
+        }
     } else if (list || c->nest.count) {
         if (!may_touch(c, c->nest.boxes[0], 2, 0)) c->nest.count = 0;
         list = txf_case_put_nest(c, r->error);

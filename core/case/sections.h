@@ -74,3 +74,6 @@ void txf_read_steering(txf_reader *r);
 void txf_read_steering_event(txf_reader *r, txf_node *entry, txf_steering_event *event); // one of its entries
 void txf_read_time(txf_reader *r);
 void txf_read_output(txf_reader *r);
+
+// An entry of `domain.nest`, along a frame's axes.
+txf_bounds txf_read_nest_box(txf_reader *r, const txf_frame *frame, txf_node *entry);

@@ -59,6 +59,8 @@ static bool check_source(txf_model *model, txf_steering_event *event, txf_error 
     if (state && event->emits == 1 && (double)event->step >= state->end)
         txf_case_warn(model->c, "%s: '%s' has passed its 'end', so it stays off",
                       txf_node_place(event->node).text, name);
+    // A source that moved between levels at different times would release twice, or not at all, in between.
+    if (known && source->node) event->step = txf_model_synchronised(model, event->step);
     if (!model->first_events) model->first_events = json_object();
     if (!known) json_object_set_new_nocheck(model->first_events, name, json_integer(event->step));
     return true;

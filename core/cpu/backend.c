@@ -78,7 +78,7 @@ static void run_row(const compiled *self, const txf_cpu_call *call, txf_box box,
 }
 
 static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
-    enum { MIN_PARALLEL_CELLS = 512, PIECES = 8, CACHE_BYTES = 32 << 20 };
+    enum { MIN_PARALLEL_CELLS = 2048, CACHE_BYTES = 32 << 20 };
     txf_cpu_call call = {.output = txf_cpu_array_of(launch->output), .parameters = launch->parameters};
     bool streams = launch->output->packing.bytes > CACHE_BYTES;
     for (int i = 0; i < kernel->input_count; i++) {
@@ -89,13 +89,10 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
         txf_box box = launch->region.boxes[i];
         txf_trace(kernel->device, "  loop    over %d x %d rows of %d cells\n", txf_box_size(box, 2),
                   txf_box_size(box, 1), txf_box_size(box, 0));
-        // Rows near walls cost the most, and lie low down. So each thread takes several pieces.
-        int piece =
-            txf_divide_up(txf_box_size(box, 2) * txf_box_size(box, 1), PIECES * omp_get_max_threads());
 #pragma omp parallel if (txf_box_cells(box) >= MIN_PARALLEL_CELLS)
         {
             bool flushed = flush_denormals(kernel->text != NULL);
-#pragma omp for collapse(2) schedule(static, piece) nowait
+#pragma omp for collapse(2) schedule(static) nowait
             for (int z = box.lo[2]; z < box.hi[2]; z++)
                 for (int y = box.lo[1]; y < box.hi[1]; y++) run_row(kernel->state, &call, box, y, z, streams);
             txf_cpu_fence();

@@ -65,7 +65,7 @@ bool txf_boundaries_apply(txf_boundaries *bc, const txf_region *part, int64_t st
     txf_wind_at(setup, step + 1, next);
     Boundaries p = txf_boundary_parameters(setup);
     p.anchor = open_boundary_rate(setup);
-    p.along_x = setup->heading[1] == 0 ? 1.0F : 0.0F;
+
     p.wind_x = (float)now[0];
     p.wind_y = (float)now[1];
     if (!txf_inflow_advance(&bc->inflow, step, &p, error)) return false;

@@ -38,6 +38,9 @@ struct txf_eddies {
     double left;   // the sign of the axis across, seen from upwind
     int count;
     octave octaves[MAX_OCTAVES];
+    // The whole spectrum, of which a nested level has a part, in this level's cells.
+    double largest, domain_height;
+    int all_octaves;
 };
 
 static double bump(double t) { return t * t < 1 ? (1 - t * t) * (1 - t * t) : 0; }
@@ -65,11 +68,12 @@ static double spectrum_w(double size, double d) {
 }
 
 static void set_amplitudes(txf_eddies *self, int z, double speed, const txf_turbulence *target) {
-    double d = fmin(z + 0.5, self->height - z - 0.5), along = 0, up = 0, both = 0;
-    for (const octave *o = self->octaves; o < self->octaves + self->count; o++) {
-        along += spectrum_u(o->size[1], d);
-        up += spectrum_w(o->size[1], d);
-        both += sqrt(spectrum_u(o->size[1], d) * spectrum_w(o->size[1], d));
+    double d = fmin(z + 0.5, self->domain_height - z - 0.5), along = 0, up = 0, both = 0;
+    for (int i = 0; i < self->all_octaves; i++) {
+        double size = ldexp(self->largest, -i);
+        along += spectrum_u(size, d);
+        up += spectrum_w(size, d);
+        both += sqrt(spectrum_u(size, d) * spectrum_w(size, d));
     }
     // The vertical fluctuation is damped where even the smallest eddy touches the ground.
     double damping = fmin(d / (2 * MIN_SIZE), 1), rms_w = damping * target->rms[2];
@@ -90,30 +94,45 @@ static double aspect_ratio(const txf_turbulence *target) {
     return fmin(fmax(sqrt(fmax(missing, 0)) / target->rms[2], 0.7), 1.5);
 }
 
+static void add_octave(txf_eddies *self, const txf_setup *setup, int across, double aspect,
+                       txf_error *error) {
+    double size = (double)self->width / across;
+    octave *o = &self->octaves[self->count++];
+    *o = (octave){.size = {ELONGATION * size, size, size / aspect},
+                  .across = across,
+                  .speed = setup->profile[txf_min((int)size, self->height - 1)],
+                  .layers = txf_allocate((size_t)self->height, sizeof *o->layers, error)};
+    double whole = square_over_cell(INFINITY, 1), slope = 4 * square_over_cell(size, -1);
+    o->along = whole * slope * whole;
+    o->up = whole * slope * square_over_cell(o->size[2], 1);
+}
+
+// The last level takes all the octaves that it resolves, and each finer level the next one.
+static void choose_octaves(txf_eddies *self, const txf_setup *setup, int axis, txf_error *error) {
+    const txf_setup *last = setup;
+    while (last->coarser) last = last->coarser;
+    double depth = fmin(last->gust_depth, last->cells[2]), width = last->cells[axis];
+    double aspect = aspect_ratio(&last->gusts[(int)(depth / 4)]);
+    int across = (int)ceil(fmax(width / fmax(depth / 3, MIN_SIZE), 4)), resolved = 1;
+    while (width >= MIN_SIZE * (across << resolved)) resolved++;
+    self->all_octaves = resolved + last->level.number;
+    self->largest = ldexp(width / across, last->level.number - setup->level.number);
+    self->domain_height = ldexp(last->cells[2], last->level.number - setup->level.number);
+    for (int i = 0; setup == last && i < resolved; i++) add_octave(self, setup, across << i, aspect, error);
+    if (setup != last)
+        add_octave(self, setup, (int)ceil(self->width / width * (across << (resolved - 1))), aspect, error);
+}
+
 txf_eddies *txf_eddies_create(const txf_setup *setup, txf_error *error) {
     txf_eddies *self = txf_allocate(1, sizeof *self, error);
     if (!self) return NULL;
     int axis = setup->heading[0] != 0;
-    *self = (txf_eddies){.seed = txf_mix(setup->gust_seed),
+    *self = (txf_eddies){.seed = txf_mix(setup->gust_seed + ((uint64_t)setup->level.number << 56)),
                          .width = setup->cells[axis],
                          .height = setup->cells[2],
                          .periodic = setup->boundaries[axis][0].kind == TXF_PERIODIC,
                          .left = setup->heading[0] - setup->heading[1]};
-    double depth = fmin(setup->gust_depth, self->height);
-    double aspect = aspect_ratio(&setup->gusts[(int)(depth / 4)]);
-    int across = (int)ceil(fmax(self->width / fmax(depth / 3, MIN_SIZE), 4));
-    do {
-        double size = (double)self->width / across;
-        octave *o = &self->octaves[self->count++];
-        *o = (octave){.size = {ELONGATION * size, size, size / aspect},
-                      .across = across,
-                      .speed = setup->profile[txf_min((int)size, self->height - 1)],
-                      .layers = txf_allocate((size_t)self->height, sizeof *o->layers, error)};
-        double whole = square_over_cell(INFINITY, 1), slope = 4 * square_over_cell(size, -1);
-        o->along = whole * slope * whole;
-        o->up = whole * slope * square_over_cell(o->size[2], 1);
-        across *= 2;
-    } while (self->width >= MIN_SIZE * across);
+    choose_octaves(self, setup, axis, error);
     for (int z = 0; !error->status && z < self->height; z++)
         set_amplitudes(self, z, setup->profile[z], &setup->gusts[z]);
     if (!error->status) return self;

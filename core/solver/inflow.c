@@ -35,7 +35,10 @@ bool txf_inflow_create(txf_inflow *inflow, const txf_subdomain *sub, txf_registr
         txf_pool_allocate(&registry->pool, txf_box_cells(box) / 2 * WIND_CHANNELS, sizeof(float), error);
     if (!txf_registry_add(registry, &inflow->wind, (txf_declaration){"wind", .layout = layout}, error))
         return false;
-    if (setup->gusts && txf_subdomain_boundary(sub, axis, setup->heading[axis] < 0))
+    int side = setup->heading[axis] < 0, depth = setup->coarser ? TXF_RIM : 1,
+        first = side ? setup->cells[axis] - depth : 0;
+    inflow->upwind = txf_box_intersect(sub->block, txf_box_slab(sub->block, axis, first, first + depth));
+    if (setup->gusts && txf_box_cells(inflow->upwind))
         inflow->eddies = txf_registry_own(registry, txf_eddies_create(setup, error), destroy_eddies, error);
     return !error->status && write_pair(inflow, 0, error);
 }
@@ -43,6 +46,7 @@ bool txf_inflow_create(txf_inflow *inflow, const txf_subdomain *sub, txf_registr
 bool txf_inflow_advance(txf_inflow *inflow, int64_t step, Boundaries *bc, txf_error *error) {
     // Planes fall between round steps. On those the host has just synchronised, and the device would idle.
     int64_t time = step + GUST_STEPS / 2, earlier = time / GUST_STEPS;
+    bc->along_x = inflow->setup->heading[1] == 0 ? 1.0F : 0.0F;
     bc->earlier = (float)(earlier % 2);
     bc->blend = (float)(time % GUST_STEPS) / GUST_STEPS;
     return !inflow->eddies || inflow->later == earlier + 1 || write_pair(inflow, earlier, error);

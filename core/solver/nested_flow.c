@@ -15,7 +15,7 @@ typedef struct restriction {
 struct txf_nested_flow {
     txf_flow *fine;
     txf_patch state, flags;
-    txf_pass *to_coarse, *to_fine;
+    txf_pass *to_coarse, *to_fine, *gusts;
     restriction first_layer, interior;
     txf_box_copy *fetch;
 };
@@ -47,6 +47,12 @@ txf_nested_flow *txf_nested_flow_create(txf_flow *fine, txf_error *error) {
     self->to_fine = txf_pass_create(
         fine->registry, (txf_pass_options){kernel, {state, flags, &fine->flags}, &fine->state}, error);
 
+    txf_inflow *inflow = &fine->boundaries.inflow;
+    txf_kernel_options gusts = {"interface_gusts", .switches = {kernel.switches[0]},
+                                .parameter_bytes = sizeof(Boundaries)};
+    txf_pass_options pass = {gusts, {&fine->state, &fine->flags, &inflow->wind}, &fine->state};
+    if (inflow->eddies) self->gusts = txf_pass_create(fine->registry, pass, error);
+
     txf_box interior = txf_interface_under(fine, TXF_OVERLAP + 2);
     self->first_layer =
         restriction_to(self, txf_region_around(txf_interface_under(fine, TXF_OVERLAP), interior), error);
@@ -66,6 +72,14 @@ static bool restrict_to(const txf_nested_flow *self, const restriction *part, tx
            txf_box_copy_run(part->copy, error);
 }
 
+static bool add_gusts(const txf_nested_flow *self, txf_error *error) {
+    txf_inflow *inflow = &self->fine->boundaries.inflow;
+    Boundaries p = {.wind_x = (float)inflow->setup->heading[0], .wind_y = (float)inflow->setup->heading[1]};
+    return !self->gusts || (txf_inflow_advance(inflow, self->fine->steps, &p, error) &&
+                            txf_pass_run_region(self->gusts, txf_region_of(inflow->upwind), &p,
+                                                txf_flow_seed(self->fine) + (3ULL << 60), error));
+}
+
 static bool refresh_ghosts(const txf_flow *flow, txf_box changed, txf_error *error) {
     return txf_boundaries_mirror(&flow->boundaries, txf_box_grow(changed, 1), error) &&
            txf_halo_exchange(flow->halo, error);
@@ -77,7 +91,7 @@ bool txf_nested_flow_couple(const txf_nested_flow *self, txf_error *error) {
            refresh_ghosts(coarse, coarse->subdomain->setup->level.covered, error) &&
            txf_box_copy_run(self->fetch, error) &&
            transfer(self->to_fine, coarse, fine, txf_interface_fine_cells(fine, TXF_RIM), error) &&
-           refresh_ghosts(fine, fine->subdomain->block, error);
+           add_gusts(self, error) && refresh_ghosts(fine, fine->subdomain->block, error);
 }
 
 bool txf_nested_flow_restrict_all(const txf_nested_flow *self, txf_error *error) {

@@ -1,8 +1,8 @@
 // The flow's coupling between a nested level and the coarser one around it.
 //
-// Two fine steps use up the fine level's rim, which then is prolonged anew from the coarse level, so nothing
-// is interpolated in time. The coarse level computes only the cells outside the fine box. The first layer
-// inside is restricted from the fine level.
+// Two fine steps leave the fine level's rim invalid, and it is prolonged anew from the coarse level, so
+// nothing is interpolated in time. The coarse level computes only the cells outside the fine box. The first
+// layer inside is restricted from the fine level.
 #pragma once
 
 #include "core/solver/flow.h"

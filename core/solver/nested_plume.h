@@ -1,9 +1,9 @@
 // The plume's coupling between nested levels. Each level has one of these.
 //
-// Two fine steps use up the fine level's overlap, which then is prolonged anew, while the covered cells are
-// restricted. Flux registers count what each level sends across the interface, and the coarse cells there are
-// corrected to the fine count, so the tracer is conserved. A cell that cannot pay keeps the debt in its
-// register.
+// Two fine steps leave the fine level's overlap invalid, and it is prolonged anew, while the covered cells
+// are restricted. Flux registers count what each level sends across the interface, and the coarse cells there
+// are corrected to the fine count, so the tracer is conserved. A correction that would make a cell negative
+// waits in its register.
 #pragma once
 
 #include "core/solver/plume.h"

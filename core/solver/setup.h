@@ -70,8 +70,8 @@ typedef struct txf_wind_change {
 
 // Between steps, steering may change the shift, the emitters and the lateral boundaries.
 //
-// Nested grids have a setup for each level, in its own units. The finest stands for them all, and alone has
-// the probes and forces. The last alone has the gusts and the shift. All have the same list of emitters.
+// Nested grids have a setup for each level, in its own units. The finest links to the others, and alone has
+// the probes and forces. The last alone has the shift. All have the same list of emitters.
 typedef struct txf_setup {
     int cells[3];
     bool bgk;                      // the collision, in place of the regularised one

@@ -104,7 +104,7 @@ bool txf_solver_check(txf_solver *solver, txf_error *error) {
 
 // ---- A step. Each function takes the levels from the finest up to before `end`, which may be NULL.
 
-// The first level after the finest whose finer one is not at a multiple of twice so many steps.
+// The finest level that has not just completed `stride` steps of its own, or NULL. Level 0 is taken to have.
 static const txf_solver *first_not_due(const txf_solver *level, int stride) {
     while (level->coarser && level->flow->steps % (2LL * stride) == 0) level = level->coarser;
     return level->coarser;

@@ -150,8 +150,8 @@ static void create_solver(int features) {
     txf_device_close(device);
 }
 
-static void create_nested_solver(txf_storage storage) {
-    txf_model *model = model_from(NESTED_TOWN);
+static void create_nested_solver(const char *yaml, txf_storage storage) {
+    txf_model *model = model_from(yaml);
     txf_backend backend = dry_backend(false);
     txf_device *device = txf_device_open(&(txf_adapter){.backend = &backend, .memory = 1e12}, &problem);
     txf_subdomain subdomain = txf_subdomain_make(&model->setup, &txf_single_rank, device, storage);
@@ -167,8 +167,10 @@ void inspect_every_kernel(const dry_run *run) {
     current = run;
     met_count = 0;
     for (int features = 0; features < 64; features++) create_solver(features);
-    create_nested_solver(TXF_POPULATIONS);
-    create_nested_solver(TXF_MOMENTS);
+    for (txf_storage storage = TXF_POPULATIONS; storage <= TXF_MOMENTS; storage++) {
+        create_nested_solver(NESTED_TOWN, storage);
+        create_nested_solver(NESTED_CHANNEL, storage);
+    }
     for (const txf_cpu_variant *variant = txf_cpu_variants; variant->name; variant++)
         if (!was_met(variant->name)) fail_msg("the kernel %s was never compiled", variant->name);
     assert_true(was_met("step_tile") && was_met("step_tile+FORCE+WALL_LAW"));

@@ -91,9 +91,27 @@ def test_any_ranks_and_any_stops_give_the_same_bits(town):
     town(*RUN, "--resume")
     town.assert_same_results("nested", "unbroken")
     tracer = town.summary("nested")["tracer"]
-    last_step = 16 * town.summary("nested")["dt_s"]  # of the coarsest tracer, to which the vent is moved
-    assert tracer["released_kg"] == pytest.approx(2e-3 * 7.7 + 1e-3 * 2, abs=2e-3 * last_step)
+    end = town.summary("nested")["time_s"]
+    assert 8 <= end < 8.5
+    assert tracer["released_kg"] == pytest.approx(2e-3 * (end - 0.3) + 1e-3 * 2, rel=1e-3)
     assert tracer["in_domain_kg"] + tracer["left_kg"] == pytest.approx(tracer["released_kg"], rel=1e-5)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_puff_that_moves_between_levels_is_released_once(town, order):
+    first, second = [[-30, 0, 6], [2, 0, 4]][::order]
+    town(
+        *RUN,
+        f"--set=sources=[{{name: s, position: {first}, mass: 1, start: 0.6}}]",
+        f"--set=steering=[{{at: 0.8, source: s, position: {second}}}]",
+        "--set=time.duration=1.46",
+    )
+    assert town.summary("nested")["tracer"]["released_kg"] == pytest.approx(1)
+
+
+def test_a_fitted_domain_holds_the_listed_boxes(town):
+    domain = "domain={cell: 2, nest: [{centre: [0, 0], size: [600, 80, 200]}]}"
+    assert json.loads(check(town, domain).stdout)["levels"][0]["cells"][2] == 100
 
 
 def test_a_closed_box_has_the_same_bits_on_any_ranks(town):

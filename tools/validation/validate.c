@@ -52,7 +52,7 @@ static void set_case(txf_study_run *run, const txf_options *given, txf_options *
     for (int axis = 0; axis < 3; axis++) cells[axis] = fmax(round(study->extent[axis] / cell), 1);
     const char **next = options->settings;
     *next++ = txf_pool_print(&run->pool, run->error, "domain.cell=%s", txf_exact(cell).text);
-    if (study->extent[0] > 0)
+    if (txf_norm(study->extent) > 0)
         *next++ = txf_pool_print(&run->pool, run->error, "domain.cells=[%.0f, %.0f, %.0f]", cells[0],
                                  cells[1], cells[2]);
     if (study->setting) *next++ = study->setting;

@@ -88,8 +88,8 @@ FN int off_wall(Cell cell, float at, int x, int y, int z, int i, int j, int k) {
     return INT(at > 0.0f && high && !low) - INT(at < 0.0f && low && !high);
 }
 
-// A fine cell between a wall and the nearest source cells is extrapolated from the fluid's side. Their value
-// would be too high for it, and feed the lattice's undamped staggered momentum mode.
+// A fine cell between a wall and the nearest source cells is extrapolated from the fluid's side. A copy of
+// their velocity would miss the boundary layer's slope.
 FN Cube in_fluid(Cube c, Cell cell) {
     int x = c.dx + INT(c.at.x > 0.0f), y = c.dy + INT(c.at.y > 0.0f), z = c.dz + INT(c.at.z > 0.0f);
     int i = off_wall(cell, c.at.x, x, y, z, 1, 0, 0), j = off_wall(cell, c.at.y, x, y, z, 0, 1, 0),
