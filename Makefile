@@ -139,7 +139,7 @@ $(TEST_PROGRAMS): %: %.o $(TEST_OBJECTS) $(BUILD)/libtexelflow.a
 
 demo: $(BUILD)/texelflow
 	$< example city >$(BUILD)/city.yaml
-	$< run $(BUILD)/city.yaml --backend fragment --out $(BUILD)/demo --overwrite
+	$< run $(BUILD)/city.yaml --out $(BUILD)/demo --overwrite
 
 test-programs: $(TEST_PROGRAMS)
 

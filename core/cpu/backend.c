@@ -78,21 +78,23 @@ static void run_row(const compiled *self, const txf_cpu_call *call, txf_box box,
 }
 
 static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
-    enum { MIN_PARALLEL_CELLS = 2048, CACHE_BYTES = 32 << 20 };
+    enum { MIN_PARALLEL_CELLS = 256, CACHE_BYTES = 32 << 20 };
     txf_cpu_call call = {.output = txf_cpu_array_of(launch->output), .parameters = launch->parameters};
     bool streams = launch->output->packing.bytes > CACHE_BYTES;
     for (int i = 0; i < kernel->input_count; i++) {
         call.inputs[i] = txf_cpu_array_of(launch->inputs[i]);
         streams &= launch->inputs[i] != launch->output;
     }
+    int pieces = omp_get_max_threads() * (kernel->uneven ? 8 : 1);
     for (int i = 0; i < launch->region.count; i++) {
         txf_box box = launch->region.boxes[i];
         txf_trace(kernel->device, "  loop    over %d x %d rows of %d cells\n", txf_box_size(box, 2),
                   txf_box_size(box, 1), txf_box_size(box, 0));
+        int piece = txf_divide_up(txf_box_size(box, 2) * txf_box_size(box, 1), pieces);
 #pragma omp parallel if (txf_box_cells(box) >= MIN_PARALLEL_CELLS)
         {
             bool flushed = flush_denormals(kernel->text != NULL);
-#pragma omp for collapse(2) schedule(static) nowait
+#pragma omp for collapse(2) schedule(static, piece) nowait
             for (int z = box.lo[2]; z < box.hi[2]; z++)
                 for (int y = box.lo[1]; y < box.hi[1]; y++) run_row(kernel->state, &call, box, y, z, streams);
             txf_cpu_fence();

@@ -48,7 +48,7 @@ struct txf_kernel {
     const char *text;
     int shape[3]; // of a work group: the back end's brick or tile
     int march;    // thread coarsening: cells along z per thread of a gather kernel
-    bool tile, no_alias, random_access, last_is_local, has_run;
+    bool tile, uneven, no_alias, random_access, last_is_local, has_run;
     int input_count, parameter_count;
     txf_operand inputs[TXF_MAX_INPUTS], output;
     void *state;

@@ -157,6 +157,7 @@ typedef struct txf_kernel_options {
     bool no_alias; // the output is never an input, so the compiler may reorder loads
     bool compact;  // neighbouring cells share many loads or branch alike, so work groups are thick
     bool coarsen;  // thread coarsening: so little work per cell that a thread takes several; no_alias too
+    bool uneven;   // cells near walls cost far more than others, so a CPU interleaves its threads' rows
     // Loads may come from any z slice, not just from within the ghost depth. The output must not be an input.
     bool random_access;
     bool last_is_local; // with that: the last input is read only within the ghost depth of the cell

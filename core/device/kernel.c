@@ -29,6 +29,7 @@ txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *opti
     choose_shape(kernel, options);
     kernel->text = options->text;
     kernel->tile = options->tile;
+    kernel->uneven = options->uneven;
     kernel->no_alias = options->no_alias || options->coarsen;
     kernel->random_access = options->random_access;
     kernel->last_is_local = options->last_is_local;

@@ -25,8 +25,12 @@ static txf_pass *create_stream_collide(txf_flow *flow, txf_error *error) {
     bool force = flow->fluid.ax != 0 || flow->fluid.ay != 0 || flow->fluid.az != 0;
     const char *name = tile ? "step_tile" : moments ? "step_moments" : "step_populations";
     const char *bgk = sub->setup->bgk ? "BGK" : NULL, *wall = txf_subdomain_wall_switch(sub);
-    txf_kernel_options kernel = {name, .switches = {bgk, force ? "FORCE" : NULL, wall}, .tile = tile,
-                                 .no_alias = true, .parameter_bytes = sizeof(Fluid)};
+    txf_kernel_options kernel = {name,
+                                 .switches = {bgk, force ? "FORCE" : NULL, wall},
+                                 .tile = tile,
+                                 .no_alias = true,
+                                 .uneven = wall != NULL,
+                                 .parameter_bytes = sizeof(Fluid)};
     txf_pass_options pass = {kernel, {&flow->spare, &flow->flags}, &flow->state};
     return txf_pass_create(flow->registry, pass, error);
 }

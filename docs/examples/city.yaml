@@ -1,11 +1,15 @@
-# A generated city of twelve blocks, with a release in one street. It is small enough to need no GPU.
-domain: {centre: [52.5, 0], size: [480, 320, 100], cell: 5 m}
+# A generated town of four blocks, with a release in its main street. It is small enough to need no GPU.
+domain:
+  cell: 3 m
+  nest: # cells of 3 and 6 m, in a fitted domain of 12 m cells
+    - {centre: [3, 0], size: [156, 144, 24]}
+    - {centre: [6, 0], size: [216, 192, 48]}
 geometry:
-  - blocks: {seed: 7, count: [4, 3], block: 40 m, street: 25 m, height: [10 m, 50 m]}
-wind: {speed: 5 m/s, at: 10 m, from: 270 deg, roughness: 0.3 m}
+  - blocks: {seed: 7, count: [2, 2], block: 60 m, street: 15 m, height: [6 m, 18 m]}
+wind: {speed: 5 m/s, at: 10 m, from: 270 deg, roughness: 0.03 m}
 sources:
-  - {name: release, position: [-100, -32, 2], rate: 1 g/s}
+  - {name: release, position: [-55, 0, 2], rate: 1 g/s}
 probes:
-  - {name: crossing, position: [0, -32, 2]}
-  - {name: downwind, position: [180, 0, 2]}
-time: {spin_up: 50 s, duration: 100 s, average_from: 60 s} # short, for a first look; try {duration: auto}
+  - {name: crossing, position: [0, 0, 2]}
+  - {name: downwind, position: [75, 0, 2]}
+time: {duration: 8 min}
