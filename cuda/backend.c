@@ -1,6 +1,6 @@
-// The CUDA back end: kernel compilation and launch, and the table of its functions.
+// The CUDA back end: kernel launch, and the table of its functions.
 #include <assert.h>
-#include <stdlib.h>
+
 #include <string.h>
 
 #include "core/device/bricks.h"
@@ -8,40 +8,14 @@
 #include "cuda/call.h"
 #include "cuda/cuda.h"
 #include "cuda/field.h"
+#include "cuda/module.h"
 #include "cuda/source.h"
 #include "cuda/transfer.h"
-
-typedef struct module {
-    void *handle, *entry;
-} module;
 
 static bool kernel_print(const txf_kernel *kernel, FILE *out, txf_error *error) {
     txf_source source;
     txf_cuda_source(&source, kernel, error);
     return txf_source_print(&source, out, error);
-}
-
-static bool kernel_create(txf_kernel *kernel, txf_error *error) {
-    const txf_cuda *device = kernel->device->state;
-    const txf_cu *cu = txf_cuda_enter(kernel->device);
-    module *self = kernel->state = txf_allocate(1, sizeof *self, error);
-    if (!self) return false;
-    txf_source source;
-    char *code = NULL;
-    if (txf_cuda_source(&source, kernel, error))
-        code = txf_nvrtc_compile(&device->nvrtc, kernel->variant, &source, device->capability, error);
-    bool ok =
-        code && txf_cu_check(cu, cu->ModuleLoadData(&self->handle, code), "load a kernel", error) &&
-        txf_cu_check(cu, cu->ModuleGetFunction(&self->entry, self->handle, "entry"), "find a kernel", error);
-    free(code);
-    free(source.text);
-    return ok;
-}
-
-static void kernel_destroy(txf_kernel *kernel) {
-    module *self = kernel->state;
-    if (self->handle) txf_cuda_enter(kernel->device)->ModuleUnload(self->handle);
-    free(self);
 }
 
 // One launch covers the whole region: a launch costs as much as thousands of cells.
@@ -58,15 +32,16 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
         memcpy(&call.boxes[i], &bricks, sizeof bricks);
         max_bricks = txf_max(max_bricks, bricks.count[0] * bricks.count[1] * bricks.count[2]);
     }
+    void *entry = txf_cuda_module_entry(kernel, error);
+    if (!entry) return false;
     const txf_cu *cu = txf_cuda_enter(kernel->device);
-    const module *self = kernel->state;
     void *arguments[] = {&call, (void *)launch->parameters};
     unsigned lanes = kernel->tile ? (unsigned)kernel->shape[0] : TXF_BRICK_THREADS,
              rows = kernel->tile ? (unsigned)kernel->shape[1] : 1;
     txf_trace(kernel->device, "  launch  %d x %d blocks of %u x %u threads\n", max_bricks,
               launch->region.count, lanes, rows);
-    int result = cu->LaunchKernel(self->entry, (unsigned)max_bricks, (unsigned)launch->region.count, 1, lanes,
-                                  rows, 1, 0, NULL, arguments, NULL);
+    int result = cu->LaunchKernel(entry, (unsigned)max_bricks, (unsigned)launch->region.count, 1, lanes, rows,
+                                  1, 0, NULL, arguments, NULL);
     return txf_cu_check(cu, result, "launch a kernel", error);
 }
 
@@ -92,7 +67,7 @@ const txf_backend txf_cuda_backend = {
     .transfer_arrived = txf_cuda_transfer_arrived,
     .transfer_write = txf_cuda_transfer_write,
     .kernel_print = kernel_print,
-    .kernel_create = kernel_create,
-    .kernel_destroy = kernel_destroy,
+    .kernel_create = txf_cuda_module_create,
+    .kernel_destroy = txf_cuda_module_destroy,
     .kernel_run = kernel_run,
 };

@@ -10,6 +10,7 @@ typedef struct txf_cuda {
     txf_nvrtc nvrtc;
     int device, capability;
     void *handle;
+    struct txf_cuda_module *queue; // those not yet compiled
 } txf_cuda;
 
 int txf_cuda_list(txf_adapter *adapters, txf_error *error);

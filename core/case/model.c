@@ -227,8 +227,8 @@ static bool set_up_time(txf_model *model, txf_error *error) {
     if (c->series_every > 0) model->series_stride = stride_for(model, c->series_every, cycle_of(model));
     setup->mean_from = txf_model_step_at(model, c->average_from);
     setup->probe_stride = stride_for(model, c->probe_every, period);
-    // A force takes a reduction over the whole subdomain, and a slow one with the wall model.
-    int between_forces = c->has_wall_model ? 4 * MEAN_STRIDE : MEAN_STRIDE;
+    // A force takes a reduction over every level, and a slow one with the wall model.
+    int between_forces = (c->has_wall_model ? 4 : 1) * MEAN_STRIDE * (c->nest.count + 1);
     if (!txf_geometry_is_empty(&c->geometry))
         setup->force_stride = setup->probe_stride * ((between_forces - 1) / setup->probe_stride + 1);
     // Interfaces excite a staggered mode of period two, which an odd stride averages out of the force.
