@@ -22,8 +22,8 @@ static inline double txf_random(uint64_t *state) {
 
 static inline uint64_t txf_hash_bytes(const void *bytes, size_t size) {
     uint64_t hash = size;
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it knows only the first byte of a
-    // number
+    // The analyzer knows only the first byte of a number.
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult)
     for (size_t i = 0; i < size; i++) hash = txf_mix(hash ^ ((const uint8_t *)bytes)[i]);
     return hash;
 }

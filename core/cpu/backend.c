@@ -77,6 +77,12 @@ static void run_row(const compiled *self, const txf_cpu_call *call, txf_box box,
     }
 }
 
+// A thread takes one piece of a box, or several if the work is uneven.
+static int rows_per_piece(const txf_kernel *kernel, txf_box box) {
+    return txf_divide_up(txf_box_size(box, 2) * txf_box_size(box, 1),
+                         omp_get_num_threads() * (kernel->uneven ? 8 : 1));
+}
+
 static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
     enum { MIN_PARALLEL_CELLS = 256, CACHE_BYTES = 32 << 20 };
     txf_cpu_call call = {.output = txf_cpu_array_of(launch->output), .parameters = launch->parameters};
@@ -85,16 +91,16 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
         call.inputs[i] = txf_cpu_array_of(launch->inputs[i]);
         streams &= launch->inputs[i] != launch->output;
     }
-    int pieces = omp_get_max_threads() * (kernel->uneven ? 8 : 1);
+
     for (int i = 0; i < launch->region.count; i++) {
         txf_box box = launch->region.boxes[i];
         txf_trace(kernel->device, "  loop    over %d x %d rows of %d cells\n", txf_box_size(box, 2),
                   txf_box_size(box, 1), txf_box_size(box, 0));
-        int piece = txf_divide_up(txf_box_size(box, 2) * txf_box_size(box, 1), pieces);
+
 #pragma omp parallel if (txf_box_cells(box) >= MIN_PARALLEL_CELLS)
         {
             bool flushed = flush_denormals(kernel->text != NULL);
-#pragma omp for collapse(2) schedule(static, piece) nowait
+#pragma omp for collapse(2) schedule(static, rows_per_piece(kernel, box)) nowait
             for (int z = box.lo[2]; z < box.hi[2]; z++)
                 for (int y = box.lo[1]; y < box.hi[1]; y++) run_row(kernel->state, &call, box, y, z, streams);
             txf_cpu_fence();

@@ -137,9 +137,10 @@ bool txf_spans_subtract(txf_spans *set, const txf_spans *others, txf_error *erro
     txf_box plan = txf_box_footprint(set->box);
     TXF_EACH_CELL(p, plan)
     add_difference(txf_spans_at(set, p[0], p[1]), txf_spans_at(others, p[0], p[1]), p, &rest);
+    bool ok = txf_spans_merge(&rest, error);
     txf_spans_free(set);
     *set = rest;
-    return txf_spans_merge(set, error);
+    return ok;
 }
 
 double txf_spans_windward_at(const txf_spans *set, const int column[2]) {

@@ -108,12 +108,12 @@ typedef struct txf_setup {
     int64_t peak_window;             // in steps: a multiple of the plume's stride
     double threshold;
     int64_t force_stride; // 0 for no forces
-    int probe_count;
-    const txf_stencil *probes;
     int64_t probe_stride;
+    const txf_stencil *probes;
+    int probe_count;
 
-    struct txf_setup *coarser; // the next level, or NULL
     txf_level level;
+    struct txf_setup *coarser; // the next level, or NULL
 } txf_setup;
 
 // Whether a step is a whole number of strides after t = 0.

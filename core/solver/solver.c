@@ -46,15 +46,14 @@ static void create_parts(txf_solver *solver, txf_error *error) {
 }
 
 txf_solver *txf_solver_create(const txf_subdomain *sub, txf_error *error) {
-    txf_subdomain levels[TXF_MAX_LEVELS] = {*sub};
     int count = 1;
-    for (const txf_setup *setup = sub->setup; setup->coarser; setup = setup->coarser, count++)
-        levels[count] = txf_subdomain_coarser(&levels[count - 1]);
+    for (const txf_setup *setup = sub->setup; setup->coarser; setup = setup->coarser) count++;
     txf_solver *solver = NULL;
-    while (count-- > 0 && !error->status) {
+    while (count-- > 0 && !error->status) { // from the coarsest
         txf_solver *finer = txf_allocate(1, sizeof *finer, error);
         if (!finer) break;
-        *finer = (txf_solver){levels[count], .coarser = solver};
+        *finer = (txf_solver){*sub, .coarser = solver};
+        for (int i = 0; i < count; i++) finer->subdomain = txf_subdomain_coarser(&finer->subdomain);
         create_parts(solver = finer, error);
     }
     if (txf_subdomain_agree(sub, error)) return solver;

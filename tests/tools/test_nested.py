@@ -166,7 +166,7 @@ def test_a_mesh_that_a_box_cuts_stays_solid(town):
 
 
 def test_the_outputs_take_the_finest_data(town):
-    town(*RUN, "--set=output={series: {every: 4}}")
+    town(*RUN, "--set=output={series: {every: 4}}", "--set=wind.gusts=none")  # a gust would pass for a seam
     speeds = gdal.Open(str(town.folder / "nested/maps/speed_1.5m.tif"))
     assert speeds.GetGeoTransform()[1] == 1
     for probe, tolerance in zip(town.table("nested"), (1e-6, 0.05, 0.05)):
@@ -219,6 +219,27 @@ def test_a_fitted_domain_nests_and_meets_the_guidelines(texelflow, bearing, focu
     )
     again = json.loads(texelflow("check", "packed/case.yaml", "--backend=cpu", "--json").stdout)
     assert again["levels"] == found["levels"] and again["view_level"] == found["view_level"]
+
+
+@pytest.mark.plain
+def test_each_level_adds_gusts(texelflow):
+    """The last level, with cells of 8 m, can bring no eddies under 32 m wide."""
+    boxes = [{"centre": [0, 0], "size": size} for size in ([32, 64, 32], [96, 128, 64])]
+    case = {
+        "domain": {"size": [192, 192, 128], "cell": 2, "centre": [0, 0], "nest": boxes},
+        "wind": {"speed": 5, "roughness": 0.1},
+        "time": {"spin_up": "none", "duration": 30},
+        "output": {"report": "none", "maps": "none", "checkpoint": "none"},
+    }
+    texelflow.write("field.yaml", case)
+    found = []
+    for name, sets in (("uniform", ["--set=domain.nest=none", "--set=domain.size.0=24"]), ("nested", [])):
+        texelflow("run", "field.yaml", "--backend=cpu", f"--out={name}", *sets)
+        with h5py.File(texelflow.folder / name / "final.vtkhdf") as file:
+            u = file["VTKHDF/PointData/velocity"][4:16, ..., 0]
+        u = u[..., 4:8] if sets else u[..., :4]  # as far from where the smallest eddies enter
+        found.append(np.diff(u, 2, axis=1).std())
+    assert found[1] == pytest.approx(found[0], rel=0.4)
 
 
 @pytest.mark.plain
