@@ -72,6 +72,7 @@ typedef struct txf_wind_change {
 //
 // Nested grids have a setup for each level, in its own units. The finest links to the others, and alone has
 // the probes and forces. The last alone has the shift. All have the same list of emitters.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the members are grouped by meaning
 typedef struct txf_setup {
     int cells[3];
     bool bgk;                      // the collision, in place of the regularised one

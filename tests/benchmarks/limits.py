@@ -5,7 +5,6 @@ Usage: limits.py TEXELFLOW [CASE...]. A ratio near 10 or under is linear.
 
 import json
 import math
-
 import subprocess
 import sys
 import tempfile
@@ -119,5 +118,6 @@ CASES += [footprints, osm_parts, google_csv, microsoft_lines, city_json, city_gm
 for make in [case for case in CASES if case.__name__ in sys.argv[2:] or not sys.argv[2:]]:
     small, large = (measure(Path(sys.argv[1]).resolve(), make, share) for share in (0.1, 1))
     print(
-        f"{make.__name__}: {large[0]:.1f} s and {large[1]:.0f} MB, or {large[0] / small[0]:.1f} and {large[1] / small[1]:.1f} times those of a tenth"
+        f"{make.__name__}: {large[0]:.1f} s and {large[1]:.0f} MB, "
+        f"or {large[0] / small[0]:.1f} and {large[1] / small[1]:.1f} times those of a tenth"
     )

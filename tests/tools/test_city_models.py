@@ -85,7 +85,8 @@ def citygml(town, crs="urn:adv:crs:ETRS89_UTM32*DE_DHHN2016_NH", to_map=lambda x
         lists = [" ".join("{} {} {}".format(*to_map(x, y), z) for x, y, z in [*r, r[0]]) for r in face]
         rings = [f"<gml:LinearRing><gml:posList>{text}</gml:posList></gml:LinearRing>" for text in lists]
         holes = "".join(f"<gml:interior>{r}</gml:interior>" for r in rings[1:])
-        return f"<gml:surfaceMember><gml:Polygon><gml:exterior>{rings[0]}</gml:exterior>{holes}</gml:Polygon></gml:surfaceMember>"
+        polygon = f"<gml:Polygon><gml:exterior>{rings[0]}</gml:exterior>{holes}</gml:Polygon>"
+        return f"<gml:surfaceMember>{polygon}</gml:surfaceMember>"
 
     def surfaces(faces):
         start = "<b:boundedBy><b:WallSurface><b:lod2MultiSurface><gml:MultiSurface>"
@@ -101,7 +102,8 @@ def citygml(town, crs="urn:adv:crs:ETRS89_UTM32*DE_DHHN2016_NH", to_map=lambda x
 
     spaces = 'xmlns="http://www.opengis.net/citygml/2.0" xmlns:gml="http://www.opengis.net/gml" xmlns:b="http://www.opengis.net/citygml/building/2.0"'
     envelope = f'<gml:boundedBy><gml:Envelope srsName="{crs}"/></gml:boundedBy>'
-    return f'<?xml version="1.0"?><CityModel {spaces}>{envelope}{"".join(building(*b) for b in town)}</CityModel>'
+    members = "".join(building(*b) for b in town)
+    return f'<?xml version="1.0"?><CityModel {spaces}>{envelope}{members}</CityModel>'
 
 
 def multipolygons(town):

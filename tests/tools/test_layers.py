@@ -1,11 +1,11 @@
 """The source has layers: no folder of core uses one above it, and no two modules need each other."""
 
-import graphlib
 import os
 import re
 import subprocess
 from pathlib import Path
 
+import graphlib
 import pytest
 
 pytestmark = pytest.mark.plain

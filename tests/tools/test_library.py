@@ -17,8 +17,10 @@ int main(int argc, char **argv) {
     txf_error error = {0};
     txf_context *context = txf_context_open(argv[1], NULL, &error);
     txf_context_set_storage(context, argv[2], argv[3], &error);
-    txf_simulation *simulation = txf_simulation_load(context, "crossroads.yaml", (const char **)argv + 4, &error);
-    while (!error.status && txf_simulation_time(simulation) < 4.1 - 1e-9) txf_simulation_step(simulation, 1, &error);
+    txf_simulation *simulation =
+        txf_simulation_load(context, "crossroads.yaml", (const char **)argv + 4, &error);
+    while (!error.status && txf_simulation_time(simulation) < 4.1 - 1e-9)
+        txf_simulation_step(simulation, 1, &error);
     txf_sample sample;
     uint64_t hash;
     txf_simulation_sample(simulation, 0, 0, 2, &sample, &error);

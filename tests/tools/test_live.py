@@ -38,7 +38,8 @@ WATCH_CONTROLS = """
 const done = arguments[0], plainFetch = fetch;
 let changes = 0, statuses = 0;
 const observer = new MutationObserver(records => changes += records.length);
-for (const node of document.querySelectorAll("button, #sources")) observer.observe(node, {childList: true, subtree: true});
+for (const node of document.querySelectorAll("button, #sources"))
+  observer.observe(node, {childList: true, subtree: true});
 window.fetch = (route, ...rest) => {
   if (route === "status" && ++statuses === 4) done(changes);
   return plainFetch(route, ...rest);

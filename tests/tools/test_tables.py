@@ -74,7 +74,7 @@ def test_an_ambiguous_table_of_probes_is_refused(texelflow, table, words):
         ("z (m),U (m/s),k (m²/s²)", "10,5,1.3666"),
         ("Height [m],Wind speed [m s-1],k [m^2 s^-2]", "10,5,1.3666"),
         ("z,U,sigma_u (m/s)", "10,5,1.2"),
-        ("z,U,σu", "10,5,1.2"),
+        ("z,U,\N{GREEK SMALL LETTER SIGMA}u", "10,5,1.2"),
         ("z (ft),U (km/h),u' (cm/s)", "32.8084,18,120"),
         ("z,U,TI (%)", "10,5,24"),
         ("z,U,Iu", "10,5,0.24"),
