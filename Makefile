@@ -78,6 +78,10 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(VARIANTS:%=$(BUILD)/variants/%.o) $(BUI
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(call choose,$(MICROHTTPD),microhttpd,$(filter-out tools/library/%,$(wildcard tools/*/*.c))))
 TEST_SOURCES := $(filter-out $(if $(filter no,$(EGL)),tests/glsl/%),$(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+# Left out under the sanitizers: these spend their time in other people's compilers and drivers.
+ifdef SANITIZED
+TEST_PROGRAMS := $(filter-out %/test_compile %/test_lint %/test_old_drivers %/test_halves,$(TEST_PROGRAMS))
+endif
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
 # ---- Building

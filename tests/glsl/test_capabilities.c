@@ -58,7 +58,7 @@ static void pages_wrap_around(void **state) {
 }
 
 static void nested_levels_lie_on_several_pages(void **state) {
-    mask(*state)->texture_size = 64;
+    mask(*state)->texture_size = 44;
     assert_true(atlas_of(NESTED_CHANNEL).pages > 1);
     assert_agreement(NESTED_CHANNEL, *state, usual_storage(*state));
 }

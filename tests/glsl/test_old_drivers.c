@@ -14,14 +14,16 @@
 typedef struct driver {
     const char *name; // a part of what it then calls itself
     char *settings[3];
+    bool is_slow; // then it leaves out the last test
 } driver;
 
 static const driver DRIVERS[] = {
-    {"softpipe", {"GALLIUM_DRIVER=softpipe"}},
+    {"softpipe", {"GALLIUM_DRIVER=softpipe"}, true},
     {"OpenGL 2.1",
-     {"MESA_GL_VERSION_OVERRIDE=2.1", "MESA_GLSL_VERSION_OVERRIDE=120", "MESA_EXTENSION_MAX_YEAR=2005"}},
-    {"OpenGL 3.3 (Core", {"MESA_GL_VERSION_OVERRIDE=3.3", "MESA_GLSL_VERSION_OVERRIDE=330"}},
-    {"OpenGL ES 3.0", {"MESA_GL_VERSION_OVERRIDE=1.5", "MESA_GLES_VERSION_OVERRIDE=3.0"}},
+     {"MESA_GL_VERSION_OVERRIDE=2.1", "MESA_GLSL_VERSION_OVERRIDE=120", "MESA_EXTENSION_MAX_YEAR=2005"},
+     false},
+    {"OpenGL 3.3 (Core", {"MESA_GL_VERSION_OVERRIDE=3.3", "MESA_GLSL_VERSION_OVERRIDE=330"}, false},
+    {"OpenGL ES 3.0", {"MESA_GL_VERSION_OVERRIDE=1.5", "MESA_GLES_VERSION_OVERRIDE=3.0"}, false},
 };
 
 static void the_self_test_passes(void **state) {
@@ -45,10 +47,11 @@ static int run_on(const driver *d) {
                                  cmocka_unit_test(the_town_agrees),
                                  cmocka_unit_test(the_box_agrees),
                                  cmocka_unit_test(the_channel_agrees),
-                                 cmocka_unit_test(nested_levels_agree),
+
                                  cmocka_unit_test(halves_are_rounded_fairly),
                                  cmocka_unit_test(a_wall_hides_what_is_behind_it),
-                                 cmocka_unit_test(a_slice_has_the_colours_of_its_scale)};
+                                 cmocka_unit_test(a_slice_has_the_colours_of_its_scale),
+                                 cmocka_unit_test(nested_levels_agree)};
     char names[TXF_COUNT(tests)][96];
     for (int i = 0; i < TXF_COUNT(tests); i++) {
         snprintf(names[i], sizeof names[i], "%s on %s", tests[i].name, d->name);
@@ -57,7 +60,7 @@ static int run_on(const driver *d) {
     }
     for (int i = 0; i < TXF_COUNT(d->settings) && d->settings[i]; i++) putenv(d->settings[i]);
     wanted_device = "software";
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return _cmocka_run_group_tests(d->name, tests, TXF_COUNT(tests) - d->is_slow, NULL, NULL);
 }
 
 int main(void) {

@@ -4,6 +4,8 @@ import math
 
 import pytest
 
+pytestmark = pytest.mark.plain
+
 
 def test_the_cavity_matches_ghia(texelflow):
     """Ghia, Ghia and Shin 1982, J. Comput. Phys. 48, at Re 100."""

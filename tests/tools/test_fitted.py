@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 import yaml
 
+pytestmark = pytest.mark.plain
+
 SHED = [{"box": {"min": [-15, -15, 0], "max": [15, 15, 15]}}]
 TOWN = [{"blocks": {"count": [14, 14], "height": [12, 18], "street": 12}}]
 FOCUS = {"centre": [0, 0], "radius": 30}

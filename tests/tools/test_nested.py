@@ -196,7 +196,7 @@ def test_the_outputs_take_the_finest_data(town):
         assert (picture[..., 0] > picture[..., 2] + 50).mean() > 0.002, name  # the plume
 
 
-@pytest.mark.parametrize("bearing", [270, 225, 13])
+@pytest.mark.parametrize("bearing", [pytest.param(b, marks=pytest.mark.plain) for b in (270, 225)] + [13])
 @pytest.mark.parametrize("focus", [{}, {"focus": {"centre": [30, 0], "radius": 40}}], ids=["all", "focus"])
 def test_a_fitted_domain_nests_and_meets_the_guidelines(texelflow, bearing, focus):
     case = {
