@@ -78,9 +78,10 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(VARIANTS:%=$(BUILD)/variants/%.o) $(BUI
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(call choose,$(MICROHTTPD),microhttpd,$(filter-out tools/library/%,$(wildcard tools/*/*.c))))
 TEST_SOURCES := $(filter-out $(if $(filter no,$(EGL)),tests/glsl/%),$(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
-# Left out under the sanitizers: these spend their time in other people's compilers and drivers.
+# Left out under the sanitizers: these spend their time in compilers and drivers, or in many steps of kernels that others run too.
 ifdef SANITIZED
-TEST_PROGRAMS := $(filter-out %/test_compile %/test_lint %/test_old_drivers %/test_halves,$(TEST_PROGRAMS))
+SLOW_TESTS := compile lint old_drivers capabilities halves agreement flow nested statistics
+TEST_PROGRAMS := $(filter-out $(addprefix %/test_,$(SLOW_TESTS)),$(TEST_PROGRAMS))
 endif
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
@@ -242,7 +243,7 @@ help:
 	@echo "make deps GOAL    install the Debian packages that GOAL needs, then make it"
 	@echo "make demo         run a generated city, and leave pictures in $(BUILD)/demo"
 	@echo "make test         run the tests on every back end that this machine has"
-	@echo "make sanitize     run them under AddressSanitizer and UndefinedBehaviorSanitizer"
+	@echo "make sanitize     run most of them under AddressSanitizer and UndefinedBehaviorSanitizer"
 	@echo "make fuzz         run the readers of cases, units and tables under libFuzzer"
 	@echo "make format       format the code; 'make lint' checks it"
 	@echo "make install      copy the command, the library and the manual to $(PREFIX); 'make uninstall' removes them"

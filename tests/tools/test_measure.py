@@ -7,6 +7,8 @@ from html.parser import HTMLParser
 
 import pytest
 
+pytestmark = pytest.mark.plain
+
 SMALL = ["--size", 16]
 SOFTWARE = ["--backend", "fragment", "--device", "software"]
 

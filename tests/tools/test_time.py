@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 import yaml
 
+pytestmark = pytest.mark.plain
+
 FIELD = {
     "domain": {"cell": 4, "cells": [32, 12, 10]},
     "wind": {"speed": 5},
@@ -24,7 +26,6 @@ def run(texelflow, *options, **case):
     return {key: float(value or "nan") for key, value in texelflow.table("field")[0].items() if key != "name"}
 
 
-@pytest.mark.plain
 def test_a_spill_has_a_dosage_a_peak_and_an_arrival(texelflow):
     school = run(texelflow, sources=[{**SPILL, "start": "1 min"}], time={"duration": "4 min"}, output={})
     series = texelflow.table("field", "probe_series.csv")
@@ -62,7 +63,6 @@ def test_nothing_is_released_or_averaged_in_the_spin_up(texelflow):
     assert summary["tracer"]["released_kg"] == 0 and math.isnan(school["speed_m_s"])
 
 
-@pytest.mark.plain
 def test_the_means_wait_for_the_last_plume(texelflow):
     def mean(**time):
         run(texelflow, sources=[{**VENT, "start": "6 min"}], time={"duration": "8 min", **time})
@@ -104,7 +104,6 @@ def test_an_automatic_duration_lets_a_release_leave(texelflow):
     assert yaml.safe_load(texelflow.read("field/case.yaml"))["time"]["duration"] == f"{summary['time_s']:g} s"
 
 
-@pytest.mark.plain
 def test_standard_errors_match_the_scatter_between_seeds(texelflow):
     fields = {
         "fields": ["speed", "speed_error", "concentration", "concentration_error"],
