@@ -8,7 +8,7 @@ shift
 export MARKS=
 if [ -n "${SANITIZED:-}" ]; then
     export LSAN_OPTIONS=suppressions=$PWD/tests/leaks.txt:print_suppressions=0
-    # The leak checker may crash on the thread-local storage of a driver (google/sanitizers, issue 1322).
+    # The leak checker may crash on the thread-local storage of a driver that is loaded at run time.
     export ASAN_OPTIONS=allocator_may_return_null=1:protect_shadow_gap=0:intercept_tls_get_addr=0
     MARKS='not plain' # those repeat what others reach, many times over
 fi
