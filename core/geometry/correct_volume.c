@@ -20,6 +20,7 @@ typedef struct body {
     double frontal;    // true, in faces of cells
     double in_column;  // its volume in the column being counted
     bool has_cell;
+    bool is_cut_off; // by a side of the lattice
 } body;
 
 // A cell that could change: it is partly filled, or of a small body.
@@ -47,6 +48,9 @@ typedef struct correction {
 } correction;
 
 static bool is_small(const body *b) { return TOLERANCE * b->share < 0.5; }
+
+// The corner of a solid that lies mostly beyond the lattice. A cell for it would be a bump on its wall.
+static bool is_sliver(const body *b) { return is_small(b) && b->is_cut_off; }
 
 static bool is_filled(const correction *c, int x, int y) {
     txf_span_column stack = txf_spans_at(&c->dense->inside, x, y);
@@ -110,6 +114,9 @@ static body *count_samples(const correction *c, const int column[3], int *top) {
         body *b = body_at(c, p);
         if (!b) continue;
         b->in_column = 0;
+        for (int axis = 0; axis < 2; axis++)
+            b->is_cut_off |=
+                p[axis] == 0 || p[axis] + 1 == c->solids->frame.cells[axis] * c->dense->grid.scale[axis];
         b->frontal += txf_spans_windward_at(&c->dense->inside, p) * c->dense->grid.scale[0] / c->full;
     }
     return owner;
@@ -121,6 +128,7 @@ static void count_column(correction *c, const int column[3]) {
     for (int cell[] = {column[0], column[1], 0}; cell[2] < top; cell[2]++) {
         filled += c->steps[cell[2]];
         c->steps[cell[2]] = 0;
+
         bool solid = txf_spans_meet(&c->solids->cells, txf_box_of_cell(cell));
         int agreement = solid ? filled : c->full - filled;
         if (cell[2] < ground ||
@@ -161,6 +169,7 @@ static bool apportion(const correction *c) {
     size_t count = 0;
     double spare = 0;
     for (body *b = c->bodies; b < c->bodies + c->body_count; b++) {
+        if (is_sliver(b)) continue;
         bool small = is_small(b);
         b->change = small                                     ? floor(b->deficit)
                     : fabs(b->deficit) > TOLERANCE * b->share ? round(b->deficit)
@@ -199,7 +208,7 @@ static void rank_candidates(correction *c) {
     for (int i = 0; i < c->candidate_count; i++) {
         candidate next = c->candidates[i];
         const body *b = &c->bodies[next.body];
-        if (!is_small(b) && (b->change == 0 || next.solid != (b->change < 0))) continue;
+        if (is_sliver(b) || (!is_small(b) && (b->change == 0 || next.solid != (b->change < 0)))) continue;
         next.offset = (next.solid ? -1 : 1) * (int)fabs(2 * next.cell[1] + 1 - 2 * b->moments[1] / b->volume);
         c->candidates[kept++] = next;
     }
@@ -276,7 +285,7 @@ static void report_lost_bodies(const correction *c) {
                                                                       solids->frame.cells[2]));
     }
     for (const body *b = c->bodies; b < c->bodies + c->body_count; b++) {
-        if (b->has_cell) continue;
+        if (b->has_cell || is_sliver(b)) continue;
         double place[] = {b->moments[0] / b->volume, b->moments[1] / b->volume, 0};
         txf_frame_to_world(&solids->frame, place, place);
         // The surroundings' edge cuts slivers off buildings.

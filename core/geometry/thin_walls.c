@@ -68,7 +68,9 @@ static void cross_triangle(void *context, const txf_intersection *at) {
     for (int axis = 0; axis < 2; axis++)
         column[axis] = txf_min(txf_max((int)round(c.point[axis]), 0), s->solids->frame.cells[axis] - 1);
     if (s->drape > 0 && c.point[2] + 0.5 > txf_solids_ground_at(s->solids, column) + s->drape) return;
-    if (at->at > -0.5 && at->at < s->solids->frame.cells[at->axis] - 0.5) keep(s, c);
+    // At the lattice's side a solid may have no samples, and would pass for a sheet.
+    double margin = at->axis < 2 ? fmin(s->resolution, 0.25) - 0.5 : -0.5;
+    if (at->at > margin && at->at < s->solids->frame.cells[at->axis] - 1 - margin) keep(s, c);
 }
 
 static void cross_deck(void *context, int x, int y) {

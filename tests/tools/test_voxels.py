@@ -157,3 +157,13 @@ def test_no_link_passes_through_the_corners_of_a_yard(texelflow, thickness):
 def test_other_thin_solids_get_cells(texelflow, solid, layers):
     texelflow.plan([solid], **lattice(2))
     assert list(texelflow.solid().sum((1, 2))[:4]) == layers
+
+
+@pytest.mark.parametrize("run", [2, 3])
+def test_the_corner_of_a_building_beyond_the_domain_leaves_no_bump(texelflow, run):
+    """Slanted slabs, some barely in the domain, have just the cells whose centres they hold."""
+    slabs = np.concatenate([box((-99, y + 5.7, -3), (99, y + 14.7, 9)) for y in range(-40, 40, 20)])
+    slabs[..., 1] += slabs[..., 0] / run
+    texelflow.plan(entry(texelflow, slabs), domain={"cells": [20 * run, 20, 2], "cell": 1, "centre": [0, 0]})
+    y, x = np.mgrid[-9.5:10, 0.5 - 10 * run : 10 * run]
+    assert (texelflow.solid() == ((y - x / run - 5.7) % 20 < 9)).all()
