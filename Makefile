@@ -107,7 +107,8 @@ $(BUILD)/%.o: %.c $(BUILD)/settings
 	@$(COMPILE) -c $< -o $@
 
 # The two -fno options let loops with roots and branches vectorize. Unlike -ffast-math, they change no result.
-KERNEL_FLAGS ?= -O3 -fno-math-errno -fno-trapping-math
+# Tracking their variables for a debugger would double the compile time.
+KERNEL_FLAGS ?= -O3 -fno-math-errno -fno-trapping-math -g1
 variant_flags = -DKERNEL_FILE='"$(wildcard core/kernels/*/$(firstword $(subst +, ,$(1))).h)"' -DRUN_ROW=txf_cpu_run_$(subst +,_,$(1)) \
 	$(addprefix -D,$(wordlist 2,9,$(subst +, ,$(1))))
 $(VARIANTS:%=$(BUILD)/variants/%.o): $(BUILD)/variants/%.o: core/cpu/variant.c $(BUILD)/settings
