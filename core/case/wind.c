@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-// The RMS of each component over the friction velocity (Panofsky and Dutton 1984).
-static const double SURFACE_LAYER[] = {2.4, 1.9, 1.25};
+static const double SURFACE_LAYER[] = {TXF_SIGMA_U, TXF_SIGMA_V, TXF_SIGMA_W};
 
 static double log_law(const txf_wind *wind, double height) { return log1p(height / wind->roughness); }
 

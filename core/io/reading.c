@@ -18,15 +18,17 @@ txf_reading txf_reading_of(const txf_model *model, int level, const double *obse
     for (int i = 0; i < channels; i++) all[i] = observed[i];
     const double *u = all + OBSERVED_VELOCITY, squared = u[0] * u[0] + u[1] * u[1] + u[2] * u[2];
     double speed = channels > OBSERVED_SPEED ? all[OBSERVED_SPEED] : sqrt(squared);
+    // The variances of the unresolved eddies. Only that along the wind changes the speed.
+    double along = all[MEAN_CHANNELS + TXF_SPEED_RMS], across = all[MEAN_CHANNELS + TXF_ENERGY];
     txf_reading reading = {
         .velocity = {unit * u[0], unit * u[1], unit * u[2]},
         .pressure = model->pressure_unit * all[OBSERVED_DENSITY],
         .statistics = {
             [TXF_MEAN_SPEED] = unit * speed,
-            [TXF_ENERGY] = unit * unit * all[OBSERVED_ENERGY],
+            [TXF_ENERGY] = unit * unit * (all[OBSERVED_ENERGY] + 0.5 * (along + across)),
             [TXF_MEAN_CONCENTRATION] = all[OBSERVED_CONCENTRATION],
             // The mean square of the speed is that of the mean velocity and twice the energy.
-            [TXF_SPEED_RMS] = unit * root_of(squared + 2 * all[OBSERVED_ENERGY] - speed * speed),
+            [TXF_SPEED_RMS] = unit * root_of(squared + 2 * all[OBSERVED_ENERGY] - speed * speed + along),
             [TXF_SPEED_RATIO] = wind->blows ? unit * speed / model->reference_speed : 0,
             [TXF_SPEED_ERROR] = unit * all[MEAN_CHANNELS + TXF_SPEED_ERROR],
             [TXF_CONCENTRATION_ERROR] = all[MEAN_CHANNELS + TXF_CONCENTRATION_ERROR],

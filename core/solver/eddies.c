@@ -13,7 +13,7 @@ enum { MAX_OCTAVES = 20, BAND = 8 }; // a thread takes a band of layers at a tim
 static const double MIN_SIZE = 2; // in cells: the half-width of the narrowest eddy that the lattice resolves
 static const double ELONGATION = 3; // an eddy's length over its width
 // -<uw> over the product of the RMS of u and w, in a neutral surface layer
-static const double CORRELATION = 1 / (2.4 * 1.25);
+static const double CORRELATION = 1 / (TXF_SIGMA_U * TXF_SIGMA_W);
 
 // The amplitudes of an octave's eddies in one layer of cells.
 typedef struct amplitude {

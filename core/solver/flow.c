@@ -15,7 +15,7 @@ static Fluid fluid_of(const txf_setup *setup) {
     fluid.tau = (float)(0.5 + 3 * setup->viscosity);
     fluid.smagorinsky = (float)(18 * M_SQRT2 * cs * cs);
     fluid.wall_drag = txf_wall_drag(setup);
-    fluid.ground_drag = txf_ground_drag(setup, 0);
+    fluid.ground_drag = txf_ground_drag(setup);
     return fluid;
 }
 

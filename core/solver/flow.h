@@ -5,19 +5,19 @@
 #include "core/solver/state.h"
 #include "core/solver/wall_stress.h"
 
-// Other parts of the solver read the first seven members, and add to the registry.
+// Other parts of the solver read the members above the blank line, and add to the registry.
 typedef struct txf_flow {
     const txf_subdomain *subdomain;
     txf_registry *registry;
     int64_t steps;    // taken so far
     txf_field *state; // with ghost cells; those from another subdomain hold only the incoming populations
     txf_field *flags;
+    txf_wall_stress ground;
     Fluid fluid;
     struct txf_flow *coarser; // the next level's, or NULL
 
     txf_field *spare; // the ping-pong partner: the previous state, which the next step overwrites
     txf_pass *stream_collide;
-    txf_wall_stress ground;
     txf_boundaries boundaries;
     txf_halo *halo;
     txf_region shell; // computed before the halo exchange starts

@@ -8,9 +8,30 @@ static txf_layout batches_layout(const txf_subdomain *sub) {
     return (txf_layout){.box = sub->block, .channels = sub->setup->plume_stride ? 4 : 2};
 }
 
+static txf_layout unresolved_layout(const txf_subdomain *sub) {
+    return (txf_layout){.box = sub->block, .channels = 2};
+}
+
 double txf_means_bytes(const txf_subdomain *sub) {
-    txf_layout means = layout_of(sub), batches = batches_layout(sub);
-    return txf_layout_bytes(sub->device, &means) + txf_layout_bytes(sub->device, &batches);
+    txf_layout means = layout_of(sub), batches = batches_layout(sub), unresolved = unresolved_layout(sub);
+    return txf_layout_bytes(sub->device, &means) + txf_layout_bytes(sub->device, &batches) +
+           (sub->setup->smagorinsky > 0 ? txf_layout_bytes(sub->device, &unresolved) : 0);
+}
+
+static void create_unresolved(txf_means *means, txf_flow *flow, txf_error *error) {
+    const txf_subdomain *sub = flow->subdomain;
+    txf_declaration field = {"unresolved",
+                             TXF_LATTICE_UNITS,
+                             unresolved_layout(sub),
+                             .zeroed = true,
+                             .in_checkpoint = "unresolved",
+                             .samples = &means->samples};
+    txf_registry_add(flow->registry, &means->unresolved, field, error);
+    txf_kernel_options kernel = {"unresolved", .switches = {txf_subdomain_storage_switch(sub)},
+                                 .parameter_bytes = sizeof(Unresolved)};
+    txf_pass_options pass = {
+        kernel, {&flow->state, &flow->flags, &means->unresolved, &flow->ground.table}, &means->unresolved};
+    means->update_unresolved = txf_pass_create(flow->registry, pass, error);
 }
 
 txf_means *txf_means_create(txf_flow *flow, txf_error *error) {
@@ -33,6 +54,7 @@ txf_means *txf_means_create(txf_flow *flow, txf_error *error) {
     means->update = txf_pass_create(registry, pass, error);
     means->end_batch = txf_pass_create(
         registry, (txf_pass_options){end_batch, {&means->batches, &means->field}, &means->batches}, error);
+    if (sub->setup->smagorinsky > 0) create_unresolved(means, flow, error);
     return means;
 }
 
@@ -59,13 +81,34 @@ static bool end_batch_if_due(txf_means *means, txf_error *error) {
     return txf_pass_run(means->end_batch, means->flow->subdomain->block, &batch, error);
 }
 
+// That variance changes slowly, so a few of the samples will do.
+static bool sample_unresolved(const txf_means *means, txf_error *error) {
+    enum { STRIDE = 5 };
+    // In isotropic turbulence the subgrid energy is 0.094 (cell |S|)^2 , and Cs^2 |S| is the
+    // viscosity.
+    static const double ENERGY = 0.094;
+    if (!means->unresolved || means->samples % STRIDE != 1) return true;
+    const txf_flow *flow = means->flow;
+    const txf_setup *setup = flow->subdomain->setup;
+    int64_t samples = means->samples / STRIDE + 1;
+    Unresolved parameters = {flow->fluid.tau,
+                             flow->fluid.smagorinsky,
+                             .subgrid = (float)(sqrt(ENERGY * 2 / 3) / pow(setup->smagorinsky, 2)),
+                             .wall_stress = txf_wall_eddy_stress(setup),
+                             .along = (float)pow(TXF_SIGMA_U, 2),
+                             .across = (float)(pow(TXF_SIGMA_V, 2) + pow(TXF_SIGMA_W, 2)),
+                             .weight = 1 / (float)samples,
+                             .noise = txf_sum_noise(samples)};
+    return txf_pass_run(means->update_unresolved, flow->subdomain->block, &parameters, error);
+}
+
 bool txf_means_sample(txf_means *means, const txf_statistic_fields *statistics, txf_error *error) {
     const txf_flow *flow = means->flow;
     Sampling sampling = txf_flow_sampling(flow, 1 / (double)++means->samples);
     sampling.noise = txf_sum_noise(means->samples);
     return txf_statistic_fields_sample(statistics, &sampling, error) &&
            txf_pass_run(means->update, flow->subdomain->block, &sampling, error) &&
-           end_batch_if_due(means, error);
+           sample_unresolved(means, error) && end_batch_if_due(means, error);
 }
 
 bool txf_means_are_due(const txf_means *means) {

@@ -5,9 +5,10 @@
 
 typedef struct txf_means {
     const txf_flow *flow;
-    txf_field *field;   // with MEAN_CHANNELS channels
-    txf_field *batches; // core/kernels/stats/batch_means.h gives its channels
-    txf_pass *update, *end_batch;
+    txf_field *field;      // with MEAN_CHANNELS channels
+    txf_field *batches;    // core/kernels/stats/batch_means.h gives its channels
+    txf_field *unresolved; // as core/kernels/stats/unresolved.h has it; NULL without a subgrid model
+    txf_pass *update, *update_unresolved, *end_batch;
     int64_t samples;
     int64_t first_batch; // the number of samples at which the first batch begins
 } txf_means;

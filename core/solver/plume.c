@@ -95,7 +95,8 @@ static void create_passes(txf_plume *plume, txf_error *error) {
     txf_kernel_options advect = {"advect", .no_alias = true, .compact = true,
                                  .parameter_bytes = sizeof(ScalarStep)};
     txf_kernel_options add = {"source", .parameter_bytes = sizeof(SourceBox)};
-    plume->derive = txf_pass_create(registry, (txf_pass_options){derive, {&flow->state, flags, c}, u}, error);
+    plume->derive = txf_pass_create(
+        registry, (txf_pass_options){derive, {&flow->state, flags, c, &flow->ground.table}, u}, error);
     plume->advect = txf_pass_create(registry, (txf_pass_options){advect, {&plume->spare, u}, c}, error);
     plume->source = txf_pass_create(registry, (txf_pass_options){add, {c, flags, &plume->ground}, c}, error);
 }
@@ -139,7 +140,8 @@ static bool derive_transport(txf_plume *plume, txf_error *error) {
     const txf_flow *flow = plume->flow;
     const Fluid *f = &flow->fluid;
     float molecular = (float)flow->subdomain->setup->diffusivity, inverse = (float)(1 / TURBULENT_SCHMIDT);
-    Transport transport = {f->tau, f->smagorinsky, f->ax, f->ay, f->az, molecular, inverse};
+    Transport transport = {f->tau, f->smagorinsky, f->ax,   f->ay,
+                           f->az,  molecular,      inverse, txf_wall_eddy_viscosity(flow->subdomain->setup)};
     txf_box extent = txf_layout_extent(txf_field_layout(plume->transport));
     return txf_pass_run(plume->derive, extent, &transport, error) &&
            txf_halo_exchange(plume->transport_halo, error);

@@ -13,6 +13,11 @@
 
 #define TXF_KARMAN 0.4
 
+// The RMS of the wind in a neutral surface layer, over the friction velocity (Panofsky and Dutton 1984).
+#define TXF_SIGMA_U 2.4
+#define TXF_SIGMA_V 1.9
+#define TXF_SIGMA_W 1.25
+
 #define TXF_LATTICE_UNITS "lattice units"
 
 // The boundary condition on one face of the domain.

@@ -51,7 +51,8 @@ txf_series *txf_solver_series(const txf_solver *solver, txf_series_kind kind);
 bool txf_solver_budget(txf_solver *solver, txf_budget *budget, txf_error *error);
 
 // What txf_solver_read gives of a cell: the channels of the means, and then one for each statistic. Of those,
-// the standard errors and the statistics with fields of their own are set.
+// the standard errors and the statistics with fields of their own are set. That of the RMS of the speed has
+// the unresolved variance along the wind, and that of the energy the unresolved variances across it.
 enum { TXF_CELL_CHANNELS = MEAN_CHANNELS + TXF_STATISTICS };
 
 static inline int txf_read_channels(bool statistics) {

@@ -71,6 +71,10 @@ static void read_statistics(const txf_solver *solver, txf_box box, float *cells,
     copy_channels(means->field, box, 0, MEAN_CHANNELS, cells, error);
     copy_channels(means->batches, box, 1, 1, own + TXF_SPEED_ERROR, error);
     if (solver->plume) copy_channels(means->batches, box, 3, 1, own + TXF_CONCENTRATION_ERROR, error);
+    if (means->unresolved) {
+        copy_channels(means->unresolved, box, 0, 1, own + TXF_SPEED_RMS, error);
+        copy_channels(means->unresolved, box, 1, 1, own + TXF_ENERGY, error);
+    }
     for (txf_statistic s = 0; s < TXF_STATISTICS; s++)
         if (solver->statistics.fields[s])
             copy_channels(solver->statistics.fields[s], box, 0, 1, own + s, error);

@@ -51,3 +51,18 @@ def test_pressure_balances_a_body_force(texelflow):
     texelflow("run", "column.yaml", "--backend", "cpu")
     low, high = (float(row["p_pa"]) for row in texelflow.table("column"))
     assert low - high == pytest.approx(10, rel=1e-3)
+
+
+def test_a_laminar_flow_has_no_unresolved_gusts(texelflow):
+    case = {
+        "domain": {"cells": [1, 1, 8], "cell": 0.125},
+        "fluid": {"viscosity": 0.05, "acceleration": [0.4, 0, 0]},
+        "faces": {"x": "periodic", "y": "periodic"},
+        "probes": [{"position": [0, 0, 0.2]}],
+        "time": {"duration": 40, "average_from": 30},
+        "output": {"fields": ["speed", "speed_rms"]},
+    }
+    texelflow.write("duct.yaml", case)
+    texelflow("run", "duct.yaml", "--backend", "cpu")
+    (row,) = texelflow.table("duct")
+    assert float(row["speed_rms_m_s"]) < 0.01 * float(row["speed_m_s"])

@@ -41,6 +41,12 @@ STRUCT(Fluid) {
     float wall_drag, ground_drag;
 };
 
+// The table of the unresolved eddies over the ground has a cell for each layer, and then one of zeros.
+#define SURFACE_LAYERS 5
+#define LAYER_STRESS 0    // the stress that they carry, over the layer's speed squared
+#define LAYER_VISCOSITY 1 // their eddy viscosity, over its speed
+#define LAYER_CHANNELS 2
+
 // The inflow field holds the inflow plane at two times, GUST_STEPS apart, at y = 0 and 1. A new plane
 // replaces the earlier one. A plane's x runs across the wind.
 #define GUST_STEPS 20
@@ -65,6 +71,7 @@ STRUCT(Transport) {
     float tau, smagorinsky, ax, ay, az; // as in Fluid
     float diffusivity;                  // molecular
     float inverse_schmidt;              // eddy diffusivity over eddy viscosity
+    float wall_viscosity;               // as LAYER_VISCOSITY, beside any wall
 };
 
 STRUCT(ScalarStep) {
@@ -89,6 +96,14 @@ STRUCT(Sampling) {
     float ax, ay, az; // as in Fluid
     float weight;     // of this sample in a mean: 1 / n for the nth
     float noise;      // for long_sum
+};
+
+STRUCT(Unresolved) {
+    float tau, smagorinsky; // as in Fluid
+    float subgrid;          // the RMS of each subgrid velocity, over the eddy viscosity
+    float wall_stress;      // as LAYER_STRESS, beside any wall
+    float along, across;    // the variances in a surface layer, over its stress
+    float weight, noise;    // as in Sampling
 };
 
 // The end of a batch of samples, which takes their number from m to n.

@@ -1,8 +1,9 @@
 // Kernel: the scalar's transport field: the velocity, and the molecular plus subgrid (eddy) diffusivity.
 // Switches: MOMENTS
 #define CONCENTRATION INPUT_2
+#define LAYERS INPUT_3
 #include "core/kernels/lbm/collision.h"
-#include "core/kernels/lbm/state.h"
+#include "core/kernels/lbm/surface_layer.h"
 #include "core/kernels/scalar/empty_air.h"
 
 #define PARAMETERS Transport
@@ -14,7 +15,9 @@ FN void kernel(Cell cell, Transport p) {
         Moments m = load_moments(cell, 0, 0, 0);
         float flag = flag_at(cell, 0, 0, 0);
         u = true_velocity(m, vector(p.ax, p.ay, p.az), flag == SOLID);
-        float subgrid = p.inverse_schmidt * eddy_viscosity(m, p.tau, p.smagorinsky);
+        float surface = surface_value(cell, LAYER_VISCOSITY, p.wall_viscosity) * sqrt(inner(u, u));
+
+        float subgrid = p.inverse_schmidt * (eddy_viscosity(m, p.tau, p.smagorinsky) + surface);
         // Open boundaries have no diffusive flux. A negative diffusivity marks an impermeable cell.
         float outside = flag == INFLOW || flag == OUTFLOW ? 0.0f : -1.0f;
         diffusivity = flag < SOLID ? p.diffusivity + subgrid : outside;

@@ -126,12 +126,35 @@ static void a_source_gives_its_rate_between_its_start_and_end(void **state) {
     txf_model_destroy(model);
 }
 
+// In a uniform stream the subgrid model mixes nothing. The log law's diffusivity at the top of the lowest
+// cell is 0.4 u* (1 + z0) / 0.7, of which the near-wall model has the share 0.8.
+static void unresolved_eddies_lift_it_off_the_ground(void **state) {
+    const double roughness = 0.01, friction_velocity = 0.4 * 0.05 / log1p(1 / roughness);
+    txf_setup setup = {.cells = {1, 1, 12},
+                       .boundaries[2] = {{.kind = TXF_WALL}, {.kind = TXF_SLIP}},
+                       .viscosity = 1e-6,
+                       .smagorinsky = TXF_SMAGORINSKY,
+                       .wall_roughness = roughness,
+                       .ground_roughness = roughness,
+                       .plume_stride = 1};
+    txf_solver *solver = solver_for(&setup, "cpu", TXF_POPULATIONS);
+    MUST(txf_flow_set(solver->flow, uniform, &(Vector){0.05F, 0, 0}, &problem));
+    release(solver, (float[12]){1});
+    advance(solver, 1);
+    cell_state *cells = state_of(solver);
+    assert_near((double)cells[1].concentration / (0.8 * 0.4 * friction_velocity / 0.7), 1, 0.1);
+    assert_budget_closes(solver);
+    free(cells);
+    txf_solver_destroy(solver);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_puff_keeps_its_peak),
         cmocka_unit_test(a_sharp_edge_hardly_overshoots),
         cmocka_unit_test(it_stays_positive_and_whole_far_beyond_its_time_step),
         cmocka_unit_test(it_never_passes_a_wall),
+        cmocka_unit_test(unresolved_eddies_lift_it_off_the_ground),
         cmocka_unit_test(a_source_gives_its_rate_between_its_start_and_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

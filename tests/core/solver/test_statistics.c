@@ -43,6 +43,25 @@ static void late_samples_still_count(void **state) {
     txf_solver_destroy(solver);
 }
 
+// A steady stream has no resolved gusts. The lowest cell has 0.9 of a surface layer's variances.
+static void unresolved_gusts_follow_the_friction_velocity(void **state) {
+    device_for(*state);
+    const txf_setup setup = {.cells = {1, 1, 12},
+                             .boundaries[2] = {{.kind = TXF_WALL}, {.kind = TXF_SLIP}},
+                             .viscosity = 1e-6,
+                             .smagorinsky = TXF_SMAGORINSKY,
+                             .wall_roughness = 1e-4,
+                             .ground_roughness = 0.01,
+                             .mean_stride = 1};
+    txf_solver *solver = solver_for(&setup, *state, usual_storage(*state));
+    sample(solver, 0.05F, 12);
+    double stress = 0.9 * pow(0.4 * 0.05 / log1p(0.5 / 0.01), 2);
+    assert_near(mean_of(solver, MEAN_CHANNELS + TXF_SPEED_RMS) / stress, 2.4 * 2.4, 0.01);
+    assert_near(mean_of(solver, MEAN_CHANNELS + TXF_ENERGY) / stress, 1.9 * 1.9 + 1.25 * 1.25, 0.01);
+    assert_near(mean_of(solver, OBSERVED_SPEED), 0.05, 1e-6);
+    txf_solver_destroy(solver);
+}
+
 // A puff passes a probe at a cell's centre, whose series has every step of the plume.
 static void the_tracers_statistics_are_those_of_its_series(void **state) {
     device_for(*state);
@@ -95,6 +114,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mean_of_a_million_samples_is_exact),
         ON_EACH_BACKEND(late_samples_still_count),
+        ON_EACH_BACKEND(unresolved_gusts_follow_the_friction_velocity),
         ON_EACH_BACKEND(the_tracers_statistics_are_those_of_its_series),
         cmocka_unit_test(only_those_asked_for_take_memory),
     };

@@ -54,7 +54,7 @@ static Moments log_law(const void *roughness, const int cell[3]) {
                    vector((float)(0.004 / 0.4 * log1p((cell[2] + 0.5) / *(const double *)roughness)), 0, 0));
 }
 
-static void the_layers_over_the_ground_share_its_stress(void **state) {
+static void the_ground_takes_the_stress_of_the_log_law(void **state) {
     device_for(*state);
     const txf_setup setup = {.cells = {4, 4, 32},
                              .boundaries[2] = {{.kind = TXF_WALL}, {.kind = TXF_SLIP}},
@@ -64,12 +64,17 @@ static void the_layers_over_the_ground_share_its_stress(void **state) {
                              .ground_roughness = 0.05};
     txf_solver *solver = solver_for(&setup, *state, usual_storage(*state));
     MUST(txf_flow_set(solver->flow, log_law, &setup.ground_roughness, &problem));
-    double before[4], after[4];
+    double before[4], after[4], stress = 0;
     advance(solver, 4);
     add_up(solver, before);
-    advance(solver, 40);
+    for (int step = 0; step < 40; step++) { // the mixing above the lowest cell takes nothing
+        cell_state *lowest = state_of(solver);
+        stress += log_law_stress((double)lowest->velocity[0], 0.5, setup.ground_roughness);
+        free(lowest);
+        advance(solver, 1);
+    }
     add_up(solver, after);
-    assert_near((before[0] - after[0]) / (40 * 16) / (0.004 * 0.004), 1, 0.02);
+    assert_near((before[0] - after[0]) / 16 / stress, 1, 0.02);
     txf_solver_destroy(solver);
 }
 
@@ -135,7 +140,7 @@ static void the_domains_walls_bear_no_part_of_it(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_EACH_BACKEND(a_wall_takes_the_stress_of_the_log_law),
-        ON_EACH_BACKEND(the_layers_over_the_ground_share_its_stress),
+        ON_EACH_BACKEND(the_ground_takes_the_stress_of_the_log_law),
         cmocka_unit_test(the_steps_of_a_diagonal_wall_are_no_roughness),
         ON_EACH_BACKEND(the_force_on_solids_is_what_the_fluid_loses),
         cmocka_unit_test(the_domains_walls_bear_no_part_of_it),
