@@ -67,6 +67,29 @@ def test_measurements_are_scored_by_the_usual_formulas(texelflow):
     )
 
 
+@pytest.mark.plain
+def test_speed_ratios_are_scored_for_their_own_wind(texelflow):
+    texelflow.write("aij_C_inflow.csv", "z_m,U_m_s\n0.01,2\n0.02,2.4\n1.2,6\n")
+    known = np.array([0.4, 1.1, 0.7])
+    rows = [f"315,{x},0.2,0.1,{ratio}" for x, ratio in zip((-0.6, -0.2, 0.6), known)]
+    header, other = "wind_from_deg,x_m,y_m,z_m,speed_ratio", "270,0.2,0.2,0.1,9"
+    texelflow.write("aij_C_points.csv", "\n".join([header, other, *rows]))
+    short = ["--resolution=4", "--set=time={spin_up: 0.5, duration: 1, average_from: 0}"]
+    texelflow(*VALIDATE, "aij_c_45", "--data=.", *short, status=1)
+    model = np.array([float(row["speed_m_s"]) / 2.4 for row in texelflow.table("validation/aij_c_45")])
+    found = {name: float(row["value"]) for name, row in scores(texelflow).items()}
+    assert found["correlation"] == pytest.approx(np.corrcoef(model, known)[0, 1], abs=1e-3)
+    assert found["mean speed over the measured"] == pytest.approx(model.mean() / known.mean(), rel=1e-3)
+
+
+@pytest.mark.plain
+def test_the_askew_street_measures_the_drag_of_the_staircase(texelflow):
+    """It misses its target of 10%. This keeps it from getting worse."""
+    texelflow(*VALIDATE, "askew_street", status=1)
+    (row,) = scores(texelflow).values()
+    assert float(row["value"]) < 0.4
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

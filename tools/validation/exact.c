@@ -48,24 +48,28 @@ static void prepare_masts(txf_study_run *run) {
 static void score_masts(txf_study_run *run, const txf_study_result *result) {
     const txf_wind *wind = &result->model->c->wind;
     txf_pairs all = {0}, u = {0}, k = {0};
-    double kept[2] = {0}; // turbulent kinetic energy: resolved at the last mast, and prescribed at the inflow
+    double lowest_gusts = 0;
+    double kept[2] = {0}; // turbulent kinetic energy: at the last mast, and prescribed at the inflow
     for (int row = 0; row < run->station_count; row += SPANWISE) {
-        double z = run->stations[row].position[2], speed = 0, energy = 0;
+        double z = run->stations[row].position[2], speed = 0, energy = 0, gusts = 0;
         for (int i = row; i < row + SPANWISE; i++) {
             speed += result->readings[i].velocity[0] / SPANWISE;
             energy += result->readings[i].statistics[TXF_ENERGY] / SPANWISE;
+            gusts += result->readings[i].statistics[TXF_SPEED_RMS] / SPANWISE;
         }
         txf_pairs_add(run, &all, z, speed, txf_wind_speed(wind, z));
         if (row < run->station_count / MASTS * (MASTS - 1)) continue;
         txf_turbulence given = txf_wind_turbulence(wind, z);
         double wanted = 0.5 * (pow(given.rms[0], 2) + pow(given.rms[1], 2) + pow(given.rms[2], 2));
+        if (!u.count) lowest_gusts = gusts / given.rms[0];
         txf_pairs_add(run, &u, z, speed, txf_wind_speed(wind, z));
         txf_pairs_add(run, &k, z, energy, wanted);
         kept[0] += energy;
         kept[1] += wanted;
     }
-    txf_study_add_score(run, "worst relative error", txf_worst_relative_error(&all), -INFINITY, 0.1);
-    txf_study_add_score(run, "share of k resolved at the outflow", kept[0] / kept[1], 0.2, INFINITY);
+    txf_study_add_score(run, "worst relative error", txf_worst_relative_error(&all), -INFINITY, 0.05);
+    txf_study_add_match(run, "gusts in the lowest cell, over 2.4 u*", lowest_gusts, 1, 0.25);
+    txf_study_add_score(run, "share of k left at the outflow", kept[0] / kept[1], 0.2, INFINITY);
     txf_study_plot_along(run, &u, "Speed at the outflow", "z (m)", "m/s", "Log law");
     txf_study_plot_along(run, &k, "k at the outflow", "z (m)", "m2/s2", "Surface layer");
 }

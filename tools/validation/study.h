@@ -74,7 +74,7 @@ struct txf_study {
 
 // Each is in the file of its name, and ends with a NULL name.
 extern const txf_study txf_exact_studies[], txf_cavity_studies[], txf_vortex_studies[],
-    txf_cylinder_studies[], txf_tunnel_studies[];
+    txf_cylinder_studies[], txf_street_studies[], txf_tunnel_studies[];
 
 // ---- For the studies. After an error these do nothing.
 

@@ -36,35 +36,51 @@ static void score_building(txf_study_run *run, const txf_study_result *result) {
     }
     txf_study_add_score(run, "hit rate on horizontal speed", txf_hit_rate(&speed, allowance), 0.9, INFINITY);
     txf_study_add_score(run, "hit rate on U", txf_hit_rate(&u, allowance), 0.75, INFINITY);
-    txf_study_add_score(run, "FB of resolved k", txf_fractional_bias(&k), -INFINITY, INFINITY);
+    txf_study_add_score(run, "FB of k", txf_fractional_bias(&k), -INFINITY, INFINITY);
     txf_study_plot_against(run, &speed, "Horizontal speed", "m/s", false);
     txf_study_plot_against(run, &u, "U", "m/s", false);
     txf_study_plot_against(run, &k, "k", "m2/s2", false);
 }
 
-// ---- Case E: Niigata
+// ---- Cases C and E: speed ratios among blocks, and in Niigata
 
-static void prepare_town(txf_study_run *run) {
-    static const txf_column columns[] = {POSITION,
-                                         {"from", {"wind_from_deg"}, true, true, TXF_NUMBER},
-                                         {"ratio", {"speed_over_Uref_after"}, true, true, TXF_NUMBER},
-                                         {0}};
-    for (const txf_node *row = txf_study_table(run, "aij_E_points.csv", columns); row; row = row->next) {
+static void read_ratios(txf_study_run *run, const char *file, const char *column) {
+    const txf_column columns[] = {POSITION,
+                                  {"from", {"wind_from_deg"}, true, true, TXF_NUMBER},
+                                  {"ratio", {column}, true, true, TXF_NUMBER},
+                                  {0}};
+    for (const txf_node *row = txf_study_table(run, file, columns); row; row = row->next) {
         txf_station station = station_of(run, row);
         station.known[0] = txf_study_number(run, row, "ratio");
         if (txf_study_number(run, row, "from") == run->study->variant) txf_study_add_station(run, station);
     }
 }
 
-static void score_town(txf_study_run *run, const txf_study_result *result) {
+static void score_ratios(txf_study_run *run, const txf_study_result *result, double correlation,
+                         const char *title) {
     txf_pairs ratio = {0};
     for (int i = 0; i < run->station_count; i++)
         txf_pairs_add(run, &ratio, i, result->readings[i].statistics[TXF_SPEED_RATIO],
                       run->stations[i].known[0]);
-    txf_study_add_score(run, "correlation", txf_correlation(&ratio), 0.8, INFINITY);
+    double bias = txf_fractional_bias(&ratio);
+    txf_study_add_score(run, "correlation", txf_correlation(&ratio), correlation, INFINITY);
     txf_study_add_score(run, "FAC2", txf_fac2(&ratio), 0.85, INFINITY);
-    txf_study_add_score(run, "FB", txf_fractional_bias(&ratio), -INFINITY, INFINITY);
-    txf_study_plot_against(run, &ratio, "Speed over the wind's at 15.9 m", "", false);
+    txf_study_add_match(run, "mean speed over the measured", (2 - bias) / (2 + bias), 1, 0.1);
+    txf_study_plot_against(run, &ratio, title, "", false);
+}
+
+static void prepare_blocks(txf_study_run *run) { read_ratios(run, "aij_C_points.csv", "speed_ratio"); }
+
+static void score_blocks(txf_study_run *run, const txf_study_result *result) {
+    score_ratios(run, result, 0.85, "Speed over the wind's at 0.02 m");
+}
+
+static void prepare_town(txf_study_run *run) {
+    read_ratios(run, "aij_E_points.csv", "speed_over_Uref_after");
+}
+
+static void score_town(txf_study_run *run, const txf_study_result *result) {
+    score_ratios(run, result, 0.8, "Speed over the wind's at 15.9 m");
 }
 
 // ---- Case H: a release behind a building
@@ -100,6 +116,12 @@ static void score_release(txf_study_run *run, const txf_study_result *result) {
     txf_study_plot_against(run, &u, "U", "m/s", false);
 }
 
+#define BLOCKS(name, angle, bearing)                                                                   \
+    {                                                                                                  \
+        name, "AIJ C: nine blocks at " angle " degrees to the wind", true, 14, 0.2, {0}, "aij_c.yaml", \
+            "wind.from=" #bearing, bearing, .prepare = prepare_blocks, .score = score_blocks           \
+    }
+
 #define TOWN(name, side, bearing)                                                         \
     {                                                                                     \
         name, "AIJ E: Niigata in a wind from the " side, true, 75, 60, {0}, "aij_e.yaml", \
@@ -109,11 +131,14 @@ static void score_release(txf_study_run *run, const txf_study_result *result) {
 const txf_study txf_tunnel_studies[] = {
     {"aij_a", "AIJ A: one building", .needs_data = true, .resolution = 40, .length = 0.08,
      .file = "aij_a.yaml", .prepare = prepare_building, .score = score_building},
+    BLOCKS("aij_c_0", "0", 270),
+    BLOCKS("aij_c_22", "22.5", 292.5),
+    BLOCKS("aij_c_45", "45", 315),
     TOWN("aij_e_north", "north", 0),
     TOWN("aij_e_east", "east", 90),
     TOWN("aij_e_south", "south", 180),
     TOWN("aij_e_west", "west", 270),
     {"aij_h", "AIJ H: a release behind a building", .needs_data = true, .resolution = 20, .length = 0.1,
-     .extent = {2, 1.2, 1}, .file = "aij_h.yaml", .prepare = prepare_release, .score = score_release},
+     .file = "aij_h.yaml", .prepare = prepare_release, .score = score_release},
     {0},
 };
