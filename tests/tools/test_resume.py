@@ -79,7 +79,7 @@ def test_a_damaged_checkpoint_exits_2(texelflow):
     whole = path.read_bytes()
     with h5py.File(path) as file:
         places = [data.id.get_offset() + data.id.get_storage_size() // 2 for data in file.values()]
-        assert len(places) == 11 and json.loads(file["header"][...].tobytes())["steps"] == 70
+        assert len(places) == 12 and json.loads(file["header"][...].tobytes())["steps"] == 70
     flipped = [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in [20, 100, *places]]
     for damaged in [b"", whole[:5000], whole[:-1], *flipped]:
         path.write_bytes(damaged)

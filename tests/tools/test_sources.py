@@ -104,12 +104,16 @@ def test_statistics_are_written_as_they_are_asked_for(texelflow):
     probes = "probes=[{name: wake, position: [38, -6, 3]}, {name: upwind, position: [0, -25, 20]}]"
     texelflow("run", "town.yaml", "--backend", "cpu", "--set", ALL, "--set", probes)
     wake, upwind = texelflow.table("town")
-    series = [row for row in texelflow.table("town", "probe_series.csv") if row["name"] == "wake"]
+    samples = texelflow.table("town", "probe_series.csv")
+    series = [row for row in samples if row["name"] == "wake"]
     time, speed, c = (
         np.array([float(row[key]) for row in series]) for key in ("time_s", "speed_m_s", "c_kg_m3")
     )
     assert float(wake["speed_ratio"]) == pytest.approx(float(wake["speed_m_s"]) / 4)
-    assert float(wake["speed_rms_m_s"]) == pytest.approx(speed[time >= 6].std(), rel=0.4)
+    # The series has only the resolved gusts, which far from the ground are nearly all.
+    aloft = np.array([float(row["speed_m_s"]) for row in samples if row["name"] == "upwind"])
+    assert float(upwind["speed_rms_m_s"]) == pytest.approx(aloft[time >= 6].std(), rel=0.4)
+    assert float(wake["speed_rms_m_s"]) > 1.4 * speed[time >= 6].std()
     assert float(wake["dosage_kg_s_m3"]) == pytest.approx(c @ np.diff(time, prepend=0), rel=1e-4)
     assert c.max() * (1 - 1e-6) <= float(wake["c_peak_kg_m3"]) < 1.5 * c.max()
     assert float(wake["arrival_time_s"]) == pytest.approx(time[np.argmax(c > 1e-9)], abs=1)
