@@ -84,8 +84,7 @@ static bool end_batch_if_due(txf_means *means, txf_error *error) {
 // That variance changes slowly, so a few of the samples will do.
 static bool sample_unresolved(const txf_means *means, txf_error *error) {
     enum { STRIDE = 5 };
-    // In isotropic turbulence the subgrid energy is 0.094 (cell |S|)^2 , and Cs^2 |S| is the
-    // viscosity.
+    // In isotropic turbulence the subgrid energy is 0.094 (cell |S|)^2. The viscosity is Cs^2 |S|.
     static const double ENERGY = 0.094;
     if (!means->unresolved || means->samples % STRIDE != 1) return true;
     const txf_flow *flow = means->flow;

@@ -16,7 +16,6 @@ FN void kernel(Cell cell, Transport p) {
         float flag = flag_at(cell, 0, 0, 0);
         u = true_velocity(m, vector(p.ax, p.ay, p.az), flag == SOLID);
         float surface = surface_value(cell, LAYER_VISCOSITY, p.wall_viscosity) * sqrt(inner(u, u));
-
         float subgrid = p.inverse_schmidt * (eddy_viscosity(m, p.tau, p.smagorinsky) + surface);
         // Open boundaries have no diffusive flux. A negative diffusivity marks an impermeable cell.
         float outside = flag == INFLOW || flag == OUTFLOW ? 0.0f : -1.0f;

@@ -19,7 +19,7 @@ FN void update(Cell cell, int channel, Unresolved p, float value) {
 FN void kernel(Cell cell, Unresolved p) {
     Moments m = load_moments(cell, 0, 0, 0);
     Vector u = velocity_of(m);
-    // Where the molecular viscosity is the greater, the flow is resolved and has no such eddies.
+    // They fade as the molecular viscosity comes to dominate, since the flow is then resolved.
     float eddy = eddy_viscosity(m, p.tau, p.smagorinsky), viscosity = eddy + THIRD * (p.tau - 0.5f);
     float subgrid = p.subgrid * eddy * eddy / max(viscosity, 1e-12f), each = subgrid * subgrid;
     float stress = surface_value(cell, LAYER_STRESS, p.wall_stress) * inner(u, u);
