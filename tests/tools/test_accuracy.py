@@ -66,3 +66,20 @@ def test_a_laminar_flow_has_no_unresolved_gusts(texelflow):
     texelflow("run", "duct.yaml", "--backend", "cpu")
     (row,) = texelflow.table("duct")
     assert float(row["speed_rms_m_s"]) < 0.01 * float(row["speed_m_s"])
+
+
+@pytest.mark.parametrize("nest", ["none", [{"centre": [0, 0], "size": [16, 12, 12]}]])
+def test_the_rising_wind_leaves_a_narrow_courtyard_calm(texelflow, nest):
+    """Air in a shaft one cell long changes direction with every step, so regular pushes could add up."""
+    walls = [((-3, -3), (0, 4)), ((1, -3), (4, 4)), ((0, -3), (1, 0)), ((0, 1), (1, 4))]
+    case = {
+        "domain": {"cells": [176, 32, 24], "cell": 1, "centre": [0, 0], "nest": nest},
+        "geometry": [{"box": {"min": [*lo, 0], "max": [*hi, 8]}} for lo, hi in walls],
+        "wind": {"speed": 5, "gusts": "none"},
+        "probes": [{"position": [0.5, 0.5, 1.5]}],
+        "time": {"duration": 14, "average_from": 12},
+        "output": {"report": "none", "maps": "none", "fields": "none", "checkpoint": "none"},
+    }
+    texelflow.write("yard.yaml", case)
+    texelflow("run", "yard.yaml", "--backend", "cpu")
+    assert float(texelflow.table("yard")[0]["speed_m_s"]) < 0.05
