@@ -6,7 +6,7 @@
 // quantised into increments that are too small to excite sound.
 static double ramp(const txf_setup *setup, int64_t step) {
     enum { INCREMENTS = 256 };
-    if (step <= 0) return 0;
+    if (step < 0) step = 0;
     step -= step % txf_max(setup->ramp_steps / INCREMENTS, 1);
     return step >= setup->ramp_steps ? 1 : 0.5 - 0.5 * cos(M_PI * (double)step / setup->ramp_steps);
 }
