@@ -11,7 +11,9 @@ static double read_turbulence(txf_reader *r, txf_node *fluid) {
     txf_node *node = txf_read_optional(r, fluid, "turbulence", "smagorinsky");
     if (node && node->kind == TXF_SCALAR) {
         if (txf_read_word(r, node, TXF_WORDS("none", "smagorinsky")) == 0) return 0;
-        node = txf_node_put(r->pool, fluid, "turbulence", r->error, "{smagorinsky: %g}", TXF_SMAGORINSKY);
+        const txf_earlier_case *earlier = txf_reading_case(r)->earlier;
+        node = txf_node_put(r->pool, fluid, "turbulence", r->error, "{smagorinsky: %.12g}",
+                            earlier && earlier->smagorinsky > 0 ? earlier->smagorinsky : TXF_SMAGORINSKY);
     }
     const txf_node *constant =
         txf_read_required(r, txf_read_map(r, node, TXF_WORDS("smagorinsky")), "smagorinsky");

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/hash.h"
@@ -111,6 +112,15 @@ bool txf_model_refuse(const txf_model *model, const char *key, txf_error *error,
     char line[16] = "";
     if (node->line) snprintf(line, sizeof line, ":%d", node->line);
     return txf_fail(error, TXF_BAD_INPUT, "%s%s: %s: %s", node->file, line, key, reason);
+}
+
+void txf_signature_numbers(const json_t *signature, const char *key, int count, double *numbers) {
+    const char *text = json_string_value(json_object_get(signature, key));
+    for (int i = 0; i < count; i++) {
+        char *end = NULL;
+        numbers[i] = text ? strtod(text + strcspn(text, "-0123456789"), &end) : 0;
+        text = end;
+    }
 }
 
 bool txf_model_match(const txf_model *model, json_t *earlier, txf_error *error) {

@@ -7,6 +7,9 @@
 // An object of strings. Call txf_model_measure_solids first.
 json_t *txf_model_signature(const txf_model *model);
 
+// The numbers in an entry, such as "[30, -10]", "4 m" or "Cs = 0.1". Those that it lacks are 0.
+void txf_signature_numbers(const json_t *signature, const char *key, int count, double *numbers);
+
 // Fails with TXF_BAD_INPUT, naming the first key that differs from the earlier signature.
 bool txf_model_match(const txf_model *model, json_t *earlier, txf_error *error);
 

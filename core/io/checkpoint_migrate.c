@@ -1,18 +1,7 @@
 // Reading the headers of earlier formats.
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/io/checkpoint_format.h"
-
-// The numbers in an entry of the restart signature, such as "[30, -10]" or "4 m".
-static void read_entry(const json_t *signature, const char *key, int count, double *numbers) {
-    const char *text = json_string_value(json_object_get(signature, key));
-    for (int i = 0; i < count; i++) {
-        char *end = NULL;
-        numbers[i] = text ? strtod(text + strspn(text, "[, "), &end) : 0;
-        text = end;
-    }
-}
 
 // Format 1 had no spin-up, standard errors or nested levels, listed only the statistics with fields of their
 // own, and had its domain only in the signature. It was voxelised by other rules, so its geometry hash is
@@ -41,10 +30,10 @@ static void from_format_1(json_t *header) {
 
     txf_frame frame;
     double cells[3], from;
-    read_entry(signature, "domain.cell", 1, &frame.cell);
-    read_entry(signature, "domain.cells", 3, cells);
-    read_entry(signature, "domain.centre", 2, frame.centre);
-    read_entry(signature, "wind.from", 1, &from);
+    txf_signature_numbers(signature, "domain.cell", 1, &frame.cell);
+    txf_signature_numbers(signature, "domain.cells", 3, cells);
+    txf_signature_numbers(signature, "domain.centre", 2, frame.centre);
+    txf_signature_numbers(signature, "wind.from", 1, &from);
     txf_frame_aim(&frame, from);
     json_object_set_new(header, "domain",
                         json_pack("{sf s[iii] s[ff] s[ff] s[fff]}", "cell_m", frame.cell, "cells",

@@ -84,15 +84,17 @@ static bool end_batch_if_due(txf_means *means, txf_error *error) {
 // That variance changes slowly, so a few of the samples will do.
 static bool sample_unresolved(const txf_means *means, txf_error *error) {
     enum { STRIDE = 5 };
-    // In isotropic turbulence the subgrid energy is 0.094 (cell |S|)^2. The viscosity is Cs^2 |S|.
-    static const double ENERGY = 0.094;
+
     if (!means->unresolved || means->samples % STRIDE != 1) return true;
     const txf_flow *flow = means->flow;
     const txf_setup *setup = flow->subdomain->setup;
     int64_t samples = means->samples / STRIDE + 1;
+    // Kolmogorov's scaling gives the subgrid energy from the dissipation: k = (Cs^2 |S|^3)^(2/3), in cells.
+    // This is k over the square of the eddy viscosity, Cs^2 |S|.
+    double energy = pow(setup->smagorinsky, 4.0 / 3 - 4);
     Unresolved parameters = {flow->fluid.tau,
                              flow->fluid.smagorinsky,
-                             .subgrid = (float)(sqrt(ENERGY * 2 / 3) / pow(setup->smagorinsky, 2)),
+                             .subgrid = (float)sqrt(energy * 2 / 3),
                              .wall_stress = txf_wall_eddy_stress(setup),
                              .along = (float)pow(TXF_SIGMA_U, 2),
                              .across = (float)(pow(TXF_SIGMA_V, 2) + pow(TXF_SIGMA_W, 2)),

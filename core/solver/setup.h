@@ -8,8 +8,9 @@
 #include "core/parallel/halo.h"
 #include "core/solver/statistics.h"
 
-// The default Smagorinsky constant Cs of the subgrid model: Lilly's value for isotropic turbulence.
-#define TXF_SMAGORINSKY 0.17
+// The default Smagorinsky constant Cs of the subgrid model: the usual value for flows with a mean shear
+// (Deardorff 1970). Lilly's 0.17, for isotropic turbulence, damps the eddies of wakes and streets.
+#define TXF_SMAGORINSKY 0.1
 
 #define TXF_KARMAN 0.4
 

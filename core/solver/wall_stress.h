@@ -1,7 +1,7 @@
 // The wall model's drag coefficients, from the log law. core/kernels/lbm/wall_law.h applies them at walls.
 //
 // The eddies that carry the ground's stress through the lowest cells are unresolved, and the subgrid model
-// stands for far smaller ones: its mixing length is 0.17 cells, where the log law's is 0.4 z. So a near-wall
+// stands for far smaller ones: its mixing length is 0.1 cells, where the log law's is 0.4 z. So a near-wall
 // model mixes the lowest layers vertically, with a share of the stress that fades with height.
 #pragma once
 

@@ -11,6 +11,11 @@
 static_assert(sizeof(cell_state) == MEAN_CHANNELS * sizeof(float), "the members are the SEEN_ channels");
 
 txf_error problem;
+
+// TEXELFLOW_TEST_FILTER="*on cuda" runs only the tests of those names.
+__attribute__((constructor)) static void filter_tests(void) {
+    cmocka_set_test_filter(getenv("TEXELFLOW_TEST_FILTER"));
+}
 const char *wanted_device;
 
 void fail_with_problem(const char *call, const char *file, int line) {
