@@ -12,9 +12,9 @@ SONAME := libtexelflow.so.0
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libopengl0 libgl1 libgles2 \
 	libopenmpi-dev openmpi-bin libhdf5-openmpi-dev \
-	libyaml-dev libjansson-dev libpng-dev libfreetype-dev libcsv-dev libgdal-dev libassimp-dev libmicrohttpd-dev fonts-dejavu-core
+	libyaml-dev libjansson-dev libpng-dev zlib1g-dev libfreetype-dev libcsv-dev libgdal-dev libassimp-dev libmicrohttpd-dev fonts-dejavu-core
 TEST_PACKAGES := iproute2 libcmocka-dev glslang-tools python3-pytest python3-numpy python3-yaml python3-pil python3-vtk9 \
-	python3-h5py python3-gdal python3-selenium chromium chromium-driver g++ dpkg-dev
+	python3-h5py python3-gdal python3-selenium chromium chromium-driver g++ dpkg-dev python3-pip python3-hatchling
 LINT_PACKAGES := clang-format clang-tidy libomp-dev shellcheck python3-venv
 
 .DEFAULT_GOAL := all
@@ -51,7 +51,7 @@ ifndef MPI
 MPI := $(call found,ompi-c hdf5-openmpi)
 endif
 HDF5 := $(if $(filter yes,$(MPI)),hdf5-openmpi ompi-c,$(if $(filter yes,$(call found,hdf5-serial)),hdf5-serial,hdf5))
-MODULES := $(HDF5) yaml-0.1 jansson libpng freetype2 $(if $(filter yes,$(EGL)),epoxy) $(if $(filter yes,$(GDAL)),gdal) \
+MODULES := $(HDF5) yaml-0.1 jansson libpng zlib freetype2 $(if $(filter yes,$(EGL)),epoxy) $(if $(filter yes,$(GDAL)),gdal) \
 	$(if $(filter yes,$(ASSIMP)),assimp) $(if $(filter yes,$(MICROHTTPD)),libmicrohttpd)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wdouble-promotion -Wformat=2 -Wundef -Wvla \
@@ -70,7 +70,7 @@ SOURCES += $(if $(filter yes,$(MPI)),$(filter-out %/without_mpi.c,$(wildcard clu
 choose = $(if $(filter yes,$(1)),$(filter-out %/without_$(2).c,$(3)),$(filter-out %_$(2).c,$(3)) $(filter %/without_$(2).c,$(3)))
 SOURCES := $(call choose,$(GDAL),gdal,$(call choose,$(ASSIMP),assimp,$(filter-out core/cpu/variant.c,$(SOURCES))))
 EMBEDDED := $(wildcard core/kernels/*/*.h glsl/*.glsl glsl/view/*.glsl cuda/*.cuh tools/validation/*.yaml) \
-	$(sort $(wildcard docs/examples/*.yaml docs/examples/*.h)) $(addprefix core/cpu/,call.h functions.h language.h loop.h prelude.h) \
+	$(sort $(wildcard docs/examples/*.*)) $(addprefix core/cpu/,call.h functions.h language.h loop.h prelude.h) \
 	cuda/call.h core/plot/page.css $(addprefix tools/live/,page.html live.css live.js)
 VARIANTS := $(shell tools/build/variants.sh list $$(grep -l '^// Kernel:' core/kernels/*/*.h))
 
@@ -91,15 +91,20 @@ TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/texelflow $(BUILD)/libtexelflow.a $(BUILD)/libtexelflow.so
+all: $(BUILD)/texelflow $(BUILD)/libtexelflow.a $(BUILD)/libtexelflow.so $(BUILD)/libtexelflow-kernels.so
 
-# Changes when the settings or the lists of files do, and then everything is rebuilt.
-SETTINGS = $(COMPILE) $(LDFLAGS) $(LIBRARIES) $(FONT) $(EMBEDDED) $(VARIANTS)
+# Changes when the settings do, and then everything is rebuilt.
+SETTINGS = $(COMPILE) $(LDFLAGS) $(LIBRARIES)
 $(BUILD)/settings: FORCE
 	@pkg-config --print-errors --exists $(MODULES) || { echo "A library is missing: run 'make deps'."; exit 1; }
 	@mkdir -p $(@D)
 	@echo '$(SETTINGS)' | cmp -s - $@ || { echo '$(SETTINGS)' >$@; \
 		echo "Building in $(BUILD) with EGL: $(EGL), GDAL: $(GDAL), assimp: $(ASSIMP), libmicrohttpd: $(MICROHTTPD), MPI: $(MPI). CUDA is looked for at run time."; }
+
+# The same for the lists of files that two objects hold.
+LISTS = $(FONT) $(EMBEDDED) $(VARIANTS)
+$(BUILD)/lists: $(BUILD)/settings FORCE
+	@echo '$(LISTS)' | cmp -s - $@ || echo '$(LISTS)' >$@
 
 $(BUILD)/%.o: %.c $(BUILD)/settings
 	@mkdir -p $(@D)
@@ -116,11 +121,12 @@ $(VARIANTS:%=$(BUILD)/variants/%.o): $(BUILD)/variants/%.o: core/cpu/variant.c $
 	@echo "CC kernel $*"
 	@$(COMPILE) $(KERNEL_FLAGS) $(call variant_flags,$*) -c $< -o $@
 
-$(BUILD)/variants.o: tools/build/variants.sh $(BUILD)/settings
+$(BUILD)/variants.o: tools/build/variants.sh $(BUILD)/settings $(BUILD)/lists
 	@$< table $(VARIANTS) | $(COMPILE) -x c -c - -o $@
 
-$(BUILD)/embedded.o: tools/build/embed.sh $(EMBEDDED) $(FONT) $(BUILD)/settings
-	@$< $(EMBEDDED) font.ttf=$(FONT) | $(COMPILE) -x c -c - -o $@
+$(BUILD)/embedded.o: tools/build/embed.sh $(EMBEDDED) $(FONT) $(BUILD)/settings $(BUILD)/lists
+	@echo '$(CC)' "$$($(CC) -dumpversion)" '$(CFLAGS) $(KERNEL_FLAGS)' >$(BUILD)/flags.txt
+	@$< $(EMBEDDED) font.ttf=$(FONT) flags.txt=$(BUILD)/flags.txt | $(COMPILE) -x c -c - -o $@
 
 $(BUILD)/libtexelflow.a: $(OBJECTS)
 	@rm -f $@
@@ -132,6 +138,13 @@ $(BUILD)/libtexelflow.so: $(OBJECTS) tools/package/exports.map
 		$(OBJECTS) $(LIBRARIES) -o $@
 	@ln -sf libtexelflow.so $(BUILD)/$(SONAME)
 
+# For the Python package: the library without simulations, and so without HDF5, GDAL and MPI.
+KERNEL_OBJECTS := $(filter $(addprefix $(BUILD)/,core/program/% tools/library/context.o tools/library/program.o core/base/version.o),$(OBJECTS)) \
+	$(BUILD)/cluster/without_mpi.o
+$(BUILD)/libtexelflow-kernels.so: $(KERNEL_OBJECTS) $(BUILD)/libtexelflow.a tools/package/exports.map
+	@$(LINK) -shared -Wl,-z,nodelete,-z,defs,--as-needed,--version-script=tools/package/exports.map \
+		$(filter-out %.map,$^) $(LIBRARIES) -o $@
+
 $(BUILD)/texelflow: $(TOOL_OBJECTS) $(BUILD)/libtexelflow.a
 	@echo "LD $@"
 	@$(LINK) $^ $(LIBRARIES) -o $@
@@ -139,7 +152,10 @@ $(BUILD)/texelflow: $(TOOL_OBJECTS) $(BUILD)/libtexelflow.a
 $(TEST_PROGRAMS): %: %.o $(TEST_OBJECTS) $(BUILD)/libtexelflow.a
 	@$(LINK) $^ $(LIBRARIES) -lcmocka -o $@
 
--include $(OBJECTS:.o=.d) $(TOOL_OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d)
+$(BUILD)/by_hand: $(BUILD)/tests/benchmarks/by_hand.o $(BUILD)/libtexelflow.a
+	@$(LINK) $^ $(LIBRARIES) -o $@
+
+-include $(BUILD)/cluster/without_mpi.d $(BUILD)/tests/benchmarks/by_hand.d $(OBJECTS:.o=.d) $(TOOL_OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d)
 
 # ---- Using and checking
 
@@ -147,7 +163,7 @@ demo: $(BUILD)/texelflow
 	$< example city >$(BUILD)/city.yaml
 	$< run $(BUILD)/city.yaml --out $(BUILD)/demo --overwrite
 
-test-programs: $(TEST_PROGRAMS)
+test-programs: $(TEST_PROGRAMS) $(BUILD)/by_hand
 
 test: all test-programs
 	@PYTHON=$(PYTHON) MPI=$(MPI) tests/run.sh $(BUILD) $(TEST_PROGRAMS)
@@ -170,11 +186,11 @@ fuzz-%: tests/fuzz/fuzz.c $(FUZZED:%.c=$(BUILD)/fuzz/%.o)
 	@$(FUZZ) -fsanitize=fuzzer -DREADER=try_$* $^ -Wl,--as-needed $(LIBRARIES) -o $(BUILD)/fuzz/$*
 	$(BUILD)/fuzz/$* -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/$*.corpus tests/fuzz/$*
 
-C_FILES = $(shell find core glsl cuda cluster tools tests docs -name '*.[ch]' -o -name '*.cuh' -o -name '*.glsl')
+C_FILES = $(shell find core glsl cuda cluster tools tests docs -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.glsl')
 LINTERS := $(BUILD)/linters/bin
 
-PYTHON_FILES = $(shell find tools tests docs -name '*.py')
-TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
+PYTHON_FILES = $(shell find tools tests docs -name '*.py' -o -name '*.ipynb')
+TYPED_FILES = $(filter-out tests/% %.ipynb,$(PYTHON_FILES))
 
 $(LINTERS)/ruff:
 	@$(PYTHON) -m venv --system-site-packages $(BUILD)/linters

@@ -47,6 +47,7 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
 
 const txf_backend txf_cuda_backend = {
     .name = "cuda",
+    .flags = TXF_NVRTC_OPTIONS(" "),
     .stores_halves = true,
     .brick = {256, 1, 1},
     .tile = {32, 16, 22}, // a row is a warp

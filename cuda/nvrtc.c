@@ -36,9 +36,7 @@ char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const txf_sour
                         txf_error *error) {
     char architecture[64];
     snprintf(architecture, sizeof architecture, "--gpu-architecture=sm_%d", capability);
-    // Division and roots to within two units in the last place, as in a shader.
-    const char *options[] = {architecture, "--std=c++17", "--prec-div=false", "--prec-sqrt=false",
-                             "--ftz=true"};
+    const char *options[] = {architecture, TXF_NVRTC_OPTIONS(, )};
     void *program = NULL;
     int result = nvrtc->CreateProgram(&program, source->text, name, 0, NULL, NULL);
     if (result == 0) result = nvrtc->CompileProgram(program, TXF_COUNT(options), options);

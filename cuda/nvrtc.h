@@ -21,3 +21,7 @@ bool txf_nvrtc_load(txf_nvrtc *nvrtc, txf_error *error);
 // Machine code for a compute capability such as 90. The caller frees it.
 char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const txf_source *source, int capability,
                         txf_error *error);
+
+// With something between each two. Division and roots are within two units in the last place, as in a shader.
+#define TXF_NVRTC_OPTIONS(...) \
+    "--std=c++17" __VA_ARGS__ "--prec-div=false" __VA_ARGS__ "--prec-sqrt=false" __VA_ARGS__ "--ftz=true"

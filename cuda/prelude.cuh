@@ -19,8 +19,8 @@ FN float nearest_multiple(float value, float a, float b) {
 struct Cell {
     int x, y, z;
     const txf_cuda_call *call;
-    float *result;       // stores collect here, in registers, and leave as whole elements
-    bool *out_of_bounds; // whether a user kernel has gone out of bounds
+    float *result;            // stores collect here, in registers, and leave as whole elements
+    struct TxfChecks *checks; // of a user kernel
 };
 
 #include "cuda/array.cuh"

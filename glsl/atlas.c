@@ -17,11 +17,20 @@ static void pad_slice(txf_atlas *atlas, const txf_layout *layout, int axis) {
     atlas->slice[axis] = txf_divide_up(lead + own + ghost, multiple) * multiple;
 }
 
+static void fold(txf_atlas *atlas, int texture_size) {
+    int width = 1;
+    while (2 * width <= texture_size) width *= 2;
+    atlas->strips = txf_divide_up(atlas->slice[0], width);
+    atlas->slice[0] = width;
+    atlas->slice[1] = (int)fmin((double)atlas->slice[1] * atlas->strips, INT_MAX);
+}
+
 txf_atlas txf_atlas_arrange(const txf_gl_capabilities *caps, const txf_layout *layout) {
-    txf_atlas atlas = {.extent = txf_layout_extent(layout), .columns = 1};
+    txf_atlas atlas = {.extent = txf_layout_extent(layout), .strips = 1, .columns = 1};
     for (int axis = 0; axis < 3; axis++) atlas.period[axis] = txf_layout_period(layout, axis);
     for (int axis = 0; axis < 2; axis++) pad_slice(&atlas, layout, axis);
-    if (txf_max(atlas.slice[0], atlas.slice[1]) > caps->texture_size) return atlas;
+    if (atlas.slice[0] > caps->texture_size) fold(&atlas, caps->texture_size);
+    if (atlas.slice[1] > caps->texture_size) return atlas;
     int max_columns = 1, max_rows = caps->texture_size / atlas.slice[1];
     while (2 * max_columns * atlas.slice[0] <= caps->texture_size) max_columns *= 2;
     int capacity = txf_min(max_columns * max_rows, MAX_TEXELS / atlas.slice[0] / atlas.slice[1]);
@@ -41,7 +50,10 @@ txf_atlas txf_atlas_arrange(const txf_gl_capabilities *caps, const txf_layout *l
 txf_packing txf_atlas_pack(const txf_gl_capabilities *caps, const txf_layout *layout) {
     txf_atlas atlas = txf_atlas_arrange(caps, layout);
     double texels = atlas.pages ? (double)atlas.pages * atlas.width * atlas.height : (double)INFINITY;
-    return txf_packing_make(layout->channels, layout->format, 4, caps->narrow_textures, texels);
+    txf_packing packing =
+        txf_packing_make(layout->channels, layout->format, 4, caps->narrow_textures, texels);
+    packing.is_paged = atlas.pages > 1;
+    return packing;
 }
 
 int txf_atlas_owner(const txf_atlas *atlas, int z) {
@@ -53,9 +65,16 @@ int txf_atlas_page_end(const txf_atlas *atlas, int z) {
     return next < atlas->pages ? txf_atlas_first(atlas, next) + atlas->overlap : INT_MAX;
 }
 
+txf_box txf_atlas_strip(const txf_atlas *atlas, txf_box box, int x) {
+    int end = x + atlas->slice[0] - (x - atlas->corner[0]) % atlas->slice[0];
+    return txf_box_slab(box, 0, x, txf_min(end, box.hi[0]));
+}
+
 bool txf_atlas_locate(const txf_atlas *atlas, int page, const int cell[3], int texel[2]) {
     int slice = wrapped(cell[2] - txf_atlas_first(atlas, page), atlas->period[2]);
-    texel[0] = slice % atlas->columns * atlas->slice[0] + cell[0] - atlas->corner[0];
-    texel[1] = slice / atlas->columns * atlas->slice[1] + cell[1] - atlas->corner[1];
+    int x = cell[0] - atlas->corner[0], strip = x / atlas->slice[0];
+    int y = cell[1] - atlas->corner[1] + strip * (atlas->slice[1] / atlas->strips);
+    texel[0] = slice % atlas->columns * atlas->slice[0] + x % atlas->slice[0];
+    texel[1] = slice / atlas->columns * atlas->slice[1] + y;
     return slice >= 0 && slice < txf_atlas_slices(atlas);
 }

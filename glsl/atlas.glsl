@@ -5,7 +5,7 @@ struct Atlas {
     ivec3 first;  // the cell at texel (0, 0)
     ivec3 period; // 0 along an axis that does not wrap
     ivec2 slice;  // the size of one z slice
-    int slices, columns;
+    int strips, slices, columns;
     vec2 size; // of the whole texture
 };
 
@@ -17,11 +17,16 @@ ivec3 place_in(Atlas atlas, ivec3 cell) {
     return ivec3(wrapped(p.x, atlas.period.x), wrapped(p.y, atlas.period.y), wrapped(p.z, atlas.period.z));
 }
 
-ivec2 texel_of(Atlas atlas, ivec3 place) {
+int shifted(int place, int power_of_two) {
 #if __VERSION__ >= 130
-    int row = int(uint(place.z) / uint(atlas.columns)); // a shift, which a sign would complicate
+    return int(uint(place) / uint(power_of_two)); // a shift, which a sign would complicate
 #else
-    int row = place.z / atlas.columns;
+    return place / power_of_two;
 #endif
-    return ivec2(place.z - row * atlas.columns, row) * atlas.slice + place.xy;
+}
+
+ivec2 texel_of(Atlas atlas, ivec3 place) {
+    int row = shifted(place.z, atlas.columns), strip = atlas.strips > 1 ? shifted(place.x, atlas.slice.x) : 0;
+    return ivec2(place.z - row * atlas.columns, row) * atlas.slice + place.xy +
+           strip * ivec2(-atlas.slice.x, atlas.slice.y / atlas.strips);
 }

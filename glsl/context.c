@@ -121,6 +121,7 @@ bool txf_gl_open(txf_device *device, txf_error *error) {
              "textures up to %d x %d, %d draw buffers, on EGL's %s platform", gl->caps.texture_size,
              gl->caps.texture_size, gl->caps.draw_buffers, gl->display.platform);
 
+    if (strstr(device->adapter.name, "llvmpipe")) device->max_turns = 65535;
     if (gl->caps.debug_output) {
         glEnable(GL_DEBUG_OUTPUT);
         glDebugMessageCallback(keep_first_error, gl);

@@ -5,15 +5,16 @@
 enum { CORNERS = 6 }; // of two triangles
 
 typedef struct vertex {
-    float corner[3], position[2];
+    float corner[4], position[2];
 } vertex;
 
-static vertex vertex_of(const txf_rectangle *rectangle, const txf_atlas *atlas, int corner) {
+static vertex vertex_of(const txf_rectangle *rectangle, const txf_atlas *atlas, bool folded, int corner) {
     static const bool high[CORNERS][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
-    vertex v = {.corner[2] = (float)rectangle->cells.lo[2]};
+    int units = folded ? rectangle->cells.lo[0] / TXF_GL_X_UNIT : 0;
+    vertex v = {.corner = {(float)(-units * TXF_GL_X_UNIT), 0, (float)rectangle->cells.lo[2], (float)units}};
     for (int axis = 0; axis < 2; axis++) {
         int offset = high[corner][axis] * txf_box_size(rectangle->cells, axis);
-        v.corner[axis] = (float)(rectangle->cells.lo[axis] + offset);
+        v.corner[axis] += (float)(rectangle->cells.lo[axis] + offset);
         int side = axis ? atlas->height : atlas->width;
         v.position[axis] = (float)(2.0 * (rectangle->texel[axis] + offset) / side - 1);
     }
@@ -31,10 +32,11 @@ void txf_gl_draw(const txf_page_range *range, const txf_batch *batch, const txf_
     const txf_atlas *atlas = txf_gl_atlas(target);
     vertex vertices[TXF_GL_BATCH * CORNERS];
     int count = batch->count * CORNERS;
+    bool folded = txf_gl_atlas(range->launch->output)->strips > 1;
     for (int i = 0; i < count; i++)
-        vertices[i] = vertex_of(&batch->rectangles[i / CORNERS], atlas, i % CORNERS);
+        vertices[i] = vertex_of(&batch->rectangles[i / CORNERS], atlas, folded, i % CORNERS);
     glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *vertices, vertices, GL_STREAM_DRAW);
-    set_attribute(TXF_GL_CORNER_ATTRIBUTE, 3, offsetof(vertex, corner));
+    set_attribute(TXF_GL_CORNER_ATTRIBUTE, 4, offsetof(vertex, corner));
     set_attribute(TXF_GL_POSITION_ATTRIBUTE, 2, offsetof(vertex, position));
     glViewport(0, 0, atlas->width, atlas->height);
     for (int pass = 0, passes = txf_gl_passes(&gl->caps, &target->packing); pass < passes; pass++) {

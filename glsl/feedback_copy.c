@@ -56,12 +56,13 @@ bool txf_gl_draw_with_feedback_copy(const txf_page_range *range, txf_error *erro
     txf_field *field = range->launch->output;
     if (!create_scratch(field, error)) return false;
     packer p = {.range = range, .bounds = ((const txf_gl_field *)field->state)->scratch->layout.box};
-    for (int i = 0; i < range->region.count; i++) {
-        txf_box b = range->region.boxes[i];
-        for (int z = b.lo[2]; z < b.hi[2]; z++)
-            for (int y = b.lo[1], rows = p.bounds.hi[1]; y < b.hi[1]; y += rows)
-                add_rectangle(&p, (txf_box){{b.lo[0], y, z}, {b.hi[0], txf_min(y + rows, b.hi[1]), z + 1}});
-    }
+    for (int i = 0; i < range->region.count; i++)
+        TXF_EACH_STRIP(b, txf_gl_atlas(field), range->region.boxes[i]) {
+            for (int z = b.lo[2]; z < b.hi[2]; z++)
+                for (int y = b.lo[1], rows = p.bounds.hi[1]; y < b.hi[1]; y += rows)
+                    add_rectangle(&p,
+                                  (txf_box){{b.lo[0], y, z}, {b.hi[0], txf_min(y + rows, b.hi[1]), z + 1}});
+        }
     flush(&p);
     return true;
 }

@@ -105,18 +105,20 @@ bool txf_gl_field_fill(txf_field *field, float value, txf_error *error) {
     return txf_gl_check(gl, "fill a field", error);
 }
 
-// A box is one rectangle of texels per slice, or a single one if its slices are contiguous in the atlas.
+// A box is a rectangle of texels for each strip of each slice, or a single one if its slices are contiguous
+// in the atlas.
 typedef struct rectangle {
     bool on_page;
     int corner[2], width, height, slices;
     size_t offset; // in bytes, in the host's array
 } rectangle;
 
-static rectangle rectangle_from(const txf_field *field, int page, int plane, txf_box box, int z) {
+static rectangle rectangle_from(const txf_field *field, int page, int plane, txf_box box, txf_box strip,
+                                int z) {
     const txf_atlas *atlas = txf_gl_atlas(field);
-    const int first[3] = {box.lo[0], box.lo[1], z};
+    const int first[3] = {strip.lo[0], strip.lo[1], z};
     bool joined = atlas->pages == 1 && atlas->columns == 1 && txf_box_size(box, 1) == atlas->slice[1];
-    rectangle r = {.width = txf_box_size(box, 0), .slices = joined ? box.hi[2] - z : 1};
+    rectangle r = {.width = txf_box_size(strip, 0), .slices = joined ? box.hi[2] - z : 1};
     r.height = r.slices * txf_box_size(box, 1);
     r.on_page = txf_atlas_locate(atlas, page, first, r.corner);
     size_t value_bytes = field->packing.format == TXF_UINT8 ? 1 : sizeof(float);
@@ -126,17 +128,21 @@ static rectangle rectangle_from(const txf_field *field, int page, int plane, txf
 
 bool txf_gl_plane_write(txf_field *field, int plane, txf_box box, const void *data, txf_error *error) {
     txf_gl *gl = txf_gl_enter(field->device);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, txf_box_size(box, 0));
     for (int page = 0; page < txf_gl_atlas(field)->pages; page++) {
         glBindTexture(GL_TEXTURE_2D, txf_gl_page_of(field, page)->textures[plane]);
-        for (int z = box.lo[2]; z < box.hi[2];) {
-            rectangle r = rectangle_from(field, page, plane, box, z);
-            if (r.on_page)
-                glTexSubImage2D(GL_TEXTURE_2D, 0, r.corner[0], r.corner[1], r.width, r.height,
-                                pixel_format(field->packing.width[plane]), pixel_type(&field->packing),
-                                (const char *)data + r.offset);
-            z += r.slices;
+        TXF_EACH_STRIP(strip, txf_gl_atlas(field), box) {
+            for (int z = box.lo[2]; z < box.hi[2];) {
+                rectangle r = rectangle_from(field, page, plane, box, strip, z);
+                if (r.on_page)
+                    glTexSubImage2D(GL_TEXTURE_2D, 0, r.corner[0], r.corner[1], r.width, r.height,
+                                    pixel_format(field->packing.width[plane]), pixel_type(&field->packing),
+                                    (const char *)data + r.offset);
+                z += r.slices;
+            }
         }
     }
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     return txf_gl_check(gl, "write to a field", error);
 }
 
@@ -148,15 +154,20 @@ static void bind_for_readback(const txf_gl *gl, const txf_field *field, int page
 
 bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error) {
     txf_gl *gl = txf_gl_enter(field->device);
-    for (int z = box.lo[2], bound = -1; z < box.hi[2];) {
-        int page = txf_atlas_owner(txf_gl_atlas(field), z);
-        if (page != bound) bind_for_readback(gl, field, bound = page, plane);
-        rectangle r = rectangle_from(field, page, plane, box, z);
-        void *place = (void *)((uintptr_t)data + r.offset); // NOLINT(performance-no-int-to-ptr): an offset
-        glReadPixels(r.corner[0], r.corner[1], r.width, r.height, pixel_format(field->packing.width[plane]),
-                     pixel_type(&field->packing), place);
-        z += r.slices;
+    glPixelStorei(GL_PACK_ROW_LENGTH, txf_box_size(box, 0));
+    TXF_EACH_STRIP(strip, txf_gl_atlas(field), box) {
+        for (int z = box.lo[2], bound = -1; z < box.hi[2];) {
+            int page = txf_atlas_owner(txf_gl_atlas(field), z);
+            if (page != bound) bind_for_readback(gl, field, bound = page, plane);
+            rectangle r = rectangle_from(field, page, plane, box, strip, z);
+            void *place =
+                (void *)((uintptr_t)data + r.offset); // NOLINT(performance-no-int-to-ptr): an offset
+            glReadPixels(r.corner[0], r.corner[1], r.width, r.height,
+                         pixel_format(field->packing.width[plane]), pixel_type(&field->packing), place);
+            z += r.slices;
+        }
     }
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
     return txf_gl_check(gl, "read a field", error);
 }
 

@@ -21,20 +21,20 @@ static bool draw(const txf_page_range *range, txf_error *error) {
     txf_batch batch;
     batch.count = 0;
     size_t cells = 0;
-    for (int i = 0; i < range->region.count; i++) {
-        txf_box box = range->region.boxes[i];
-        for (int z = box.lo[2]; z < box.hi[2]; z++) {
-            if (batch.count == TXF_GL_BATCH || cells >= MAX_CELLS_PER_DRAW) {
-                txf_gl_draw(range, &batch, output, range->page);
-                batch.count = 0;
-                cells = 0;
+    for (int i = 0; i < range->region.count; i++)
+        TXF_EACH_STRIP(box, txf_gl_atlas(output), range->region.boxes[i]) {
+            for (int z = box.lo[2]; z < box.hi[2]; z++) {
+                if (batch.count == TXF_GL_BATCH || cells >= MAX_CELLS_PER_DRAW) {
+                    txf_gl_draw(range, &batch, output, range->page);
+                    batch.count = 0;
+                    cells = 0;
+                }
+                txf_rectangle *next = &batch.rectangles[batch.count++];
+                next->cells = txf_box_slab(box, 2, z, z + 1);
+                txf_atlas_locate(txf_gl_atlas(output), range->page, next->cells.lo, next->texel);
+                cells += txf_box_cells(next->cells);
             }
-            txf_rectangle *next = &batch.rectangles[batch.count++];
-            next->cells = txf_box_slab(box, 2, z, z + 1);
-            txf_atlas_locate(txf_gl_atlas(output), range->page, next->cells.lo, next->texel);
-            cells += txf_box_cells(next->cells);
         }
-    }
     txf_gl_draw(range, &batch, output, range->page);
     return true;
 }

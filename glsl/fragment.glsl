@@ -1,15 +1,18 @@
 // Runs a kernel as a fragment shader: a pixel is a cell, and its colours in the render targets are its
 // channels. With too few draw buffers it runs in passes, each writing TARGETS planes from FIRST_PLANE on.
 #if __VERSION__ < 130
-varying vec3 middle;
+varying vec4 middle;
 #define targets gl_FragData
 #else
-in vec3 middle; // of this cell: interpolated between the rectangle's corners
+in vec4 middle; // of this cell: interpolated between the rectangle's corners
 layout(location = 0) out vec4 targets[TARGETS];
 #endif
 
 void main() {
-    ivec3 p = ivec3(floor(middle));
+    ivec4 p = ivec4(floor(middle));
+#ifdef X_UNIT
+    p.x += X_UNIT * p.w;
+#endif
     Cell cell = Cell(p.x, p.y, p.z);
     kernel(cell, given_parameters());
 #ifdef MAY_MISS

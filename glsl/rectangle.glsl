@@ -5,11 +5,11 @@
 #define out varying
 #endif
 
-in vec3 corner;   // in cells
+in vec4 corner;   // in cells; w has the large part of x, in a folded field
 in vec2 position; // in the target, from -1 to 1
-out vec3 middle;
+out vec4 middle;
 
 void main() {
-    middle = corner + vec3(0.0, 0.0, 0.5);
+    middle = corner + vec4(0.0, 0.0, 0.5, 0.5);
     gl_Position = vec4(position, 0.0, 1.0);
 }

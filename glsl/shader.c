@@ -22,8 +22,9 @@ static void write_atlas(FILE *out, const char *name, int number, const txf_gl_ca
         fprintf(out, "page_starts[%d]", number);
     else
         fprintf(out, "%d", txf_atlas_first(&a, 0));
-    fprintf(out, "), ivec3(%d, %d, %d), ivec2(%d, %d), %d, %d, vec2(%d, %d))\n", a.period[0], a.period[1],
-            a.period[2], a.slice[0], a.slice[1], txf_atlas_slices(&a), a.columns, a.width, a.height);
+    fprintf(out, "), ivec3(%d, %d, %d), ivec2(%d, %d), %d, %d, %d, vec2(%d, %d))\n", a.period[0], a.period[1],
+            a.period[2], a.slice[0], a.slice[1], a.strips, txf_atlas_slices(&a), a.columns, a.width,
+            a.height);
 }
 
 // Defines a macro for an unrolled loop, since not every driver unrolls.
@@ -83,6 +84,8 @@ static bool write_kernel_shader(txf_source *source, const txf_gl_capabilities *c
     write_output(out, &kernel->output, pass * caps->draw_buffers,
                  compute ? packing->planes : txf_gl_targets(caps, packing, pass));
     if (may_miss(caps, kernel)) fputs("#define MAY_MISS\n", out);
+    if (txf_atlas_arrange(caps, &kernel->output.layout).strips > 1)
+        fprintf(out, "#define X_UNIT %d\n", TXF_GL_X_UNIT);
     if (!txf_source_add_file(source, "glsl/prelude.glsl", error)) return false;
     if (kernel->text && !txf_source_add_file(source, "glsl/functions.glsl", error)) return false;
     write_inputs(out, caps, kernel);

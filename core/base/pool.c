@@ -37,6 +37,15 @@ char *txf_pool_print(txf_pool *pool, txf_error *error, const char *format, ...) 
     return text;
 }
 
+void txf_pool_adopt(txf_pool *pool, txf_pool *other) {
+    while (other->last) {
+        struct txf_pool_entry *entry = other->last;
+        other->last = entry->previous;
+        entry->previous = pool->last;
+        pool->last = entry;
+    }
+}
+
 void txf_pool_free(txf_pool *pool) {
     while (pool->last) {
         struct txf_pool_entry *previous = pool->last->previous;

@@ -17,4 +17,7 @@ void *txf_pool_grow(txf_pool *pool, void *items, int count, size_t size, txf_err
 
 char *txf_pool_print(txf_pool *pool, txf_error *error, const char *format, ...) TXF_PRINTF(3, 4);
 
+// Moves all of another pool's memory into this one.
+void txf_pool_adopt(txf_pool *pool, txf_pool *other);
+
 void txf_pool_free(txf_pool *pool);

@@ -66,10 +66,11 @@ static bool flush_denormals(bool flushes) {
 #endif
 }
 
-static void run_row(const compiled *self, const txf_cpu_call *call, txf_box box, int y, int z, bool streams) {
+static void run_row(const compiled *self, const txf_cpu_call *call, int from, int to, int y, int z,
+                    bool streams) {
     alignas(64) txf_cpu_results results;
-    for (int x = box.lo[0]; x < box.hi[0]; x += TXF_CPU_RUN) {
-        int count = txf_min(box.hi[0] - x, TXF_CPU_RUN);
+    for (int x = from; x < to && !*call->abandoned; x += TXF_CPU_RUN) {
+        int count = txf_min(to - x, TXF_CPU_RUN);
         if (streams) txf_cpu_prefetch_ends(&call->output, (int[]){x, y, z}, count);
         self->run(call, x, y, z, count, results);
         for (int channel = 0; channel < call->output.channels; channel++)
@@ -77,15 +78,25 @@ static void run_row(const compiled *self, const txf_cpu_call *call, txf_box box,
     }
 }
 
+// Threads share out whole rows, or runs where there are few rows, as in a lattice of one dimension.
+static int cells_per_task(txf_box box) {
+    return txf_box_size(box, 1) * txf_box_size(box, 2) < omp_get_num_threads() ? TXF_CPU_RUN
+                                                                               : txf_box_size(box, 0);
+}
+
 // A thread takes one piece of a box, or several if the work is uneven.
-static int rows_per_piece(const txf_kernel *kernel, txf_box box) {
-    return txf_divide_up(txf_box_size(box, 2) * txf_box_size(box, 1),
-                         omp_get_num_threads() * (kernel->uneven ? 8 : 1));
+static int tasks_per_piece(const txf_kernel *kernel, txf_box box) {
+    int tasks = txf_box_size(box, 2) * txf_box_size(box, 1) *
+                txf_divide_up(txf_box_size(box, 0), cells_per_task(box));
+    return txf_divide_up(tasks, omp_get_num_threads() * (kernel->uneven ? 8 : 1));
 }
 
 static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
     enum { MIN_PARALLEL_CELLS = 256, CACHE_BYTES = 32 << 20 };
-    txf_cpu_call call = {.output = txf_cpu_array_of(launch->output), .parameters = launch->parameters};
+    _Atomic int abandoned = 0;
+    txf_cpu_call call = {.output = txf_cpu_array_of(launch->output),
+                         .parameters = launch->parameters,
+                         .abandoned = &abandoned};
     bool streams = launch->output->packing.bytes > CACHE_BYTES;
     for (int i = 0; i < kernel->input_count; i++) {
         call.inputs[i] = txf_cpu_array_of(launch->inputs[i]);
@@ -100,9 +111,12 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
 #pragma omp parallel if (txf_box_cells(box) >= MIN_PARALLEL_CELLS)
         {
             bool flushed = flush_denormals(kernel->text != NULL);
-#pragma omp for collapse(2) schedule(static, rows_per_piece(kernel, box)) nowait
+            int span = cells_per_task(box);
+#pragma omp for collapse(3) schedule(static, tasks_per_piece(kernel, box)) nowait
             for (int z = box.lo[2]; z < box.hi[2]; z++)
-                for (int y = box.lo[1]; y < box.hi[1]; y++) run_row(kernel->state, &call, box, y, z, streams);
+                for (int y = box.lo[1]; y < box.hi[1]; y++)
+                    for (int x = box.lo[0]; x < box.hi[0]; x += span)
+                        run_row(kernel->state, &call, x, txf_min(x + span, box.hi[0]), y, z, streams);
             txf_cpu_fence();
             flush_denormals(flushed);
         }
@@ -112,6 +126,7 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
 
 const txf_backend txf_cpu_backend = {
     .name = "cpu",
+    .flags = TXF_CPU_FLAGS,
     .list = list,
     .open = ready,
     .finish = ready,

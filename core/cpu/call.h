@@ -21,6 +21,8 @@ static inline float *txf_cpu_address(const txf_cpu_array *array, int channel, in
 typedef struct txf_cpu_call {
     txf_cpu_array inputs[4], output;
     const void *parameters;
+    _Atomic int
+        *abandoned; // set by a user kernel whose loop does not end, so that the other cells need not wait
 } txf_cpu_call;
 
 // A kernel computes a run of up to this many cells along x into a buffer that stays in the L1 cache.

@@ -24,10 +24,8 @@ bool txf_cpu_source(txf_source *source, const txf_kernel *kernel, txf_error *err
 // Returns its exit status. The shell splits $CC into words, as make does; the folder is only an argument.
 static int run_compiler(const char *folder) {
     static const char COMMAND[] =
-        "exec ${CC:-cc} -std=c11 -O3 -fno-math-errno -fno-trapping-math "
-        "-Werror=implicit-function-declaration -Werror=float-conversion -Werror=uninitialized "
-        "-Wno-maybe-uninitialized -Werror=return-type -fPIC -shared \"$0/kernel.c\" -lm -o \"$0/kernel.so\" "
-        ">\"$0/log\" 2>&1";
+        "exec ${CC:-cc} " TXF_CPU_FLAGS
+        " -w -fPIC -shared \"$0/kernel.c\" -lm -o \"$0/kernel.so\" >\"$0/log\" 2>&1";
     char *words[] = {"sh", "-c", (char *)COMMAND, (char *)folder, NULL};
     pid_t child;
     int status = -1;

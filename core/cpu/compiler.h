@@ -9,3 +9,5 @@ bool txf_cpu_source(txf_source *source, const txf_kernel *kernel, txf_error *err
 
 // Returns the library, for dlclose.
 void *txf_cpu_compile(const txf_kernel *kernel, txf_cpu_run **run, txf_error *error);
+
+#define TXF_CPU_FLAGS "-std=c11 -O3 -fno-math-errno -fno-trapping-math"

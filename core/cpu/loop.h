@@ -9,13 +9,6 @@
 
 enum { BY_CHANNEL = __COUNTER__ > 0 };
 
-// Loads return zero during a prefetch pass, and a user kernel might divide by that or loop for ever.
-#ifdef USERS_KERNEL
-enum { PREFETCHES = false };
-#else
-enum { PREFETCHES = !BY_CHANNEL };
-#endif
-
 FN void sweep(Cell first, Purpose purpose, int count, int stride, PARAMETERS parameters) {
 #pragma GCC ivdep
     for (int i = 0; i < count; i += stride) {
@@ -36,13 +29,17 @@ FOR_EACH_PROCESSOR void RUN_ROW(const txf_cpu_call *call, int x, int y, int z, i
     const PARAMETERS parameters = *(const PARAMETERS *)call->parameters;
     int rare = 0;
     Cell first = {.x = x, .y = y, .z = z, .call = &local, .results = results, .rare = &rare};
+#ifdef USERS_KERNEL // it has no `rarely`, and in a prefetch pass its loads would return zeros
+    sweep(first, COMMON, count, 1, parameters);
+#else
     for (; first.channel < (BY_CHANNEL ? local.output.channels : 1); first.channel++) {
         // The hardware prefetcher cannot follow 19 short streams, so prefetch the next row.
-        if (PREFETCHES) sweep(first, PREFETCH, count, TXF_CPU_LINE, parameters);
+        if (!BY_CHANNEL) sweep(first, PREFETCH, count, TXF_CPU_LINE, parameters);
         sweep(first, SCOUT, count, 1, parameters);
         if (rare)
             sweep(first, ANY, count, 1, parameters);
         else
             sweep(first, COMMON, count, 1, parameters);
     }
+#endif
 }

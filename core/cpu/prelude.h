@@ -19,9 +19,9 @@ typedef struct Cell {
     Purpose purpose;
     const txf_cpu_call *call;
     float (*results)[TXF_CPU_RUN + TXF_CPU_LINE];
-    int place, channel;  // in the run, and for EACH_OUTPUT
-    int *rare;           // the cells that SCOUT has found
-    bool *out_of_bounds; // whether a user kernel has gone out of bounds
+    int place, channel;       // in the run, and for EACH_OUTPUT
+    int *rare;                // the cells that SCOUT has found
+    struct TxfChecks *checks; // of a user kernel
 } Cell;
 
 enum { INPUT_0, INPUT_1, INPUT_2, INPUT_3 };

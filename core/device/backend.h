@@ -1,6 +1,8 @@
 // The interface that a back end implements. The device layer validates all arguments before calling it.
 #pragma once
 
+#include <pthread.h>
+
 #include "core/device/device.h"
 
 enum { TXF_MAX_ADAPTERS = 16 };
@@ -11,14 +13,18 @@ typedef struct txf_packing {
     int planes;
     int width[TXF_MAX_CHANNELS]; // values per cell in each plane; the last plane may have one of padding
     double bytes;                // of all planes; infinite if the driver cannot hold them
+    bool is_paged;               // a launch reaches only a slab of it at a time
 } txf_packing;
 
 struct txf_device {
     txf_adapter adapter;
     char limits[160];
+    int max_turns;
     double compile_seconds;
     FILE *trace;
-    void *state; // private to the back end, here and below
+    txf_profile *profile;
+    pthread_t thread; // that opened it
+    void *state;      // private to the back end, here and below
 };
 
 struct txf_field {
@@ -56,7 +62,7 @@ struct txf_kernel {
 
 // The destructors also accept the half-built object that a failed constructor leaves.
 struct txf_backend {
-    const char *name;
+    const char *name, *flags; // the second may be NULL
     bool stores_halves;
     // Work group shapes, or zeros if the back end has no work groups: the preferred cells for a gather
     // kernel, and a tile's lanes, rows and maximum number of z slices.

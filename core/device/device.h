@@ -38,12 +38,20 @@ txf_device *txf_device_open(const txf_adapter *adapter, txf_error *error);
 void txf_device_close(txf_device *device);
 bool txf_device_finish(txf_device *device, txf_error *error);
 
+// Fails unless this thread has opened the device. In another, OpenGL would do nothing, in silence.
+bool txf_device_check_thread(const txf_device *device, txf_error *error);
+
 const txf_adapter *txf_device_adapter(const txf_device *device);
+
 const char *txf_backend_name(const txf_backend *backend);
+const char *txf_backend_flags(const txf_backend *backend); // with which it compiles at run time
 
 // Whether work groups have shared memory, which a tile kernel needs.
 bool txf_device_runs_tiles(const txf_device *device);
 bool txf_device_stores_halves(const txf_device *device);
+
+// The turns after which the driver ends a cell's loops with no error; 0 if it has no such limit.
+int txf_device_max_turns(const txf_device *device);
 
 // Bytes available for fields: those free when the device was opened, less a reserve for the driver.
 double txf_device_usable_bytes(const txf_device *device);
@@ -56,6 +64,20 @@ double txf_device_compile_seconds(const txf_device *device);
 
 // Logs every launch and transfer to `out`. NULL turns tracing off.
 void txf_device_trace(txf_device *device, FILE *out);
+
+// The time in each kernel, from the call to the end of its work. Kernels of one name count together.
+typedef struct txf_kernel_time {
+    char name[96];
+    double launches, seconds;
+} txf_kernel_time;
+
+typedef struct txf_profile {
+    int count;
+    txf_kernel_time kernels[64]; // the last takes any more
+} txf_profile;
+
+// Adds every launch to the profile, and so waits for each. NULL turns profiling off.
+void txf_device_profile(txf_device *device, txf_profile *profile);
 
 // ---- Fields
 
@@ -98,6 +120,9 @@ double txf_layout_bytes(const txf_device *device, const txf_layout *layout);
 txf_field *txf_field_create(txf_device *device, const txf_layout *layout, txf_error *error);
 void txf_field_destroy(txf_field *field);
 const txf_layout *txf_field_layout(const txf_field *field);
+
+// Whether it is too large for one texture, so that a cell cannot load from everywhere in it.
+bool txf_field_is_paged(const txf_field *field);
 
 // Names a field for traces, and returns it. The name must outlive the field. Accepts NULL.
 txf_field *txf_field_named(txf_field *field, const char *name);

@@ -20,6 +20,7 @@ txf_device *txf_dry_run_open(txf_dry_run *self, const txf_backend *base, const t
     if (real) self->device = *real;
     self->device.adapter.backend = &self->backend;
     self->device.adapter.memory = 1e18;
+    self->device.thread = pthread_self();
     self->backend.finish = finish;
     self->backend.field_create = field_create;
     self->backend.field_fill = field_fill;

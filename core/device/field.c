@@ -64,6 +64,8 @@ void txf_field_destroy(txf_field *field) {
 
 const txf_layout *txf_field_layout(const txf_field *field) { return &field->layout; }
 
+bool txf_field_is_paged(const txf_field *field) { return field->packing.is_paged; }
+
 txf_field *txf_field_named(txf_field *field, const char *name) {
     if (field) field->name = name;
     return field;
@@ -79,12 +81,18 @@ bool txf_field_fill(txf_field *field, float value, txf_error *error) {
     return backend_of(field)->field_fill(field, as_stored(field, value), error);
 }
 
-// Allocates a host buffer for the widest plane of a box, which must lie within the field.
+static bool check_box(const txf_field *field, txf_box box, txf_error *error) {
+    return txf_box_cells(txf_box_intersect(box, txf_layout_extent(&field->layout))) == txf_box_cells(box) ||
+           txf_fail(error, TXF_FAILED, "a transfer reaches outside its field");
+}
+
+// Whether its one plane is arranged as the host's values are, so that they need no copy.
+static bool is_like_host(const txf_field *field) {
+    return field->packing.format == TXF_FLOAT32 && field->packing.width[0] == field->layout.channels;
+}
+
+// A host buffer for the widest plane of a box.
 static void *allocate_plane(const txf_field *field, txf_box box, txf_error *error) {
-    if (txf_box_cells(txf_box_intersect(box, txf_layout_extent(&field->layout))) != txf_box_cells(box)) {
-        txf_error_set(error, TXF_FAILED, "a transfer reaches outside its field");
-        return NULL;
-    }
     return txf_allocate(txf_box_cells(box) * (size_t)field->packing.width[0], sizeof(float), error);
 }
 
@@ -92,6 +100,8 @@ bool txf_field_write(txf_field *field, txf_box box, const float *values, txf_err
     const txf_packing *packing = &field->packing;
     size_t cells = txf_box_cells(box), channels = (size_t)field->layout.channels, first = 0;
     txf_trace(field->device, "upload    %zu values to %s\n", cells * channels, field->name);
+    if (!check_box(field, box, error)) return false;
+    if (cells && is_like_host(field)) return backend_of(field)->plane_write(field, 0, box, values, error);
     void *data = allocate_plane(field, box, error);
     bool ok = data != NULL;
     for (int plane = 0; ok && cells && plane < packing->planes; plane++) {
@@ -116,6 +126,8 @@ bool txf_field_read(txf_field *field, txf_box box, float *values, txf_error *err
     const txf_packing *packing = &field->packing;
     size_t cells = txf_box_cells(box), channels = (size_t)field->layout.channels, first = 0;
     txf_trace(field->device, "readback  %zu values from %s, and wait\n", cells * channels, field->name);
+    if (!check_box(field, box, error)) return false;
+    if (cells && is_like_host(field)) return backend_of(field)->plane_read(field, 0, box, values, error);
     void *data = allocate_plane(field, box, error);
     bool ok = data != NULL;
     for (int plane = 0; ok && cells && plane < packing->planes; plane++) {

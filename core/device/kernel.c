@@ -77,6 +77,22 @@ static bool run_first(txf_kernel *kernel, const txf_launch *launch, txf_error *e
     return ok;
 }
 
+static bool run_profiled(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
+    txf_device *device = kernel->device;
+    txf_profile *profile = device->profile;
+    int i = 0, last = TXF_COUNT(profile->kernels) - 1;
+    while (i < txf_min(profile->count, last) && strcmp(profile->kernels[i].name, kernel->variant) != 0) i++;
+    txf_kernel_time *entry = &profile->kernels[i];
+    snprintf(entry->name, sizeof entry->name, "%s", i < last ? kernel->variant : "others");
+    profile->count = txf_max(profile->count, i + 1);
+    bool ok = txf_device_finish(device, error);
+    double start = txf_host_seconds();
+    ok = ok && device->adapter.backend->kernel_run(kernel, launch, error) && txf_device_finish(device, error);
+    entry->seconds += txf_host_seconds() - start;
+    entry->launches++;
+    return ok;
+}
+
 static void trace(const txf_device *device, const txf_kernel *kernel, const txf_launch *launch) {
     size_t cells = 0;
     for (int i = 0; i < launch->region.count; i++) cells += txf_box_cells(launch->region.boxes[i]);
@@ -105,6 +121,7 @@ bool txf_kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *err
     if (!checked.region.count) return true;
     if (kernel->device->trace) trace(kernel->device, kernel, &checked);
     if (!kernel->has_run) return run_first(kernel, &checked, error);
+    if (kernel->device->profile) return run_profiled(kernel, &checked, error);
     return kernel->device->adapter.backend->kernel_run(kernel, &checked, error);
 }
 

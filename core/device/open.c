@@ -9,6 +9,7 @@ txf_device *txf_device_open(const txf_adapter *adapter, txf_error *error) {
     txf_device *device = txf_allocate(1, sizeof *device, error);
     if (!device) return NULL;
     device->adapter = *adapter;
+    device->thread = pthread_self();
     if (adapter->backend->open(device, error)) return device;
     txf_device_close(device);
     return NULL;
@@ -24,13 +25,24 @@ bool txf_device_finish(txf_device *device, txf_error *error) {
 }
 
 const txf_adapter *txf_device_adapter(const txf_device *device) { return &device->adapter; }
+
 const char *txf_backend_name(const txf_backend *backend) { return backend->name; }
+const char *txf_backend_flags(const txf_backend *backend) { return backend->flags ? backend->flags : ""; }
 bool txf_device_runs_tiles(const txf_device *device) { return device->adapter.backend->tile[0] > 0; }
 bool txf_device_stores_halves(const txf_device *device) { return device->adapter.backend->stores_halves; }
+int txf_device_max_turns(const txf_device *device) { return device->max_turns; }
 double txf_device_usable_bytes(const txf_device *device) { return fmin(0.97 * device->adapter.memory, 1e18); }
 const char *txf_device_limits(const txf_device *device) { return device->limits; }
 double txf_device_compile_seconds(const txf_device *device) { return device->compile_seconds; }
 void txf_device_trace(txf_device *device, FILE *out) { device->trace = out; }
+void txf_device_profile(txf_device *device, txf_profile *profile) { device->profile = profile; }
+
+bool txf_device_check_thread(const txf_device *device, txf_error *error) {
+    return pthread_equal(device->thread, pthread_self()) ||
+           txf_fail(error, TXF_BAD_INPUT,
+                    "this call comes from another thread than the one that opened the context; open a "
+                    "context in each thread");
+}
 
 void txf_trace(const txf_device *device, const char *format, ...) {
     if (!device->trace) return;

@@ -61,7 +61,7 @@ uint64_t txf_registry_hash(const txf_registry *registry, txf_error *error) {
     int first = 0;
     for (const txf_declaration *d = registry->first; d; d = d->next) {
         if (!d->in_hash) continue;
-        TXF_EACH_SLAB(slab, d->layout.box) {
+        TXF_EACH_SLAB(slab, txf_box_intersect(d->layout.box, d->own)) {
             float *values = error->status ? NULL : txf_field_fetch(*d->slot, slab, error);
             if (values) hash += txf_hash_cells(registry->domain, slab, first, d->layout.channels, values);
             free(values);

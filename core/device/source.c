@@ -15,34 +15,30 @@ bool txf_source_begin(txf_source *source, txf_error *error) {
 }
 
 static void mark_line(txf_source *source, int file, int line) {
-    const struct txf_source_file *f = &source->files[file];
+
     if (source->numeric_lines)
         fprintf(source->out, "#line %d\n", (file + 1) * FILE_LINES + line + source->line_bias);
     else
-        fprintf(source->out, "#line %d \"%.*s\"\n", line + source->line_bias, f->length, f->name);
+        fprintf(source->out, "#line %d \"%s\"\n", line + source->line_bias, source->files[file]);
 }
 
 // Returns the number of the file, or -1.
-static int begin_file(txf_source *source, const char *name, size_t length, int line, txf_error *error) {
+static int begin_file(txf_source *source, const char *name, txf_error *error) {
     if (source->file_count == TXF_MAX_SOURCE_FILES) {
         txf_error_set(error, TXF_FAILED, "a kernel includes more than %d files", TXF_MAX_SOURCE_FILES);
         return -1;
     }
-    source->files[source->file_count] = (struct txf_source_file){name, (int)length};
-    mark_line(source, source->file_count, line);
+    source->files[source->file_count] = name;
+    mark_line(source, source->file_count, 1);
     return source->file_count++;
 }
 
 static bool add_text(txf_source *source, const char *name, const char *text, txf_error *error) {
-    int file = begin_file(source, name, strlen(name), 1, error), number = 1;
+    int file = begin_file(source, name, error), number = 1;
     for (const char *line = text; *line && file >= 0; number++) {
         int length = (int)strcspn(line, "\n");
-        char included[128], *rest = NULL;
-        long renumbered = strncmp(line, "#line ", 6) == 0 ? strtol(line + 6, &rest, 10) : 0;
-        if (renumbered) {
-            file = begin_file(source, rest + 2, strcspn(rest + 2, "\""), (int)renumbered, error);
-            number = (int)renumbered - 1;
-        } else if (line[0] == '#' && sscanf(line, "#include \"%127[^\"]", included) == 1) {
+        char included[128];
+        if (line[0] == '#' && sscanf(line, "#include \"%127[^\"]", included) == 1) {
             if (!txf_source_add_file(source, included, error)) return false;
             mark_line(source, file, number + 1);
         } else {
@@ -58,7 +54,7 @@ bool txf_source_add_file(txf_source *source, const char *path, txf_error *error)
     const txf_embedded *embedded = txf_embedded_find(path);
     if (!embedded) return txf_fail(error, TXF_FAILED, "there is no kernel file %s", path);
     for (int i = 0; i < source->file_count; i++)
-        if (source->files[i].name == embedded->path) return true;
+        if (source->files[i] == embedded->path) return true;
     return add_text(source, embedded->path, embedded->start, error);
 }
 
@@ -75,7 +71,7 @@ void txf_source_add_sizes(txf_source *source, const txf_kernel *kernel) {
 
 bool txf_source_add_kernel(txf_source *source, const txf_kernel *kernel, txf_error *error) {
     source->is_user_kernel = kernel->text != NULL;
-    if (kernel->text) return add_text(source, "<generated>", kernel->text, error);
+    if (kernel->text) return add_text(source, "<translation>", kernel->text, error);
     for (const char *plus = strchr(kernel->variant, '+'); plus; plus = strchr(plus + 1, '+'))
         fprintf(source->out, "#define %.*s\n", (int)strcspn(plus + 1, "+"), plus + 1);
     char path[128];
@@ -102,7 +98,7 @@ static void print_log_line(FILE *out, const txf_source *source, const char *line
     long number = source->numeric_lines && place[0] == '0' && place[1] ? strtol(place + 2, &rest, 10) : 0,
          file = number / FILE_LINES - 1;
     if (rest && file >= 0 && file < source->file_count) {
-        fprintf(out, "%.*s:%ld", source->files[file].length, source->files[file].name, number % FILE_LINES);
+        fprintf(out, "%s:%ld", source->files[file], number % FILE_LINES);
         line = rest + strcspn(rest, ":\n");
     }
     fprintf(out, "%.*s\n", (int)strcspn(line, "\n"), line);

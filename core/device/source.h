@@ -13,10 +13,7 @@ typedef struct txf_source {
     bool numeric_lines;
     int line_bias; // added to each #line; -1 in GLSL 1.20, where it numbers the directive's own line
     int file_count;
-    struct txf_source_file {
-        const char *name; // in an embedded file or a kernel's text
-        int length;
-    } files[TXF_MAX_SOURCE_FILES];
+    const char *files[TXF_MAX_SOURCE_FILES];
     bool is_user_kernel; // so a failure to compile is bad input
 } txf_source;
 
@@ -30,7 +27,7 @@ bool txf_source_add_file(txf_source *source, const char *path, txf_error *error)
 // Defines CHANNELS and DITHERED for the output, and BRICK_THREADS and MARCH or else TILE_LANES and TILE_ROWS.
 void txf_source_add_sizes(txf_source *source, const txf_kernel *kernel);
 
-// Appends a kernel's switches and file, or a user kernel's text, which has its own #line N "FILE".
+// Appends a kernel's switches and file, or a user kernel's translation.
 bool txf_source_add_kernel(txf_source *source, const txf_kernel *kernel, txf_error *error);
 
 // Completes `text`, which the caller frees whether or not this succeeds.

@@ -16,8 +16,9 @@
 // already it does nothing and fails, so a row of calls needs one check. The others accept a NULL handle.
 // No other pointer may be NULL unless its function says so.
 //
-// A context and all that is made from it belong to the thread that opened it, and it is closed last. Contexts
-// share nothing. Strings and arrays are copied, or not used after the call.
+// A context and all that is made from it belong to the thread that opened it, and it is closed last. From
+// another thread, a call fails and a destructor does nothing. Contexts share nothing. Strings and arrays are
+// copied, or not used after the call.
 //
 // Under mpirun a context spans all ranks, and each has one block of every lattice. All ranks make the same
 // calls in the same order. A failure on one rank reaches the others at their next reduction or creation, and
@@ -106,17 +107,45 @@ typedef struct txf_border {
 TXF_API bool txf_lattice_add_field(txf_lattice *lattice, const char *name, int channels, int ghost,
                                    const txf_border *faces, txf_error *error);
 
+// The same with a size of its own, or the lattice's if `cells` is NULL. A kernel runs over the field that it
+// writes, and reads one of another size with load_at. If it is too small to divide, every rank holds all of
+// it.
+TXF_API bool txf_lattice_add_sized_field(txf_lattice *lattice, const char *name, const int cells[3],
+                                         int channels, int ghost, const txf_border *faces, txf_error *error);
+
+// The fields' names, numbered from 0. NULL after the last.
+TXF_API const char *txf_lattice_field_name(const txf_lattice *lattice, int number);
+
+// As txf_lattice_block, for one field. Returns its channels, or 0 if there is no such field.
+TXF_API int txf_lattice_field_block(const txf_lattice *lattice, const char *field, int first[3],
+                                    int cells[3]);
+
 // Changes a parameter or makes a new one, which the kernels that are added later can use. There is always
 // one called "step", which stays 0 unless the caller counts in it.
 TXF_API bool txf_lattice_set_parameter(txf_lattice *lattice, const char *name, float value, txf_error *error);
+
+// The value is NaN if it has not been set.
+TXF_API bool txf_lattice_get_parameter(txf_lattice *lattice, const char *name, double *value,
+                                       txf_error *error);
+
+// From now on a kernel that names a new parameter makes it. It must then be set before the kernel runs.
+TXF_API void txf_lattice_allow_new_parameters(txf_lattice *lattice);
 
 // Compiles a kernel that computes the field `writes`, and returns its number. With a NULL `text` it is read
 // from the file; otherwise `path` is only for messages. It reads the fields that it names, at most four.
 TXF_API int txf_lattice_add_kernel(txf_lattice *lattice, const char *path, const char *text,
                                    const char *writes, txf_error *error);
 
-// Computes every cell from the fields as they were before the call.
+// The names of the parameters that a kernel reads, numbered from 0. NULL after the last.
+TXF_API const char *txf_lattice_kernel_parameter(const txf_lattice *lattice, int kernel, int number);
+
+// Computes every cell from the fields as they were before the call. A mistake such as an index outside its
+// array is TXF_DIVERGED, with its line and cell. A kernel's first run reports it at once, and a later one by
+// the next read or reduction. The fields that have been written since then hold nothing of use.
 TXF_API bool txf_lattice_run(txf_lattice *lattice, int kernel, txf_error *error);
+
+// Whether a run fails if it makes a NaN or an infinity. Every run then waits for the device.
+TXF_API void txf_lattice_check_finite(txf_lattice *lattice, bool checks);
 
 // Fills a field's ghosts from its faces and from other ranks, if it has changed. A kernel's run does this for
 // what it reads, so call it only to choose when the ranks wait for each other.
@@ -132,10 +161,32 @@ typedef struct txf_totals {
     double sum, least, greatest;
 } txf_totals;
 
-// Over all cells of all ranks. The device adds runs of up to 256 cells in floats, so the sum's last digits
-// depend on the blocks. If a value is not finite, neither is the sum.
+// Over all cells of all ranks. The sum is exact until it is rounded to a double, but for bits under 1e-38,
+// and so does not depend on the blocks. If a value is not finite, neither is the sum.
 TXF_API bool txf_lattice_reduce(txf_lattice *lattice, const char *field, int channel, txf_totals *totals,
                                 txf_error *error);
+
+// A PNG of the middle slice, as `texelflow kernel` draws it; with `true_colour`, of grey or RGB from 0 to 1.
+// It lasts until the next call. Only rank 0 gets it, and the others NULL with no error.
+TXF_API const void *txf_lattice_picture(txf_lattice *lattice, const char *field, bool true_colour,
+                                        size_t *size, txf_error *error);
+
+// ---- Programs: the YAML files of `texelflow kernel`. No file is written.
+
+typedef struct txf_program txf_program;
+
+// `settings` is NULL, or a list of KEY=YAML as --set takes them, which ends with NULL. It returns with the
+// initial values in place.
+TXF_API txf_program *txf_program_open(txf_context *context, const char *path, const char *const *settings,
+                                      txf_error *error);
+TXF_API void txf_program_close(txf_program *program);
+
+// Its lattice, which it owns; and its file's `steps`.
+TXF_API txf_lattice *txf_program_lattice(const txf_program *program);
+TXF_API int txf_program_steps(const txf_program *program);
+
+// If a value is then not finite, the program is repeated from its start to find the kernel that made it.
+TXF_API bool txf_program_step(txf_program *program, int steps, txf_error *error);
 
 // ---- Simulations: the wind and the tracer of a case, as `texelflow run` computes them. No file is written.
 
@@ -171,6 +222,10 @@ typedef struct txf_sample {
 // The present state where a probe at that position would be: metres east, north, and up from the ground.
 TXF_API bool txf_simulation_sample(txf_simulation *simulation, double x, double y, double z,
                                    txf_sample *sample, txf_error *error);
+
+// The same at `count` positions of three numbers each. One in a solid or outside the domain gets NaNs.
+TXF_API bool txf_simulation_sample_many(txf_simulation *simulation, const double *positions, size_t count,
+                                        txf_sample *samples, txf_error *error);
 
 // The summary's state_hash: what `texelflow run --steps` gives after as many steps. It first brings the
 // tracer up to the present step, as the end of a run does.

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "core/base/file.h"
-#include "core/plot/scale.h"
 
 enum { MARGIN = 16, HEADING = 60, LABEL = 24, BAR = 100, FONT_SIZE = 13 }; // in pixels
 enum { INK = 0x22262b, NO_VALUE = 0xc8ccd0 };
@@ -29,7 +28,7 @@ static panel arrange(const txf_channel_picture *image) {
     return p;
 }
 
-static txf_scale scale_of(const txf_channel_picture *image, int channel) {
+txf_scale txf_channel_scale(const txf_channel_picture *image, int channel) {
     double min = INFINITY, max = -INFINITY;
     for (size_t i = 0; i < (size_t)image->width * (size_t)image->height; i++) {
         double value = image->values[i * (size_t)image->stride + (size_t)channel];
@@ -43,7 +42,7 @@ static txf_scale scale_of(const txf_channel_picture *image, int channel) {
 
 static void draw_panel(txf_canvas *canvas, const txf_channel_picture *image, const panel *p, int channel,
                        int left, int top) {
-    txf_scale scale = scale_of(image, channel);
+    txf_scale scale = txf_channel_scale(image, channel);
     int pitch = image->width + p->gap;
     for (int y = 0; y < p->height; y++)
         for (int x = 0; x < p->width; x++) {
@@ -62,20 +61,22 @@ static void draw_panel(txf_canvas *canvas, const txf_channel_picture *image, con
                    txf_colour_hex(INK));
 }
 
-bool txf_channel_picture_write(const txf_channel_picture *image, const char *path, txf_error *error) {
+void txf_channel_picture_caption(const txf_channel_picture *image, txf_canvas *canvas) {
+    txf_canvas_text(canvas, MARGIN, 22, 18, TXF_LEFT, txf_colour_hex(INK), "%s", image->title);
+    txf_canvas_text(canvas, MARGIN, 46, FONT_SIZE, TXF_LEFT, txf_colour_hex(INK), "%s", image->subtitle);
+}
+
+txf_canvas *txf_channel_picture_draw(const txf_channel_picture *image, txf_error *error) {
     panel p = arrange(image);
     int columns = (int)ceil(sqrt(image->channels)), rows = txf_divide_up(image->channels, columns);
     int pitch[] = {p.width + BAR, LABEL + txf_max(p.height, 160) + MARGIN};
     txf_canvas *canvas =
         txf_canvas_create(txf_max(MARGIN + columns * pitch[0], 560), HEADING + rows * pitch[1], error);
-    if (!canvas) return false;
-    txf_canvas_text(canvas, MARGIN, 22, 18, TXF_LEFT, txf_colour_hex(INK), "%s", image->title);
-    txf_canvas_text(canvas, MARGIN, 46, FONT_SIZE, TXF_LEFT, txf_colour_hex(INK), "%s", image->subtitle);
+    if (!canvas) return NULL;
+    txf_channel_picture_caption(image, canvas);
     for (int i = 0; i < image->channels; i++)
         draw_panel(canvas, image, &p, i, MARGIN + i % columns * pitch[0], HEADING + i / columns * pitch[1]);
-    bool ok = txf_canvas_save(canvas, path, error);
-    txf_canvas_destroy(canvas);
-    return ok;
+    return canvas;
 }
 
 bool txf_textures_write(txf_field *field, const char *folder, txf_error *error) {
@@ -88,7 +89,9 @@ bool txf_textures_write(txf_field *field, const char *folder, txf_error *error) 
         snprintf(subtitle, sizeof subtitle, "%d × %d texels, from the bottom left%s", t.width, t.height,
                  arrange(&image).strips > 1 ? ", cut into strips for this picture" : "");
         snprintf(name, sizeof name, "texture_%s_%d.png", txf_field_name(field), i);
-        txf_channel_picture_write(&image, txf_path_join(folder, name).text, error);
+        txf_canvas *canvas = txf_channel_picture_draw(&image, error);
+        if (canvas) txf_canvas_save(canvas, txf_path_join(folder, name).text, error);
+        txf_canvas_destroy(canvas);
         free(t.values);
     }
     free(t.values);

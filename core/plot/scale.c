@@ -73,7 +73,7 @@ txf_colour txf_scale_colour(const txf_scale *scale, double place) {
                           stop - below);
 }
 
-static double tick_value(const txf_scale *scale, int tick) {
+double txf_scale_tick(const txf_scale *scale, int tick) {
     double place = (double)tick / scale->intervals, lo = scale->bottom, hi = scale->top;
     double value = scale->logarithmic ? lo * pow(hi / lo, place) : lo + place * (hi - lo);
     return !scale->logarithmic && fabs(value) < 1e-9 * (hi - lo) ? 0 : value / scale->per_unit;
@@ -90,6 +90,6 @@ void txf_scale_draw(const txf_scale *scale, txf_canvas *canvas, int x, int y, in
         int row = top + (length - 1) * (scale->intervals - tick) / scale->intervals;
         txf_canvas_rectangle(canvas, x + width, row, size / 3, 1, ink);
         txf_canvas_text(canvas, x + width + 0.6 * size, row, size, TXF_LEFT, ink, "%.5g",
-                        tick_value(scale, tick));
+                        txf_scale_tick(scale, tick));
     }
 }

@@ -31,6 +31,9 @@ txf_scale txf_scale_on_dark(txf_scale scale);
 void txf_scale_draw(const txf_scale *scale, txf_canvas *canvas, int x, int y, int height, int size,
                     txf_colour ink);
 
+// The value at a tick, in the scale's unit. They count from 0 at the bottom.
+double txf_scale_tick(const txf_scale *scale, int tick);
+
 // Where a value lies on the scale, from 0 to 1.
 double txf_scale_normalise(const txf_scale *scale, double value);
 txf_colour txf_scale_colour(const txf_scale *scale, double place);

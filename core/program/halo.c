@@ -1,6 +1,6 @@
-// Fills the ghost cells of a user field: boundary conditions first, then the halo exchange.
+#include "core/program/halo.h"
+
 #include "core/kernels/common/host.h"
-#include "core/program/lattice.h"
 
 // The ghost cells outside the domain. Each layer covers the ends of earlier ones, so edges are filled once.
 static txf_region boundary_ghosts(const txf_user_field *field) {
@@ -38,10 +38,18 @@ bool txf_user_field_refresh(txf_lattice *lattice, txf_user_field *field, txf_err
     if (!field->stale || !txf_user_field_layout(field)->ghost) return true;
     if (!field->halo)
         field->halo =
-            txf_halo_create(lattice->ranks, &lattice->registry, &field->domain, &field->now, NULL, error);
+            txf_halo_create(field->ranks, &lattice->registry, &field->domain, &field->now, NULL, error);
     bool ok = field->halo && apply_boundaries(lattice, field, error) && txf_halo_exchange(field->halo, error);
     field->stale = !ok;
     return ok;
+}
+
+bool txf_user_field_replicate(txf_lattice *lattice, txf_user_field *field, txf_error *error) {
+    if (field->replica && field->replica_is_stale) {
+        field->replica_is_stale = !txf_box_copy_run(field->replication, error);
+        txf_user_field_changed(field->replica);
+    }
+    return !error->status && txf_user_field_refresh(lattice, field->replica ? field->replica : field, error);
 }
 
 bool txf_lattice_exchange(txf_lattice *lattice, const char *name, txf_error *error) {

@@ -5,32 +5,39 @@
 #include <string.h>
 
 #include "core/base/spelling.h"
-#include "core/config/reader.h"
-#include "core/program/program.h"
-#include "core/program/reserved_words.h"
+#include "core/program/read_instructions.h"
 
 static float read_float(txf_reader *r, const txf_node *node) {
     return (float)txf_read_quantity(r, node, TXF_NUMBER, TXF_ANY_SIGN);
 }
 
-// The first entry of a map whose keys are the user's own names.
-static txf_node *read_names(txf_reader *r, txf_node *map, int max) {
-    if (map && map->kind != TXF_MAP)
-        txf_node_fail(map, r->error, "expected names with values, as in {name: ...}");
-    if (map && txf_node_count(map) > max) txf_node_fail(map, r->error, "the limit is %d entries", max);
-    return map && !r->error->status ? map->first : NULL;
-}
-
 static txf_node *read_parameters(txf_reader *r, txf_node *root) {
-    return read_names(r, txf_node_find(root, "parameters"), TXF_MAX_PARAMETERS - 1);
+    return txf_read_names(r, txf_node_find(root, "parameters"), TXF_MAX_PARAMETERS - 1);
 }
 
-static void read_lattice(txf_reader *r, txf_program *program, txf_node *list) {
-    const txf_node *entry = txf_read_list(r, list);
-    if (!entry || txf_node_count(list) > 3)
+static const txf_node *read_axes(txf_reader *r, txf_node *list) {
+    const txf_node *first = txf_read_list(r, list);
+    if (!first || txf_node_count(list) > 3)
         txf_node_fail(list, r->error, "expected the cells along one to three axes, as in [64, 64, 64]");
+    for (const txf_node *entry = first; entry; entry = entry->next) txf_read_text(r, entry);
+    return first;
+}
+
+// Without its key, the lattice has the size of the first field that has a file or cells of its own.
+static void read_lattice(txf_reader *r, txf_program *program, txf_node *root) {
+    txf_node *list = txf_node_find(root, "lattice");
+    for (txf_program_field *f = program->fields;
+         !list && !r->error->status && f < program->fields + program->field_count; f++) {
+        txf_error cause = {0};
+        list = txf_node_find(f->node, "cells");
+        if (list || !f->file) continue;
+        if (!txf_array_fit(&f->array, program->cells, &f->channels, &cause))
+            txf_read_wrap_error(r, f->file, &cause);
+        return;
+    }
+    const txf_node *entry = read_axes(r, list ? list : txf_read_required(r, root, "lattice"));
     for (int axis = 0; axis < 3; axis++, entry = entry ? entry->next : NULL)
-        program->cells[axis] = entry ? txf_read_integer(r, entry, 1, 1 << 20) : 1;
+        program->cells[axis] = entry ? txf_read_integer(r, entry, 1, TXF_MAX_SIDE) : 1;
 }
 
 static txf_border read_border(txf_reader *r, const txf_node *node) {
@@ -54,7 +61,16 @@ static void read_boundaries(txf_reader *r, txf_node *node, txf_border faces[6]) 
     }
 }
 
-static void read_initial(txf_reader *r, txf_node *node, txf_program_field *field) {
+static void read_file(txf_reader *r, txf_node *map, txf_program_field *field) {
+    txf_node *file = txf_read_required(r, txf_read_map(r, map, TXF_WORDS("file")), "file");
+    const char *path = txf_read_short_path(r, file);
+    txf_error cause = {0};
+    field->file = file;
+    if (!r->error->status && !txf_array_read(&field->array, path, r->pool, &cause))
+        txf_read_wrap_error(r, file, &cause);
+}
+
+static void read_expressions(txf_reader *r, txf_node *node, txf_program_field *field) {
     bool each = node && node->kind == TXF_LIST;
     const txf_node *entry = each ? txf_read_tuple(r, node, field->channels) : node;
     for (int i = 0; entry && i < field->channels; i++, entry = each ? entry->next : entry) {
@@ -69,50 +85,48 @@ static void read_field(txf_reader *r, txf_node *node, txf_program_field *field) 
     for (const txf_node *key = node->kind == TXF_MAP ? node->first : NULL; key; key = key->next)
         if (strpbrk(key->key, "()"))
             txf_node_fail(key, r->error, "within { } or [ ], put an expression with commas in quotes");
-    txf_node *map = txf_read_map(r, node, TXF_WORDS("initial", "faces", "channels", "ghost")),
+    txf_node *map = txf_read_map(r, node, TXF_WORDS("initial", "faces", "channels", "ghost", "cells")),
              *initial = txf_node_find(map, "initial");
     const txf_node *channels = txf_node_find(map, "channels");
     if (channels)
         field->channels = txf_read_integer(r, channels, 1, TXF_MAX_CHANNELS);
     else if (initial && initial->kind == TXF_LIST)
         field->channels = txf_min(txf_max(txf_node_count(initial), 1), TXF_MAX_CHANNELS);
+    else if (initial && initial->kind == TXF_MAP)
+        field->channels = 0; // the file's
+    field->cells = txf_node_find(map, "cells");
+    if (field->cells) read_axes(r, txf_node_find(map, "cells"));
     field->ghost = txf_read_integer(r, txf_read_optional(r, map, "ghost", "1"), 0, TXF_MAX_GHOST);
     read_boundaries(r, txf_node_find(map, "faces"), field->faces);
-    read_initial(r, initial, field);
+    (initial && initial->kind == TXF_MAP ? read_file : read_expressions)(r, initial, field);
 }
 
-static void read_kernels(txf_reader *r, txf_program *program, txf_node *list) {
-    program->kernels =
-        txf_read_allocate_list(r, list, sizeof *program->kernels, TXF_MAX_USER_KERNELS - TXF_MAX_FIELDS);
-    if (!program->kernels)
-        txf_node_fail(list, r->error, "expected at least one, as in [{file: heat.h, writes: heat}]");
-    for (txf_node *entry = txf_read_list(r, list); entry && program->kernels; entry = entry->next) {
-        txf_node *map = txf_read_map(r, entry, TXF_WORDS("file", "writes")),
-                 *file = txf_read_required(r, map, "file");
-        const char *name = txf_read_text(r, file);
-        struct txf_program_kernel *kernel = &program->kernels[program->kernel_count++];
-        kernel->writes = txf_read_required(r, map, "writes");
-        txf_read_text(r, kernel->writes);
-        txf_read_path(r, file); // but messages are shorter with the path as it was given
-        kernel->path = name[0] == '/' || strcmp(r->folder, ".") == 0
-                           ? name
-                           : txf_pool_print(r->pool, r->error, "%s", txf_path_join(r->folder, name).text);
-    }
-}
-
-static void read_output(txf_reader *r, txf_program *program, txf_node *node) {
-    if (!program->fields) return;
-    txf_node *map = txf_read_map(r, node, TXF_WORDS("fields", "every")), *list = txf_node_find(map, "fields");
+static void read_output_list(txf_reader *r, txf_program *program, txf_node *list, txf_output_kind kind) {
     const char *names[TXF_MAX_FIELDS + 1] = {0};
     for (int i = 0; i < program->field_count; i++) {
         names[i] = program->fields[i].node->key;
-        program->fields[i].is_output = !list || txf_node_is(list, "all");
+        program->fields[i].outputs[kind] = txf_node_is(list, "all");
     }
     bool listed = !txf_node_is(list, "all") && !txf_node_is(list, "none");
     for (const txf_node *entry = listed ? txf_read_list(r, list) : NULL; entry; entry = entry->next)
-        program->fields[txf_read_word(r, entry, names)].is_output = true;
+        program->fields[txf_read_word(r, entry, names)].outputs[kind] = true;
+}
+
+// The field files have the lattice's size, so a field of another size is written as an array.
+static void read_output(txf_reader *r, txf_program *program, txf_node *node) {
+    if (!program->fields) return;
+    const char *const *keys = TXF_WORDS("fields", "images", "arrays", "films", "every");
+    txf_node *map = txf_read_map(r, node, keys);
     const txf_node *every = txf_node_find(map, "every");
     if (every) program->every = txf_read_integer(r, every, 1, INT_MAX);
+    for (txf_output_kind kind = 0; kind < TXF_OUTPUT_KINDS; kind++) {
+        txf_node *list = txf_node_find(map, keys[kind]);
+        for (txf_program_field *f = program->fields; f < program->fields + program->field_count; f++)
+            f->outputs[kind] = kind == TXF_AS_FIELD ||
+                               (f->outputs[TXF_AS_FIELD] &&
+                                (kind == TXF_AS_FILM ? every != NULL : kind == TXF_AS_ARRAY && f->cells));
+        if (list) read_output_list(r, program, list, kind);
+    }
 }
 
 static void read_sections(txf_reader *r, txf_program *program, txf_node *root) {
@@ -126,23 +140,18 @@ static void read_sections(txf_reader *r, txf_program *program, txf_node *root) {
     if (!txf_read_map(r, root,
                       TXF_WORDS("lattice", "parameters", "fields", "kernels", "steps", "output", "format")))
         return;
-    read_lattice(r, program, txf_read_required(r, root, "lattice"));
-    program->parameters = read_parameters(r, root);
-    float *value = program->values;
-    for (const txf_node *entry = program->parameters; entry; entry = entry->next) {
-        if (strcmp(entry->key, "step") == 0)
-            txf_node_fail(entry, r->error, "p.step counts the steps; choose another name");
-        if (txf_word_index(entry->key, txf_expression_names) >= 0)
-            txf_node_fail(entry, r->error, "expressions have a value %s of their own; choose another name",
-                          entry->key);
-        *value++ = read_float(r, entry);
-    }
-    txf_node *fields = txf_read_required(r, root, "fields"), *first = read_names(r, fields, TXF_MAX_FIELDS);
+    program->parameter_names[program->parameter_count++] = "step";
+    for (const txf_node *entry = read_parameters(r, root); entry; entry = entry->next)
+        program->values[txf_read_parameter(r, program, entry, entry->key)] =
+            txf_read_quantity(r, entry, TXF_NUMBER, TXF_ANY_SIGN);
+    txf_node *fields = txf_read_required(r, root, "fields"),
+             *first = txf_read_names(r, fields, TXF_MAX_FIELDS);
     if (!first) txf_node_fail(fields, r->error, "expected at least one, as in {heat: {initial: 0}}");
     program->fields = txf_pool_allocate(r->pool, TXF_MAX_FIELDS, sizeof *program->fields, r->error);
     for (txf_node *entry = first; entry && program->fields; entry = entry->next)
         read_field(r, entry, &program->fields[program->field_count++]);
-    read_kernels(r, program, txf_read_required(r, root, "kernels"));
+    read_lattice(r, program, root);
+    program->instructions = txf_read_instructions(r, program, txf_read_required(r, root, "kernels"));
     program->steps = txf_read_integer(r, txf_read_optional(r, root, "steps", "1"), 0, INT_MAX);
     read_output(r, program, txf_node_find(root, "output"));
 }

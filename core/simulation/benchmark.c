@@ -1,6 +1,7 @@
 #include "core/simulation/benchmark.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const double AMPLITUDE = 0.05, NOISE = 5e-4;
 
@@ -8,9 +9,18 @@ txf_setup txf_benchmark_setup(int x, int y, int z) {
     return (txf_setup){.cells = {x, y, z}, .viscosity = 0.05, .smagorinsky = TXF_SMAGORINSKY};
 }
 
-txf_box txf_benchmark_section(const txf_subdomain *subdomain) {
-    int middle = (subdomain->block.lo[1] + subdomain->block.hi[1]) / 2;
-    return txf_box_slab(subdomain->block, 1, middle, middle + 1);
+void txf_snapshot_add_flow(txf_snapshot *snapshot, const txf_flow *flow, txf_error *error) {
+    char name[48];
+    snprintf(name, sizeof name, "the velocity on level %d", flow->subdomain->setup->level.number);
+    float *next = txf_snapshot_add(snapshot, name, flow->subdomain->block, 3, error);
+    TXF_EACH_SLAB(slab, flow->subdomain->block) {
+        float *observed =
+            next ? txf_allocate(txf_box_cells(slab), SAMPLE_CHANNELS * sizeof(float), error) : NULL;
+        if (observed && txf_flow_read(flow, slab, SAMPLE_CHANNELS, observed, error))
+            for (size_t i = 0; i < txf_box_cells(slab); i++, next += 3)
+                memcpy(next, observed + SAMPLE_CHANNELS * i + OBSERVED_VELOCITY, 3 * sizeof *next);
+        free(observed);
+    }
 }
 
 // ---- Timing a flow against the copy baseline
@@ -22,9 +32,7 @@ txf_benchmark_result txf_benchmark_flow(const txf_benchmark *bench, txf_job job,
     job.together = bench->together ? bench->together : subdomain->ranks;
     job.meter = bench->meter;
     job.warm = bench->warm;
-    while (bench->section && flow->steps < TXF_SECTION_STEPS && !error->status) job.step(job.context, error);
-    if (bench->section && !error->status)
-        txf_flow_read(flow, txf_benchmark_section(subdomain), SAMPLE_CHANNELS, bench->section, error);
+    job.profile = bench->profile;
 
     double cells = (double)txf_box_cells(subdomain->domain.box),
            updates = txf_setup_updates(subdomain->setup, stride);
@@ -92,8 +100,11 @@ txf_benchmark_result txf_benchmark_wave(const txf_benchmark *bench, txf_error *e
     txf_benchmark_result result = {0};
     txf_registry registry;
     txf_flow *flow = txf_flow_create(&subdomain, &registry, error);
-    if (txf_subdomain_agree(&subdomain, error) && flow && perturb(flow, error))
+    if (txf_subdomain_agree(&subdomain, error) && flow && perturb(flow, error)) {
+        while (bench->snapshot && flow->steps < TXF_SNAPSHOT_STEPS && txf_flow_step(flow, error)) continue;
+        if (bench->snapshot) txf_snapshot_add_flow(bench->snapshot, flow, error);
         result = txf_benchmark_flow(bench, (txf_job){.step = step_flow, .context = flow}, flow, 1, error);
+    }
     if (flow && !error->status) result.wave_error = wave_error(flow, error);
     if (!(result.wave_error < 0.02))
         txf_error_set(error, TXF_FAILED, "the result is wrong: a shear wave is off by %.2g of its amplitude",

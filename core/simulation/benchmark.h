@@ -2,12 +2,13 @@
 #pragma once
 
 #include "core/simulation/copy_baseline.h"
+#include "core/simulation/snapshot.h"
 #include "core/solver/flow.h"
 
 // A periodic box with the default collision and the Smagorinsky subgrid model.
 txf_setup txf_benchmark_setup(int x, int y, int z);
 
-enum { TXF_SECTION_STEPS = 50 };
+enum { TXF_SNAPSHOT_STEPS = 50 };
 
 typedef struct txf_benchmark {
     const txf_subdomain *subdomain;
@@ -15,11 +16,12 @@ typedef struct txf_benchmark {
     txf_exchange_times *meter;        // this and `warm` as in txf_job
     bool warm;
     bool with_copy; // time the copy baseline too
-    float *section; // NULL, or gets the section after TXF_SECTION_STEPS: SAMPLE_CHANNELS floats a cell
+    txf_profile *profile;
+    txf_snapshot *snapshot; // NULL, or gets the velocities after TXF_SNAPSHOT_STEPS
 } txf_benchmark;
 
-// The section on which back ends are compared: the x-z slice through the middle of the block.
-txf_box txf_benchmark_section(const txf_subdomain *subdomain);
+// Adds the velocity of every cell of a flow.
+void txf_snapshot_add_flow(txf_snapshot *snapshot, const txf_flow *flow, txf_error *error);
 
 typedef struct txf_benchmark_result {
     txf_timing timing; // of the flow

@@ -81,27 +81,11 @@ static void record_steering(case_run *r) {
     r->next_record = began + WAIT_PER_WRITE * (txf_host_seconds() - began);
 }
 
-// Blocks while the live page has the run paused. Paused time is left out of the measured speed.
 static bool poll_viewer(void *self, txf_error *error) {
-    enum { PAUSE_SLEEP = 5000 }; // microseconds
     case_run *r = self;
-    txf_run *run = &r->run;
-    txf_run_control *control = &run->control;
-    if (run->monitor.synced_at != run->step && run->step < control->pause_at) return true;
-    for (double began = txf_host_seconds();;) {
-        control->celsius = run->monitor.hottest;
-        if (!r->viewer->poll(r->viewer->self, control, error) || (control->save && !save(r, error)))
-            return false;
-        record_steering(r);
-        if (run->step < control->pause_at || run->step == control->last || run->monitor.stop) break;
-        usleep(PAUSE_SLEEP);
-        double now = txf_host_seconds();
-        run->progress.began += now - began;
-        run->monitor.started += now - began;
-        began = now;
-        if (!txf_monitor_sync(&run->monitor, run->step, error)) return false;
-    }
-    run->progress.last = control->last;
+    txf_run_control *control = &r->run.control;
+    if (!r->viewer->poll(r->viewer->self, control, error) || (control->save && !save(r, error))) return false;
+    record_steering(r);
     return true;
 }
 

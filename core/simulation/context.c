@@ -2,10 +2,11 @@
 
 #include <stdlib.h>
 
+#include "core/base/hash.h"
 #include "core/device/choose.h"
 #include "core/device/self_test.h"
 #include "core/parallel/partition.h"
-#include "core/program/lattice.h"
+#include "core/program/program.h"
 
 bool txf_context_start(txf_context *context, txf_error *error) {
     if (context->ranks) return error->status == TXF_OK;
@@ -44,4 +45,15 @@ txf_lattice *txf_context_lattice(txf_context *context, const int cells[3], txf_e
     txf_lattice *lattice = team ? txf_lattice_make(context->device, team, cells, error) : NULL;
     if (!lattice) txf_team_free(team, error);
     return lattice;
+}
+
+txf_lattice *txf_context_lattice_for(txf_context *context, const txf_program *p, uint64_t variant,
+                                     txf_error *error) {
+    const int *n = p->cells,
+              shape[] = {n[0], n[1], n[2], p->steps, p->every, p->field_count, p->instruction_count};
+    uint64_t hash =
+        txf_hash_bytes(shape, sizeof shape) ^ txf_hash_bytes(p->values, sizeof p->values) ^ variant;
+    return txf_ranks_check_same(context->world, hash, "programs", error)
+               ? txf_context_lattice(context, n, error)
+               : NULL;
 }

@@ -28,3 +28,7 @@ void txf_context_stop(txf_context *context);
 
 // Creates a user's lattice, decomposed into one subdomain for each rank.
 txf_lattice *txf_context_lattice(txf_context *context, const int cells[3], txf_error *error);
+
+// The same for a program, if all ranks have the same one and the same `variant` of its run.
+txf_lattice *txf_context_lattice_for(txf_context *context, const txf_program *program, uint64_t variant,
+                                     txf_error *error);

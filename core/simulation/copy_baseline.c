@@ -55,12 +55,21 @@ static txf_timing time_host_copy(txf_job job, double bytes, txf_error *error) {
     free(c.to);
     free(c.from);
     double scale = bytes / (double)c.bytes;
-    return (txf_timing){.median = scale * t.median, .min = scale * t.min, .max = scale * t.max};
+    return (txf_timing){.median = scale * t.median,
+                        .min = scale * t.min,
+                        .max = scale * t.max,
+                        .low = scale * t.low,
+                        .high = scale * t.high};
 }
 
 txf_rate txf_rate_of(txf_timing timing, double updates, double bytes) {
     double millions = updates / 1e6;
-    return (txf_rate){millions / timing.median, millions / timing.max, millions / timing.min, bytes,
+    return (txf_rate){millions / timing.median,
+                      millions / timing.max,
+                      millions / timing.min,
+                      millions / timing.high,
+                      millions / timing.low,
+                      bytes,
                       millions / timing.median * bytes / 1e3};
 }
 

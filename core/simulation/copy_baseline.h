@@ -6,6 +6,7 @@
 // In million lattice updates a second (MLUPS), of the whole domain.
 typedef struct txf_rate {
     double median, min, max;
+    double low, high; // the median's confidence interval
     double bytes;     // that an update must read and write
     double gigabytes; // the bandwidth, in GB/s
 } txf_rate;

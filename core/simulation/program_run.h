@@ -5,9 +5,6 @@
 #include "core/simulation/context.h"
 #include "core/simulation/run.h"
 
-// Checks that all ranks run the same program, and creates an empty lattice of its size.
-txf_lattice *txf_program_lattice(const txf_program *program, txf_context *context,
-                                 const txf_run_options *options, txf_error *error);
-
-bool txf_program_run(const txf_program *program, txf_context *context, const txf_run_options *options,
-                     txf_error *error);
+// `viewer` may be NULL. It is started with the program.
+bool txf_program_run(txf_program *program, txf_context *context, const txf_run_options *options,
+                     const txf_viewer *viewer, txf_error *error);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "core/base/host.h"
 #include "core/io/vtk.h"
 #include "core/plot/channel_picture.h"
 
@@ -54,6 +55,26 @@ static bool take_step(txf_run *run, txf_error *error) {
     return ok;
 }
 
+// Blocks while the live page has the run paused. Paused time is left out of the measured speed.
+static bool interact(txf_run *run, txf_error *error) {
+    enum { PAUSE_SLEEP = 5000 }; // microseconds
+    txf_run_control *control = &run->control;
+    if (run->monitor.synced_at != run->step && run->step < control->pause_at) return true;
+    for (double began = txf_host_seconds();;) {
+        control->celsius = run->monitor.hottest;
+        if (!run->hooks.interact(run->hooks.self, error)) return false;
+        if (run->step < control->pause_at || run->step == control->last || run->monitor.stop) break;
+        usleep(PAUSE_SLEEP);
+        double now = txf_host_seconds();
+        run->progress.began += now - began;
+        run->monitor.started += now - began;
+        began = now;
+        if (!txf_monitor_sync(&run->monitor, run->step, error)) return false;
+    }
+    run->progress.last = control->last;
+    return true;
+}
+
 static bool is_due(const txf_run *run, int64_t stride) {
     return stride && (run->step - run->zero) % stride == 0;
 }
@@ -69,7 +90,7 @@ bool txf_run_loop(txf_run *run, txf_error *error) {
     bool ok = true;
     for (bool ends = run->step >= run->control.last; ok && !ends;) {
         ok = take_step(run, error) && txf_monitor_poll(monitor, run->step, error) &&
-             (!hooks->interact || hooks->interact(hooks->self, error));
+             (!hooks->interact || interact(run, error));
         if (ok && run->step > run->zero && is_due(run, run->series_stride))
             ok = txf_run_write_series(run, error);
         ends = run->step == run->control.last || monitor->stop;

@@ -22,6 +22,14 @@ typedef struct txf_run_control {
     bool save;
 } txf_run_control;
 
+// A live page, which the layer above provides. Each function gets `self`.
+typedef struct txf_viewer {
+    void *self;
+    bool (*start)(void *self, void *subject, txf_error *error);
+    bool (*poll)(void *self, txf_run_control *control, txf_error *error);
+    void (*stop)(void *self); // may be called more than once, and without a start
+} txf_viewer;
+
 // The case or program that the loop drives. Each function gets `self`, and the last two may be NULL.
 typedef struct txf_run_hooks {
     void *self;
@@ -29,7 +37,7 @@ typedef struct txf_run_hooks {
     bool (*wait)(void *self, txf_error *error); // for the last step's work
     bool (*write_fields)(void *self, txf_path path, txf_error *error);
     bool (*save)(void *self, txf_error *error);     // a checkpoint
-    bool (*interact)(void *self, txf_error *error); // after each step
+    bool (*interact)(void *self, txf_error *error); // now and then, and while the run is paused
 } txf_run_hooks;
 
 // Set the members above the blank line, and zero the rest.

@@ -1,5 +1,6 @@
 #include "core/simulation/timing.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 #include "core/base/host.h"
@@ -8,12 +9,16 @@
 static const double GPU_WARM_UP = 1.5, WARM_UP = 0.05, TIMING = 0.025;
 
 // The seconds that the slowest rank took for so many steps.
-static double time_steps(const txf_job *job, int steps, txf_error *error) {
+static double time_steps(const txf_job *job, int steps, txf_profile *profile, txf_error *error) {
+    if (job->prepare && !error->status && job->prepare(job->context, steps, error))
+        txf_device_finish(job->device, error);
     job->together->agree(job->together, error);
+    txf_device_profile(job->device, profile);
     double began = txf_host_seconds();
     for (int i = 0; i < steps && !error->status; i++) job->step(job->context, error);
     txf_device_finish(job->device, error);
     double seconds = txf_host_seconds() - began;
+    txf_device_profile(job->device, NULL);
     job->together->reduce(job->together, TXF_MAXIMUM, &seconds, 1, error);
     return seconds;
 }
@@ -21,15 +26,24 @@ static double time_steps(const txf_job *job, int steps, txf_error *error) {
 // Returns the number of steps for one timing.
 static int warm_up(const txf_job *job, txf_error *error) {
     double wanted = txf_device_adapter(job->device)->is_gpu && !job->warm ? GPU_WARM_UP : WARM_UP;
-    job->together->reduce(job->together, TXF_MAXIMUM, &wanted, 1, error);
-    time_steps(job, 2, error); // drivers put off some of their compiling until now
-    int steps = 2;
-    for (double spent = 0, seconds = 0; (spent < wanted || seconds < TIMING) && !error->status;
-         spent += seconds) {
-        if (seconds < TIMING) steps *= 2;
-        seconds = time_steps(job, steps, error);
+    int most = job->max_steps ? job->max_steps : INT_MAX - 1, steps = txf_min(2, most);
+    time_steps(job, steps, NULL, error); // drivers put off some of their compiling until now
+    bool grows = true;
+    for (double end = txf_host_seconds() + wanted, left = wanted; (left > 0 || grows) && !error->status;) {
+        if (grows) steps = steps > most / 2 ? most : 2 * steps;
+        grows = time_steps(job, steps, NULL, error) < TIMING && steps < most;
+        left = end - txf_host_seconds();
+        job->together->reduce(job->together, TXF_MAXIMUM, &left, 1, error);
     }
     return steps;
+}
+
+static void take_profile(const txf_job *job, int steps, txf_error *error) {
+    time_steps(job, steps, job->profile, error);
+    for (int i = 0; i < job->profile->count; i++) {
+        job->profile->kernels[i].launches /= steps;
+        job->profile->kernels[i].seconds /= steps;
+    }
 }
 
 static int by_value(const void *a, const void *b) {
@@ -41,15 +55,21 @@ txf_timing txf_job_time(const txf_job *job, txf_error *error) {
     txf_exchange_times unread, *meter = job->meter ? job->meter : &unread;
     *meter = (txf_exchange_times){0};
     double times[TXF_TIMINGS], total = 0;
+    txf_timing timing = {.steps = steps};
     for (int i = 0; i < TXF_TIMINGS; i++) {
-        times[i] = time_steps(job, steps, error) / steps;
+        times[i] = timing.runs[i] = time_steps(job, steps, NULL, error) / steps;
         total += times[i] * steps;
     }
     qsort(times, TXF_TIMINGS, sizeof *times, by_value);
-    txf_timing timing = {.median = times[TXF_TIMINGS / 2], .min = times[0], .max = times[TXF_TIMINGS - 1]};
+    timing.min = times[0];
+    timing.low = times[1];
+    timing.median = times[TXF_TIMINGS / 2];
+    timing.high = times[TXF_TIMINGS - 2];
+    timing.max = times[TXF_TIMINGS - 1];
     double sum[] = {meter->gather, meter->readback, meter->network, meter->upload},
            scale = timing.median / total / job->together->size;
     job->together->reduce(job->together, TXF_SUM, sum, 4, error);
     timing.parts = (txf_exchange_times){scale * sum[0], scale * sum[1], scale * sum[2], scale * sum[3]};
+    if (job->profile) take_profile(job, steps, error);
     return timing;
 }

@@ -28,8 +28,7 @@ static void lint_source(txf_source source, txf_gl_stage stage, const char *name)
         skip_without("glslang", "glslangValidator is not installed");
     waitpid(child, &status, 0);
     for (int i = 0; status != 0 && i < source.file_count; i++)
-        print_error("the lines from %d00000 are those of %.*s\n", i + 1, source.files[i].length,
-                    source.files[i].name);
+        print_error("the lines from %d00000 are those of %s\n", i + 1, source.files[i]);
     if (status != 0) fail_msg("glslangValidator refuses %s as %s", name, names[stage]);
 }
 

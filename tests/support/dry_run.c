@@ -4,13 +4,13 @@
 
 #include "core/base/embedded.h"
 #include "core/cpu/cpu.h"
-#include "core/program/lattice.h"
+#include "core/program/build.h"
 #include "core/simulation/downsample.h"
 #include "tests/support/agreement.h"
 #include "tests/support/support.h"
 
 static const dry_run *current;
-static char met[96][sizeof((txf_kernel *)0)->variant];
+static char met[160][sizeof((txf_kernel *)0)->variant];
 static int met_count;
 
 static bool was_met(const char *variant) {
@@ -46,25 +46,42 @@ static void create_lattice(txf_device *device) {
         "const float TWO = 2.;\n"
         "#define AT(dx) load(cell, HEAT, 0, dx, 0, 0)\n"
         "FN Pair pair(float a) { Pair made; made.a = a; made.n = INT(a); return made; }\n"
+        "FN float first_of(float row[3]) { return row[0]; }\n"
         "FN void kernel(Cell cell, Parameters p) {\n"
         "    float row[3], v = AT(1) * 1e-3;\n"
         "    for (int i = 0; i < 3; i++) row[i] = AT(i - 1);\n"
         "    bool first = p.step == 0.0 || !(cell.x + cell.y < CELLS_Z);\n"
         "    v = abs(v) + floor(v) + sqrt(v) + sin(v) + cos(v) + exp(v) + log(v) + pow(v, TWO);\n"
         "    int n = clamp(abs(cell.x - 2), min(cell.y, 1), max(cell.z, 3));\n"
-        "    v += FLOAT(n / 2);\n"
+        "    v += FLOAT(n / 2) + FLOAT(n % INT(v) * cell.x) + mod(v, 2) + FLOAT(mod(n, 3));\n"
+        "    while (v < pi) v += atan2(v, 1) + random(cell, p.step) + ceil(log2(v)) + first_of(row);\n"
+        "    do row[n--] = load_at(TABLE, 0, INT(v), 0, 0); while (n > 0);\n"
         "    store(cell, 0, first ? clamp(min(v, .5), max(row[0], 0.0), 1.0) : FLOAT(pair(v).n));\n"
         "}\n";
     txf_lattice *lattice = txf_lattice_make(device, &txf_single_rank, (int[]){37, 23, 30}, &problem);
     const txf_border boundaries[6] = {{TXF_BORDER_NEAREST, 0}, {TXF_BORDER_VALUE, 1}};
     txf_lattice_add_field(lattice, "heat", 1, 1, boundaries, &problem);
+    txf_lattice_add_sized_field(lattice, "table", (int[]){5000, 1, 1}, 1, 0, NULL,
+                                &problem); // which is folded
     txf_lattice_set_parameter(lattice, "rate", 0, &problem);
     txf_lattice_add_kernel(lattice, "heat.h", txf_embedded_find("docs/examples/heat.h")->start, "heat",
                            &problem);
     txf_lattice_add_kernel(lattice, "every_word.h", EVERY_WORD, "heat", &problem);
-    txf_lattice_exchange(lattice, "heat", &problem);
+    txf_lattice_run(lattice, 1, &problem);
     MUST(txf_lattice_reduce(lattice, "heat", 0, &(txf_totals){0}, &problem));
     txf_lattice_destroy(lattice);
+}
+
+static void create_examples(txf_device *device) {
+    for (const txf_embedded *file = txf_embedded_files; file->path; file++) {
+        if (!strstr(file->path, "docs/examples/") || !strstr(file->start, "# A program")) continue;
+        txf_program *program = txf_program_load(file->path, (const char *[]){NULL}, &problem);
+        MUST(program);
+        txf_lattice *lattice = txf_lattice_make(device, &txf_single_rank, program->cells, &problem);
+        MUST(lattice && txf_program_build(program, lattice, &problem));
+        txf_lattice_destroy(lattice);
+        txf_program_destroy(program);
+    }
 }
 
 static txf_backend dry_backend(bool tiles) {
@@ -109,6 +126,7 @@ static void create_solver(int features) {
         setup.statistics[s] = txf_statistics[s].kernel && (plume || !txf_statistics[s].of_tracer);
     txf_device *device = txf_device_open(&(txf_adapter){.backend = &backend, .memory = 1e12}, &problem);
     if (!features) create_lattice(device);
+    if (!features && current->precision == TXF_FLOAT32) create_examples(device);
     txf_subdomain subdomain =
         txf_subdomain_make(&setup, &txf_single_rank, device, moments ? TXF_MOMENTS : TXF_POPULATIONS);
     subdomain.precision = current->precision;

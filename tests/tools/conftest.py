@@ -14,6 +14,7 @@ import pytest
 import yaml
 
 PROGRAM = str(Path(os.environ.get("TEXELFLOW", "build/texelflow")).resolve())
+EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 
 TOWN = """\
 domain: {centre: [30, -10], cells: [40, 24, 12], cell: 2 m}
@@ -47,7 +48,7 @@ output: {maps: none, report: none}
 
 @functools.cache
 def has_backend(name):
-    case = Path(__file__).parents[2] / "docs/examples/cavity.yaml"
+    case = EXAMPLES / "cavity.yaml"
     return (
         subprocess.run(
             [PROGRAM, "check", case, "--json", "--backend", name], capture_output=True, check=False
@@ -165,6 +166,44 @@ class Shell:
 @pytest.fixture
 def texelflow(tmp_path):
     return Shell(tmp_path)
+
+
+class Target:
+    """Runs programs on one back end, into `out`. "OpenGL 2.1" is `fragment` as Mesa imitates that."""
+
+    def __init__(self, shell, name):
+        self.shell, self.name, self.is_old = shell, name, name == "OpenGL 2.1"
+        self.options = [
+            f"--backend={shell.backend('fragment' if self.is_old else name)}",
+            "--out=out",
+            "--overwrite",
+        ]
+
+    def run(self, program, *options, ranks=0, **how):
+        if self.is_old:
+            old = {
+                "MESA_GL_VERSION_OVERRIDE": "2.1",
+                "MESA_GLSL_VERSION_OVERRIDE": "120",
+                "MESA_EXTENSION_MAX_YEAR": "2005",
+            }
+            how["env"] = {**(self.shell.environment(ranks) or os.environ), **old}
+            options = ("--device=software", *options)
+        result = self.shell("kernel", program, *self.options, *options, ranks=ranks, **how)
+        assert not self.is_old or "OpenGL 2.1" in result.stdout
+        return result
+
+
+PLAIN = [pytest.param(name, marks=pytest.mark.plain) for name in ("OpenGL 2.1", "compute")]
+
+
+@pytest.fixture(params=["cpu", "fragment", *PLAIN, "cuda"])
+def target(request, texelflow):
+    return Target(texelflow, request.param)
+
+
+@pytest.fixture
+def cpu(texelflow):
+    return Target(texelflow, "cpu")
 
 
 def pytest_configure(config):

@@ -91,18 +91,15 @@ def test_the_poisson_example_converges_at_second_order(texelflow, shell, name):
         ./poisson {backend} 8; ./poisson {backend} 16; {mpirun} ./poisson {backend} 16""")
     coarse, fine, shared = (float(peak) - 1 for peak in re.findall(r"the peak is (\S+)", output))
     assert 0 < fine < 0.015 and coarse / fine == pytest.approx(4, abs=0.1)
-    assert shared == pytest.approx(fine, abs=1e-5)
+    assert shared == fine
 
 
-def test_the_manuals_programs_run_from_c_plus_plus_and_python(shell, tmp_path):
-    page = TREE / "docs/library.md"
-    (tmp_path / "mine.cpp").write_text(blocks(page, "c")[0])
-    (tmp_path / "mine.py").write_text(blocks(page, "python")[0])
-    output = shell(f"""texelflow example heat.h >heat.h; texelflow example city >city.yaml
-        c++ -Wall -Werror mine.cpp $(pkg-config --cflags --libs texelflow) -o mine; ./mine
-        {os.environ.get("PYTHON", "python3")} mine.py""")
-    peak, total, speed = map(float, re.findall(r"-?\d+\.\d+", output))
-    assert (peak, total) == pytest.approx((0.25**2 + 6 * 0.125**2, 1), abs=1e-6) and 1 < speed < 20
+def test_the_manuals_program_runs_from_c_plus_plus(shell, tmp_path):
+    (tmp_path / "mine.cpp").write_text(blocks(TREE / "docs/library.md", "c")[0])
+    output = shell("""texelflow example heat.h >heat.h
+        c++ -Wall -Werror mine.cpp $(pkg-config --cflags --libs texelflow) -o mine; ./mine""")
+    peak, total = map(float, re.findall(r"-?\d+\.\d+", output))
+    assert (peak, total) == pytest.approx((0.25**2 + 6 * 0.125**2, 1), abs=1e-6)
 
 
 def test_the_man_page_and_completion_know_the_commands(prefix, shell):

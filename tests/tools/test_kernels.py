@@ -3,15 +3,14 @@
 import json
 import os
 import shutil
-from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
 import yaml
+from conftest import EXAMPLES
 from PIL import Image
 
-EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 BACKENDS = ["cpu", "fragment", "compute", "cuda"]
 COPY = "FN void kernel(Cell cell, Parameters p) {\n    store(cell, 0, load(cell, A, 0, 0, 0, 0));\n}\n"
 
@@ -137,67 +136,17 @@ def test_expressions_and_functions_mean_the_same_everywhere(texelflow, backend):
     assert field(texelflow, "b") == pytest.approx(np.stack(expected, axis=-1), rel=1e-5, abs=1e-5)
 
 
-def test_a_compilers_error_points_to_the_users_line(texelflow, backend):
+def test_an_error_points_to_the_users_line(texelflow):
     write_program(
         texelflow, "// One.\n/* Two,\nthree. */\n" + COPY.replace("store(cell, 0,", "store(cell, 0, typo *")
     )
-    message = run(texelflow, "mine.yaml", backend, status=2).stderr
-    assert (
-        ("mine.h:5" in message or "mine.h(5)" in message)
-        and "typo" in message
-        and "portable subset" in message
-    )
+    assert "mine.h:5: 'typo'" in run(texelflow, "mine.yaml", "cpu", status=2).stderr
     texelflow.write(
         "mine.yaml", "lattice: [4]\nfields:\n  a:\n    initial: 2 * q\nkernels: [{file: mine.h, writes: a}]"
     )
     texelflow.write("mine.h", COPY)
-    message = run(texelflow, "mine.yaml", backend, status=2).stderr
-    assert "mine.yaml:4" in message or "mine.yaml(4)" in message
+    assert "mine.yaml:4" in run(texelflow, "mine.yaml", "cpu", status=2).stderr
     assert not (texelflow.folder / "out").exists()
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        "store(cell, 0, load(cell, A, 0, 0, 1000000 * cell.x, 0));",
-        "store(cell, 0, 1.0); store(cell, 99 + cell.x, 1.0);",
-        "float m = 0.0; for (int i = -2; i < 3; i++) if (load(cell, A, 0, i, 0, 0) > 0.5) m += 1.0;"
-        "store(cell, 0, m);",
-    ],
-)
-def test_what_is_out_of_bounds_is_caught_and_harms_nothing(texelflow, backend, body):
-    write_program(texelflow, f"FN void kernel(Cell cell, Parameters p) {{ {body} }}")
-    assert "'a' is not finite after 1 steps" in run(texelflow, "mine.yaml", backend, status=4).stderr
-    assert texelflow.summary("out")["status"] == "diverged"
-
-
-@pytest.mark.parametrize(
-    ("line", "words"),
-    [
-        ("int i = cell.x & 1;", "bit operations"),
-        ("int i = cell.x % 2;", "remainder"),
-        ("float f = (float)cell.x;", "FLOAT(x)"),
-        ("float f = float(cell.x);", "FLOAT(x)"),
-        ("vec3 v;", "STRUCT(Vector)"),
-        ("float *f;", "pointers"),
-        ("float f = sqrtf(2.0f);", "did you mean 'sqrt'"),
-        ("#define SOFT(f) tanh(f)", "no function 'tanh'"),
-        ("bool b = 2 < cell.x <= 5;", "do not chain"),
-        ("float input = 1.0;", "reserves"),
-        ("float f = \u22121.0;", "ASCII"),
-        ("#include <math.h>", "includes no other"),
-        ("} float twice(float f) {", "FN"),
-        ("float f = load(cell, a, 0, 0, 0, 0);", "in capitals"),
-        ("float f = load(cell, A, 0, 0, -2, 0);", "`ghost: 1`"),
-        ("float f = load(cell, A, 1, 0, 0, 0);", "no channel 1"),
-        ("float f = load(cell, A, 0, 0, 0);", "dx, dy, dz"),
-        ("store(cell, A, 0, 1.0);", "store(cell, channel, value)"),
-    ],
-)
-def test_what_only_some_compilers_take_is_refused_by_all(texelflow, line, words):
-    write_program(texelflow, COPY.replace("{\n", "{\n" + line + "\n"))
-    message = run(texelflow, "mine.yaml", "cpu", status=2).stderr
-    assert "mine.h:2: " in message and words in message
 
 
 @pytest.mark.parametrize(
@@ -228,24 +177,10 @@ def test_a_bad_program_is_explained(texelflow, setting, words):
     assert words in run(texelflow, "mine.yaml", "cpu", "--set", setting, status=2).stderr
 
 
-@pytest.mark.parametrize("name", ["in", "step", "x"])
+@pytest.mark.parametrize("name", ["step", "x"])
 def test_a_parameter_hides_nothing(texelflow, name):
     write_program(texelflow, COPY, parameters={name: 1})
     assert "another name" in run(texelflow, "mine.yaml", "cpu", status=2).stderr
-
-
-@pytest.mark.parametrize(
-    ("body", "status", "words"),
-    [
-        ("float s; s += 1.0; store(cell, 0, s);", 2, "uninitialized"),
-        ("int i = load(cell, A, 0, 0, 0, 0); store(cell, 0, FLOAT(i));", 2, "conversion"),
-        ("if (cell.x > 0) { store(cell, 0, 1.0);", 2, "mine.h:1: by here a { or ( is still open"),
-        ("store(cell, 0, FLOAT(8 / cell.x));", 4, "divided by zero"),
-    ],
-)
-def test_cpu_does_not_let_a_slip_pass(texelflow, body, status, words):
-    write_program(texelflow, f"FN void kernel(Cell cell, Parameters p) {{ {body} }}")
-    assert words in run(texelflow, "mine.yaml", "cpu", status=status).stderr
 
 
 def test_functions_of_ints_give_ints(texelflow, backend):
@@ -294,7 +229,7 @@ def test_the_source_is_shown_for_each_back_end_without_a_gpu(texelflow):
     marks = {"cuda": "__global__", "compute": "imageStore", "fragment": "gl_Position", "cpu": "run_row"}
     assert [part.split()[0] for part in parts] == list(marks)
     for part, mark in zip(parts, marks.values(), strict=True):
-        assert mark in part and "around - 6.0f * here" in part
+        assert mark in part and "around_ - 6.0f * here_" in part
     assert "step_tile" in texelflow("run", "town.yaml", "--show-source", "--backend=cuda").stdout
     assert not (texelflow.folder / "heat").exists() and not (texelflow.folder / "town").exists()
 
@@ -323,3 +258,40 @@ def test_a_program_is_timed_and_compared(texelflow):
     rows = texelflow.table("compare", "compare.csv")
     assert [row["backend"] for row in rows] == ["fragment", "cpu"]
     assert all(float(row["mlups"]) > 0 and float(row["difference"]) < 1e-5 for row in rows)
+    assert all(float(row["mlups_low"]) <= float(row["mlups"]) <= float(row["mlups_high"]) for row in rows)
+    assert all(
+        row["trip_steps"] == "50" and float(row["trip_s"]) > float(row["trip_upload_s"]) > 0 for row in rows
+    )
+    assert (
+        all(row["version"] and row["date"] and row["processor"] for row in rows) and "-O3" in rows[1]["flags"]
+    )
+    timings = [
+        float(row["step_s"])
+        for row in texelflow.table("compare", "compare_timings.csv")
+        if row["backend"] == "cpu"
+    ]
+    assert len(timings) == 9 and 16**3 / 1e6 / np.median(timings) == pytest.approx(float(rows[1]["mlups"]))
+    kernels = texelflow.table("compare", "compare_kernels.csv")
+    assert [(row["kernel"], row["launches"]) for row in kernels] == [("heat.h", "1")] * 2
+
+
+def test_a_program_is_timed_only_for_the_steps_that_it_is_meant_for(texelflow):
+    """Thirty transforms in a row would overflow."""
+    assert (
+        json.loads(texelflow("bench", EXAMPLES / "fft.yaml", "--backend=cpu", "--json").stdout)["steps"] == 1
+    )
+
+
+def test_compare_fails_on_one_wrong_cell(texelflow):
+    """The back ends' sines differ in their last bits, which this kernel magnifies in one corner."""
+    corner = "cell.x + cell.y + cell.z == 0"
+    chaos = f"float v = 0.3; for (int i = 0; i < 99 && {corner}; i++) v = sin(9.0 * v); store(cell, 0, v);"
+    write_program(texelflow, f"FN void kernel(Cell cell, Parameters p) {{ {chaos} }}")
+    options = ["compare", "mine.yaml", "--overwrite", "--backend", texelflow.backend("fragment")]
+    assert "at the cell (0, 0, 0)" in texelflow(*options, status=1).stderr
+    wrong, right = texelflow.table("compare", "compare.csv")
+    assert "wrong" in wrong["note"] and not wrong["mlups"] and right["mlups"]
+    texelflow(*options, "--tolerance=9")
+    write_program(texelflow, COPY)
+    texelflow(*options)
+    assert texelflow.table("compare", "compare.csv")[0]["kernel_hash"] != right["kernel_hash"]

@@ -18,9 +18,8 @@ SOURCES = [
     for path in (TREE / folder).rglob("*.[ch]")
 ]
 # From the bottom. The kernels and the C back end's dialect of them are text that any layer may include.
-LAYERS = (
-    "include base config device parallel cpu program solver geometry gis case io plot view simulation".split()
-)
+LAYERS = """include base config arrays device parallel cpu language program
+    solver geometry gis case io plot view simulation""".split()
 
 
 def includes():

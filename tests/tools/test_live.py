@@ -16,6 +16,7 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 import yaml
+from conftest import EXAMPLES
 from PIL import Image
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
@@ -266,3 +267,35 @@ def test_slow_and_idle_connections_neither_stall_the_solver_nor_lock_the_owner_o
         until(lambda: live("status")["step"] > first + 200)
         live.run.send_signal(signal.SIGTERM)
         assert live.end() == 5
+
+
+@pytest.mark.parametrize("ranks", [0, 2])
+def test_a_program_is_shown_paused_and_stopped(texelflow, browser, ranks):
+    options = [
+        "--backend=cpu",
+        "--serve",
+        "--out=wave",
+        "--set=steps=2000000000",
+        "--set=output={fields: [height]}",
+    ]
+    with texelflow.start(
+        "kernel", EXAMPLES / "wave.yaml", *options, ranks=ranks, stdout=subprocess.PIPE, text=True
+    ) as run:
+        try:
+            live = Live(run)
+            step = live.advance(7)["step"]
+            assert live.request("steer", {"wind": {}})[0] == live.request("view", {"show": "ink"})[0] == 400
+            browser.get(live.url)
+            picture = browser.find_element("id", "picture")
+            until(
+                lambda: picture.get_property("naturalWidth")
+                and f"step {step} of" in browser.find_element("id", "figures").text
+            )
+            assert not browser.find_element("id", "checkpoint").is_displayed()
+            first = picture.get_property("src")
+            browser.find_element("id", "show").send_keys("velocity")
+            until(lambda: live("view", {})["show"] == "velocity" and picture.get_property("src") != first)
+            live("control", {"action": "stop"})
+            assert live.end() == 0 and texelflow.summary("wave")["steps"] == step
+        finally:
+            run.terminate()

@@ -28,9 +28,16 @@ static txf_setup *without_waiting(const txf_setup *original, txf_pool *pool, txf
         setup->emitters[i].start = 0;
     }
     setup->ramp_steps =
-        txf_min(setup->ramp_steps, txf_divide_up(TXF_SECTION_STEPS, 1 << setup->level.number));
+        txf_min(setup->ramp_steps, txf_divide_up(TXF_SNAPSHOT_STEPS, 1 << setup->level.number));
     setup->mean_from = setup->spin_up_steps = 0;
     return setup;
+}
+
+static bool take_snapshot(txf_snapshot *snapshot, txf_simulation *simulation, txf_error *error) {
+    while (simulation->steps < TXF_SNAPSHOT_STEPS && step(simulation, error)) continue;
+    for (const txf_solver *level = simulation->solver; level; level = level->coarser)
+        txf_snapshot_add_flow(snapshot, level->flow, error);
+    return error->status == TXF_OK;
 }
 
 txf_benchmark_result txf_benchmark_case(const txf_benchmark *bench, txf_context *context, txf_error *error) {
@@ -41,7 +48,8 @@ txf_benchmark_result txf_benchmark_case(const txf_benchmark *bench, txf_context 
     txf_benchmark_result result = {0};
     txf_simulation simulation = {0};
     if (setup && txf_simulation_plan_setup(&simulation, context, setup, error) &&
-        txf_simulation_start(&simulation, error))
+        txf_simulation_start(&simulation, error) &&
+        (!bench->snapshot || take_snapshot(bench->snapshot, &simulation, error)))
         result = txf_benchmark_flow(bench, (txf_job){.step = step, .context = &simulation},
                                     simulation.solver->flow, stride_of(setup), error);
     if (!error->status) txf_solver_check(simulation.solver, error);

@@ -5,6 +5,7 @@
 
 #include "core/base/file.h"
 #include "core/device/self_test.h"
+#include "core/program/build.h"
 #include "core/solver/solver.h"
 #include "tools/bench/case_benchmark.h"
 #include "tools/bench/program_benchmark.h"
@@ -16,8 +17,9 @@ typedef struct comparer {
     txf_comparison comparison;
     txf_context context; // of the back end that is being measured
 
-    float *baselines[TXF_MAX_SIZES]; // at each size, the section of the first benchmark on cpu
-    txf_error failure;               // the first; the comparison continues without that entry
+    double tolerance;                      // or negative for the default
+    txf_snapshot baselines[TXF_MAX_SIZES]; // at each size, that of the first benchmark on cpu
+    txf_error failure;                     // the first; the comparison continues without that entry
 } comparer;
 
 // ---- Choosing the devices
@@ -64,71 +66,95 @@ static bool pick_adapters(txf_comparison *all, const txf_options *options, txf_a
 
 // ---- The benchmarks
 
-// The relative L2 difference, over the flow's velocities or over all of a program's values.
-static double difference(const float *observed, const float *baseline, size_t count, bool of_flow) {
-    double squares = 0, norm = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t channel = i % SAMPLE_CHANNELS;
-        if (of_flow && (channel < OBSERVED_VELOCITY || channel >= OBSERVED_VELOCITY + 3)) continue;
-        squares += pow((double)observed[i] - (double)baseline[i], 2);
-        norm += pow(baseline[i], 2);
-    }
-    return squares == 0 ? 0 : sqrt(squares / norm); // also for a fluid at rest
-}
-
-static txf_benchmark_result time_program(txf_program *program, const txf_benchmark *b, txf_entry *entry,
+static txf_benchmark_result time_program(comparer *c, const txf_benchmark *b, txf_entry *entry,
                                          txf_error *error) {
+    txf_program *program = c->series.program;
+    memcpy(program->cells, b->subdomain->setup->cells, sizeof program->cells);
     txf_lattice *lattice = txf_lattice_make(b->subdomain->device, &txf_single_rank, program->cells, error);
-    if (!lattice) return (txf_benchmark_result){0};
-    txf_benchmark_result result = txf_benchmark_program(program, lattice, b->warm, b->section, error);
-    entry->memory = lattice->bytes / (double)txf_box_cells(lattice->box);
+    txf_benchmark_result result = {0};
+    if (lattice && txf_program_build(program, lattice, error)) {
+        c->comparison.provenance.kernel_hash = lattice->source_hash;
+        entry->memory = lattice->bytes / (double)txf_box_cells(lattice->box);
+        result = txf_benchmark_program(program, b->warm, b->profile, error);
+        if (!error->status) entry->trip = txf_program_round_trip(program, b->snapshot, error);
+    }
     txf_lattice_destroy(lattice);
     return result;
 }
 
+// Rounding alone stays far below these. A half has 11 bits, and a velocity is a small difference of them.
+static bool check_result(const comparer *c, const txf_benchmark *b, int size, txf_entry *entry,
+                         txf_error *error) {
+    double tolerance = c->tolerance >= 0 ? c->tolerance : b->subdomain->precision == TXF_FLOAT16 ? 0.1 : 1e-3;
+    txf_difference d = txf_snapshot_difference(b->snapshot, &c->baselines[size], !c->series.program);
+    entry->difference = d.l2;
+    entry->largest_difference = d.largest;
+    return d.largest <= tolerance ||
+           txf_fail(error, TXF_FAILED,
+                    "the result is wrong: %s. That is %.2g of the largest value, and --tolerance is %g",
+                    d.where, d.largest, tolerance);
+}
+
+// The baseline has its data where it needs them, so only its steps count.
+static double break_even(const txf_entry *entry, const txf_entry *baseline) {
+    double gain = baseline->timing.median - entry->timing.median;
+    return gain > 0 ? floor((entry->trip.upload + entry->trip.readback) / gain) + 1 : (double)NAN;
+}
+
 static bool measure(comparer *c, const txf_subdomain *subdomain, int size, bool warm, txf_entry *entry,
                     txf_error *error) {
-    txf_program *program = c->series.program;
-    if (program) memcpy(program->cells, subdomain->setup->cells, sizeof program->cells);
-    size_t count = program ? txf_program_section_size(program)
-                           : txf_box_cells(txf_benchmark_section(subdomain)) * SAMPLE_CHANNELS;
-    txf_benchmark bench = {.subdomain = subdomain,
-                           .warm = warm,
-                           .with_copy = true,
-                           .section = txf_allocate(count, sizeof(float), error)};
-    if (!bench.section) return false;
+    bool of_program = c->series.program;
+    txf_snapshot own = {0}, *baseline = &c->baselines[size];
+    const txf_compared_backend *cpu = &c->comparison.backends[c->comparison.backend_count - 1];
+    bool on_cpu = txf_device_adapter(subdomain->device)->backend == cpu->adapter.backend;
+    txf_benchmark bench = {subdomain, .warm = warm, .with_copy = true, .profile = &entry->profile,
+                           .snapshot = on_cpu && !baseline->first ? baseline : &own};
     double compiled = txf_device_compile_seconds(subdomain->device);
-    txf_benchmark_result result = program ? time_program(program, &bench, entry, error)
+    txf_benchmark_result result = of_program ? time_program(c, &bench, entry, error)
                                   : c->comparison.subject == TXF_OF_CASE
                                       ? txf_benchmark_case(&bench, &c->context, error)
                                       : txf_benchmark_wave(&bench, error);
-    bool on_baseline = txf_device_adapter(subdomain->device)->backend ==
-                       c->comparison.backends[c->comparison.backend_count - 1].adapter.backend;
-    if (!error->status) {
+    if (!error->status && (!baseline->first || check_result(c, &bench, size, entry, error))) {
+        entry->timing = result.timing;
         entry->flow = result.flow;
         entry->copy = result.copy;
         entry->share = result.share;
-        if (program || !on_baseline)
-            entry->compile = txf_device_compile_seconds(subdomain->device) - compiled;
-        if (on_baseline && !c->baselines[size]) c->baselines[size] = bench.section;
-        if (c->baselines[size])
-            entry->difference = difference(bench.section, c->baselines[size], count, !program);
+        if (of_program || !on_cpu) entry->compile = txf_device_compile_seconds(subdomain->device) - compiled;
+        if (of_program && !on_cpu) entry->break_even = break_even(entry, &cpu->entries[0][0][size]);
     }
-    if (bench.section != c->baselines[size]) free(bench.section);
-    if (!on_baseline && !error->status && subdomain->storage == TXF_POPULATIONS &&
+    if (error->status || bench.snapshot == &own) {
+        txf_pool_free(&bench.snapshot->pool);
+        *bench.snapshot = (txf_snapshot){0};
+    }
+    if (!on_cpu && !error->status && subdomain->storage == TXF_POPULATIONS &&
         subdomain->precision == TXF_FLOAT32)
         entry->transfer = txf_benchmark_transfer(subdomain, error);
     return error->status == TXF_OK;
 }
 
-// Returns whether the entry ran. A device limit only gives a note; a wrong result is also a failure.
+static void show_entry(const char *name, const txf_entry *entry) {
+    if (entry->note[0]) {
+        printf("%-52s%.*s\n", name, (int)strcspn(entry->note, "\n"), entry->note);
+        return;
+    }
+    printf("%-52s%9.1f MLUPS, %5.1f%% of the copy", name, entry->flow.median, 100 * entry->share);
+    if (isfinite(entry->break_even)) printf("; beats cpu from step %.0f", entry->break_even);
+    putchar('\n');
+}
+
+// Returns whether the entry ran. A device limit only gives a note, and so does a program that fails at less
+// than its own size. A wrong result is also a failure.
 static bool try_entry(comparer *c, const txf_subdomain *subdomain, int size, bool warm, txf_entry *entry) {
-    static const txf_rate UNKNOWN = {NAN, NAN, NAN, NAN, NAN};
+    static const txf_rate UNKNOWN = {NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     const int *n = subdomain->setup->cells;
     bool of_flow = !c->series.program;
     double bytes = of_flow ? txf_solver_bytes(subdomain) : (double)NAN;
-    *entry = (txf_entry){.tried = true, .flow = UNKNOWN, .copy = UNKNOWN, .transfer = {NAN, NAN, NAN}};
-    entry->share = entry->compile = entry->difference = NAN;
+    *entry = (txf_entry){.tried = true,
+                         .flow = UNKNOWN,
+                         .copy = UNKNOWN,
+                         .transfer = {NAN, NAN, NAN},
+                         .trip = {0, NAN, NAN, NAN}};
+    entry->share = entry->compile = entry->difference = entry->largest_difference = entry->break_even = NAN;
     entry->memory = bytes / (double)txf_box_cells(subdomain->block);
     char name[96];
     snprintf(name, sizeof name, "%s, %s in %s, %d x %d x %d",
@@ -141,13 +167,12 @@ static bool try_entry(comparer *c, const txf_subdomain *subdomain, int size, boo
         txf_error_set(&error, TXF_NO_DEVICE, "it does not fit on the device");
     if (!error.status && (!of_flow || txf_subdomain_validate(subdomain, &error)) &&
         txf_self_test(subdomain->device, subdomain->precision, &error) &&
-        !measure(c, subdomain, size, warm, entry, &error) && (of_flow || error.status != TXF_NO_DEVICE))
+        !measure(c, subdomain, size, warm, entry, &error) &&
+        (of_flow || error.status == TXF_FAILED ||
+         (error.status != TXF_NO_DEVICE && size == c->series.count - 1)))
         txf_error_set(&c->failure, error.status, "%s: %s", name, error.message);
     snprintf(entry->note, sizeof entry->note, "%s", error.message);
-    if (error.status)
-        printf("%-52s%.*s\n", name, (int)strcspn(error.message, "\n"), error.message);
-    else
-        printf("%-52s%9.1f MLUPS, %5.1f%% of the copy\n", name, entry->flow.median, 100 * entry->share);
+    show_entry(name, entry);
     return error.status == TXF_OK;
 }
 
@@ -179,21 +204,27 @@ static int try_backend(comparer *c, txf_compared_backend *compared) {
 
 // ---- The whole comparison
 
-static bool protect_inputs(const txf_model *model, const char *path, txf_error *error) {
-    return !model || txf_inputs_protect(&model->c->inputs, path, "folder with --out", error);
+static bool may_write(const comparer *c, const char *folder, const txf_options *options, txf_error *error) {
+    const txf_model *model = c->series.models[0];
+    for (const char *const *name = txf_comparison_files; *name; name++) {
+        txf_path path = txf_path_join(folder, *name);
+        if (!txf_may_write(path.text, options, error) ||
+            (model && !txf_inputs_protect(&model->c->inputs, path.text, "folder with --out", error)))
+            return false;
+    }
+    return true;
 }
 
 static bool compare_all(comparer *c, const txf_options *options, txf_error *error) {
     const char *folder = options->out ? options->out : "compare";
-    txf_path csv = txf_path_join(folder, "compare.csv"), page = txf_path_join(folder, "compare.html");
+    txf_path page = txf_path_join(folder, "compare.html");
     txf_comparison *comparison = &c->comparison;
     txf_adapter primary;
-    if (!txf_may_write(csv.text, options, error) || !txf_may_write(page.text, options, error) ||
-        (comparison->subject == TXF_OF_CASE && !txf_resolution_series_of_case(&c->series, options, error)) ||
+    if ((comparison->subject == TXF_OF_CASE && !txf_resolution_series_of_case(&c->series, options, error)) ||
         (comparison->subject == TXF_OF_PROGRAM &&
          !txf_resolution_series_of_program(&c->series, options, error)) ||
-        !protect_inputs(c->series.models[0], csv.text, error) ||
-        !pick_adapters(comparison, options, &primary, error) || !txf_folder_create(folder, error))
+        !may_write(c, folder, options, error) || !pick_adapters(comparison, options, &primary, error) ||
+        !txf_folder_create(folder, error))
         return false;
     if (!options->argument)
         txf_resolution_series_of_cubes(&c->series, txf_options_size(options, primary.is_gpu));
@@ -204,10 +235,10 @@ static bool compare_all(comparer *c, const txf_options *options, txf_error *erro
     int ran = 0;
     for (int i = comparison->backend_count - 1; i >= 0; i--) ran += try_backend(c, &comparison->backends[i]);
     if (!ran) txf_error_set(&c->failure, TXF_NO_DEVICE, "nothing could be run; try a smaller lattice");
-    if (!txf_comparison_write_csv(comparison, csv.text, error) ||
+    if (!txf_comparison_write_tables(comparison, folder, error) ||
         !txf_comparison_write_page(comparison, page.text, error))
         return false;
-    printf("The results are in %s and %s\n", page.text, csv.text);
+    printf("The results are in %s and the tables beside it\n", page.text);
     return !c->failure.status || txf_fail(error, c->failure.status, "%s", c->failure.message);
 }
 
@@ -216,8 +247,10 @@ bool txf_compare(txf_subject subject, const txf_options *options, const char *co
     if (!c) return false;
     c->comparison.command = command;
     c->comparison.subject = subject;
+    c->comparison.provenance = txf_provenance_now();
+    c->tolerance = options->tolerance;
     bool ok = compare_all(c, options, error);
-    for (int size = 0; size < TXF_MAX_SIZES; size++) free(c->baselines[size]);
+    for (int size = 0; size < TXF_MAX_SIZES; size++) txf_pool_free(&c->baselines[size].pool);
     txf_resolution_series_clear(&c->series);
     free(c);
     return ok;

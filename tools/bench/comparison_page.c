@@ -1,4 +1,5 @@
 // The comparison as charts and a table.
+#include <inttypes.h>
 #include <math.h>
 
 #include "core/plot/chart.h"
@@ -32,8 +33,9 @@ static const quantity QUANTITIES[] = {
     {"Memory", "bytes a cell", "On the device, with ghost cells and padding.", offsetof(txf_entry, memory), 1,
      false},
     {"Difference", "rms",
-     "From the cpu back end's first result, as a share of it, on a slice through the middle, early in the "
-     "run. For the flow it is that of the velocities. A difference of zero is not drawn.",
+     "From the cpu back end's first result, as a share of it, over every cell, early in the run. For the "
+     "flow it is "
+     "that of the velocities. A difference of zero is not drawn.",
      offsetof(txf_entry, difference), 1, true},
 };
 
@@ -104,40 +106,111 @@ static void write_charts(FILE *file, const txf_comparison *c) {
 }
 
 static void write_backends(FILE *file, const txf_comparison *c) {
-    fputs("<table>\n<tr><th>Back end</th><th>Device</th><th>Driver</th></tr>\n", file);
+    fputs("<table>\n<tr><th>Back end</th><th>Device</th><th>Driver</th><th>Compiler flags</th></tr>\n", file);
     for (const txf_compared_backend *one = c->backends; one < c->backends + c->backend_count; one++) {
         fputs("<tr>", file);
         txf_page_add(file, "td", one->backend);
         txf_page_add(file, "td", one->absence[0] ? "not run" : one->adapter.name);
         txf_page_add(file, "td", one->absence[0] ? one->absence : one->adapter.driver);
+        txf_page_add(file, "td", one->absence[0] ? "" : txf_comparison_flags(c, (int)(one - c->backends)));
         fputs("</tr>\n", file);
     }
     fputs("</table>\n", file);
 }
 
-static void write_row(FILE *file, const txf_comparison *c, txf_row at, const txf_entry *entry) {
+// ---- Tables
+
+static void begin_table(FILE *file, const char *title, const char *meaning) {
+    txf_page_add(file, "h2", title);
+    txf_page_add(file, "p", meaning);
+    fputs("<table>\n<tr><th>Back end</th><th>Storage</th><th>Precision</th><th>Lattice</th>", file);
+}
+
+static void add_heading(FILE *file, const char *title, const char *unit) {
+    fprintf(file, "<th class=\"number\">%s<br>%s</th>", title, unit);
+}
+
+static void end_table(FILE *file, const txf_comparison *c, txf_entry_visit *write_rows) {
+    fputs("</tr>\n", file);
+    txf_comparison_visit(file, c, write_rows);
+    fputs("</table>\n", file);
+}
+
+static void begin_row(FILE *file, const txf_comparison *c, txf_row at) {
     char lattice[32];
     name_lattice(lattice, c->cells[at.size]);
     fprintf(file, "<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td>", c->backends[at.backend].backend,
             txf_comparison_storage(c, at.storage), txf_precision_names[at.precision], lattice);
+}
+
+static void add_number(FILE *file, double value) {
+    fputs("<td class=\"number\">", file);
+    if (isfinite(value)) fprintf(file, value >= 100 ? "%.0f" : "%.3g", value);
+    fputs("</td>", file);
+}
+
+static void write_figures(FILE *file, const txf_comparison *c, txf_row at, const txf_entry *entry) {
+    begin_row(file, c, at);
     for (int i = 0; i < TXF_COUNT(QUANTITIES); i++) {
-        double value = value_of(&QUANTITIES[i], entry);
-        fputs("<td class=\"number\">", file);
-        if (isfinite(value)) fprintf(file, value >= 100 ? "%.0f" : "%.3g", value);
-        fputs("</td>", file);
+        add_number(file, value_of(&QUANTITIES[i], entry));
+        if (i) continue;
+        add_number(file, entry->flow.low);
+        add_number(file, entry->flow.high);
     }
     txf_page_add(file, "td", entry->note);
     fputs("</tr>\n", file);
 }
 
-static void write_table(FILE *file, const txf_comparison *c) {
-    txf_page_add(file, "h2", "Figures");
-    fputs("<table>\n<tr><th>Back end</th><th>Storage</th><th>Precision</th><th>Lattice</th>", file);
-    for (int i = 0; i < TXF_COUNT(QUANTITIES); i++)
-        fprintf(file, "<th class=\"number\">%s<br>%s</th>", QUANTITIES[i].title, QUANTITIES[i].unit);
-    fputs("<th></th></tr>\n", file);
-    txf_comparison_visit(file, c, write_row);
-    fputs("</table>\n", file);
+static void write_trip(FILE *file, const txf_comparison *c, txf_row at, const txf_entry *e) {
+    if (e->note[0]) return;
+    begin_row(file, c, at);
+    const double numbers[] = {e->trip.steps, 1e3 * e->trip.upload, 1e3 * e->trip.readback,
+                              1e3 * e->trip.total, e->break_even};
+    for (int i = 0; i < TXF_COUNT(numbers); i++) add_number(file, numbers[i]);
+    fputs("</tr>\n", file);
+}
+
+static void write_kernels(FILE *file, const txf_comparison *c, txf_row at, const txf_entry *entry) {
+    for (int i = 0; at.size == c->size_count - 1 && i < entry->profile.count; i++) {
+        const txf_kernel_time *kernel = &entry->profile.kernels[i];
+        begin_row(file, c, at);
+        txf_page_add(file, "td", kernel->name);
+        add_number(file, kernel->launches);
+        add_number(file, 1e6 * kernel->seconds);
+        fputs("</tr>\n", file);
+    }
+}
+
+static void write_tables(FILE *file, const txf_comparison *c) {
+    char interval[96];
+    snprintf(interval, sizeof interval, "Low and high bound the median speed with %d%% confidence.",
+             TXF_CONFIDENCE);
+    begin_table(file, "Figures", interval);
+    for (int i = 0; i < TXF_COUNT(QUANTITIES); i++) {
+        add_heading(file, QUANTITIES[i].title, QUANTITIES[i].unit);
+        if (i) continue;
+        add_heading(file, "Low", QUANTITIES[i].unit);
+        add_heading(file, "High", QUANTITIES[i].unit);
+    }
+    fputs("<th></th>", file);
+    end_table(file, c, write_figures);
+    if (c->subject == TXF_OF_PROGRAM) {
+        static const char *const headings[][2] = {
+            {"Steps", ""}, {"Upload", "ms"}, {"Readback", "ms"}, {"In all", "ms"}, {"Break-even", "steps"}};
+        begin_table(file, "From host to host",
+                    "The initial values are uploaded, the steps are taken, and the results are read back. "
+                    "From the break-even on, "
+                    "that takes less than the steps alone on cpu. Compiling is left out.");
+        for (int i = 0; i < TXF_COUNT(headings); i++) add_heading(file, headings[i][0], headings[i][1]);
+        end_table(file, c, write_trip);
+    }
+    begin_table(
+        file, "Kernels",
+        "On the largest lattice. Each launch is waited for, which adds some microseconds to it on a GPU.");
+    fputs("<th>Kernel</th>", file);
+    add_heading(file, "Launches", "a step");
+    add_heading(file, "Time", "µs a step");
+    end_table(file, c, write_kernels);
 }
 
 bool txf_comparison_write_page(const txf_comparison *c, const char *path, txf_error *error) {
@@ -148,9 +221,16 @@ bool txf_comparison_write_page(const txf_comparison *c, const char *path, txf_er
         [TXF_OF_WAVE] = "a shear wave in a periodic cube, checked against its exact decay",
         [TXF_OF_CASE] = "the case with its faces, plume and means, at its own cell size and at coarser ones",
         [TXF_OF_PROGRAM] = "the program's kernels"};
-    fprintf(file, "<p>Measured by texelflow %s, on %s.</p>\n", txf_version(), subjects[c->subject]);
+    char text[512];
+    const txf_provenance *p = &c->provenance;
+    snprintf(
+        text, sizeof text,
+        "Measured by texelflow %s at %s, on %s. The host's processor is %s, and the kernels' hash %016" PRIx64
+        ".",
+        txf_version(), p->date, subjects[c->subject], p->processor, p->kernel_hash);
+    txf_page_add(file, "p", text);
     write_backends(file, c);
     write_charts(file, c);
-    write_table(file, c);
+    write_tables(file, c);
     return txf_page_close(file, path, error);
 }

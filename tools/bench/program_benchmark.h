@@ -1,4 +1,4 @@
-// Timing a user's program.
+// Timing a user's program. It never takes more than its `steps` in a row, and then starts anew.
 #pragma once
 
 #include "core/program/program.h"
@@ -7,10 +7,17 @@
 // Sets every axis of the lattice that is longer than one cell to `side`.
 void txf_program_resize(txf_program *program, int side);
 
-// The values in a section: all channels of all fields, on the middle slice of the lattice.
-size_t txf_program_section_size(const txf_program *program);
+// Times a program that has been built. The result's `flow` is its speed, and its fields must stay finite.
+// `profile` may be NULL.
+txf_benchmark_result txf_benchmark_program(txf_program *program, bool warm, txf_profile *profile,
+                                           txf_error *error);
 
-// Times the program on an empty lattice. The result's `flow` is its speed, and its fields must stay finite.
-// `section` is NULL, or on a single rank gets the section after TXF_SECTION_STEPS.
-txf_benchmark_result txf_benchmark_program(const txf_program *program, txf_lattice *lattice, bool warm,
-                                           float *section, txf_error *error);
+// From data on the host to results on the host, in seconds.
+typedef struct txf_round_trip {
+    int steps;
+    double upload, readback, total;
+} txf_round_trip;
+
+// Uploads the fields that have initial values, takes up to TXF_SNAPSHOT_STEPS steps, and reads the fields
+// that are output back into the snapshot. Returns the median of three such trips. It takes a single rank.
+txf_round_trip txf_program_round_trip(txf_program *program, txf_snapshot *results, txf_error *error);

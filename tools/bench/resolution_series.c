@@ -55,7 +55,9 @@ bool txf_resolution_series_of_program(txf_resolution_series *s, const txf_option
     txf_program *program = s->program = txf_program_load(options->argument, options->settings, error);
     if (!program) return false;
     if (options->size > 0) txf_program_resize(program, (int)options->size);
-    for (int halvings = TXF_MAX_SIZES - 1; halvings >= 0; halvings--) {
+    bool has_file = false; // which has one size
+    for (int i = 0; i < program->field_count; i++) has_file |= program->fields[i].file != NULL;
+    for (int halvings = has_file ? 0 : TXF_MAX_SIZES - 1; halvings >= 0; halvings--) {
         int *cells = s->setups[s->count].cells;
         for (int axis = 0; axis < 3; axis++)
             cells[axis] =

@@ -1,6 +1,6 @@
 // texelflow bench: the speed of the flow on a periodic cube, or of a program, against the copy baseline.
 #include "cluster/cluster.h"
-#include "core/simulation/program_run.h"
+#include "core/program/build.h"
 #include "core/simulation/show.h"
 #include "texelflow.h"
 #include "tools/bench/program_benchmark.h"
@@ -21,8 +21,8 @@ static void show(const txf_benchmark_result *result) {
 }
 
 static json_t *json_of(txf_rate rate) {
-    return json_pack("{sf sf sf si sf}", "mlups", rate.median, "mlups_least", rate.min, "mlups_most",
-                     rate.max, "bytes_per_update", (int)rate.bytes, "gb_s", rate.gigabytes);
+    return json_pack("{sf sf sf sI sf}", "mlups", rate.median, "mlups_least", rate.min, "mlups_most",
+                     rate.max, "bytes_per_update", (json_int_t)llround(rate.bytes), "gb_s", rate.gigabytes);
 }
 
 // Adds the result to `root`, which describes the devices, then prints and frees it.
@@ -49,9 +49,10 @@ static bool show_json(const txf_placement *p, const txf_benchmark_result *result
     return print_json(root, "flow", result, error);
 }
 
-static void time_program(const txf_program *program, txf_lattice *lattice, bool json, txf_error *error) {
+static void time_program(txf_program *program, txf_lattice *lattice, bool json, txf_error *error) {
     if (!json) txf_lattice_show(lattice);
-    txf_benchmark_result result = txf_benchmark_program(program, lattice, false, NULL, error);
+    if (!txf_program_build(program, lattice, error)) return;
+    txf_benchmark_result result = txf_benchmark_program(program, false, NULL, error);
     if (!txf_lattice_is_ok(lattice, error)) return;
     if (json) {
         print_json(txf_lattice_describe(lattice), "program", &result, error);
@@ -71,7 +72,7 @@ static bool bench_program(const txf_communicator *world, const txf_options *opti
     if (!program) return false;
     if (options->size > 0) txf_program_resize(program, (int)options->size);
     txf_context context = txf_options_context(options, world);
-    txf_lattice *lattice = txf_program_lattice(program, &context, &(txf_run_options){0}, error);
+    txf_lattice *lattice = txf_context_lattice_for(&context, program, 0, error);
     if (lattice) time_program(program, lattice, options->json, error);
     txf_lattice_destroy(lattice);
     txf_context_stop(&context);

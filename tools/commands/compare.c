@@ -7,7 +7,7 @@ bool txf_compare_command(const txf_invocation *invocation, txf_error *error) {
         "[FILE]",
         "Run every back end, storage and precision over a range of sizes, and write a CSV and a page of "
         "charts. The file is a case or a program. Without one, the flow is that of 'bench'.",
-        TXF_OUT | TXF_OVERWRITE | TXF_SET | TXF_SIZE | TXF_BACKEND | TXF_DEVICE};
+        TXF_OUT | TXF_OVERWRITE | TXF_SET | TXF_SIZE | TXF_TOLERANCE | TXF_BACKEND | TXF_DEVICE};
     txf_options options = txf_options_parse(invocation, &syntax);
     txf_subject subject = !options.argument                       ? TXF_OF_WAVE
                           : txf_file_is_program(options.argument) ? TXF_OF_PROGRAM

@@ -1,9 +1,12 @@
+#include "core/program/build.h"
 #include "core/simulation/program_run.h"
 #include "core/simulation/show_source.h"
 #include "tools/commands/options.h"
+#include "tools/live/live.h"
 
-static bool make_kernels(const void *program, txf_context *context, txf_error *error) {
-    txf_lattice *lattice = txf_context_lattice(context, ((const txf_program *)program)->cells, error);
+static bool make_kernels(const void *subject, txf_context *context, txf_error *error) {
+    txf_program *program = *(txf_program *const *)subject;
+    txf_lattice *lattice = txf_context_lattice(context, program->cells, error);
     bool ok = lattice && txf_program_build(program, lattice, error);
     txf_lattice_destroy(lattice);
     return ok;
@@ -14,16 +17,18 @@ bool txf_kernel_command(const txf_invocation *invocation, txf_error *error) {
         "PROGRAM",
         "Run your own kernels, as a YAML file lays out. 'texelflow example heat' prints one to start from.",
         TXF_OUT | TXF_OVERWRITE | TXF_SET | TXF_STEPS | TXF_BACKEND | TXF_DEVICE | TXF_DECOMPOSITION |
-            TXF_TRACE_OPTIONS};
+            TXF_SERVE | TXF_TRACE_OPTIONS};
     txf_options options = txf_options_parse(invocation, &syntax);
     txf_context context = txf_options_context(&options, invocation->world);
     txf_path folder;
     txf_run_options run = txf_options_run(&options, invocation, &folder);
+    txf_live_page page = {.port = (int)fmax((double)options.port, 0)};
+    txf_viewer viewer = txf_live_program_viewer(&page);
     txf_program *program = txf_program_load(options.argument, options.settings, error);
     if (program && options.show_source)
-        txf_show_source(&context, make_kernels, program, error);
+        txf_show_source(&context, make_kernels, &program, error);
     else if (program)
-        txf_program_run(program, &context, &run, error);
+        txf_program_run(program, &context, &run, options.serve ? &viewer : NULL, error);
     txf_context_stop(&context);
     txf_program_destroy(program);
     return error->status == TXF_OK;

@@ -8,6 +8,7 @@
 #include "core/base/file.h"
 #include "core/base/spelling.h"
 #include "core/base/units.h"
+#include "core/program/lattice.h"
 #include "core/solver/subdomain.h"
 #include "core/view/view.h"
 #include "tools/library/backends.h"
@@ -20,6 +21,7 @@ static unsigned group_of(int key) {
     return key < KEY(0x100) ? (unsigned)(key - KEY(0)) : (unsigned)(key - KEY(0)) & ~0xffU;
 }
 
+enum { MAX_CUBE = 4096 };
 enum { QUANTITY, MEAN, RANGE, SLICE, STREAMLINES, AZIMUTH, ELEVATION, ZOOM, TARGET, PIXELS, FRAMES };
 
 static const struct argp_option OPTIONS[] = {
@@ -44,6 +46,8 @@ static const struct argp_option OPTIONS[] = {
     {"json", KEY(TXF_JSON), .doc = "Print JSON"},
     {"size", KEY(TXF_SIZE), "N",
      .doc = "The lattice is N cells each way; by default a program's own, or 256 on a GPU and else 64"},
+    {"tolerance", KEY(TXF_TOLERANCE), "SHARE",
+     .doc = "How far any cell may differ from the cpu back end's, as a share of the largest value"},
     {"picture", KEY(TXF_PICTURE), "FILE", .doc = "The PNG file to draw in"},
     {"layer", NTH(TXF_GIS_OPTIONS, 0), "NAME",
      .doc = "The layer with the buildings, in a file that has several"},
@@ -52,7 +56,7 @@ static const struct argp_option OPTIONS[] = {
     {"data", NTH(TXF_MEASUREMENTS, 0), "DIR", .doc = "The folder that holds the measurements"},
     {"resolution", NTH(TXF_MEASUREMENTS, 1), "N",
      .doc = "Cells across the building, cavity or cylinder, in place of each case's own"},
-    {"serve", NTH(TXF_SERVE, 0), .doc = "Show the run on a live page, from which it can be steered"},
+    {"serve", NTH(TXF_SERVE, 0), .doc = "Show the run on a live page, from which it can be controlled"},
     {"port", NTH(TXF_SERVE, 1), "N", .doc = "The page's port; by default any that is free"},
     {"show-source", NTH(TXF_TRACE_OPTIONS, 0),
      .doc = "Print the text that each back end compiles, and run nothing"},
@@ -188,7 +192,11 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
         break;
     case KEY(TXF_SCALING): o->scaling = true; break;
     case KEY(TXF_JSON): o->json = true; break;
-    case KEY(TXF_SIZE): o->size = parse_count(state, "--size", text, TXF_MIN_SIZE, 4096); break;
+    case KEY(TXF_SIZE): o->size = parse_count(state, "--size", text, TXF_MIN_SIZE, TXF_MAX_SIDE); break;
+    case KEY(TXF_TOLERANCE):
+        if (!txf_quantity_parse(text, TXF_NUMBER, 1, &o->tolerance, &(txf_error){0}) || o->tolerance < 0)
+            argp_error(state, "--tolerance: expected a number that is 0 or more, not '%s'", text);
+        break;
     case KEY(TXF_PICTURE):
         if (!txf_path_ends_in(text, (const char *[]){"png", NULL}))
             argp_error(state, "--picture: the name must end in .png");
@@ -209,6 +217,8 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
     case ARGP_KEY_END:
         if (o->overwrite && o->resume) argp_error(state, "give --overwrite or --resume, not both");
         if (argument && argument[0] != '[' && !o->argument) argp_error(state, "%s is missing", argument);
+        if (o->size > MAX_CUBE && !o->argument)
+            argp_error(state, "--size: the flow's cube has at most %d cells each way", MAX_CUBE);
         if (o->port >= 0 && !o->serve) argp_error(state, "--port needs --serve");
         break;
     default: return parse_view(key, text, state, o);
@@ -220,7 +230,7 @@ txf_options txf_options_parse(const txf_invocation *invocation, const txf_syntax
     struct argp_option taken[TXF_COUNT(OPTIONS) + 1] = {0};
     for (int i = 0, count = 0; i < TXF_COUNT(OPTIONS); i++)
         if (syntax->options & group_of(OPTIONS[i].key)) taken[count++] = OPTIONS[i];
-    txf_options defaults = {.backend = "auto", .pixels = {1600, 1000}, .wall_time = -1};
+    txf_options defaults = {.backend = "auto", .pixels = {1600, 1000}, .wall_time = -1, .tolerance = -1};
     defaults.storage = defaults.precision = defaults.blocks[0] = -1;
     defaults.steps = defaults.size = defaults.resolution = -1;
     defaults.port = defaults.frames = defaults.streamlines = -1;

@@ -28,6 +28,7 @@ typedef enum txf_option {
     TXF_VIEW_OPTIONS = 1 << 17,
     TXF_SERVE = 1 << 18,         // and --port
     TXF_TRACE_OPTIONS = 1 << 19, // --show-source and --trace
+    TXF_TOLERANCE = 1 << 20,
     TXF_DEVICE_OPTIONS = TXF_BACKEND | TXF_DEVICE | TXF_STORAGE | TXF_PRECISION | TXF_DECOMPOSITION,
 } txf_option;
 
@@ -49,6 +50,7 @@ typedef struct txf_options {
     int64_t steps, size, resolution, port, frames, streamlines;
     int pixels[2];    // it has a default
     double wall_time; // s
+    double tolerance;
     int blocks[3];
     bool overwrite, resume, json, scaling, mean, serve, show_source, trace;
 } txf_options;

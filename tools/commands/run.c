@@ -1,3 +1,4 @@
+#include "core/simulation/case_run.h"
 #include "core/simulation/show_source.h"
 #include "tools/commands/options.h"
 #include "tools/live/live.h"

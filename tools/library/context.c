@@ -1,8 +1,7 @@
 #include "tools/library/context.h"
 
 #include "cluster/cluster.h"
-#include "core/base/spelling.h"
-#include "core/solver/subdomain.h"
+
 #include "tools/library/backends.h"
 
 // The other ranks have stopped responding, so the job is aborted before the caller could print the error.
@@ -19,7 +18,7 @@ txf_context *txf_context_open(const char *backend, const char *device, txf_error
 }
 
 void txf_context_close(txf_context *context) {
-    if (!context) return;
+    if (!context || (context->device && !txf_device_check_thread(context->device, &(txf_error){0}))) return;
     txf_context_stop(context);
     txf_world_detach(context->world);
     free(context);
@@ -27,7 +26,8 @@ void txf_context_close(txf_context *context) {
 
 bool txf_context_is_ok(const txf_context *context, txf_error *error) {
     if (!context) return txf_fail(error, TXF_BAD_INPUT, "the context is NULL");
-    return !error->status || context->world->agree(context->world, error);
+    return txf_device_check_thread(context->device, error) &&
+           (!error->status || context->world->agree(context->world, error));
 }
 
 const char *txf_context_backend(const txf_context *context) {
@@ -42,24 +42,6 @@ int txf_context_rank(const txf_context *context) { return context ? context->wor
 
 bool txf_context_finish(txf_context *context, txf_error *error) {
     return txf_context_is_ok(context, error) && txf_device_finish(context->device, error);
-}
-
-static int word_or_auto(const char *word, const char *const *words, txf_error *error) {
-    int index = word ? txf_word_index(word, words) : -1;
-    if (word && index < 0)
-        txf_error_set(error, TXF_BAD_INPUT, "unknown value '%s'; %s", word,
-                      txf_word_advice(word, words).text);
-    return index;
-}
-
-bool txf_context_set_storage(txf_context *context, const char *storage, const char *precision,
-                             txf_error *error) {
-    int chosen[] = {word_or_auto(storage, txf_storage_names, error),
-                    word_or_auto(precision, txf_precision_names, error)};
-    if (error->status || !txf_context_is_ok(context, error)) return false;
-    context->options.storage = chosen[0];
-    context->options.precision = chosen[1];
-    return true;
 }
 
 txf_lattice *txf_lattice_create(txf_context *context, int cells_x, int cells_y, int cells_z,

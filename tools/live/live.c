@@ -1,27 +1,22 @@
+// The live page of a case: its steering, its status, and the volumes for the render thread.
 #include "tools/live/live.h"
 
 #include <omp.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/base/escape.h"
 #include "core/base/file.h"
 #include "core/base/host.h"
 #include "core/case/steering.h"
 #include "core/plot/probe_charts.h"
+#include "core/simulation/simulation.h"
 #include "core/simulation/view_volume.h"
 #include "core/solver/solver_parts.h"
+#include "tools/live/page_link.h"
 #include "tools/live/render_thread.h"
-#include "tools/live/server.h"
 #include "tools/render/render_frame.h"
 
 static const double MAX_POINTS = 2e6;
-
-// In seconds: how long a page counts as open, the minimum time between frames, and the window for MLUPS.
-static const double OPEN_FOR = 3, MIN_INTERVAL = 0.1, SPEED_OVER = 1;
-
-// Stepping time between frames, as a multiple of a frame's cost. It is less in software, where that is high.
-static const double STEPS_ON_A_GPU = 15, STEPS_IN_SOFTWARE = 3;
 
 typedef struct txf_live {
     txf_simulation *simulation;
@@ -30,112 +25,45 @@ typedef struct txf_live {
 
     txf_view_volume view;
     txf_volume volume;
-    long requests, shown_requests;
-    int64_t shown_step;
-
-    // Only on rank 0:
-    txf_shared_state *shared;
-    txf_server *server;
-    pthread_t render_thread;
+    txf_page_link link;
+    pthread_t render_thread; // only on rank 0
     bool has_thread;
-    double shown, downsample_seconds, timed, mlups;
-    int64_t timed_step;
 } txf_live;
 
 static void stop(void *page) {
     txf_live *live = ((txf_live_page *)page)->live;
     ((txf_live_page *)page)->live = NULL;
     if (!live) return;
-    if (live->shared) {
-        txf_shared_state_lock(live->shared);
-        live->shared->closing = true;
-        txf_shared_state_unlock(live->shared);
-    }
-    txf_server_stop(live->server);
+    txf_page_link_close(&live->link);
     if (live->has_thread) pthread_join(live->render_thread, NULL);
-    txf_shared_state_destroy(live->shared);
+    txf_shared_state_destroy(live->link.shared);
     txf_view_volume_free(&live->view);
     free(live->volume.points);
     free(live);
 }
 
 // Only rank 0 can fail.
-static bool start(void *self, txf_simulation *simulation, txf_error *error) {
+static bool start(void *self, void *subject, txf_error *error) {
+    txf_simulation *simulation = subject;
     txf_live_page *page = self;
     txf_model *model = simulation->model;
     txf_solver *solver = simulation->solver;
     txf_live *live = page->live = txf_allocate(1, sizeof *live, error);
     if (!live) return false;
-    *live = (txf_live){simulation,
-                       model,
-                       solver,
-                       .shown_step = -1,
-                       .timed = txf_host_seconds(),
-                       .timed_step = simulation->steps};
+    const txf_subdomain *subdomain = txf_solver_subdomain(solver);
+    *live = (txf_live){simulation, model, solver, .link = {subdomain->ranks, subdomain->device}};
     txf_view_volume_init(&live->view, model, solver, MAX_POINTS, "concentration");
     const txf_solver *last = solver;
     while (last->coarser) last = last->coarser;
     // Prepares outflow boundaries for a turning wind. A failure is retried on first use, and reported then.
     for (int side = 0; side < 2 && solver->plume && txf_steering_can_turn(model->c); side++)
         txf_plume_prepare_outlet(last->plume, 1, side, &(txf_error){0});
-    if (txf_solver_subdomain(solver)->ranks->rank != 0) return true;
-    live->shared = txf_shared_state_create(model->c, error);
-    if (live->shared) live->server = txf_server_start(live->shared, page->port, error);
-    live->has_thread =
-        live->server && pthread_create(&live->render_thread, NULL, txf_render_thread_run, live->shared) == 0;
+    txf_shared_state *shared = subdomain->ranks->rank == 0 ? txf_shared_state_create(model->c, error) : NULL;
+    double updates = txf_setup_updates(&model->setup, (double)simulation->steps);
+    if (!txf_page_link_open(&live->link, shared, page->port, updates, error) || !shared)
+        return !error->status;
+    live->has_thread = pthread_create(&live->render_thread, NULL, txf_render_thread_run, shared) == 0;
     return live->has_thread || txf_fail(error, TXF_FAILED, "cannot start a thread");
-}
-
-// ---- The page's requests
-
-// What rank 0 broadcasts about the page.
-typedef struct page_state {
-    bool has_request, is_open, picture_is_due;
-} page_state;
-
-static bool receive(txf_live *live, const txf_run_control *control, page_state *polled, txf_request *request,
-                    txf_error *error) {
-    const txf_subdomain *subdomain = &live->solver->subdomain;
-    txf_shared_state *shared = live->shared;
-    if (shared) {
-        txf_shared_state_lock(shared);
-        double now = txf_host_seconds(), cost = live->downsample_seconds + shared->drawing_seconds,
-               ratio = txf_device_adapter(subdomain->device)->is_gpu ? STEPS_ON_A_GPU : STEPS_IN_SOFTWARE;
-        bool ready = !shared->rendering && !shared->volume_is_new &&
-                     now - live->shown > fmax(ratio * cost, MIN_INTERVAL);
-        *polled = (page_state){shared->turn == TXF_ASKED,
-                               now - shared->last_viewed < OPEN_FOR && !shared->render_error.status,
-                               ready || live->simulation->steps >= control->pause_at};
-        if (polled->has_request) *request = shared->request;
-        txf_shared_state_unlock(shared);
-    }
-    const txf_communicator *ranks = subdomain->ranks;
-    return ranks->broadcast(ranks, polled, sizeof *polled, error) &&
-           (!polled->has_request || ranks->broadcast(ranks, request, sizeof *request, error));
-}
-
-// Every rank validates the steering event, and reaches the same answer.
-static bool steer(txf_live *live, const char *event, txf_error *answer, txf_error *error) {
-    if (!txf_steering_add(live->model, event, live->simulation->steps, answer)) return true;
-    return txf_simulation_steer(live->simulation, error);
-}
-
-static bool apply_request(txf_live *live, const txf_request *request, txf_run_control *control,
-                          txf_error *answer, txf_error *error) {
-    int64_t step = live->simulation->steps;
-    live->requests++;
-    switch (request->action) {
-    case TXF_PAUSE: control->pause_at = step; break;
-    case TXF_CONTINUE: control->pause_at = INT64_MAX; break;
-    case TXF_STEP: control->pause_at = step + request->steps; break;
-    case TXF_STOP: control->last = step; break;
-    case TXF_SAVE:
-        control->save = live->model->c->write_checkpoints ||
-                        txf_fail(answer, TXF_BAD_INPUT, "the case has output.checkpoint: none");
-        break;
-    default: return steer(live, request->event, answer, error);
-    }
-    return true;
 }
 
 // ---- Status, plots and volumes for the page
@@ -160,19 +88,18 @@ static void reserve_cores(void) {
 // Hands a new volume to the render thread. Only divergence fails the run; other errors end the rendering.
 static bool post_volume(txf_live *live, const txf_run_control *control, txf_error *error) {
     txf_solver *solver = live->solver;
-    txf_shared_state *shared = live->shared;
+    txf_shared_state *shared = live->link.shared;
     txf_error render_error = {0};
     txf_device *device = txf_solver_subdomain(solver)->device;
     bool paused = live->simulation->steps >= control->pause_at;
     if (!(paused ? txf_solver_check(solver, error) : txf_device_finish(device, error))) return false;
-    bool first = live->shown_step < 0;
+
     double began = txf_host_seconds();
     txf_view_volume_take(&live->view, &live->volume, &render_error);
-    live->shown_step = live->simulation->steps;
-    live->shown_requests = live->requests;
+    if (shared && live->link.shown_step < 0 && txf_device_adapter(device)->is_gpu) reserve_cores();
+    txf_page_link_note_picture(&live->link, live->simulation->steps, began);
     if (!shared) return true;
 
-    if (first && txf_device_adapter(device)->is_gpu) reserve_cores();
     txf_buffer plots = plots_of(live, &render_error);
     txf_shared_state_lock(shared);
     txf_shared_state_post(&shared->plots, plots.bytes, plots.size);
@@ -181,11 +108,9 @@ static bool post_volume(txf_live *live, const txf_run_control *control, txf_erro
     shared->volume = live->volume;
     live->volume = last;
     shared->volume_is_new = !render_error.status;
-    shared->requests = live->requests;
-    txf_view_annotate(&shared->annotations, live->model, live->shown_step);
+    shared->requests = live->link.requests;
+    txf_view_annotate(&shared->annotations, live->model, live->simulation->steps);
     txf_shared_state_unlock(shared);
-    live->shown = txf_host_seconds();
-    live->downsample_seconds = first ? 0 : live->shown - began;
     return true;
 }
 
@@ -210,59 +135,28 @@ static json_t *wind_of(const txf_model *model) {
                : json_null();
 }
 
-static char *status_of(txf_live *live, const txf_run_control *control) {
-    const txf_model *model = live->model;
-    int64_t step = live->simulation->steps;
-    double now = txf_host_seconds();
-    if (now - live->timed > SPEED_OVER) {
-        live->mlups =
-            txf_setup_updates(&model->setup, (double)(step - live->timed_step)) / (now - live->timed) / 1e6;
-        live->timed = now;
-        live->timed_step = step;
-    }
-    // clang-format off
-    json_t *status = json_pack("{so ss sI sI sI sf sf so so si so so}",
-        "name", txf_text_to_json(txf_path_stem(model->c->tree->file).text),
-        "state", step >= control->last ? "ended" : step >= control->pause_at ? "paused" : "running",
-        "step", (json_int_t)step,
-        "steps", (json_int_t)control->last,
-        "spin_up_steps", (json_int_t)model->setup.spin_up_steps,
-        "dt_s", model->dt,
-        "mlups", live->mlups,
-        "temperature_c", isfinite(control->celsius) ? json_real(control->celsius) : json_null(),
-        "checkpoint_step", control->saved < 0 ? json_null() : json_integer(control->saved),
-        "requests", (int)live->requests,
-        "wind", wind_of(model),
-        "sources", sources_of(model, step));
-    // clang-format on
-    char *text = json_dumps(status, 0);
-    json_decref(status);
-    return text;
-}
-
 // Carries out the page's next request, if it has one, and gives it a new picture when one is due.
 static bool poll_page(void *page, txf_run_control *control, txf_error *error) {
     txf_live *live = ((txf_live_page *)page)->live;
-    page_state polled = {0};
-    txf_request request = {0};
-    txf_error answer = {0};
-    if (!receive(live, control, &polled, &request, error) ||
-        (polled.has_request && !apply_request(live, &request, control, &answer, error)))
+    txf_model *model = live->model;
+    int64_t step = live->simulation->steps;
+    txf_page_state state;
+    if (!txf_page_link_receive(&live->link, step, control, &state, error)) return false;
+    if (state.request.action == TXF_SAVE)
+        control->save = model->c->write_checkpoints ||
+                        txf_fail(&state.answer, TXF_BAD_INPUT, "the case has output.checkpoint: none");
+    // Every rank validates a steering event, and reaches the same answer.
+    if (state.request.action == TXF_STEER &&
+        txf_steering_add(model, state.request.event, step, &state.answer) &&
+        !txf_simulation_steer(live->simulation, error))
         return false;
-    txf_shared_state *shared = live->shared;
-    if (shared) {
-        char *status = status_of(live, control);
-        txf_shared_state_lock(shared);
-        txf_shared_state_post(&shared->status, status, status ? strlen(status) : 0);
-        if (polled.has_request) {
-            shared->answer = answer;
-            shared->turn = TXF_ANSWERED;
-        }
-        txf_shared_state_unlock(shared);
-    }
-    bool is_due = live->shown_requests != live->requests ||
-                  (polled.picture_is_due && live->shown_step != live->simulation->steps);
-    return !polled.is_open || !is_due || post_volume(live, control, error);
+    if (live->link.shared)
+        txf_page_link_answer(&live->link, model->c->tree->file, step,
+                             txf_setup_updates(&model->setup, (double)step), control, &state,
+                             json_pack("{sI sf so so}", "spin_up_steps",
+                                       (json_int_t)model->setup.spin_up_steps, "dt_s", model->dt, "wind",
+                                       wind_of(model), "sources", sources_of(model, step)));
+    return !state.picture_is_due || post_volume(live, control, error);
 }
 
 txf_viewer txf_live_viewer(txf_live_page *page) { return (txf_viewer){page, start, poll_page, stop}; }

@@ -1,12 +1,13 @@
-// The solver's side of `run --serve`. Rank 0 has the page, and all ranks do what it asks at the same step.
+// The live pages of `run --serve` and `kernel --serve`.
 #pragma once
 
-#include "core/simulation/case_run.h"
+#include "core/simulation/run.h"
 
 // Start with the port, which is 0 for any.
 typedef struct txf_live_page {
     int port;
-    struct txf_live *live;
+    void *live;
 } txf_live_page;
 
 txf_viewer txf_live_viewer(txf_live_page *page);
+txf_viewer txf_live_program_viewer(txf_live_page *page);

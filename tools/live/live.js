@@ -91,16 +91,16 @@ function showStatus(now) {
   setText($("name"), document.title = now.name);
   $("progress").value = now.step / now.steps;
   setText($("figures"), [
-    `${seconds(now.step)} of ${seconds(now.steps)}`,
+    now.dt_s && `${seconds(now.step)} of ${seconds(now.steps)}`,
     now.step < now.spin_up_steps && "the wind is spinning up",
-    `step ${now.step}`,
+    now.dt_s ? `step ${now.step}` : `step ${now.step} of ${now.steps}`,
     now.state === "running" ? `${Math.round(now.mlups).toLocaleString("en")} MLUPS` : now.state,
     now.temperature_c !== null && `GPU at ${now.temperature_c} °C`,
     now.checkpoint_step !== null && `saved at ${seconds(now.checkpoint_step)}`,
   ].filter(Boolean).join(" · "));
   setText($("pause"), now.state === "paused" ? "Resume" : "Pause");
   showWind(now.wind);
-  showSources(now.sources);
+  showSources(now.sources ?? []);
 }
 
 $("pause").onclick = () => ask("control", {action: status.state === "paused" ? "resume" : "pause"});
@@ -157,7 +157,7 @@ picture.onpointerdown = event => {
   picture.setPointerCapture(event.pointerId);
 };
 picture.onpointermove = event => {
-  if (!drag) return;
+  if (!drag || view.fields) return;
   const dx = event.clientX - drag.x, dy = event.clientY - drag.y;
   if (!drag.moved && Math.hypot(dx, dy) < 4) return;
   drag = {x: event.clientX, y: event.clientY, moved: true};
@@ -171,8 +171,9 @@ picture.onpointerup = event => {
   pick(usualHint, null);
   positionAt(event).then(use, error => say(error.message));
 };
-picture.ondblclick = event => positionAt(event).then(target => look({target}), error => say(error.message));
+picture.ondblclick = event => view.fields || positionAt(event).then(target => look({target}), error => say(error.message));
 picture.onwheel = event => {
+  if (view.fields) return;
   event.preventDefault();
   look({zoom: clamp(view.zoom * (event.deltaY < 0 ? 1.1 : 1 / 1.1), 0.5, 16)});
 };
@@ -224,12 +225,16 @@ async function repeat(work, pause) {
     if (!document.hidden) failures = await work().then(() => 0, () => failures + 1);
     if (failures < 3) continue;
     ended = true;
-    say("The run has ended, or cannot be reached. Its folder will have report.html.");
+    say("The run has ended, or cannot be reached. Its folder will have the results.");
     for (const fieldset of document.querySelectorAll("fieldset")) fieldset.disabled = true;
   }
 }
 
 view = await post("view", pixels());
+if (view.fields) { // a program has pictures of its fields, and no camera
+  document.body.className = "program";
+  $("show").replaceChildren(...view.fields.map(name => new Option(name)));
+}
 for (const id of ["show", "axis", "share"]) $(id).value = view[id];
 $("zoom").value = Math.log2(view.zoom);
 $("streamlines").checked = view.streamlines > 0;

@@ -96,6 +96,18 @@ static txf_reply post_view(txf_shared_state *shared, json_t *body) {
                                    "streamlines", w.streamlines));
 }
 
+// A program's view is one of its fields.
+static txf_reply post_field(txf_shared_state *shared, const json_t *body) {
+    const json_t *show = json_object_get(body, "show");
+    int field = show ? txf_word_index(json_is_string(show) ? json_string_value(show) : "", shared->fields)
+                     : shared->field;
+    if (field < 0) return refuse("`show` must be the name of a field");
+    shared->field = field;
+    json_t *names = json_array();
+    for (int i = 0; shared->fields[i]; i++) json_array_append_new(names, json_string(shared->fields[i]));
+    return reply_of_json(json_pack("{ss so}", "show", shared->fields[field], "fields", names));
+}
+
 // Picking: returns the centre of the fluid cell on the surface under a point of the picture.
 static txf_reply post_pick(const txf_shared_state *shared, json_t *body) {
     const txf_frame *frame = &shared->city.frame;
@@ -144,11 +156,12 @@ static txf_reply post_steer(txf_shared_state *shared, const json_t *body) {
 
 static txf_reply post(txf_shared_state *shared, const char *route, const char *text, size_t size) {
     json_t *body = json_loadb(text, size, JSON_REJECT_DUPLICATES, NULL);
-    txf_reply reply = !json_is_object(body)           ? refuse("the body must be a JSON object")
-                      : strcmp(route, "view") == 0    ? post_view(shared, body)
-                      : strcmp(route, "pick") == 0    ? post_pick(shared, body)
-                      : strcmp(route, "control") == 0 ? post_control(shared, body)
-                      : strcmp(route, "steer") == 0   ? post_steer(shared, body)
+    txf_reply reply = !json_is_object(body) ? refuse("the body must be a JSON object")
+                      : strcmp(route, "view") == 0
+                          ? (shared->c ? post_view(shared, body) : post_field(shared, body))
+                      : strcmp(route, "pick") == 0 && shared->c ? post_pick(shared, body)
+                      : strcmp(route, "control") == 0           ? post_control(shared, body)
+                      : strcmp(route, "steer") == 0             ? post_steer(shared, body)
                                                     : txf_reply_of_text(NOT_FOUND, "there is no such route");
     json_decref(body);
     return reply;

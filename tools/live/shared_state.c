@@ -8,14 +8,21 @@
 txf_shared_state *txf_shared_state_create(const txf_case *c, txf_error *error) {
     txf_shared_state *shared = txf_allocate(1, sizeof *shared, error);
     if (!shared) return NULL;
-    txf_camera camera = txf_camera_default(&c->frame);
     *shared = (txf_shared_state){.c = c,
                                  .lock = PTHREAD_MUTEX_INITIALIZER,
                                  .changed = PTHREAD_COND_INITIALIZER,
-                                 .last_viewed = -INFINITY,
-                                 .settings = {960, 600, camera.azimuth, camera.elevation, .zoom = 1,
-                                              .mode = c->source_count ? TXF_PLUME : TXF_SLICE_OF_SPEED,
-                                              .axis = 2, .position = 0.03, .fit = true}};
+                                 .last_viewed = -INFINITY};
+    if (!c) return shared;
+    txf_camera camera = txf_camera_default(&c->frame);
+    shared->settings = (txf_view_settings){960,
+                                           600,
+                                           camera.azimuth,
+                                           camera.elevation,
+                                           .zoom = 1,
+                                           .mode = c->source_count ? TXF_PLUME : TXF_SLICE_OF_SPEED,
+                                           .axis = 2,
+                                           .position = 0.03,
+                                           .fit = true};
     return shared;
 }
 

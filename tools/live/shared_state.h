@@ -38,7 +38,8 @@ typedef struct txf_buffer {
 } txf_buffer;
 
 typedef struct txf_shared_state {
-    const txf_case *c; // only its frame and its geometry are read
+    const txf_case *c;                      // only its frame and its geometry are read; NULL for a program
+    const char *fields[TXF_MAX_FIELDS + 1]; // of a program
     pthread_mutex_t lock;
     pthread_cond_t changed;
 
@@ -49,6 +50,7 @@ typedef struct txf_shared_state {
     txf_error answer;
     txf_view_settings settings;
     bool settings_are_new;
+    int field; // of a program, that the page wants
 
     // From the solver:
     txf_buffer status, plots;
@@ -57,10 +59,11 @@ typedef struct txf_shared_state {
     long requests;        // how many had been applied when the volume was taken
     bool volume_is_new;
 
-    // From the render thread:
+    // From the render thread, or from a program's run:
     txf_city city; // complete once there is a picture
     txf_buffer picture;
     long pictures, pictured_requests;
+    int pictured_field;
     txf_lens lens;
     double drawing_seconds;
     txf_error render_error;

@@ -160,8 +160,11 @@ STRUCT(Border) {
     float z_min_fixed, z_min, z_max_fixed, z_max;
 };
 
-#define REDUCTION_SPAN 256
+// A reduction over a subdomain, which is divided into spans: see span.h.
 STRUCT(Reduction) {
+    float x_min, x_max, y_min, y_max;
+    float columns, rows; // of spans
+    float height;        // of a span, in cells
     float channel;
-    float lo, hi; // the subdomain's range of y
+    float checks, launch; // for find_fault.h: how many the kernel has, and its number from 1
 };
