@@ -28,29 +28,42 @@ extern "C" __global__ __launch_bounds__(TILE_LANES *TILE_ROWS, 2) void entry(con
 
 #else
 
-// Thread coarsening: a column of CELLS cells from `first` up. All are computed before any is written, so that
-// their loads overlap, and those that they share are made once.
+// Thread coarsening: a run of CELLS cells along y or z. All are computed before any is written, so that their
+// loads overlap, and those that they share are made once.
+constexpr int MARCH = MARCH_Y * MARCH_Z, DY = MARCH_Y > 1, DZ = !DY;
+
 template <int CELLS> FN void march(Cell first, const PARAMETERS &parameters) {
     float results[CELLS][CHANNELS];
+    auto nth = [&](int i) {
+        return Cell{first.x, first.y + DY * i, first.z + DZ * i, first.call, results[i]};
+    };
 #pragma unroll
-    for (int i = 0; i < CELLS; i++)
-        kernel(Cell{first.x, first.y, first.z + i, first.call, results[i]}, parameters);
+    for (int i = 0; i < CELLS; i++) kernel(nth(i), parameters);
 #pragma unroll
-    for (int i = 0; i < CELLS; i++) commit((Cell{first.x, first.y, first.z + i, first.call, results[i]}));
+    for (int i = 0; i < CELLS; i++) commit(nth(i));
 }
 
-extern "C" __global__ __launch_bounds__(BRICK_THREADS) void entry(const txf_cuda_call call,
-                                                                  const PARAMETERS parameters) {
+// The compiler saves registers, for a high occupancy. A long loop needs them more, to keep many loads in
+// flight.
+#ifdef LONG_LOOP
+#define BOUNDS __launch_bounds__(BRICK_THREADS, 2)
+#else
+#define BOUNDS __launch_bounds__(BRICK_THREADS)
+#endif
+
+extern "C" __global__ BOUNDS void entry(const txf_cuda_call call, const PARAMETERS parameters) {
     const txf_cuda_bricks &box = call.boxes[blockIdx.y];
     int3 corner = brick_corner(box);
     // The sides are powers of two, so the bits of a thread's number are its place in the brick.
-    int x_bits = __popc(box.size[0] - 1), y_bits = __popc(box.size[1] - 1), thread = threadIdx.x;
-    Cell cell = {corner.x + (thread & (box.size[0] - 1)), corner.y + (thread >> x_bits & (box.size[1] - 1)),
-                 corner.z + MARCH * (thread >> (x_bits + y_bits)), &call};
+    int x_bits = __popc(box.size[0] - 1), rows = (unsigned)box.size[1] / MARCH_Y, thread = threadIdx.x;
+    Cell cell = {corner.x + (thread & (box.size[0] - 1)),
+                 corner.y + MARCH_Y * (thread >> x_bits & (rows - 1)),
+                 corner.z + MARCH_Z * (thread >> (x_bits + __popc(rows - 1))), &call};
     if (cell.x >= box.hi[0] || cell.y >= box.hi[1] || cell.z >= box.hi[2]) return;
-    if (MARCH == 1 || cell.z + MARCH <= box.hi[2]) return march<MARCH>(cell, parameters);
+    int left = DY ? box.hi[1] - cell.y : box.hi[2] - cell.z;
+    if (MARCH == 1 || left >= MARCH) return march<MARCH>(cell, parameters);
 #pragma unroll 1
-    for (; cell.z < box.hi[2]; cell.z++) march<1>(cell, parameters);
+    for (; left > 0; left--, cell.y += DY, cell.z += DZ) march<1>(cell, parameters);
 }
 
 #endif

@@ -38,7 +38,8 @@ char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const txf_sour
     snprintf(architecture, sizeof architecture, "--gpu-architecture=sm_%d", capability);
     const char *options[] = {architecture, TXF_NVRTC_OPTIONS(, )};
     void *program = NULL;
-    int result = nvrtc->CreateProgram(&program, source->text, name, 0, NULL, NULL);
+    int result = nvrtc->CreateProgram(&program, source->text, "kernel.cu", 0, NULL,
+                                      NULL); // a name that begins with - would be an option
     if (result == 0) result = nvrtc->CompileProgram(program, TXF_COUNT(options), options);
 
     char *code = NULL;

@@ -27,3 +27,4 @@ TxfChecks txf_checks; // each invocation has its own copy of a global
 #define TXF_BEGIN_CHECKS(cell) txf_checks = TxfChecks(0, 0)
 #define TXF_CHECKS(cell) txf_checks
 #define TXF_ABANDON(cell)
+#define TXF_UNROLL

@@ -5,3 +5,4 @@
 
 #define NOT_A_NUMBER NAN
 #define TXF_ABANDON(cell) (*cell.call->abandoned = 1)
+#define TXF_UNROLL

@@ -53,7 +53,7 @@ struct txf_kernel {
     char variant[96]; // the name and the switches, as in "step_populations+BGK"
     const char *text;
     int shape[3]; // of a work group: the back end's brick or tile
-    int march;    // thread coarsening: cells along z per thread of a gather kernel
+    int march[3]; // thread coarsening: the cells along each axis per thread of a gather kernel
     bool tile, uneven, no_alias, random_access, last_is_local, has_run;
     int input_count, parameter_count;
     txf_operand inputs[TXF_MAX_INPUTS], output;

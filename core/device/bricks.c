@@ -9,7 +9,7 @@ static txf_bricks divide(txf_box box, const int size[3]) {
     return bricks;
 }
 
-static txf_bricks for_gather(txf_box box, const int preferred[3], int march) {
+static txf_bricks for_gather(txf_box box, const int preferred[3], const int march[3]) {
     const int sides[3] = {txf_box_size(box, 0), txf_box_size(box, 1), txf_box_size(box, 2)};
     int size[3] = {1, 1, 1}, threads = 1;
     for (int axis = 0; axis < 3; axis++)
@@ -17,7 +17,7 @@ static txf_bricks for_gather(txf_box box, const int preferred[3], int march) {
     for (int axis = 0; axis < 3; axis++)
         for (; threads < TXF_BRICK_THREADS && (size[axis] < sides[axis] || axis == 2); threads *= 2)
             size[axis] *= 2;
-    size[2] *= march;
+    for (int axis = 0; axis < 3; axis++) size[axis] *= march[axis];
     return divide(box, size);
 }
 

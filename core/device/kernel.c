@@ -10,15 +10,21 @@
 static txf_operand operand_of(const txf_field *field) { return (txf_operand){field->layout, field->packing}; }
 
 // Chooses the work group shape. A coarsened thread keeps results in registers: more channels, fewer cells.
+// It takes them along z, or along y in a lattice of two dimensions.
 static void choose_shape(txf_kernel *kernel, const txf_kernel_options *options) {
+    enum { MIN_ROWS = 1024 }; // fewer would leave a large GPU short of threads
     static const int thick[] = {32, 4, 2};
     const txf_backend *backend = kernel->device->adapter.backend;
     const txf_layout *layout = &options->output->layout;
     const int *shape = options->tile ? backend->tile : options->compact ? thick : backend->brick;
     memcpy(kernel->shape, shape, sizeof kernel->shape);
-    int march = txf_min(backend->coarsen[2] / layout->channels, txf_box_size(layout->box, 2));
-    kernel->march = options->coarsen ? txf_max(march, 1) : 1;
-    if (kernel->march > 1) memcpy(kernel->shape, backend->coarsen, 2 * sizeof *kernel->shape);
+    int most = options->coarsen ? backend->coarsen[2] : 0, slices = txf_box_size(layout->box, 2);
+    bool along_y = most && slices == 1 && txf_box_size(layout->box, 1) >= MIN_ROWS && layout->channels <= 4;
+    kernel->march[0] = 1;
+    kernel->march[1] = along_y ? most : 1;
+    kernel->march[2] = txf_max(txf_min(most / layout->channels, slices), 1);
+    if (kernel->march[1] * kernel->march[2] > 1)
+        memcpy(kernel->shape, backend->coarsen, 2 * sizeof *kernel->shape);
 }
 
 txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *options, txf_error *error) {

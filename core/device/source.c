@@ -66,7 +66,8 @@ void txf_source_add_sizes(txf_source *source, const txf_kernel *kernel) {
     if (kernel->tile)
         fprintf(out, "#define TILE_LANES %d\n#define TILE_ROWS %d\n", kernel->shape[0], kernel->shape[1]);
     else
-        fprintf(out, "#define BRICK_THREADS %d\n#define MARCH %d\n", TXF_BRICK_THREADS, kernel->march);
+        fprintf(out, "#define BRICK_THREADS %d\n#define MARCH_Y %d\n#define MARCH_Z %d\n", TXF_BRICK_THREADS,
+                kernel->march[1], kernel->march[2]);
 }
 
 bool txf_source_add_kernel(txf_source *source, const txf_kernel *kernel, txf_error *error) {

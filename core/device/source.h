@@ -24,7 +24,7 @@ bool txf_source_begin(txf_source *source, txf_error *error);
 // #line directives make a compiler's messages point into the files themselves.
 bool txf_source_add_file(txf_source *source, const char *path, txf_error *error);
 
-// Defines CHANNELS and DITHERED for the output, and BRICK_THREADS and MARCH or else TILE_LANES and TILE_ROWS.
+// Defines CHANNELS and DITHERED for the output, and the sizes of a brick or a tile.
 void txf_source_add_sizes(txf_source *source, const txf_kernel *kernel);
 
 // Appends a kernel's switches and file, or a user kernel's translation.

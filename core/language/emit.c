@@ -11,6 +11,7 @@ typedef struct emitter {
     FILE *out;
     int indent, loop_depth;
     bool may_be_cut; // the loops may turn more often than the driver allows
+    bool has_long_loop;
 } emitter;
 
 static void begin_line(const emitter *e) { fprintf(e->out, "%*s", 4 * e->indent, ""); }
@@ -98,10 +99,14 @@ static void emit_loop_condition(const emitter *e, const txf_ast *loop) {
                               "this loop does not end within the %d turns that a cell may take", MAX_TURNS));
 }
 
+static bool is_long_and_simple(const txf_ast *loop) {
+    return loop->is_simple && loop->trips >= 128 && isfinite(loop->trips);
+}
+
 // Where a driver limits the turns, a long inner loop is partly unrolled, so that a turn takes many trips.
 static int unrolling_of(const emitter *e, const txf_ast *loop) {
     enum { FACTOR = 32, MAX_NODES = 8000 };
-    if (!e->may_be_cut || !loop->is_simple || isinf(loop->trips) || loop->trips < 4 * FACTOR) return 1;
+    if (!e->may_be_cut || !is_long_and_simple(loop)) return 1;
     return (int)fmax(fmin(FACTOR, MAX_NODES / loop->size), 1);
 }
 
@@ -124,6 +129,11 @@ static void emit_unrolled(emitter *e, const txf_ast *loop, int copies) {
 }
 
 static void emit_for(emitter *e, const txf_ast *loop) {
+    enum { MAX_NODES = 200 };
+    if (is_long_and_simple(loop) && loop->size <= MAX_NODES) {
+        fputs("TXF_UNROLL ", e->out);
+        e->has_long_loop = true;
+    }
     fputs("for (; ", e->out);
     emit_loop_condition(e, loop);
     fputs("; ", e->out);
@@ -265,4 +275,5 @@ void txf_emit_kernel(txf_compiler *c, FILE *out) {
     e.indent++;
     emit_driver_check(&e, kernel->line);
     fputs(c->result->check_count ? "    txf_report_fault(cell);\n}\n" : "}\n", out);
+    if (e.has_long_loop) fputs("#define LONG_LOOP\n", out);
 }

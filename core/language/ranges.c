@@ -80,9 +80,16 @@ static bool is_name_of(const txf_ast *node, const txf_identifier *variable) {
     return node->kind == TXF_NAME && node->identifier == variable;
 }
 
+// The first part of a loop's condition, if several must hold.
+static const txf_ast *test_of(const txf_ast *loop) {
+    const txf_ast *test = loop->b;
+    while (test->kind == TXF_BINARY && test->text[0] == '&') test = test->a;
+    return test;
+}
+
 // The counter of `for (int i = a; i < b; i += c)` and its kin, if nothing else changes it; or NULL.
 static txf_identifier *counter_of(const txf_ast *loop) {
-    const txf_ast *test = loop->b, *step = loop->c;
+    const txf_ast *test = test_of(loop), *step = loop->c;
     txf_identifier *i =
         loop->a && loop->a->kind == TXF_DECLARATION && loop->a->a ? loop->a->identifier : NULL;
     bool counts = i && i->type == &txf_int && i->assignments == 1 && test->kind == TXF_BINARY &&
@@ -94,10 +101,11 @@ static txf_identifier *counter_of(const txf_ast *loop) {
 
 // Gives the counter its range in the body. A loop that counts down is seen in a mirror.
 static void bound_counter(txf_compiler *c, txf_ast *loop, txf_identifier *counter) {
+    const txf_ast *test = test_of(loop);
     txf_ast *step = loop->c->b;
     find(c, step->b);
-    double way = loop->b->text[0] == '<' ? 1 : -1, first = scaled(loop->a->a->range, way).lo,
-           last = scaled(loop->b->b->range, way).hi - !loop->b->text[1];
+    double way = test->text[0] == '<' ? 1 : -1, first = scaled(loop->a->a->range, way).lo,
+           last = scaled(test->b->range, way).hi - !test->text[1];
     txf_range stride = scaled(step->b->range, step->text[0] == '+' ? way : -way);
     if (stride.lo < 1 || last + stride.hi > INT32_MAX) return;
     counter->range = scaled((txf_range){first, fmax(first, last)}, way);

@@ -152,6 +152,7 @@ static bool allocate(txf_lattice *lattice, txf_user_field *field, int channels, 
                      txf_error *error) {
     txf_layout layout = txf_halo_layout(field->ranks, &field->domain, ghost, channels);
     if (!ghost) memset(layout.wraps, 0, sizeof layout.wraps);
+    layout.interleaved = !ghost && (channels == 2 || channels % 4 == 0); // others would need padding
     field->own = field->ranks == lattice->ranks || lattice->ranks->rank == 0 ? layout.box : (txf_box){0};
     txf_user_field_changed(field);
     txf_declaration spec = {field->name, .layout = layout, .in_hash = in_hash, .own = field->own,

@@ -1,4 +1,4 @@
-// A program: the YAML file that `texelflow kernel` runs. docs/kernels.md gives its keys.
+// A program: the YAML file that `texelflow kernel` runs. docs/programs.md gives its keys.
 #pragma once
 
 #include "core/arrays/array.h"

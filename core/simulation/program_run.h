@@ -1,4 +1,4 @@
-// Runs a user's program, and writes its outputs to a folder. docs/kernels.md describes them.
+// Runs a user's program, and writes its outputs to a folder. docs/programs.md describes them.
 #pragma once
 
 #include "core/program/program.h"

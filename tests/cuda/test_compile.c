@@ -19,7 +19,7 @@ static void load_nvrtc(void) {
 static void compile(const txf_kernel *kernel) {
     txf_source source;
     MUST(txf_cuda_source(&source, kernel, &problem));
-    char *code = txf_nvrtc_compile(&nvrtc, kernel->variant, &source, 90, &problem);
+    char *code = txf_nvrtc_compile(&nvrtc, "--set may name a kernel", &source, 90, &problem);
     MUST(code);
     assert_memory_equal(code, "\177ELF", 4);
     free(code);
@@ -36,7 +36,7 @@ static void an_error_names_the_kernels_own_file_and_line(void **state) {
     load_nvrtc();
     txf_layout layout = {.box = txf_box_of_size(4, 4, 4), .channels = 1};
     txf_kernel without_input = {
-        .variant = "copy", .march = 1, .output = {layout, txf_cuda_pack(NULL, &layout)}};
+        .variant = "copy", .march = {1, 1, 1}, .output = {layout, txf_cuda_pack(NULL, &layout)}};
     txf_source source;
     MUST(txf_cuda_source(&source, &without_input, &problem));
     assert_null(txf_nvrtc_compile(&nvrtc, "copy", &source, 90, &problem));

@@ -155,3 +155,14 @@ def test_beam(example):
     beams = np.exp(-2j * np.pi * directions @ out["place"].T) @ out["voltage"].view(np.complex64)[:, 0]
     assert np.abs(out["power"] - abs(beams / 256) ** 2).max() < 1e-5
     assert out["power"][6, 20] == pytest.approx(1, abs=1e-4)  # the source
+
+
+def test_julia(example):
+    y, x = np.indices((27, 48))
+    z, turns = 3.2 * (x - 24 + 1j * (y - 13)) / 48, np.zeros((27, 48))
+    for _ in range(30):  # later turns magnify rounding
+        inside = abs(z) < 2
+        z, turns = np.where(inside, z * z - 0.8 + 0.156j, z), turns + inside
+    blue = example("lattice=[48, 27]")["julia"][..., 2]
+    assert np.minimum(250 * blue**2, 30) == pytest.approx(turns, abs=1e-3)
+    assert (EXAMPLES / "julia.h").read_text().partition("\n")[2] in (EXAMPLES / "../../README.md").read_text()

@@ -20,6 +20,7 @@ from conftest import EXAMPLES
 from PIL import Image
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.support.select import Select
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -293,7 +294,7 @@ def test_a_program_is_shown_paused_and_stopped(texelflow, browser, ranks):
             )
             assert not browser.find_element("id", "checkpoint").is_displayed()
             first = picture.get_property("src")
-            browser.find_element("id", "show").send_keys("velocity")
+            Select(browser.find_element("id", "show")).select_by_visible_text("velocity")
             until(lambda: live("view", {})["show"] == "velocity" and picture.get_property("src") != first)
             live("control", {"action": "stop"})
             assert live.end() == 0 and texelflow.summary("wave")["steps"] == step

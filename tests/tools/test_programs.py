@@ -67,14 +67,16 @@ def test_a_sum_is_exact_on_any_ranks(run, texelflow, target, shape):
         assert (found["least"], found["greatest"]) == pytest.approx((flat.min(), flat.max()), rel=1e-9)
 
 
-@pytest.mark.parametrize("faces", ["periodic", "nearest"])
-def test_a_long_row_is_folded_without_a_seam(run, texelflow, target, faces):
+@pytest.mark.parametrize(
+    ("faces", "shape"), [("periodic", (3, 70001)), ("nearest", (3, 70001)), ("periodic", (1027, 5))]
+)
+def test_folded_rows_and_coarsened_columns_have_no_seam(run, texelflow, target, faces, shape):
     texelflow.write(
         "add.h",
         "FN void kernel(Cell cell, Parameters p) {"
         "store(cell, 0, load(cell, A, 0, -2, 1, 0) - load(cell, A, 0, 1, 0, 0)); }",
     )
-    values = np.random.default_rng(3).integers(0, 99, (3, 70001))
+    values = np.random.default_rng(3).integers(0, 99, shape)
     np.save(texelflow.folder / "a.npy", values)
     found = run([ADD], target, fields=from_file("a.npy", ghost=2, faces=faces), steps=2)
     for _ in range(2):
