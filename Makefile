@@ -149,13 +149,14 @@ $(BUILD)/texelflow: $(TOOL_OBJECTS) $(BUILD)/libtexelflow.a
 	@echo "LD $@"
 	@$(LINK) $^ $(LIBRARIES) -o $@
 
-$(TEST_PROGRAMS): %: %.o $(TEST_OBJECTS) $(BUILD)/libtexelflow.a
+COMPILE_ALL := $(BUILD)/tests/glsl/compile_all
+$(TEST_PROGRAMS) $(COMPILE_ALL): %: %.o $(TEST_OBJECTS) $(BUILD)/libtexelflow.a
 	@$(LINK) $^ $(LIBRARIES) -lcmocka -o $@
 
 $(BUILD)/by_hand: $(BUILD)/tests/benchmarks/by_hand.o $(BUILD)/libtexelflow.a
 	@$(LINK) $^ $(LIBRARIES) -o $@
 
--include $(BUILD)/cluster/without_mpi.d $(BUILD)/tests/benchmarks/by_hand.d $(OBJECTS:.o=.d) $(TOOL_OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d)
+-include $(COMPILE_ALL).d $(BUILD)/cluster/without_mpi.d $(BUILD)/tests/benchmarks/by_hand.d $(OBJECTS:.o=.d) $(TOOL_OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d)
 
 # ---- Using and checking
 

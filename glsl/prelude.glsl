@@ -27,6 +27,12 @@ struct Cell {
 // Set if a random-access kernel loads from a page that is not bound. That page's launch computes the cell.
 bool missed = false;
 
+#if __VERSION__ < 130
+// A texture coordinate as a sum of a term for each axis. Neighbouring loads share those terms, which keeps the
+// flow's step within the 512 instructions of a Radeon X1000.
+vec2 term(Atlas atlas, int x, int y, int z) { return vec2(texel_of(atlas, ivec3(x, y, z))) / atlas.size; }
+#endif
+
 // A load is a texture fetch.
 vec4 fetch(sampler2D plane, Atlas atlas, ivec3 cell) {
     ivec3 place = place_in(atlas, cell);
@@ -36,7 +42,8 @@ vec4 fetch(sampler2D plane, Atlas atlas, ivec3 cell) {
 #if __VERSION__ >= 130
     return texelFetch(plane, texel_of(atlas, place), 0);
 #else
-    return texture2D(plane, (vec2(texel_of(atlas, place)) + 0.5) / atlas.size);
+    vec2 row = (term(atlas, 0, 0, place.z) + 0.5 / atlas.size) + term(atlas, 0, place.y, 0);
+    return texture2D(plane, row + term(atlas, place.x, 0, 0));
 #endif
 }
 

@@ -19,7 +19,8 @@ static bool scan(txf_array *array, const char *text, txf_error *error) {
             return txf_fail(error, TXF_BAD_INPUT,
                             "line %d: a row has only . for a dead cell and O for a live one", number);
         for (int x = 0; array->values && x < width; x++)
-            array->values[(size_t)(shape[0] - 1 - row) * (size_t)shape[1] + (size_t)x] = line[x] != '.';
+            array->values[(size_t)(shape[0] - 1 - row) * (size_t)shape[1] + (size_t)x] =
+                (float)(line[x] != '.');
         row += row || width; // blank lines before the first row, like those after the last, are no rows
         if (width) shape[0] = txf_max(shape[0], row);
         shape[1] = txf_max(shape[1], width);

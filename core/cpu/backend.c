@@ -81,7 +81,7 @@ static void run_row(const compiled *self, const txf_cpu_call *call, int from, in
 // Threads share out whole rows, or runs where there are few rows, as in a lattice of one dimension.
 static int cells_per_task(txf_box box) {
     return txf_box_size(box, 1) * txf_box_size(box, 2) < omp_get_num_threads() ? TXF_CPU_RUN
-                                                                               : txf_box_size(box, 0);
+                                                                               : box.hi[0] - box.lo[0];
 }
 
 // A thread takes one piece of a box, or several if the work is uneven.

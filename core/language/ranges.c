@@ -104,7 +104,7 @@ static void bound_counter(txf_compiler *c, txf_ast *loop, txf_identifier *counte
     const txf_ast *test = test_of(loop);
     txf_ast *step = loop->c->b;
     find(c, step->b);
-    double way = test->text[0] == '<' ? 1 : -1, first = scaled(loop->a->a->range, way).lo,
+    double way = test->text[0] == '<' ? 1 : -1, first = scaled(counter->value->range, way).lo,
            last = scaled(test->b->range, way).hi - !test->text[1];
     txf_range stride = scaled(step->b->range, step->text[0] == '+' ? way : -way);
     if (stride.lo < 1 || last + stride.hi > INT32_MAX) return;

@@ -30,8 +30,11 @@ static void describe(txf_difference *d, const txf_snapshot_part *part, const txf
                      size_t index) {
     int cell[3];
     size_t rest = index / (size_t)part->channels;
-    for (int axis = 0; axis < 3; rest /= (size_t)txf_box_size(part->box, axis++))
-        cell[axis] = part->box.lo[axis] + (int)(rest % (size_t)txf_box_size(part->box, axis));
+    for (int axis = 0; axis < 3; axis++) {
+        size_t size = (size_t)(part->box.hi[axis] - part->box.lo[axis]);
+        cell[axis] = part->box.lo[axis] + (int)(rest % size);
+        rest /= size;
+    }
     snprintf(d->where, sizeof d->where, "channel %zu of %s is %.7g at the cell (%d, %d, %d), and %.7g on cpu",
              index % (size_t)part->channels, part->name, (double)part->values[index], cell[0], cell[1],
              cell[2], (double)baseline->values[index]);
