@@ -14,7 +14,8 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libepoxy-dev libegl-dev libegl-mesa0 
 	libopenmpi-dev openmpi-bin libhdf5-openmpi-dev \
 	libyaml-dev libjansson-dev libpng-dev zlib1g-dev libfreetype-dev libcsv-dev libgdal-dev libassimp-dev libmicrohttpd-dev fonts-dejavu-core
 TEST_PACKAGES := iproute2 libcmocka-dev glslang-tools python3-pytest python3-numpy python3-yaml python3-pil python3-vtk9 \
-	python3-h5py python3-gdal python3-selenium chromium chromium-driver g++ dpkg-dev python3-pip python3-hatchling
+	python3-h5py python3-gdal python3-selenium chromium chromium-driver g++ dpkg-dev python3-pip python3-hatchling xvfb xauth libglx-mesa0
+OLD_GPU_PACKAGES := libcmocka-dev mesa-vulkan-drivers libvulkan1 xz-utils
 LINT_PACKAGES := clang-format clang-tidy libomp-dev shellcheck python3-venv
 
 .DEFAULT_GOAL := all
@@ -26,7 +27,8 @@ LATER := $(filter-out deps,$(GOALS))
 .PHONY: deps $(LATER)
 deps:
 	@tools/build/packages.sh $(BUILD_PACKAGES) $(if $(filter-out demo all install deb,$(or $(LATER),test)),$(TEST_PACKAGES)) \
-		$(if $(filter lint format,$(LATER)),$(LINT_PACKAGES)) $(if $(filter deb,$(LATER)),dpkg-dev)
+		$(if $(filter lint format,$(LATER)),$(LINT_PACKAGES)) $(if $(filter deb,$(LATER)),dpkg-dev) \
+		$(if $(filter old-gpus,$(LATER)),$(OLD_GPU_PACKAGES))
 	$(if $(LATER),+@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) $(LATER))
 $(LATER): deps
 	@:
@@ -45,7 +47,7 @@ ifndef ASSIMP
 ASSIMP := $(call found,assimp)
 endif
 ifndef MICROHTTPD
-MICROHTTPD := $(call found,libmicrohttpd)
+MICROHTTPD := $(call found,'libmicrohttpd >= 0.9.74')
 endif
 ifndef MPI
 MPI := $(call found,ompi-c hdf5-openmpi)
@@ -87,7 +89,7 @@ TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
 # ---- Building
 
-.PHONY: all demo test test-programs sanitize fuzz format lint install uninstall dist deb clean help FORCE
+.PHONY: all demo test test-programs old-gpus sanitize fuzz format lint install uninstall dist deb clean help FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -169,6 +171,12 @@ test-programs: $(TEST_PROGRAMS) $(BUILD)/by_hand
 test: all test-programs
 	@PYTHON=$(PYTHON) MPI=$(MPI) tests/run.sh $(BUILD) $(TEST_PROGRAMS)
 
+$(BUILD)/shims/libintel_noop_drm_shim.so: tests/glsl/drm_shims.sh
+	@$< $(@D)
+
+old-gpus: all $(COMPILE_ALL) $(BUILD)/tests/core/solver/test_agreement $(BUILD)/shims/libintel_noop_drm_shim.so
+	@tests/glsl/old_gpus.sh $(BUILD)
+
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 sanitize:
 	+@SANITIZED=1 $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)' KERNEL_FLAGS= test
@@ -207,7 +215,7 @@ lint: $(LINTERS)/ruff $(addprefix tidy/,$(TIDIED)) $(addprefix tidy-kernel/,$(VA
 	@$(LINTERS)/ruff format -q --no-cache --diff $(PYTHON_FILES)
 	@$(LINTERS)/ruff check -q --no-cache $(PYTHON_FILES)
 	$(if $(TYPED_FILES),@$(LINTERS)/mypy --strict --cache-dir=$(BUILD)/mypy $(TYPED_FILES))
-	@shellcheck .ci/run tools/*/*.sh tools/package/completion.bash tests/run.sh
+	@shellcheck .ci/run tools/*/*.sh tools/package/completion.bash tests/run.sh tests/glsl/*.sh
 	@echo "Lint is clean."
 
 TIDY := clang-tidy --quiet --extra-arg=-fno-caret-diagnostics
@@ -261,6 +269,7 @@ help:
 	@echo "make deps GOAL    install the Debian packages that GOAL needs, then make it"
 	@echo "make demo         run a generated city, and leave pictures in $(BUILD)/demo"
 	@echo "make test         run the tests on every back end that this machine has"
+	@echo "make old-gpus     build every kernel with Mesa's drivers for old GPUs, and test on Zink"
 	@echo "make sanitize     run most of them under AddressSanitizer and UndefinedBehaviorSanitizer"
 	@echo "make fuzz         run the readers of cases, units and tables under libFuzzer"
 	@echo "make format       format the code; 'make lint' checks it"

@@ -4,9 +4,9 @@
 
 int txf_cuda_list(txf_adapter *adapters, txf_error *error) {
     txf_cu cu;
-    txf_nvrtc nvrtc;
+
     int count = 0, version = 0;
-    if (!txf_cu_load(&cu, error) || !txf_nvrtc_load(&nvrtc, error)) return 0;
+    if (!txf_cu_load(&cu, error)) return 0;
     cu.DriverGetVersion(&version);
     cu.DeviceGetCount(&count);
     count = txf_min(count, TXF_MAX_ADAPTERS);
@@ -36,7 +36,7 @@ const txf_cu *txf_cuda_enter(const txf_device *device) {
 
 bool txf_cuda_open(txf_device *device, txf_error *error) {
     txf_cuda *self = device->state = txf_allocate(1, sizeof *self, error);
-    if (!self || !txf_cu_load(&self->cu, error) || !txf_nvrtc_load(&self->nvrtc, error)) return false;
+    if (!self || !txf_cu_load(&self->cu, error)) return false;
     const txf_cu *cu = &self->cu;
     if (!txf_cu_check(cu, cu->DeviceGet(&self->device, device->adapter.slot), "find the GPU", error) ||
         !txf_cu_check(cu, cu->DevicePrimaryCtxRetain(&self->handle, self->device), "open the GPU", error))
@@ -49,7 +49,7 @@ bool txf_cuda_open(txf_device *device, txf_error *error) {
     size_t free_bytes = 0, total_bytes = 0;
     if (txf_cuda_enter(device)->MemGetInfo_v2(&free_bytes, &total_bytes) == 0)
         device->adapter.memory = (double)free_bytes;
-    return true;
+    return txf_nvrtc_load(&self->nvrtc, self->capability, error);
 }
 
 void txf_cuda_close(txf_device *device) {

@@ -11,12 +11,15 @@ typedef struct txf_nvrtc {
     int (*CompileProgram)(void *program, int option_count, const char *const *options);
     int (*GetProgramLogSize)(void *program, size_t *size);
     int (*GetProgramLog)(void *program, char *log);
+    int (*GetNumSupportedArchs)(int *count);
+    int (*GetSupportedArchs)(int *capabilities);
     int (*GetCUBINSize)(void *program, size_t *size);
     int (*GetCUBIN)(void *program, char *code);
 } txf_nvrtc;
 
-// Loads the library that TEXELFLOW_NVRTC names, or else the newest one installed.
-bool txf_nvrtc_load(txf_nvrtc *nvrtc, txf_error *error);
+// Loads the library that TEXELFLOW_NVRTC names, or else the newest installed one that knows a compute
+// capability such as 90.
+bool txf_nvrtc_load(txf_nvrtc *nvrtc, int capability, txf_error *error);
 
 // Machine code for a compute capability such as 90. The caller frees it.
 char *txf_nvrtc_compile(const txf_nvrtc *nvrtc, const char *name, const txf_source *source, int capability,

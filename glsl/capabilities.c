@@ -56,6 +56,7 @@ txf_gl_capabilities txf_gl_capabilities_query(void) {
     caps.texture_barrier = has("GL_ARB_texture_barrier")  ? standard_barrier
                            : has("GL_NV_texture_barrier") ? nvidia_barrier
                                                           : NULL;
+    caps.may_run_dummies = caps.dialect == TXF_GLSL_120;
     caps.pixel_buffers = true; // since OpenGL 2.1 and ES 3.0
     caps.debug_output = has("GL_KHR_debug");
     caps.free_memory = free_memory();

@@ -19,7 +19,20 @@ static bool kernel_create(txf_kernel *kernel, txf_error *error) {
     return txf_gl_program_create(kernel, TXF_COMPUTE_STAGE, error);
 }
 
+static void dispatch_box(const txf_kernel *kernel, const txf_gl_program *program, txf_box box) {
+    txf_bricks bricks = txf_bricks_for(kernel, box);
+    glUniform3iv(program->box_lo, 1, bricks.box.lo);
+    glUniform3iv(program->box_hi, 1, bricks.box.hi);
+    glUniform3iv(program->brick_size, 1, bricks.size);
+    txf_trace(kernel->device, "  dispatch %d x %d x %d groups of %d x %d x %d cells\n", bricks.count[0],
+              bricks.count[1], bricks.count[2], bricks.size[0], bricks.size[1], bricks.size[2]);
+    glDispatchCompute((GLuint)bricks.count[0], (GLuint)bricks.count[1], (GLuint)bricks.count[2]);
+}
+
 static bool dispatch(const txf_page_range *range, txf_error *error) {
+    // As for a draw, the driver's watchdog is the limit. A GPU with compute shaders is faster than the
+    // oldest.
+    enum { MAX_CELLS_PER_DISPATCH = 1 << 24 };
     txf_gl *gl = txf_gl_enter(range->kernel->device);
     const txf_field *output = range->launch->output;
     const txf_gl_program *program = txf_gl_program_use(range, 0);
@@ -30,13 +43,12 @@ static bool dispatch(const txf_page_range *range, txf_error *error) {
                            txf_gl_internal_format(&output->packing, plane));
     }
     for (int i = 0; i < range->region.count; i++) {
-        txf_bricks bricks = txf_bricks_for(range->kernel, range->region.boxes[i]);
-        glUniform3iv(program->box_lo, 1, bricks.box.lo);
-        glUniform3iv(program->box_hi, 1, bricks.box.hi);
-        glUniform3iv(program->brick_size, 1, bricks.size);
-        txf_trace(output->device, "  dispatch %d x %d x %d groups of %d x %d x %d cells\n", bricks.count[0],
-                  bricks.count[1], bricks.count[2], bricks.size[0], bricks.size[1], bricks.size[2]);
-        glDispatchCompute((GLuint)bricks.count[0], (GLuint)bricks.count[1], (GLuint)bricks.count[2]);
+        txf_box box = range->region.boxes[i];
+        int slices = txf_max((int)(MAX_CELLS_PER_DISPATCH / txf_box_cells(txf_box_footprint(box))), 1);
+        for (int z = box.lo[2]; z < box.hi[2]; z += slices) {
+            if (z > box.lo[2]) txf_gl_submitted(gl);
+            dispatch_box(range->kernel, program, txf_box_slab(box, 2, z, txf_min(z + slices, box.hi[2])));
+        }
     }
     // Unlike a draw, a store to an image is not ordered before what follows.
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |

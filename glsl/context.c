@@ -6,6 +6,9 @@
 
 #include "core/base/host.h"
 #include "glsl/diagnose_egl.h"
+#include "glsl/queue.h"
+
+enum { REFUSAL_BYTES = 1024 };
 
 static void GLAPIENTRY keep_first_error(GLenum source, GLenum type, GLuint id, GLenum severity,
                                         GLsizei length, const GLchar *message, const void *context) {
@@ -27,10 +30,19 @@ static bool has_library(api_version api, txf_error *error) {
 }
 
 static void destroy_context(txf_gl *gl) {
+    txf_glx_close(gl->glx);
+    gl->glx = NULL;
     if (!gl->context) return;
     eglMakeCurrent(gl->display.handle, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(gl->display.handle, gl->context); // and every object in it
     gl->context = EGL_NO_CONTEXT;
+}
+
+// Of the current context.
+static bool accept_context(txf_gl *gl, txf_error *error) {
+    gl->caps = txf_gl_capabilities_query();
+    return gl->caps.float_targets || txf_fail(error, TXF_NO_DEVICE, "%s cannot draw into float textures",
+                                              (const char *)glGetString(GL_RENDERER));
 }
 
 static bool try_version(txf_gl *gl, api_version api, txf_error *error) {
@@ -42,21 +54,35 @@ static bool try_version(txf_gl *gl, api_version api, txf_error *error) {
                                api.es ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT, EGL_NONE};
     if (!epoxy_has_egl_extension(display, "EGL_KHR_no_config_context"))
         eglChooseConfig(display, surface, &config, 1, &count);
-    EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, api.major, EGL_CONTEXT_MINOR_VERSION, api.minor, EGL_NONE};
+    // After a reset of the GPU, a context with this strategy reports it, where another would go on with
+    // garbage.
+    EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
+                        api.major,
+                        EGL_CONTEXT_MINOR_VERSION,
+                        api.minor,
+                        EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+                        EGL_LOSE_CONTEXT_ON_RESET,
+                        EGL_NONE};
     gl->context = eglCreateContext(display, config, EGL_NO_CONTEXT, version);
-    if (gl->context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context)) {
-        gl->caps = txf_gl_capabilities_query();
-        if (gl->caps.float_targets) return true;
-        txf_error_set(error, TXF_NO_DEVICE, "%s cannot draw into float textures",
-                      (const char *)glGetString(GL_RENDERER));
-    }
+    version[4] = EGL_NONE; // not every driver has it
+    if (!gl->context) gl->context = eglCreateContext(display, config, EGL_NO_CONTEXT, version);
+    if (gl->context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context) &&
+        accept_context(gl, error))
+        return true;
     destroy_context(gl);
     return false;
 }
 
 static bool create_context(txf_gl *gl, int slot, txf_error *error) {
     static const api_version versions[] = {{false, 4, 3}, {false, 3, 3}, {false, 2, 1}, {true, 3, 0}};
+    if (slot / TXF_MAX_ADAPTERS == TXF_GLX_PLATFORM) {
+        gl->display = (txf_display){.platform = "GLX", .file = -1};
+        gl->glx = txf_glx_open(slot % TXF_MAX_ADAPTERS, error);
+        gl->has_answered = gl->glx;
+        return gl->glx && accept_context(gl, error);
+    }
     if (!txf_display_open(&gl->display, slot, error)) return false;
+    gl->has_answered = true;
     txf_error reason = {0};
     for (int i = 0; i < TXF_COUNT(versions); i++)
         if (try_version(gl, versions[i], &reason)) return true;
@@ -78,33 +104,43 @@ static void describe(const txf_gl *gl, txf_adapter *adapter) {
         snprintf(adapter->sysfs, sizeof adapter->sysfs, "/sys/class/drm/%s/device", gl->display.node);
 }
 
-// Whether the slot has a working driver that the filter accepts.
-static bool probe_slot(int slot, txf_gl_filter *accepts, txf_adapter *adapter, txf_error *error) {
+// Whether the slot has a working driver that the filter accepts. One that answers and is refused is noted.
+static bool probe_slot(int slot, txf_gl_filter *accepts, txf_adapter *adapter, char refusals[REFUSAL_BYTES],
+                       txf_error *error) {
     txf_gl gl = {0};
+    txf_error own = {0};
     *adapter = (txf_adapter){.slot = slot};
-    bool works = create_context(&gl, slot, error);
+    bool works = create_context(&gl, slot, &own);
     if (works) describe(&gl, adapter);
     destroy_context(&gl);
     txf_display_close(&gl.display);
-    return works && (!accepts || accepts(&gl.caps, adapter->name, error));
+    if (works && (!accepts || accepts(&gl.caps, adapter->name, &own))) return true;
+    size_t used = strlen(refusals);
+    if (gl.has_answered && !strstr(refusals, own.message))
+        snprintf(refusals + used, REFUSAL_BYTES - used, "%s%s", used ? "; " : "", own.message);
+    if (own.status) txf_error_set(error, own.status, "%s", own.message);
+    return false;
 }
 
 // All platforms reach the same GPUs, so stop at the first that has any. List at most one software renderer.
 int txf_gl_list(txf_gl_filter *accepts, txf_adapter *adapters, txf_error *error) {
     txf_error reason = {0}, diagnosis = {0};
+    char refusals[REFUSAL_BYTES] = "";
     int count = 0, gpus = 0;
     for (int platform = 0; platform < TXF_PLATFORMS && !gpus; platform++)
         for (int i = 0; i < TXF_MAX_ADAPTERS && count < TXF_MAX_ADAPTERS; i++) {
             txf_adapter found;
-            if (!probe_slot(platform * TXF_MAX_ADAPTERS + i, accepts, &found, &reason)) continue;
+            if (!probe_slot(platform * TXF_MAX_ADAPTERS + i, accepts, &found, refusals, &reason)) continue;
             if (found.is_gpu || count == gpus) adapters[count++] = found;
             gpus += found.is_gpu;
         }
+    if (refusals[0]) txf_error_set(error, TXF_NO_DEVICE, "%s", refusals);
     if (gpus) return count;
 
     txf_egl_check_files("", &diagnosis);
     if (count)
-        snprintf(adapters->diagnosis, sizeof adapters->diagnosis, "%s", diagnosis.message);
+        snprintf(adapters->diagnosis, sizeof adapters->diagnosis, "%s",
+                 refusals[0] ? refusals : diagnosis.message);
     else if (!reason.status && !diagnosis.status)
         txf_error_set(error, TXF_NO_DEVICE, "EGL has no device, GBM or surfaceless platform");
     else
@@ -117,11 +153,13 @@ bool txf_gl_open(txf_device *device, txf_error *error) {
     txf_gl *gl = device->state = txf_allocate(1, sizeof *gl, error);
     if (!gl || !create_context(gl, device->adapter.slot, error))
         return txf_fail(error, TXF_NO_DEVICE, "%s is gone", device->adapter.name);
-    snprintf(device->limits, sizeof device->limits,
-             "textures up to %d x %d, %d draw buffers, on EGL's %s platform", gl->caps.texture_size,
-             gl->caps.texture_size, gl->caps.draw_buffers, gl->display.platform);
+    snprintf(device->limits, sizeof device->limits, "textures up to %d x %d, %d draw buffers, on %s",
+             gl->caps.texture_size, gl->caps.texture_size, gl->caps.draw_buffers, gl->display.platform);
 
     if (strstr(device->adapter.name, "llvmpipe")) device->max_turns = 65535;
+    if (strncmp(device->adapter.name, "ATI R", 5) == 0) device->max_trips = 255; // Mesa's r300 driver
+    device->is_old = gl->caps.dialect != TXF_GLSL_430;
+    gl->is_gpu = device->adapter.is_gpu;
     if (gl->caps.debug_output) {
         glEnable(GL_DEBUG_OUTPUT);
         glDebugMessageCallback(keep_first_error, gl);
@@ -144,46 +182,18 @@ bool txf_gl_open(txf_device *device, txf_error *error) {
 
 void txf_gl_close(txf_device *device) {
     txf_gl *gl = device->state;
-    destroy_context(gl);
-    txf_display_close(&gl->display);
+    if (!gl->loss) { // the driver might wait for the GPU
+        destroy_context(gl);
+        txf_display_close(&gl->display);
+    }
     free(gl);
 }
 
 txf_gl *txf_gl_enter(const txf_device *device) {
     txf_gl *gl = device->state;
-    if (eglGetCurrentContext() != gl->context)
+    if (gl->glx)
+        txf_glx_make_current(gl->glx);
+    else if (eglGetCurrentContext() != gl->context)
         eglMakeCurrent(gl->display.handle, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context);
     return gl;
-}
-
-bool txf_gl_check(txf_gl *gl, const char *action, txf_error *error) {
-    GLenum code = glGetError();
-    if (code == GL_NO_ERROR) return true;
-    if (code == GL_OUT_OF_MEMORY)
-        return txf_fail(error, TXF_NO_DEVICE, "OpenGL has too little memory to %s; use fewer cells", action);
-    return txf_fail(error, TXF_FAILED, "OpenGL failed to %s: error 0x%x. %s", action, code, gl->first_error);
-}
-
-bool txf_gl_finish(txf_device *device, txf_error *error) {
-    txf_gl *gl = txf_gl_enter(device);
-    glFinish();
-    return txf_gl_check(gl, "finish its work", error);
-}
-
-bool txf_gl_fence_signalled(GLsync fence, bool wait) {
-    const GLuint64 second = 1000000000;
-    while (glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, wait ? second : 0) == GL_TIMEOUT_EXPIRED)
-        if (!wait) return false;
-    glDeleteSync(fence);
-    return true;
-}
-
-void txf_gl_submitted(txf_gl *gl) {
-    if (++gl->submitted % (TXF_GL_QUEUE / 2)) return; // a fence costs a few microseconds
-    if (!gl->caps.fences) {
-        glFinish();
-        return;
-    }
-    if (gl->fence) txf_gl_fence_signalled(gl->fence, true);
-    gl->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 }

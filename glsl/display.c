@@ -50,9 +50,9 @@ bool txf_display_open(txf_display *display, int slot, txf_error *error) {
     static const struct {
         const char *name;
         EGLDisplay (*find)(txf_display *display, int index);
-    } platforms[] = {[TXF_DEVICE_PLATFORM] = {"device", on_device},
-                     [TXF_GBM_PLATFORM] = {"GBM", on_gbm},
-                     [TXF_SURFACELESS_PLATFORM] = {"surfaceless", on_surfaceless}};
+    } platforms[] = {[TXF_DEVICE_PLATFORM] = {"EGL's device platform", on_device},
+                     [TXF_GBM_PLATFORM] = {"EGL's GBM platform", on_gbm},
+                     [TXF_SURFACELESS_PLATFORM] = {"EGL's surfaceless platform", on_surfaceless}};
     *display = (txf_display){.platform = platforms[slot / TXF_MAX_ADAPTERS].name, .file = -1};
     if (!epoxy_has_egl())
         return txf_fail(error, TXF_NO_DEVICE, "libEGL.so.1 is not installed (Debian: libegl1)");
@@ -60,7 +60,7 @@ bool txf_display_open(txf_display *display, int slot, txf_error *error) {
     if (display->handle == EGL_NO_DISPLAY) return false;
     return eglInitialize(display->handle, NULL, NULL) ||
            txf_fail(error, TXF_NO_DEVICE,
-                    "EGL cannot start its %s platform (error 0x%x); with Mesa, its drivers must be installed "
+                    "%s does not start (error 0x%x); with Mesa, its drivers must be installed "
                     "(Debian: libgl1-mesa-dri)",
                     display->platform, (unsigned)eglGetError());
 }

@@ -10,6 +10,7 @@ typedef enum txf_platform {
     TXF_DEVICE_PLATFORM,      // EGL's own list of devices
     TXF_GBM_PLATFORM,         // the render nodes in /dev/dri
     TXF_SURFACELESS_PLATFORM, // whichever one device Mesa picks
+    TXF_GLX_PLATFORM,         // not one of EGL's: the screens of an X server, through glx.h
     TXF_PLATFORMS
 } txf_platform;
 

@@ -21,3 +21,6 @@ void txf_gl_draw(const txf_page_range *range, const txf_batch *batch, const txf_
 
 // Runs a kernel that reads its own output without a texture feedback loop. See feedback_copy.c.
 txf_page_range_run txf_gl_draw_with_feedback_copy;
+
+// Fails with TXF_NO_DEVICE if the driver runs another shader than the range's. See dummy_test.c.
+txf_page_range_run txf_gl_test_for_dummy;

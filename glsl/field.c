@@ -101,7 +101,7 @@ bool txf_gl_field_fill(txf_field *field, float value, txf_error *error) {
             glBindFramebuffer(GL_FRAMEBUFFER, txf_gl_page_of(field, page)->framebuffers[pass]);
             clear_targets(gl, txf_gl_targets(&gl->caps, &field->packing, pass), colour);
         }
-    glFinish(); // on llvmpipe, a dispatch can overtake the clear and lose its stores
+    txf_gl_wait(gl); // on llvmpipe, a dispatch can overtake the clear and lose its stores
     return txf_gl_check(gl, "fill a field", error);
 }
 
@@ -154,6 +154,7 @@ static void bind_for_readback(const txf_gl *gl, const txf_field *field, int page
 
 bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error) {
     txf_gl *gl = txf_gl_enter(field->device);
+    if (data && !txf_gl_wait(gl)) return txf_gl_check(gl, "read a field", error);
     glPixelStorei(GL_PACK_ROW_LENGTH, txf_box_size(box, 0));
     TXF_EACH_STRIP(strip, txf_gl_atlas(field), box) {
         for (int z = box.lo[2], bound = -1; z < box.hi[2];) {

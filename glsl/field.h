@@ -2,7 +2,7 @@
 #pragma once
 
 #include "glsl/atlas.h"
-#include "glsl/context.h"
+#include "glsl/queue.h"
 
 enum { TXF_GL_MAX_PLANES = TXF_MAX_CHANNELS / 4 };
 
@@ -35,7 +35,7 @@ void txf_gl_field_destroy(txf_field *field);
 bool txf_gl_field_fill(txf_field *field, float value, txf_error *error);
 bool txf_gl_plane_write(txf_field *field, int plane, txf_box box, const void *data, txf_error *error);
 
-// With a pixel buffer bound, `data` is an offset into that, and the call does not wait.
+// With a pixel buffer bound, `data` is NULL, and the call does not wait.
 bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error);
 bool txf_gl_texture_read(txf_field *field, int number, txf_raw_texture *texture, txf_error *error);
 bool txf_gl_transfer_create(txf_transfer *transfer, txf_error *error);

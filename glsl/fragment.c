@@ -50,6 +50,9 @@ static bool draw_in_place(const txf_page_range *range, txf_error *error) {
 }
 
 static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
+    if (!kernel->has_run && txf_gl_enter(kernel->device)->caps.may_run_dummies &&
+        !txf_gl_test_for_dummy(&(txf_page_range){kernel, launch, .region = launch->region}, error))
+        return false;
     bool in_place = false;
     for (int i = 0; i < kernel->input_count; i++) in_place |= launch->inputs[i] == launch->output;
     return txf_each_page_range(kernel, launch, in_place ? draw_in_place : draw, error) &&

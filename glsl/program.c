@@ -28,6 +28,7 @@ static void find_uniforms(txf_gl_program *program, const txf_kernel *kernel) {
     program->parameters = glGetUniformLocation(name, "parameters");
     program->page_starts = glGetUniformLocation(name, "page_starts");
     program->dither = glGetUniformLocation(name, "dither");
+    program->dummy_test = glGetUniformLocation(name, "dummy_test");
     program->box_lo = glGetUniformLocation(name, "box_lo");
     program->box_hi = glGetUniformLocation(name, "box_hi");
     program->brick_size = glGetUniformLocation(name, "brick_size");
@@ -99,5 +100,6 @@ const txf_gl_program *txf_gl_program_use(const txf_page_range *range, int pass) 
     glUniform1fv(program->parameters, kernel->parameter_count, launch->parameters);
     glUniform1iv(program->page_starts, TXF_COUNT(starts), starts);
     glUniform4fv(program->dither, 1, dither);
+    glUniform1i(program->dummy_test, ((const txf_gl *)kernel->device->state)->tests_for_dummy);
     return program;
 }

@@ -10,7 +10,7 @@ enum { TXF_GL_CORNER_ATTRIBUTE, TXF_GL_POSITION_ATTRIBUTE };
 typedef struct txf_gl_program {
     GLuint name;
     // Uniform locations. One that the shader does not use is -1, which OpenGL ignores.
-    GLint parameters, page_starts, dither, box_lo, box_hi, brick_size;
+    GLint parameters, page_starts, dither, dummy_test, box_lo, box_hi, brick_size;
 } txf_gl_program;
 
 bool txf_gl_program_print(const txf_kernel *kernel, txf_gl_stage stage, FILE *out, txf_error *error);

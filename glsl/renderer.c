@@ -6,6 +6,7 @@
 #include "glsl/context.h"
 #include "glsl/glsl.h"
 #include "glsl/link.h"
+#include "glsl/queue.h"
 
 // Each texture stays bound to the unit of its number.
 enum { CITY, CLOUD, PALETTE, SURFACES, DEPTHS, PICTURE, TEXTURES };

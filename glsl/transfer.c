@@ -82,9 +82,10 @@ bool txf_gl_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error
     readback *self = transfer->state;
     if (!self->pending) return true;
     glFlush(); // submit the later work, so that the GPU stays busy meanwhile
-    if (self->fence ? !txf_gl_fence_signalled(self->fence, wait) : !wait) return false;
+    if (self->fence ? !txf_gl_fence_signalled(gl, self->fence, wait) : !wait) return false;
     self->fence = NULL;
     self->pending = false;
+    if (!txf_gl_check(gl, "read a field", error)) return true;
     bind_buffer(transfer);
     GLsizeiptr size = (GLsizeiptr)bytes_of(transfer);
     const void *mapped = gl->caps.dialect == TXF_GLSL_120

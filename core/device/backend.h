@@ -19,7 +19,8 @@ typedef struct txf_packing {
 struct txf_device {
     txf_adapter adapter;
     char limits[160];
-    int max_turns;
+    int max_turns, max_trips;
+    bool is_old;
     double compile_seconds;
     FILE *trace;
     txf_profile *profile;
@@ -70,7 +71,8 @@ struct txf_backend {
     int coarsen[3];    // `brick` for coarsened kernels, with the cells per thread as z; zeros for none
     bool needs_device; // `pack` and `kernel_print` need an open device
 
-    // Returns how many adapters it found, at most TXF_MAX_ADAPTERS. If none, the error says why.
+    // Returns how many adapters it found, at most TXF_MAX_ADAPTERS. The error says why there are none, or why
+    // some were refused.
     int (*list)(txf_adapter *adapters, txf_error *error);
     bool (*open)(txf_device *device, txf_error *error); // also sets the limits
     void (*close)(txf_device *device);

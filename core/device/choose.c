@@ -5,6 +5,7 @@
 
 #include "core/base/spelling.h"
 #include "core/device/backend.h"
+#include "core/device/self_test.h"
 
 static int list_adapters(const txf_backend *backend, txf_adapter *adapters, txf_error *error) {
     memset(adapters, 0, TXF_MAX_ADAPTERS * sizeof *adapters);
@@ -17,15 +18,20 @@ static bool same_processor(const txf_adapter *a, const txf_adapter *b) {
     return a->backend != b->backend && txf_same_processor(a, b);
 }
 
-void txf_device_list_fill(txf_device_list *list, const txf_backend *const *backends) {
-    memset(list, 0, sizeof *list);
-    for (int i = 0; backends[i]; i++)
-        list->count += list_adapters(backends[i], list->adapters + list->count, &list->absent[i]);
-    for (int i = 0, processors = 0; i < list->count; i++) {
+void txf_device_list_add(txf_device_list *list, const txf_backend *const *backends, int number) {
+    int count =
+        list->count + list_adapters(backends[number], list->adapters + list->count, &list->absent[number]);
+    for (int i = list->count; i < count; i++) {
         int first = 0;
         while (first < i && !same_processor(&list->adapters[first], &list->adapters[i])) first++;
-        list->index[i] = first < i ? list->index[first] : processors++;
+        list->index[i] = first < i ? list->index[first] : list->processors++;
     }
+    list->count = count;
+}
+
+void txf_device_list_fill(txf_device_list *list, const txf_backend *const *backends) {
+    memset(list, 0, sizeof *list);
+    for (int i = 0; backends[i]; i++) txf_device_list_add(list, backends, i);
 }
 
 // The last back end is the cpu one. Any other adapter that is not a GPU is a software renderer.
@@ -34,13 +40,43 @@ static bool is_last(const txf_backend *const *backends, const txf_backend *backe
     return !backends[1];
 }
 
-static txf_device *open_best(const txf_backend *backend, bool gpu_only, int local_rank, txf_error *error) {
+// Why the devices before the chosen one were passed over.
+typedef struct search {
+    int local_rank;
+    char failures[sizeof((txf_adapter *)0)->diagnosis];
+    txf_error first;
+} search;
+
+static txf_device *open_tested(const txf_adapter *adapter, txf_error *error) {
+    txf_device *device = txf_device_open(adapter, error);
+    if (device && txf_self_test(device, TXF_FLOAT32, error)) return device;
+    txf_device_close(device);
+    return NULL;
+}
+
+static txf_device *try_adapter(txf_adapter adapter, search *s) {
+    txf_error cause = {0};
+    if (s->failures[0]) memcpy(adapter.diagnosis, s->failures, sizeof s->failures);
+    txf_device *device = open_tested(&adapter, &cause);
+    if (device) return device;
+    size_t used = strlen(s->failures);
+    snprintf(s->failures + used, sizeof s->failures - used, "%sNot %s on %s: %s", used ? ". " : "",
+             adapter.backend->name, adapter.name, cause.message);
+    txf_error_set(&s->first, cause.status, "%s", cause.message);
+    return NULL;
+}
+
+// A GPU that fails is never replaced by a software renderer.
+static txf_device *open_best(const txf_backend *backend, bool gpu_only, search *s) {
     txf_adapter adapters[TXF_MAX_ADAPTERS];
-    int count = list_adapters(backend, adapters, error), gpus = 0;
+    txf_error absence = {0};
+    int count = list_adapters(backend, adapters, &absence), gpus = 0;
+    if (!count && !gpu_only) txf_error_set(&s->first, absence.status, "%s", absence.message);
     for (int i = 0; i < count; i++)
         if (adapters[i].is_gpu) adapters[gpus++] = adapters[i];
-    if (gpus) return txf_device_open(&adapters[local_rank % gpus], error);
-    return count && !gpu_only ? txf_device_open(&adapters[0], error) : NULL;
+    txf_device *device = count && !gpus && !gpu_only ? try_adapter(adapters[0], s) : NULL;
+    for (int i = 0; i < gpus && !device; i++) device = try_adapter(adapters[(s->local_rank + i) % gpus], s);
+    return device;
 }
 
 static txf_device *open_named(const txf_backend *const *backends, const txf_backend *backend,
@@ -55,7 +91,7 @@ static txf_device *open_named(const txf_backend *const *backends, const txf_back
         bool software = !adapter->is_gpu && (backend || !is_last(backends, adapter->backend));
         bool named = strcmp(name, index) == 0 || (uuid[0] && strcasecmp(uuid, adapter->uuid) == 0) ||
                      (software && strcmp(name, "software") == 0);
-        if (named && (!backend || backend == adapter->backend)) return txf_device_open(adapter, error);
+        if (named && (!backend || backend == adapter->backend)) return open_tested(adapter, error);
     }
     txf_error_set(error, TXF_NO_DEVICE,
                   "there is no device '%s' for the %s back end; 'texelflow devices' lists them", name,
@@ -75,11 +111,9 @@ txf_device *txf_device_choose(const txf_backend *const *backends, const char *ba
         return NULL;
     }
     if (device) return open_named(backends, asked ? backends[asked - 1] : NULL, device, error);
-    for (int i = 0; i < count; i++) {
-        if (asked ? i == asked - 1 : i == count - 1) return open_best(backends[i], false, local_rank, error);
-        txf_error ignored = {0};
-        txf_device *gpu = asked ? NULL : open_best(backends[i], true, local_rank, &ignored);
-        if (gpu) return gpu;
-    }
-    return NULL;
+    search s = {.local_rank = local_rank};
+    txf_device *found = asked ? open_best(backends[asked - 1], false, &s) : NULL;
+    for (int i = 0; i < count && !asked && !found; i++) found = open_best(backends[i], i < count - 1, &s);
+    if (!found) txf_error_set(error, s.first.status ? s.first.status : TXF_NO_DEVICE, "%s", s.first.message);
+    return found;
 }

@@ -28,7 +28,7 @@ typedef struct txf_adapter {
     bool is_gpu;
     double memory;       // bytes free; infinite if the driver does not say
     char sysfs[64];      // the GPU's folder in /sys; empty if unknown
-    char diagnosis[320]; // of a software renderer: why its back end found no GPU, if that is known
+    char diagnosis[640]; // why no better device is used, if that is known
 } txf_adapter;
 
 // Whether two adapters of one machine are the same physical device.
@@ -50,8 +50,13 @@ const char *txf_backend_flags(const txf_backend *backend); // with which it comp
 bool txf_device_runs_tiles(const txf_device *device);
 bool txf_device_stores_halves(const txf_device *device);
 
-// The turns after which the driver ends a cell's loops with no error; 0 if it has no such limit.
+// The turns after which the driver ends a cell's loops with no error: all together, and any one. 0 if it has
+// no such limit.
 int txf_device_max_turns(const txf_device *device);
+int txf_device_max_trips(const txf_device *device);
+
+// Whether it is older than OpenGL 4.3, and so its compiler is not to be trusted with long kernels.
+bool txf_device_is_old(const txf_device *device);
 
 // Bytes available for fields: those free when the device was opened, less a reserve for the driver.
 double txf_device_usable_bytes(const txf_device *device);

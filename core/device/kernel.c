@@ -79,7 +79,7 @@ static bool run_first(txf_kernel *kernel, const txf_launch *launch, txf_error *e
     double start = txf_host_seconds();
     bool ok = device->adapter.backend->kernel_run(kernel, launch, error);
     if (device->state) device->compile_seconds += txf_host_seconds() - start;
-    kernel->has_run = true;
+    kernel->has_run = ok;
     return ok;
 }
 

@@ -31,6 +31,8 @@ const char *txf_backend_flags(const txf_backend *backend) { return backend->flag
 bool txf_device_runs_tiles(const txf_device *device) { return device->adapter.backend->tile[0] > 0; }
 bool txf_device_stores_halves(const txf_device *device) { return device->adapter.backend->stores_halves; }
 int txf_device_max_turns(const txf_device *device) { return device->max_turns; }
+int txf_device_max_trips(const txf_device *device) { return device->max_trips; }
+bool txf_device_is_old(const txf_device *device) { return device->is_old; }
 double txf_device_usable_bytes(const txf_device *device) { return fmin(0.97 * device->adapter.memory, 1e18); }
 const char *txf_device_limits(const txf_device *device) { return device->limits; }
 double txf_device_compile_seconds(const txf_device *device) { return device->compile_seconds; }

@@ -18,6 +18,8 @@ extern const txf_type txf_void, txf_bool, txf_int, txf_float, txf_cell;
 // A longer array is set by a loop.
 enum { TXF_MAX_SHORT_ARRAY = 64 };
 
+enum { TXF_MAX_NAMES = 4096 }; // in scope at once
+
 // The values that an int may have, inclusive.
 typedef struct txf_range {
     double lo, hi;
@@ -92,8 +94,8 @@ struct txf_ast {
     // Found by the analyses:
     txf_range range;
     bool may_overflow;
-    double trips;   // of a loop: the most, or infinite if they are counted at run time
-    double turns;   // of one trip, with its inner loops
+    double trips;   // of a loop: the most, or infinite if that is unknown
+    double charge;  // the turns that a trip counts at run time, or 0
     bool is_simple; // a loop with no inner loop and no `continue`
 };
 

@@ -1,52 +1,64 @@
 #include "core/language/effects.h"
 
-// Sets of variables, a bit for each. The last bit stands for the output.
+// Sets of variables, a bit for each that can be in scope, and one for the output.
+enum { OUTPUT = TXF_MAX_NAMES + 1, WORDS = OUTPUT / 64 + 1 };
+
 typedef struct effects {
-    uint64_t reads, writes;
+    uint64_t reads[WORDS], writes[WORDS];
 } effects;
 
-static const uint64_t OUTPUT = (uint64_t)1 << 63;
-
-static uint64_t bit_of(const txf_identifier *variable) { return (uint64_t)1 << variable->number % 63; }
+static void add(uint64_t *set, int number) { set[number / 64] |= (uint64_t)1 << number % 64; }
+static bool has(const uint64_t *set, int number) { return set[number / 64] >> number % 64 & 1; }
 
 static void visit(txf_compiler *c, txf_identifier *function, int line);
-static effects effects_of(txf_compiler *c, txf_identifier *function, const txf_ast *node);
+static void find_effects(txf_compiler *c, txf_identifier *function, const txf_ast *node, effects *all);
 
-static effects joined(txf_compiler *c, effects a, effects b, bool in_order, int line) {
-    if (!in_order && ((a.writes & (b.reads | b.writes)) || (b.writes & a.reads)))
-        txf_refuse(
-            c, line,
-            "this changes a variable and uses it elsewhere, or stores twice, in an order that compilers "
-            "choose differently; split it into two statements");
-    return (effects){a.reads | b.reads, a.writes | b.writes};
+static void refuse_order(txf_compiler *c, int line) {
+    txf_refuse(c, line,
+               "this changes a variable and uses it elsewhere, or stores twice, in an order that compilers "
+               "choose differently; split it into two statements");
 }
 
-static effects of_assignment(txf_compiler *c, txf_identifier *function, const txf_ast *node) {
-    effects all = effects_of(c, function, node->b);
+// Adds the effects of an operand to those of the others.
+static void join(txf_compiler *c, txf_identifier *function, const txf_ast *operand, bool in_order,
+                 effects *all) {
+    effects part = {0};
+    find_effects(c, function, operand, &part);
+    for (int i = 0; i < WORDS; i++) {
+        if (!in_order &&
+            ((all->writes[i] & (part.reads[i] | part.writes[i])) || (part.writes[i] & all->reads[i])))
+            refuse_order(c, operand->line);
+        all->reads[i] |= part.reads[i];
+        all->writes[i] |= part.writes[i];
+    }
+}
+
+static void of_assignment(txf_compiler *c, txf_identifier *function, const txf_ast *node, effects *all) {
+    find_effects(c, function, node->b, all);
     const txf_ast *target = node->a;
     for (; target->kind != TXF_NAME; target = target->a)
-        if (target->kind == TXF_INDEX)
-            all = joined(c, all, effects_of(c, function, target->b), false, node->line);
-    uint64_t bit = bit_of(target->identifier);
-    if (target == node->a) joined(c, (effects){0, all.writes}, (effects){0, bit}, false, node->line);
-    return (effects){all.reads, all.writes | bit};
+        if (target->kind == TXF_INDEX) join(c, function, target->b, false, all);
+    if (target == node->a && has(all->writes, target->identifier->number)) refuse_order(c, node->line);
+    add(all->writes, target->identifier->number);
 }
 
-static effects effects_of(txf_compiler *c, txf_identifier *function, const txf_ast *node) {
-    if (node->kind == TXF_ASSIGNMENT) return of_assignment(c, function, node);
+// `all` starts empty.
+static void find_effects(txf_compiler *c, txf_identifier *function, const txf_ast *node, effects *all) {
+    if (node->kind == TXF_ASSIGNMENT) {
+        of_assignment(c, function, node, all);
+        return;
+    }
     bool in_order =
         node->kind >= TXF_CONDITIONAL || (node->kind == TXF_BINARY && txf_is_among(node->text, "&& || ,"));
-    effects all = {0};
-    TXF_EACH_CHILD(child, node) all = joined(c, all, effects_of(c, function, child), in_order, node->line);
+    TXF_EACH_CHILD(child, node) join(c, function, child, in_order, all);
     txf_identifier *used = node->kind == TXF_NAME || node->kind == TXF_CALL ? node->identifier : NULL;
-    if (used && used->kind == TXF_VARIABLE) all.reads |= bit_of(used);
+    if (used && used->kind == TXF_VARIABLE) add(all->reads, used->number);
     if (used && used->kind != TXF_VARIABLE) {
         visit(c, used, node->line);
         function->size += used->size;
     }
     if ((used && used->stores) || (node->kind == TXF_BUILT_IN && node->type == &txf_void))
-        all.writes |= OUTPUT;
-    return all;
+        add(all->writes, OUTPUT);
 }
 
 static void visit(txf_compiler *c, txf_identifier *function, int line) {
@@ -59,7 +71,9 @@ static void visit(txf_compiler *c, txf_identifier *function, int line) {
         txf_refuse(c, line, "calls are nested more than %d deep", MAX_CALL_DEPTH);
     function->visit = TXF_VISITING;
     function->size = function->value->size;
-    function->stores = effects_of(c, function, function->value).writes & OUTPUT;
+    effects all = {0};
+    find_effects(c, function, function->value, &all);
+    function->stores = has(all.writes, OUTPUT);
     function->visit = TXF_VISITED;
     c->depth--;
     if (function->size > MAX_SIZE)

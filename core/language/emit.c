@@ -36,7 +36,7 @@ static void emit_declarator(const emitter *e, const txf_identifier *variable, co
 static void emit_elements(const emitter *e, const char *owner, const txf_identifier *array,
                           bool is_argument) {
     bool loops = array->length > TXF_MAX_SHORT_ARRAY;
-    if (loops) LINE(e, "for (int i = 0; i < %d; i++)", array->length);
+    if (loops) LINE(e, "EACH_IN(i, 0, %d)", array->length);
     for (int i = 0; i < (loops ? 1 : array->length); i++) {
         const char *index = loops ? "i" : TXF_TEXT(e->c, "%d", i);
         LINE(e, "%s%s[%s] = %s;", owner, array->emitted, index,
@@ -91,10 +91,19 @@ static void emit_effect(const emitter *e, const txf_ast *node) {
     fputs(";\n", e->out);
 }
 
+static bool counts_trips(const emitter *e, const txf_ast *loop) {
+    return e->c->environment->driver_trips && loop->trips >= e->c->environment->driver_trips;
+}
+
 static void emit_loop_condition(const emitter *e, const txf_ast *loop) {
-    txf_emit_operand(e->c, e->out, loop->b, isinf(loop->trips) ? txf_precedence_of("||") : 0);
-    if (isinf(loop->trips))
-        fprintf(e->out, " && txf_turn(cell, %.0f, %d)", loop->turns,
+    txf_emit_operand(e->c, e->out, loop->b, txf_precedence_of("||"));
+    int most = e->c->environment->driver_trips - 2; // the last turn only tests the condition
+    if (counts_trips(e, loop))
+        fprintf(e->out, " && txf_bounded(cell, ++trips, 0, %d, %d) > 0", most,
+                txf_add_check(e->c, loop->line,
+                              "this loop does not end within the %d turns that this GPU allows one", most));
+    if (loop->charge > 0)
+        fprintf(e->out, " && txf_turn(cell, %.0f, %d)", loop->charge,
                 txf_add_check(e->c, loop->line,
                               "this loop does not end within the %d turns that a cell may take", MAX_TURNS));
 }
@@ -157,6 +166,7 @@ static void emit_loop(emitter *e, const txf_ast *loop) {
     LINE(e, "{");
     e->indent++;
     e->loop_depth++;
+    if (counts_trips(e, loop)) LINE(e, "int trips = 0;");
     for (const txf_ast *start = loop->a; start; start = start->next) emit_statement(e, start);
     begin_line(e);
     if (loop->kind == TXF_FOR) {
@@ -212,17 +222,19 @@ static bool always_returns(const txf_ast *node) {
     return node->kind == TXF_JUMP && node->text[0] == 'r';
 }
 
+static bool is_copied(const txf_identifier *parameter) { return parameter->length && parameter->assignments; }
+
 static void emit_function(emitter *e, const txf_identifier *f) {
     fprintf(e->out, "\nFN %s %s(Cell cell", f->type->emitted, f->emitted);
     for (const txf_identifier *parameter = f->parameters; parameter; parameter = parameter->next) {
         if (parameter->type == &txf_cell) continue;
         fputs(", ", e->out);
-        emit_declarator(e, parameter, parameter->length ? "given" : "");
+        emit_declarator(e, parameter, is_copied(parameter) ? "given" : "");
     }
     fputs(") {\n", e->out);
     e->indent++;
     for (const txf_identifier *parameter = f->parameters; parameter; parameter = parameter->next)
-        if (parameter->length) emit_declaration(e, parameter, true);
+        if (is_copied(parameter)) emit_declaration(e, parameter, true);
     if (f->kind == TXF_CONSTANT) {
         emit_statement(e, &(txf_ast){TXF_JUMP, .text = "return", .a = f->value});
     } else {

@@ -67,5 +67,7 @@ static bool value_of(const txf_ast *node, const double *parameters, double *valu
 }
 
 bool txf_evaluate(const txf_ast *node, const double *parameters, double *value) {
-    return value_of(node, parameters, value) && (node->type != &txf_int || fabs(*value) <= INT32_MAX);
+    if (!value_of(node, parameters, value)) return false;
+    if (!parameters && node->type == &txf_float) *value = (double)(float)*value; // as the kernel would round
+    return node->type != &txf_int || fabs(*value) <= INT32_MAX;
 }

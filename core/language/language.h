@@ -23,8 +23,8 @@ typedef struct txf_environment {
     const txf_field_info *fields;
     int field_count, parameter_count;
     const char *parameters[TXF_MAX_PARAMETERS + 1];
-    bool adds_parameters; // a kernel's unknown parameters are appended, and not refused
-    int driver_turns;     // as txf_device_max_turns gives them
+    bool adds_parameters;           // a kernel's unknown parameters are appended, and not refused
+    int driver_turns, driver_trips; // as txf_device_max_turns and txf_device_max_trips give them
 } txf_environment;
 
 typedef struct txf_text {

@@ -237,14 +237,18 @@ static void parse_function(txf_compiler *c) {
     if (added.type == &txf_cell)
         txf_refuse(c, added.line, "a function cannot return a Cell; load_at reads any cell");
     txf_identifier *prototype = txf_parser_find(c, added.name);
-    if (prototype && (prototype->kind != TXF_FUNCTION || prototype->value)) prototype = NULL;
+    if (prototype && prototype->kind != TXF_FUNCTION) prototype = NULL;
     c->function = prototype ? prototype : txf_parser_declare(c, added);
     txf_identifier *outer = open_scope(c), *parameters = parse_parameters(c);
     if (prototype && (prototype->type != added.type || !are_alike(prototype->parameters, parameters)))
         txf_refuse(c, added.line, "%s has other types in line %d", added.name, prototype->line);
-    c->function->parameters = parameters;
     if (!txf_parser_sees(c, "{ ;")) txf_parser_expect(c, "{");
-    if (!txf_parser_accept(c, ";")) c->function->value = parse_block(c);
+    if (!c->function->value) c->function->parameters = parameters;
+    if (!txf_parser_accept(c, ";")) {
+        if (c->function->value)
+            txf_refuse(c, added.line, "'%s' is already declared, in line %d", added.name, c->function->line);
+        c->function->value = parse_block(c);
+    }
     close_scope(c, outer);
     c->function = NULL;
 }

@@ -62,14 +62,14 @@ static bool is_emitted(const txf_identifier *list, const char *emitted) {
 
 // Adds to a list that `outer` links. The languages reserve some beginnings, and any double underscore.
 static txf_identifier *add_to(txf_compiler *c, txf_identifier *list, txf_identifier identifier) {
-    enum { MAX_NAMES = 4096 };
+
     const char *name = identifier.name;
     size_t length = strlen(name);
     bool is_plain = name[0] != '_' && name[length - 1] != '_' && !strstr(name, "__") && length < 64 &&
                     !strcasestr(name, "gl_") && strcasecmp(name, "gl") != 0;
     identifier.number = list ? list->number + 1 : 0;
-    if (identifier.number > MAX_NAMES)
-        txf_refuse(c, identifier.line, "over %d names are in scope", MAX_NAMES);
+    if (identifier.number > TXF_MAX_NAMES)
+        txf_refuse(c, identifier.line, "over %d names are in scope", TXF_MAX_NAMES);
     identifier.emitted = TXF_TEXT(c, "%s_", is_plain ? name : "name");
     for (int i = identifier.number; is_emitted(list, identifier.emitted); i++)
         identifier.emitted = TXF_TEXT(c, "%s%d_", is_plain ? name : "name", i);

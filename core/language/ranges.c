@@ -151,8 +151,26 @@ static double turns_to_set(const txf_identifier *variable) {
     return size > TXF_MAX_SHORT_ARRAY ? size : 0;
 }
 
-// A loop of unknown or too many trips is open: each of its trips is charged at run time, with its inner
-// loops.
+static double turns_to_copy(const txf_identifier *function) {
+    double turns = 0;
+    for (const txf_identifier *p = function->parameters; p; p = p->next)
+        if (p->assignments) turns += turns_to_set(p);
+    return turns;
+}
+
+// Makes every loop within count its own trips, since a `break` or a branch may spare most of them. Returns
+// the turns that lie outside those loops.
+static double open_loops(txf_ast *node) {
+    double turns = node->kind == TXF_DECLARATION ? turns_to_set(node->identifier) : 0;
+    TXF_EACH_CHILD(child, node) turns += open_loops(child);
+    if (node->kind == TXF_CALL)
+        turns += turns_to_copy(node->identifier) + open_loops(node->identifier->value);
+    if (node->kind != TXF_FOR && node->kind != TXF_DO) return turns;
+    node->charge = fmin(turns + 1, MAX_TURNS + 1.0);
+    return 0;
+}
+
+// A loop of unknown or too many trips is open: its turns are counted at run time.
 static loops loops_in(txf_compiler *c, txf_ast *node) {
     loops all = {.continues = node->kind == TXF_JUMP && node->text[0] == 'c'};
     TXF_EACH_CHILD(child, node) {
@@ -164,20 +182,19 @@ static loops loops_in(txf_compiler *c, txf_ast *node) {
         return (loops){all.turns + node->identifier->turns, all.any || node->identifier->has_loops,
                        all.continues};
     if (node->kind != TXF_FOR && node->kind != TXF_DO) return all;
-    node->turns = fmin(all.turns + 1, MAX_TURNS + 1.0);
     node->is_simple = !all.any && !all.continues;
-    if (node->trips * node->turns > MAX_TURNS) node->trips = INFINITY;
-    c->has_open_loops |= isinf(node->trips);
-    return (loops){isinf(node->trips) ? 0 : fmax(node->trips, 1) * node->turns, .any = true};
+    double turns = fmax(node->trips, 1) * (all.turns + 1);
+    if (turns <= MAX_TURNS) return (loops){turns, .any = true};
+    open_loops(node);
+    c->has_open_loops = true;
+    return (loops){.any = true};
 }
 
 void txf_find_ranges(txf_compiler *c) {
     for (int i = c->function_count - 1; i >= 0; i--) find(c, c->functions[i]->value); // callers first
     for (int i = 0; i < c->function_count; i++) {
         loops found = loops_in(c, c->functions[i]->value);
-        for (const txf_identifier *p = c->functions[i]->parameters; p; p = p->next)
-            found.turns += turns_to_set(p);
-        c->functions[i]->turns = found.turns;
+        c->functions[i]->turns = found.turns + turns_to_copy(c->functions[i]);
         c->functions[i]->has_loops = found.any;
     }
 }

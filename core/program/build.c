@@ -24,6 +24,8 @@ static bool parse(txf_lattice *lattice, const txf_node *node, bool is_condition,
 
 // ---- Fields
 
+enum { MAX_IMAGE_SIDE = 1000000 }; // libpng's limit
+
 static bool size_of(txf_lattice *lattice, const txf_program_field *f, int cells[3], txf_error *error) {
     memcpy(cells, f->cells ? (int[]){1, 1, 1} : lattice->box.hi, 3 * sizeof *cells);
     for (const txf_node *entry = f->cells ? f->cells->first : NULL; entry; entry = entry->next) {
@@ -42,6 +44,10 @@ static bool add_field(txf_lattice *lattice, txf_program_field *f, txf_error *err
     int cells[3];
     txf_error cause = {0};
     if (!size_of(lattice, f, cells, error)) return false;
+    if (f->outputs[TXF_AS_IMAGE] && txf_max(cells[0], cells[1]) > MAX_IMAGE_SIDE)
+        return txf_node_fail(f->node, error,
+                             "an image has at most %d pixels along a side; list this field under `arrays`",
+                             MAX_IMAGE_SIDE);
     if (f->file && !txf_array_fit(&f->array, cells, &f->channels, &cause))
         return fail_at(f->file, &cause, error);
     if (!txf_lattice_add_sized_field(lattice, f->node->key, cells, f->channels, f->ghost, f->faces, &cause))

@@ -14,7 +14,8 @@ txf_environment txf_lattice_environment(const txf_lattice *lattice, const txf_us
     txf_environment e = {.channels = field ? txf_user_field_layout(field)->channels : 0,
                          .parameter_count = lattice->parameter_count,
                          .adds_parameters = lattice->adds_parameters,
-                         .driver_turns = txf_device_max_turns(lattice->registry.device)};
+                         .driver_turns = txf_device_max_turns(lattice->registry.device),
+                         .driver_trips = txf_device_max_trips(lattice->registry.device)};
     memcpy(e.cells, field ? field->domain.box.hi : lattice->box.hi, sizeof e.cells);
     memcpy(e.parameters, lattice->parameter_names, sizeof e.parameters);
     return e;

@@ -163,6 +163,9 @@ static bool allocate(txf_lattice *lattice, txf_user_field *field, int channels, 
 static bool add_field(txf_lattice *lattice, const char *name, const int cells[3], int channels, int ghost,
                       const txf_border *faces, txf_error *error) {
     if (!txf_name_check(name, error) || !txf_lattice_check_size(cells, error)) return false;
+    if (txf_word_index(name, (const char *[]){"channels", "cells_x", "cells_y", "cells_z", NULL}) >= 0)
+        return txf_fail(error, TXF_BAD_INPUT,
+                        "a field cannot be called '%s': in capitals, that is a kernel's macro", name);
     if (index_of(lattice, name) >= 0)
         return txf_fail(error, TXF_BAD_INPUT, "there is already a field '%s'", name);
     if (lattice->field_count == TXF_MAX_FIELDS)

@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-enum { SPAN = 256, CHANNELS = 4, DIGITS = 16, DIGIT_BITS = 16, LEAST_EXPONENT = -126 };
+// A span is as long as a loop may be on any GPU.
+enum { SPAN = 255, CHANNELS = 4, DIGITS = 16, DIGIT_BITS = 16, LEAST_EXPONENT = -126 };
 enum { MINIMUM, MAXIMUM, FINITE };
 
 txf_box txf_spans_of(txf_box box, int cells, Reduction *spans) {

@@ -4,7 +4,7 @@
 
 #include "core/base/hash.h"
 #include "core/device/choose.h"
-#include "core/device/self_test.h"
+
 #include "core/parallel/partition.h"
 #include "core/program/program.h"
 
@@ -14,8 +14,7 @@ bool txf_context_start(txf_context *context, txf_error *error) {
     if (!context->device)
         context->device = txf_device_choose(context->backends, options->backend ? options->backend : "auto",
                                             options->device, context->world->local_rank, error);
-    if (context->device && (context->is_dry_run || txf_self_test(context->device, TXF_FLOAT32, error)))
-        context->ranks = txf_rank_info_gather(context->world, context->device, error);
+    if (context->device) context->ranks = txf_rank_info_gather(context->world, context->device, error);
     return context->world->agree(context->world, error);
 }
 

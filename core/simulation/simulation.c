@@ -6,6 +6,7 @@
 #include "core/case/model_build.h"
 #include "core/case/signature.h"
 #include "core/case/steering.h"
+#include "core/simulation/solver_test.h"
 
 static txf_model *load_model(const txf_checkpoint *checkpoint, const txf_simulation_options *options,
                              txf_error *error) {
@@ -103,7 +104,10 @@ bool txf_simulation_steer(txf_simulation *s, txf_error *error) {
 
 bool txf_simulation_start(txf_simulation *s, txf_error *error) {
     if (s->placement.idle) return true;
-    s->solver = txf_solver_create(&s->placement.subdomain, error);
+    const txf_subdomain *subdomain = &s->placement.subdomain;
+    if (txf_device_is_old(subdomain->device) && !s->placement.context->is_dry_run)
+        txf_solver_test(subdomain, error);
+    s->solver = txf_subdomain_agree(subdomain, error) ? txf_solver_create(subdomain, error) : NULL;
     if (!s->solver) return false;
     if (s->checkpoint && !txf_checkpoint_restore(s->checkpoint, s->solver, error)) return false;
     txf_checkpoint_close(s->checkpoint); // a run is about to replace it

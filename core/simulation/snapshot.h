@@ -31,3 +31,7 @@ typedef struct txf_difference {
 // With `one_scale` all parts are measured against the largest value of any, and else each against its own.
 txf_difference txf_snapshot_difference(const txf_snapshot *snapshot, const txf_snapshot *baseline,
                                        bool one_scale);
+
+// A `largest` that rounding alone stays far below. A half has 11 bits, and a velocity is a small difference
+// of them.
+static inline double txf_rounding_tolerance(bool in_halves) { return in_halves ? 0.1 : 1e-3; }

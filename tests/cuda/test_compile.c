@@ -13,7 +13,7 @@ static txf_nvrtc nvrtc;
 
 static void load_nvrtc(void) {
     txf_error error = {0};
-    if (!txf_nvrtc_load(&nvrtc, &error)) skip_without("nvrtc", error.message);
+    if (!txf_nvrtc_load(&nvrtc, 90, &error)) skip_without("nvrtc", error.message);
 }
 
 static void compile(const txf_kernel *kernel) {
@@ -51,7 +51,7 @@ static void an_error_names_the_kernels_own_file_and_line(void **state) {
 
 static void a_gpu_that_nvrtc_does_not_know_is_explained(void **state) {
     load_nvrtc();
-    assert_null(txf_nvrtc_compile(&nvrtc, "empty", &(txf_source){.text = ""}, 11, &problem));
+    assert_false(txf_nvrtc_load(&(txf_nvrtc){0}, 11, &problem));
     assert_problem(TXF_NO_DEVICE, "TEXELFLOW_NVRTC");
 }
 

@@ -1,12 +1,13 @@
 // Builds and draws every kernel once on the GPU that is found, and prints all that the driver says about
 // each. old_gpus.sh runs it on drivers that have no hardware. Usage: compile_all BACKEND PATTERN
 #include <fnmatch.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "core/device/registry.h"
 #include "glsl/context.h"
 #include "tests/support/dry_run.h"
 #include "tests/support/support.h"
+#include "tools/library/backends.h"
 
 static txf_device *device;
 static const char *variant = "", *pattern; // of the variants to draw
@@ -49,10 +50,17 @@ int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0); // some drivers write to standard error
     if (argc != 3) return 2;
     pattern = argv[2];
-    device = device_for(argv[1]);
+    const txf_backend *const *backend = txf_backends;
+    while (*backend && strcmp((*backend)->name, argv[1]) != 0) backend++;
+    txf_adapter adapters[TXF_MAX_ADAPTERS];
+    if (*backend && (*backend)->list(adapters, &problem)) { // with no self-test, which would fail
+        adapters->backend = *backend;
+        device = txf_device_open(adapters, &problem);
+    }
+    if (!device) return printf("error: %s\n", problem.message) > 0;
     printf("device %s, %s\n", device->adapter.name, device->adapter.driver);
     txf_gl_enter(device)->caps.fences = false; // with no hardware, none is ever signalled
-if (getenv("DB")) txf_gl_enter(device)->caps.draw_buffers = atoi(getenv("DB"));
+    txf_gl_enter(device)->caps.may_run_dummies = false;
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     glDebugMessageCallback(print_remark, NULL);
     glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, NULL, GL_TRUE);

@@ -40,11 +40,14 @@ RESULTS = [
     ("for (int i = 0; i < 100000; i++) v += 1.0;", 100000),
     (
         "v = (cell.x - 4) / 3 + 10 * ((cell.x - 4) % 3) + 100 * mod(cell.x - 4, 3);",
-        np.fix((X - 4) / 3) + 10 * np.fmod(X - 4, 3) + 100 * ((X - 4) % 3),
+        np.trunc((X - 4) / 3) + 10 * np.fmod(X - 4, 3) + 100 * ((X - 4) % 3),
     ),
     ("v = FLOAT(INT(1e30 * FLOAT(cell.x - 1)) / 1000000000);", 2 * np.sign(X - 1)),
     ("v = mod(FLOAT(cell.x - 4) * 1.5, 3.0) + mod(7.0, -2.0);", (X - 4) * 1.5 % 3 - 1),
     ("v = INT(pow(3.0, cell.x)) + INT(log2(pow(2, cell.x + 9))) + ceil(0.1);", 3**X + X + 10),
+    ("const int n = INT(0.3 / 0.1); v = n;", 3),
+    ("float no = load_at(A, 0, cell.x + 8, 0, 0); v = max(1.0, no) + max(no, 2.0) + min(4.0, no);", 7),
+    ("float m = mod(1e9 + 64.0 * FLOAT(cell.x), 7.0); v = m >= 0.0 && m < 7.0 ? 1.0 : 0.0;", 1),
     ("int v2 = 1; { int v2 = v2 + cell.x; v = v2; }", X + 1),
     (
         "int i = 0, n = cell.x; float w[9]; do w[i++] = n--; while (n > 0); v = i + w[0];",
@@ -71,6 +74,7 @@ FN void order(float w[2]) { float t = min(w[0], w[1]); w[1] = max(w[0], w[1]); w
 FN void set(float w[1]) { w[0] = 1000.0; }
 FN float random(float x) { return x + 1.0; }
 FN float late(float angle) { if (angle > 6.28) return 1.0; }
+FN float late(float);
 """
 
 
@@ -81,6 +85,26 @@ def test_what_the_languages_leave_open_has_one_result(texelflow, target):
     found = run(texelflow, target, body, PREAMBLE, len(RESULTS))[0]
     for i, (text, expected) in enumerate(RESULTS):
         assert (found[:, i] == expected).all(), text
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (
+            "for (int k = 0; k < 100; k++) for (int i = 0; i < 50000; i++) { v += 1.0; if (i > 2) break; }",
+            400,
+        ),
+        ("for (float k = 0.0; k < 5000.0; k++) if (k == p.step) v = long_sum();", 1000),
+        ("float w[100]; w[7] = 2.0; for (int k = 0; k < 1000; k++) v += element(w, k / 10);", 20),
+        ("float " + ", ".join(f"v{i} = {i}" for i in range(65)) + "; v = v0++ + v63 + v64;", 127),
+    ],
+    ids=["break", "branch", "array", "variables"],
+)
+def test_a_kernel_is_not_refused_for_what_it_does_not_do(texelflow, target, body, expected):
+    before = """FN float element(float w[100], int i) { return w[i]; }
+    FN float long_sum() { float s; for (int i = 0; i < 1000; i++) s += 1.0; return s; }
+    """
+    assert (run(texelflow, target, f"float v; {body} store(cell, 0, v);", before) == expected).all()
 
 
 def random_int_expression(rng, depth):

@@ -203,6 +203,13 @@ def test_a_row_is_plotted_as_a_line_and_a_film_has_every_frame(run, texelflow):
     assert is_curve.any(0).sum() > 600 and is_curve.any(1).sum() > 150  # the line, and its one peak
 
 
+def test_what_would_fail_later_is_refused_at_once(run):
+    assert "macro" in run(status=2, lattice=[4], fields={"channels": {}})
+    assert "pixels along a side" in run(
+        status=2, lattice=[1100000], fields={"u": {}}, output={"images": "all"}
+    )
+
+
 def test_an_example_goes_to_a_folder_and_replaces_nothing(texelflow):
     assert texelflow("example", "life", "--out=game").stdout.split() == [
         f"game/life.{e}" for e in ("cells", "h", "yaml")

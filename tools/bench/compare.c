@@ -82,10 +82,10 @@ static txf_benchmark_result time_program(comparer *c, const txf_benchmark *b, tx
     return result;
 }
 
-// Rounding alone stays far below these. A half has 11 bits, and a velocity is a small difference of them.
 static bool check_result(const comparer *c, const txf_benchmark *b, int size, txf_entry *entry,
                          txf_error *error) {
-    double tolerance = c->tolerance >= 0 ? c->tolerance : b->subdomain->precision == TXF_FLOAT16 ? 0.1 : 1e-3;
+    double tolerance =
+        c->tolerance >= 0 ? c->tolerance : txf_rounding_tolerance(b->subdomain->precision == TXF_FLOAT16);
     txf_difference d = txf_snapshot_difference(b->snapshot, &c->baselines[size], !c->series.program);
     entry->difference = d.l2;
     entry->largest_difference = d.largest;

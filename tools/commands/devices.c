@@ -1,5 +1,9 @@
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "core/device/self_test.h"
 #include "core/device/sensors.h"
@@ -31,7 +35,8 @@ static void show_precision(txf_device *device, txf_format precision) {
         printf("FAILS the self-test: %s\n", error.message);
 }
 
-static void show_backend(const txf_adapter *adapter) {
+static void show_backend(txf_device_list *list, int number) {
+    const txf_adapter *adapter = &list->adapters[number];
     printf("   %-10s%s\n", txf_backend_name(adapter->backend), adapter->driver);
     txf_error error = {0};
     txf_device *device = txf_device_open(adapter, &error);
@@ -42,22 +47,50 @@ static void show_backend(const txf_adapter *adapter) {
     txf_device_close(device);
 }
 
-static void show_processor(const txf_device_list *list, int index) {
-    bool first = true;
-    for (int i = 0; i < list->count; i++) {
-        const txf_adapter *adapter = &list->adapters[i];
-        if (list->index[i] != index) continue;
-        if (first) {
-            printf("%d  %s%s", index, adapter->name, adapter->is_gpu ? "" : ", no GPU");
-            txf_sensors sensors = txf_sensors_read(adapter);
-            if (isnan(sensors.memory) && isfinite(adapter->memory))
-                printf(", %.1f GB", adapter->memory / 1e9);
-            printf("%s%s%s\n", txf_sensors_describe(sensors).text, adapter->uuid[0] ? ", UUID " : "",
-                   adapter->uuid);
-            if (adapter->diagnosis[0]) printf("   %s\n", adapter->diagnosis);
+static void show_processor(txf_device_list *list, int number) {
+    const txf_adapter *adapter = &list->adapters[number];
+    printf("%d  %s%s", list->index[number], adapter->name, adapter->is_gpu ? "" : ", no GPU");
+    txf_sensors sensors = txf_sensors_read(adapter);
+    if (isnan(sensors.memory) && isfinite(adapter->memory)) printf(", %.1f GB", adapter->memory / 1e9);
+    printf("%s%s%s\n", txf_sensors_describe(sensors).text, adapter->uuid[0] ? ", UUID " : "", adapter->uuid);
+    if (adapter->diagnosis[0]) printf("   %s\n", adapter->diagnosis);
+}
+
+static void add_backend(txf_device_list *list, int number) {
+    txf_device_list_add(list, txf_backends, number);
+}
+
+// A driver may crash, so only child processes touch one. Returns the name of the signal that ended it, or
+// NULL.
+static const char *in_child(void (*work)(txf_device_list *list, int number), txf_device_list *list,
+                            int number) {
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0) {
+        work(list, number);
+        fflush(stdout);
+        _exit(0);
+    }
+    int status = 0;
+    if (child < 0) return "no process could be started";
+    waitpid(child, &status, 0);
+    return WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : NULL;
+}
+
+static void show_all(txf_device_list *list) {
+    for (int index = 0; index < list->processors; index++)
+        for (int i = 0, shown = 0; i < list->count; i++) {
+            if (list->index[i] != index) continue;
+            if (!shown++) in_child(show_processor, list, i);
+            const char *crash = in_child(show_backend, list, i);
+            if (crash) printf("\n%13sFAILS: the driver crashed (%s)\n", "", crash);
         }
-        show_backend(adapter);
-        first = false;
+    for (int i = 0; txf_backends[i]; i++) {
+        bool has_any = false;
+        for (int k = 0; k < list->count; k++) has_any |= list->adapters[k].backend == txf_backends[i];
+        if (list->absent[i].status)
+            printf(has_any ? "Left out of %s: %s\n" : "No %s: %s\n", txf_backend_name(txf_backends[i]),
+                   list->absent[i].message);
     }
 }
 
@@ -68,11 +101,14 @@ bool txf_devices_command(const txf_invocation *invocation, txf_error *error) {
         "limits, and the result of a short self-test.",
         0};
     txf_options_parse(invocation, &syntax);
-    txf_device_list list;
-    txf_device_list_fill(&list, txf_backends);
-    for (int index = 0; index < list.count; index++) show_processor(&list, index);
-    for (int i = 0; txf_backends[i]; i++)
-        if (list.absent[i].status)
-            printf("No %s: %s\n", txf_backend_name(txf_backends[i]), list.absent[i].message);
+    txf_device_list *list =
+        mmap(NULL, sizeof *list, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (list == MAP_FAILED) return txf_fail(error, TXF_FAILED, "out of memory");
+    for (int i = 0; txf_backends[i]; i++) {
+        const char *crash = in_child(add_backend, list, i);
+        if (crash) txf_error_set(&list->absent[i], TXF_NO_DEVICE, "a driver crashed (%s)", crash);
+    }
+    show_all(list);
+    munmap(list, sizeof *list);
     return true;
 }

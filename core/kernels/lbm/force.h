@@ -1,16 +1,21 @@
 // Kernel: the force on the solids from a row of cells along y, by the momentum exchange method. As in
 // stability.h, the host sums the rows. The output's y indexes the samples.
 // Switches: MOMENTS WALL_LAW
+#include "core/kernels/common/long_loop.h"
 #include "core/kernels/lbm/wall_law.h"
 
 #define PARAMETERS ForceRange
 
+// 1 if the position is in the range, and else 0. Links share these factors, which keeps the kernel short.
+FN float within(int position, float lo, float hi) {
+    return FLOAT(FLOAT(position) >= lo && FLOAT(position) < hi);
+}
+
 // The momentum that a link exchanges with a solid, unless that is a wall of the domain.
 FN float exchanged(Cell cell, ForceRange b, float f, Vector slip, int cx, int cy, int cz) {
-    Vector p = vector(FLOAT(cell.x + cx), FLOAT(cell.y + cy), FLOAT(cell.z + cz));
-    bool inside =
-        p.x >= b.x_min && p.x < b.x_max && p.y >= b.y_min && p.y < b.y_max && p.z >= b.z_min && p.z < b.z_max;
-    return inside && solid_at(cell, cx, cy, cz) ? f + bounce_back(cell, f, slip, cx, cy, cz) : 0.0f;
+    float inside = within(cell.x + cx, b.x_min, b.x_max) * within(cell.y + cy, b.y_min, b.y_max) *
+                   within(cell.z + cz, b.z_min, b.z_max);
+    return solid_at(cell, cx, cy, cz) ? inside * (f + bounce_back(cell, f, slip, cx, cy, cz)) : 0.0f;
 }
 
 FN Moments add_exchange(Moments sum, Cell cell, ForceRange b) {
@@ -31,7 +36,7 @@ FN void kernel(Cell cell, ForceRange range) {
     Cell there = cell;
     bool may_be_covered = FLOAT(cell.x) >= range.covered_x_min && FLOAT(cell.x) < range.covered_x_max &&
                           FLOAT(cell.z) < range.covered_z_max;
-    for (int y = INT(range.lo); y < INT(range.hi); y++) {
+    EACH_IN(y, INT(range.lo), INT(range.hi)) {
         there.y = y;
         bool is_covered = may_be_covered && FLOAT(y) >= range.covered_y_min && FLOAT(y) < range.covered_y_max;
         if (!is_covered && flag_at(there, 0, 0, 0) == NEAR_WALL) sum = add_exchange(sum, there, range);

@@ -1,13 +1,14 @@
 // Kernel: the excess density of the fluid in a row along y, and its number of cells. A density is summed as
 // two digits in base `factor`, so that the sums are exact, and the same in any order.
 // Switches: MOMENTS
+#include "core/kernels/common/long_loop.h"
 #include "core/kernels/lbm/state.h"
 
 #define PARAMETERS MassRange
 
 FN void kernel(Cell cell, MassRange range) {
     float high = 0.0f, low = 0.0f, cells = 0.0f;
-    for (int y = INT(range.lo); y < INT(range.hi); y++) {
+    EACH_IN(y, INT(range.lo), INT(range.hi)) {
         if (solid_at(cell, 0, y - cell.y, 0)) continue;
         float excess = range.factor * load_moments(cell, 0, y - cell.y, 0).r, digit = floor(excess);
         high += digit;

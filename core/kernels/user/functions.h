@@ -1,6 +1,7 @@
 // The built-in functions of users' kernels, where C, CUDA and GLSL lack them or would disagree.
 #pragma once
 
+#include "core/kernels/common/long_loop.h"
 #include "core/kernels/user/checks.h"
 #include "core/kernels/user/random.h"
 
@@ -41,15 +42,20 @@ FN int txf_mod_int(int a, int b) {
 // ---- Floats
 
 FN float txf_abs(float x) { return abs(x); }
-FN float txf_min(float a, float b) { return a < b ? a : b; }
-FN float txf_max(float a, float b) { return a > b ? a : b; }
+
+// As in C, a NaN loses.
+FN float txf_min(float a, float b) { return a < b || b != b ? a : b; }
+FN float txf_max(float a, float b) { return a > b || b != b ? a : b; }
 FN float txf_clamp(float x, float lo, float hi) { return txf_min(txf_max(x, lo), hi); }
 
-// A GPU's division is inexact, so the floor may be one off.
+// A large a leaves a rounding error of many b, which is reduced again. A GPU's division is inexact, so the
+// floor may still be one off. Where a has no digits left for a remainder, it is 0.
 FN float txf_mod(float a, float b) {
     float rest = a - b * floor(a / b), way = b < 0.0f ? -1.0f : 1.0f;
+    rest = rest - b * floor(rest / b);
     rest = way * rest < 0.0f ? rest + b : rest;
-    return way * rest >= way * b ? rest - b : rest;
+    rest = way * rest >= way * b ? rest - b : rest;
+    return way * rest < 0.0f || way * rest >= way * b ? 0.0f : rest;
 }
 
 // A GPU's logarithms and powers are inexact too. These are whole where they should be.

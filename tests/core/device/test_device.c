@@ -1,7 +1,9 @@
 // Fields, kernels and ghosts behave alike on every back end.
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/hash.h"
+#include "core/cpu/cpu.h"
 #include "core/device/backend.h"
 #include "tests/support/support.h"
 #include "tools/library/backends.h"
@@ -128,16 +130,39 @@ static int list_three(txf_adapter *adapters, txf_error *error) {
     return 3;
 }
 
-static bool open_any(txf_device *device, txf_error *error) { return true; }
-
 static void ranks_take_the_gpus_in_turn(void **state) {
-    const txf_backend mock = {.name = "mock", .list = list_three, .open = open_any};
+    txf_backend mock = txf_cpu_backend;
+    mock.list = list_three;
     for (int turn = 0; turn < 5; turn++) {
         txf_device *device =
             txf_device_choose((const txf_backend *[]){&mock, NULL}, "auto", NULL, turn, &problem);
         assert_int_equal(txf_device_adapter(device)->slot, turn % 2 ? 2 : 0);
         txf_device_close(device);
     }
+}
+
+static bool open_only_the_last(txf_device *device, txf_error *error) {
+    return device->adapter.slot == 2 ? txf_cpu_backend.open(device, error)
+                                     : txf_fail(error, TXF_NO_DEVICE, "it is busy");
+}
+
+static bool open_none(txf_device *device, txf_error *error) {
+    return txf_fail(error, TXF_NO_DEVICE, "it is broken");
+}
+
+static void auto_goes_on_past_a_failure_and_says_why(void **state) {
+    txf_backend broken = {.name = "broken", .list = list_three, .open = open_none}, busy = txf_cpu_backend;
+    busy.list = list_three;
+    busy.open = open_only_the_last;
+    const txf_backend *backends[] = {&broken, &busy, NULL};
+    txf_device *device = txf_device_choose(backends, "auto", NULL, 0, &problem);
+    MUST(device);
+    const txf_adapter *adapter = txf_device_adapter(device);
+    assert_true(adapter->backend == &busy && adapter->slot == 2);
+    assert_true(strstr(adapter->diagnosis, "it is broken") && strstr(adapter->diagnosis, "it is busy"));
+    txf_device_close(device);
+    assert_null(txf_device_choose(backends, "broken", NULL, 0, &problem));
+    assert_problem(TXF_NO_DEVICE, "it is broken");
 }
 
 // A driver that gets this wrong shows it on a busy machine, such as one that runs tests side by side.
@@ -172,6 +197,7 @@ int main(void) {
         ON_EACH_BACKEND(loads_wrap_even_one_cell_across),
         cmocka_unit_test(a_named_device_is_never_replaced),
         cmocka_unit_test(ranks_take_the_gpus_in_turn),
+        cmocka_unit_test(auto_goes_on_past_a_failure_and_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

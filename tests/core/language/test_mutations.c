@@ -11,7 +11,7 @@ static bool translates(const char *text) {
     static const char *const NAMES[] = {"DATA", "STAR", "VELOCITY", "FINE", "MIX"};
     txf_field_info fields[TXF_COUNT(NAMES)];
     for (int i = 0; i < TXF_COUNT(NAMES); i++) fields[i] = (txf_field_info){NAMES[i], i, {9, 8, 1}, 4, 1};
-    txf_environment e = {{9, 8, 1}, 4, fields, TXF_COUNT(fields), 1, {"step"}, true, 65535};
+    txf_environment e = {{9, 8, 1}, 4, fields, TXF_COUNT(fields), 1, {"step"}, true, 65535, 255};
     txf_pool pool = {0};
     txf_translation result;
     bool ok =

@@ -1,0 +1,57 @@
+"""Drivers that are old, missing or broken."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+OLD = {**os.environ, "MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
+
+
+def preloading(texelflow, source, env=os.environ):
+    if os.environ.get("SANITIZED"):
+        pytest.skip("the sanitizers' library must be loaded first")
+    texelflow.write("driver.c", source)
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", "driver.c", "-o", "driver.so"], cwd=texelflow.folder, check=True
+    )
+    return {**env, "LD_PRELOAD": str(texelflow.folder / "driver.so")}
+
+
+def test_devices_survives_a_driver_that_crashes(texelflow):
+    env = preloading(texelflow, "#include <signal.h>\nint epoxy_has_egl(void) { return raise(SIGSEGV); }")
+    listing = texelflow("devices", env=env).stdout
+    assert "No fragment: a driver crashed" in listing
+    assert re.search(r"host processor(.|\n)*passes the self-test", listing)
+
+
+def test_an_old_driver_that_computes_wrongly_is_refused(texelflow):
+    """It compiles another speed of sound, which only the flow's own kernels show."""
+    source = """#include <string.h>
+    typedef void function(unsigned, int, const char **, const int *);
+    extern function *epoxy_glShaderSource;
+    extern function *(*epoxy_eglGetProcAddress)(const char *);
+    static void changed(unsigned shader, int count, const char **texts, const int *lengths) {
+        for (int i = 0; i < count; i++)
+            for (char *at = (char *)texts[i]; (at = strstr(at, "(1.0f / 3.0f)"));) at[3] = '1';
+        epoxy_eglGetProcAddress("glShaderSource")(shader, count, texts, lengths);
+    }
+    __attribute__((constructor)) static void start(void) { epoxy_glShaderSource = changed; }"""
+    command = ["run", "town.yaml", "--steps=4", "--backend=fragment", "--device=software"]
+    assert (
+        "fails the self-test" in texelflow(*command, status=3, env=preloading(texelflow, source, OLD)).stderr
+    )
+
+
+def test_glx_is_the_last_resort(texelflow):
+    if not shutil.which("xvfb-run"):
+        assert "fragment" not in os.environ.get("TEXELFLOW_TEST_NEEDS", "")
+        pytest.skip("xvfb-run is not installed")
+    how = {"before": ["xvfb-run", "-a"], "env": {**os.environ, "__EGL_VENDOR_LIBRARY_FILENAMES": "gone.json"}}
+    assert "GLX" in texelflow("devices", **how).stdout
+    command = ["run", "town.yaml", "--steps=4", "--backend=fragment"]
+    texelflow(*command, "--out=glx", **how)
+    texelflow(*command, "--out=egl", "--device=software")
+    assert texelflow.summary("glx")["state_hash"] == texelflow.summary("egl")["state_hash"]
