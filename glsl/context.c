@@ -6,7 +6,6 @@
 
 #include "core/base/host.h"
 #include "glsl/diagnose_egl.h"
-#include "glsl/queue.h"
 
 enum { REFUSAL_BYTES = 1024 };
 
@@ -177,7 +176,8 @@ bool txf_gl_open(txf_device *device, txf_error *error) {
     }
     glGenBuffers(1, &gl->vertex_buffer);
     glBindBuffer(GL_ARRAY_BUFFER, gl->vertex_buffer);
-    return txf_gl_check(gl, "set up the context", error);
+    return glGetError() == GL_NO_ERROR ||
+           txf_fail(error, TXF_FAILED, "OpenGL failed to set up the context. %s", gl->first_error);
 }
 
 void txf_gl_close(txf_device *device) {

@@ -20,9 +20,6 @@ typedef struct txf_array {
     int cells[3], channels;
 } txf_array;
 
-// Chooses the format by the file's ending. The values live in the pool.
-bool txf_array_read(txf_array *array, const char *path, txf_pool *pool, txf_error *error);
-
 // Matches the array to a field, or says why it does not fit. It fills in the cells and the channels if they
 // are 0.
 bool txf_array_fit(txf_array *array, int cells[3], int *channels, txf_error *error);

@@ -5,7 +5,7 @@
 #include <setjmp.h>
 
 #include "core/language/ast.h"
-#include "core/language/language.h"
+#include "core/language/translation.h"
 
 typedef struct txf_token {
     enum { TXF_END, TXF_WORD, TXF_NUMERAL, TXF_PUNCTUATOR } kind;

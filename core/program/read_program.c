@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/arrays/read.h"
 #include "core/base/spelling.h"
 #include "core/program/read_instructions.h"
 

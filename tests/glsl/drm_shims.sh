@@ -5,6 +5,7 @@ set -euo pipefail
 mkdir -p "$1"/{lists/partial,cache/archives/partial,empty}
 cd "$1"
 
+# shellcheck disable=SC2016 # apt expands it
 archive=$(apt-get indextargets --format '$(REPO_URI)' 'Release: bookworm' | sed -n 1p)
 for line in 'deb bookworm' 'deb-src bookworm' 'deb bookworm-backports'; do
     echo "${line% *} [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $archive ${line#* } main"

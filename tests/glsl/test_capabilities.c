@@ -32,7 +32,8 @@ static void slices_lie_side_by_side_in_small_textures(void **state) {
 }
 
 static void a_field_beyond_the_largest_texture_is_refused(void **state) {
-    txf_layout layout = {.box = txf_box_of_size(mask(*state)->texture_size + 1, 1, 1), .channels = 1};
+    int side = mask(*state)->texture_size; // a smaller slice would be folded
+    txf_layout layout = {.box = txf_box_of_size(side + 1, side, 1), .channels = 1};
     assert_true(isinf(txf_layout_bytes(device_for(*state), &layout)));
     assert_null(txf_field_create(device_for(*state), &layout, &problem));
     assert_problem(TXF_NO_DEVICE, "cannot hold");

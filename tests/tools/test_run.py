@@ -166,7 +166,7 @@ def test_every_example_is_valid(texelflow):
     examples = [
         line.split()[0]
         for line in texelflow("example").stdout.splitlines()
-        if "A program" not in line and "kernel" not in line
+        if "A program" not in line and "." not in line.split()[0]
     ]
     assert "city" in examples
     for name in examples:
