@@ -44,7 +44,8 @@ static bool dispatch(const txf_page_range *range, txf_error *error) {
     }
     for (int i = 0; i < range->region.count; i++) {
         txf_box box = range->region.boxes[i];
-        int slices = txf_max((int)(MAX_CELLS_PER_DISPATCH / txf_box_cells(txf_box_footprint(box))), 1);
+        int slices =
+            txf_max(MAX_CELLS_PER_DISPATCH / txf_max((int)txf_box_cells(txf_box_footprint(box)), 1), 1);
         for (int z = box.lo[2]; z < box.hi[2]; z += slices) {
             if (z > box.lo[2]) txf_gl_submitted(gl);
             dispatch_box(range->kernel, program, txf_box_slab(box, 2, z, txf_min(z + slices, box.hi[2])));
