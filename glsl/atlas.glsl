@@ -13,8 +13,9 @@ struct Atlas {
 uniform int page_starts[5];
 
 ivec3 place_in(Atlas atlas, ivec3 cell) {
-    return ivec3(wrapped(cell.x - atlas.first.x, atlas.period.x), wrapped(cell.y - atlas.first.y, atlas.period.y),
- wrapped(cell.z - atlas.first.z, atlas.period.z));
+    return ivec3(wrapped(cell.x - atlas.first.x, atlas.period.x),
+                 wrapped(cell.y - atlas.first.y, atlas.period.y),
+                 wrapped(cell.z - atlas.first.z, atlas.period.z));
 }
 
 int shifted(int place, int power_of_two) {

@@ -28,8 +28,8 @@ struct Cell {
 bool missed = false;
 
 #if __VERSION__ < 130
-// A texture coordinate as a sum of a term for each axis. Neighbouring loads share those terms, which keeps the
-// flow's step within the 512 instructions of a Radeon X1000.
+// A texture coordinate as a sum of a term for each axis. Neighbouring loads share those terms, which keeps
+// the flow's step within the 512 instructions of a Radeon X1000.
 vec2 term(Atlas atlas, int x, int y, int z) { return vec2(texel_of(atlas, ivec3(x, y, z))) / atlas.size; }
 #endif
 

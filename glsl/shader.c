@@ -84,7 +84,7 @@ static bool write_kernel_shader(txf_source *source, const txf_gl_capabilities *c
     write_output(out, &kernel->output, pass * caps->draw_buffers,
                  compute ? packing->planes : txf_gl_targets(caps, packing, pass));
     if (!compute) fputs("#define FEW_REGISTERS\n", out);
-if (may_miss(caps, kernel)) fputs("#define MAY_MISS\n", out);
+    if (may_miss(caps, kernel)) fputs("#define MAY_MISS\n", out);
     if (txf_atlas_arrange(caps, &kernel->output.layout).strips > 1)
         fprintf(out, "#define X_UNIT %d\n", TXF_GL_X_UNIT);
     if (!txf_source_add_file(source, "glsl/prelude.glsl", error)) return false;

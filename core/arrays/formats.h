@@ -18,5 +18,5 @@ bool txf_npy_write(const char *path, const int cells[3], int channels, const flo
 bool txf_png_write(const char *path, const int cells[2], int channels, const float *values, txf_error *error);
 
 static inline unsigned char txf_byte_of(float share) {
-    return share > 0 ? (unsigned char)(share < 1 ? share * 255 + 0.5F : 255) : 0;
+    return (unsigned char)(share > 0 ? (share < 1 ? share * 255 + 0.5F : 255) : 0);
 }

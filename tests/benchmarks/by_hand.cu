@@ -1,15 +1,19 @@
-// Three examples as one would write them in CUDA alone, for by_hand.c. SIDE, the cells along each axis, is defined before.
+// Three examples as one would write them in CUDA alone, for by_hand.c. SIDE, the cells along each axis, is
+// defined before.
 
 // heat: a periodic cube. A thread walks up a column, and keeps the cells below and above in registers.
 extern "C" __global__ void heat(const float *__restrict__ from, float *__restrict__ to, float rate) {
     const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y, depth = 8;
-    auto at = [=](int i, int j, int k) { return (i & (SIDE - 1)) + SIDE * ((j & (SIDE - 1)) + SIDE * (k & (SIDE - 1))); };
+    auto at = [=](int i, int j, int k) {
+        return (i & (SIDE - 1)) + SIDE * ((j & (SIDE - 1)) + SIDE * (k & (SIDE - 1)));
+    };
     int z = depth * blockIdx.z;
     float below = from[at(x, y, z - 1)], here = from[at(x, y, z)];
 #pragma unroll
     for (int i = 0; i < depth; i++, z++) {
         float above = from[at(x, y, z + 1)];
-        float around = from[at(x - 1, y, z)] + from[at(x + 1, y, z)] + from[at(x, y - 1, z)] + from[at(x, y + 1, z)] + below + above;
+        float around = from[at(x - 1, y, z)] + from[at(x + 1, y, z)] + from[at(x, y - 1, z)] +
+                       from[at(x, y + 1, z)] + below + above;
         to[at(x, y, z)] = here + rate * (around - 6.0f * here);
         below = here;
         here = above;
@@ -22,7 +26,8 @@ extern "C" __global__ void filter(const float *__restrict__ from, float *__restr
     __shared__ float tile[36][36];
     const int left = 32 * blockIdx.x, bottom = 32 * blockIdx.y, plane = SIDE * SIDE * blockIdx.z;
     for (int i = threadIdx.x + 32 * threadIdx.y; i < 36 * 36; i += 256)
-        tile[i / 36][i % 36] = from[plane + min(max(left + i % 36 - 2, 0), SIDE - 1) + SIDE * min(max(bottom + i / 36 - 2, 0), SIDE - 1)];
+        tile[i / 36][i % 36] = from[plane + min(max(left + i % 36 - 2, 0), SIDE - 1) +
+                                    SIDE * min(max(bottom + i / 36 - 2, 0), SIDE - 1)];
     __syncthreads();
 #pragma unroll
     for (int row = 0; row < 4; row++) {
@@ -35,7 +40,8 @@ extern "C" __global__ void filter(const float *__restrict__ from, float *__restr
 }
 
 // nbody's kick from rest: the stars pass through shared memory in tiles (Nyland, Harris and Prins 2007).
-extern "C" __global__ void nbody(const float4 *__restrict__ stars, float4 *__restrict__ velocities, float softening) {
+extern "C" __global__ void nbody(const float4 *__restrict__ stars, float4 *__restrict__ velocities,
+                                 float softening) {
     __shared__ float4 tile[256];
     const int i = 256 * blockIdx.x + threadIdx.x;
     const float4 own = stars[i];
