@@ -7,12 +7,13 @@ import subprocess
 
 import pytest
 
+# The sanitizers' library must be loaded first, and blames us for the memory of a driver that GLX has unloaded.
+pytestmark = pytest.mark.plain
+
 OLD = {**os.environ, "MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
 
 
 def preloading(texelflow, source, env=os.environ):
-    if os.environ.get("SANITIZED"):
-        pytest.skip("the sanitizers' library must be loaded first")
     texelflow.write("driver.c", source)
     subprocess.run(
         ["cc", "-shared", "-fPIC", "driver.c", "-o", "driver.so"], cwd=texelflow.folder, check=True
