@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-# The sanitizers' library must be loaded first, and blames us for the memory of a driver that GLX has unloaded.
+# The sanitizers refuse a preloaded library, and report the memory of a driver that GLX has unloaded.
 pytestmark = pytest.mark.plain
 
 OLD = {**os.environ, "MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
