@@ -31,8 +31,8 @@ refuse() { # driver, shim, chip, a part of the message
 
 zink() {
     export XDG_RUNTIME_DIR=$logs LIBGL_ALWAYS_SOFTWARE=1 MESA_LOADER_DRIVER_OVERRIDE=zink GALLIUM_DRIVER=zink TEXELFLOW_TEST_NEEDS='fragment compute'
-    "$build/texelflow" devices | grep -om1 zink &&
-        TEXELFLOW_TEST_FILTER="*on $1" "$build/tests/core/solver/test_agreement" >"$logs/zink-$1.log" 2>&1
+    [[ $("$build/texelflow" devices) = *zink* ]] &&
+        TEXELFLOW_TEST_FILTER="*on $1" "$build/tests/core/solver/test_agreement" 2>&1 | tee "$logs/zink-$1.log" | tail -n 1
 }
 
 check() {
