@@ -16,7 +16,8 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libepoxy-dev libegl-dev libegl-mesa0 
 TEST_PACKAGES := iproute2 libcmocka-dev glslang-tools python3-pytest python3-numpy python3-yaml python3-pil python3-vtk9 \
 	python3-h5py python3-gdal python3-selenium chromium chromium-driver g++ dpkg-dev python3-pip python3-hatchling xvfb xauth libglx-mesa0
 OLD_GPU_PACKAGES := libcmocka-dev mesa-vulkan-drivers libvulkan1 xz-utils
-LINT_PACKAGES := clang-format clang-tidy libomp-dev shellcheck python3-venv
+WEB_PACKAGES := emscripten dpkg-dev libjs-codemirror python3-markdown
+LINT_PACKAGES := clang-format clang-tidy libomp-dev shellcheck python3-venv eslint node-typescript
 
 .DEFAULT_GOAL := all
 GOALS := $(or $(MAKECMDGOALS),all)
@@ -26,9 +27,9 @@ ifneq ($(filter deps,$(GOALS)),)
 LATER := $(filter-out deps,$(GOALS))
 .PHONY: deps $(LATER)
 deps:
-	@tools/build/packages.sh $(BUILD_PACKAGES) $(if $(filter-out demo all install deb,$(or $(LATER),test)),$(TEST_PACKAGES)) \
+	@tools/build/packages.sh $(BUILD_PACKAGES) $(if $(filter-out demo all install deb web,$(or $(LATER),test)),$(TEST_PACKAGES)) \
 		$(if $(filter lint format,$(LATER)),$(LINT_PACKAGES)) $(if $(filter deb,$(LATER)),dpkg-dev) \
-		$(if $(filter old-gpus,$(LATER)),$(OLD_GPU_PACKAGES))
+		$(if $(filter old-gpus,$(LATER)),$(OLD_GPU_PACKAGES)) $(if $(filter web test-web,$(LATER)),$(WEB_PACKAGES))
 	$(if $(LATER),+@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) $(LATER))
 $(LATER): deps
 	@:
@@ -77,12 +78,16 @@ EMBEDDED := $(wildcard core/kernels/*/*.h glsl/*.glsl glsl/view/*.glsl cuda/*.cu
 VARIANTS := $(shell tools/build/variants.sh list $$(grep -l '^// Kernel:' core/kernels/*/*.h))
 
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(VARIANTS:%=$(BUILD)/variants/%.o) $(BUILD)/embedded.o $(BUILD)/variants.o
-TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(call choose,$(MICROHTTPD),microhttpd,$(filter-out tools/library/%,$(wildcard tools/*/*.c))))
+TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(call choose,$(MICROHTTPD),microhttpd,$(filter-out tools/library/% tools/web/%,$(wildcard tools/*/*.c))))
 TEST_SOURCES := $(filter-out $(if $(filter no,$(EGL)),tests/glsl/%),$(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
-# Left out under the sanitizers: these spend their time in compilers and drivers, or in many steps of kernels that others run too.
+# Under the sanitizers, SANITIZED is the folder of the plain build.
 ifdef SANITIZED
+# Left out: these spend their time in compilers and drivers, or in many steps of kernels that others run too.
 SLOW_TESTS := compile lint old_drivers capabilities halves agreement flow nested statistics
+# Instrumented kernels are ten times slower, so only these two tests have them.
+PLAIN_KERNELS := $(VARIANTS:%=$(SANITIZED)/variants/%.o)
+%/test_boundaries %/test_plume: PLAIN_KERNELS :=
 TEST_PROGRAMS := $(filter-out $(addprefix %/test_,$(SLOW_TESTS)),$(TEST_PROGRAMS))
 endif
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
@@ -149,16 +154,18 @@ $(BUILD)/libtexelflow-kernels.so: $(KERNEL_OBJECTS) $(BUILD)/libtexelflow.a tool
 
 $(BUILD)/texelflow: $(TOOL_OBJECTS) $(BUILD)/libtexelflow.a
 	@echo "LD $@"
-	@$(LINK) $^ $(LIBRARIES) -o $@
+	@$(LINK) $(PLAIN_KERNELS) $^ $(LIBRARIES) -o $@
 
 COMPILE_ALL := $(BUILD)/tests/glsl/compile_all
 $(TEST_PROGRAMS) $(COMPILE_ALL): %: %.o $(TEST_OBJECTS) $(BUILD)/libtexelflow.a
-	@$(LINK) $^ $(LIBRARIES) -lcmocka -o $@
+	@$(LINK) $(PLAIN_KERNELS) $^ $(LIBRARIES) -lcmocka -o $@
 
 $(BUILD)/by_hand: $(BUILD)/tests/benchmarks/by_hand.o $(BUILD)/libtexelflow.a
 	@$(LINK) $^ $(LIBRARIES) -o $@
 
 -include $(COMPILE_ALL).d $(BUILD)/cluster/without_mpi.d $(BUILD)/tests/benchmarks/by_hand.d $(OBJECTS:.o=.d) $(TOOL_OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d)
+
+include tools/web/web.mk
 
 # ---- Using and checking
 
@@ -178,8 +185,8 @@ old-gpus: all $(COMPILE_ALL) $(BUILD)/tests/core/solver/test_agreement $(BUILD)/
 	@tests/glsl/old_gpus.sh $(BUILD)
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-sanitize:
-	+@SANITIZED=1 $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)' KERNEL_FLAGS= test
+sanitize: $(VARIANTS:%=$(BUILD)/variants/%.o)
+	+@SANITIZED=$(BUILD) $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)' KERNEL_FLAGS= test
 
 # Each reader for FUZZ_SECONDS, from the samples in tests/fuzz. It needs clang and libclang-rt-dev.
 FUZZ_SECONDS ?= 600
@@ -210,7 +217,7 @@ format: $(LINTERS)/ruff
 	@$(LINTERS)/ruff format -q --no-cache $(PYTHON_FILES)
 
 TIDIED = $(filter-out core/cpu/variant.c,$(filter %.c,$(C_FILES)))
-lint: $(LINTERS)/ruff $(addprefix tidy/,$(TIDIED)) $(addprefix tidy-kernel/,$(VARIANTS))
+lint: $(LINTERS)/ruff lint-javascript $(addprefix tidy/,$(TIDIED)) $(addprefix tidy-kernel/,$(VARIANTS))
 	@clang-format --dry-run --Werror $(C_FILES)
 	@$(LINTERS)/ruff format -q --no-cache --diff $(PYTHON_FILES)
 	@$(LINTERS)/ruff check -q --no-cache $(PYTHON_FILES)
@@ -218,7 +225,8 @@ lint: $(LINTERS)/ruff $(addprefix tidy/,$(TIDIED)) $(addprefix tidy-kernel/,$(VA
 	@shellcheck .ci/run tools/*/*.sh tools/package/completion.bash tests/run.sh tests/glsl/*.sh
 	@echo "Lint is clean."
 
-TIDY := clang-tidy --quiet --extra-arg=-fno-caret-diagnostics
+# The analyzer follows paths through a function until its budget of nodes is spent, by default 225,000.
+TIDY := clang-tidy --quiet $(addprefix --extra-arg=,-fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=40000)
 tidy/%: FORCE
 	@$(TIDY) $* -- $(LANGUAGE)
 tidy-kernel/%: FORCE
@@ -269,6 +277,7 @@ help:
 	@echo "make deps GOAL    install the Debian packages that GOAL needs, then make it"
 	@echo "make demo         run a generated city, and leave pictures in $(BUILD)/demo"
 	@echo "make test         run the tests on every back end that this machine has"
+	@echo "make web          build the site in $(BUILD)/web; 'make test-web' drives it in Chromium"
 	@echo "make old-gpus     build every kernel with Mesa's drivers for old GPUs, and test on Zink"
 	@echo "make sanitize     run most of them under AddressSanitizer and UndefinedBehaviorSanitizer"
 	@echo "make fuzz         run the readers of cases, units and tables under libFuzzer"

@@ -14,6 +14,7 @@ typedef struct txf_gl_capabilities {
     bool narrow_textures;          // R and RG, as well as RGBA, that can be read back as they are
     void (*texture_barrier)(void); // lets a draw read the texture that it writes; NULL if there is none
     bool fences, pixel_buffers, debug_output;
+    bool is_remote;       // GL runs in another process, so each query for errors costs a round trip
     bool may_run_dummies; // in place of shaders that are too long
     bool shuffles;        // warp shuffles: the 32 threads in a row of a work group can exchange registers
     double free_memory;   // bytes; infinite if the driver does not say

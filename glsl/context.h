@@ -1,17 +1,12 @@
-// A headless OpenGL context through EGL or GLX: the state of a device on either GL back end.
+// An OpenGL context: the state of a device on either GL back end. context.c gets one through EGL or GLX, and
+// tools/web/webgl.c from a browser.
 #pragma once
 
-#include <epoxy/gl.h>
-
+#include "core/device/backend.h"
 #include "glsl/capabilities.h"
-#include "glsl/display.h"
-#include "glsl/glx.h"
+#include "glsl/gl.h"
 
 typedef struct txf_gl {
-    txf_display display;
-    EGLContext context;
-    txf_glx *glx;      // in place of those two, or NULL
-    bool has_answered; // there is a driver, whether or not it is of use
     bool is_gpu, tests_for_dummy;
     const char *loss; // why the GPU can no longer be used, or NULL
     txf_gl_capabilities caps;

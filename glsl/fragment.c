@@ -55,8 +55,9 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
         return false;
     bool in_place = false;
     for (int i = 0; i < kernel->input_count; i++) in_place |= launch->inputs[i] == launch->output;
-    return txf_each_page_range(kernel, launch, in_place ? draw_in_place : draw, error) &&
-           txf_gl_check(txf_gl_enter(kernel->device), "draw", error);
+    if (!txf_each_page_range(kernel, launch, in_place ? draw_in_place : draw, error)) return false;
+    txf_gl *gl = txf_gl_enter(kernel->device);
+    return (gl->caps.is_remote && kernel->has_run) || txf_gl_check(gl, "draw", error); // or at the next read
 }
 
 const txf_backend txf_fragment_backend = {

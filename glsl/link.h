@@ -1,8 +1,7 @@
 // Compiling and linking shaders, with errors that point into their files.
 #pragma once
 
-#include <epoxy/gl.h>
-
+#include "glsl/gl.h"
 #include "glsl/shader.h"
 
 // `name` is for messages.

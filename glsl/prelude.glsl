@@ -1,7 +1,9 @@
 // The kernel language in GLSL. For each input, shader.c writes a function INPUT_n(channel, position).
 
 // Without this NVIDIA's compiler stops inlining in a large kernel, which then runs 17 times slower.
+#ifndef GL_ES // browsers warn of it
 #pragma optionNV(inline all)
+#endif
 
 #define FN
 #define STRUCT(name) struct name

@@ -68,7 +68,8 @@ static void emit_struct(emitter *e, const txf_type *type) {
         if (!member->length) LINE(e, "zero.%s = %s;", member->emitted, zero_of(e, member->type));
         emit_elements(e, "zero.", member, false);
     }
-    LINE(e, "return zero;\n}");
+    LINE(e, "return zero;\n}\nTXF_SELECTABLE(%s, %sheld, %stake)", type->emitted, type->emitted,
+         type->emitted);
     e->indent--;
 }
 
@@ -86,6 +87,11 @@ static void emit_block(emitter *e, const txf_ast *block) {
 }
 
 static void emit_effect(const emitter *e, const txf_ast *node) {
+    if (node && node->kind == TXF_BINARY && node->text[0] == ',') { // WebGL has no comma beside a void call
+        emit_effect(e, node->a);
+        emit_effect(e, node->b);
+        return;
+    }
     begin_line(e);
     if (node) txf_emit_expression(e->c, e->out, node);
     fputs(";\n", e->out);
@@ -278,6 +284,7 @@ void txf_emit_kernel(txf_compiler *c, FILE *out) {
           out);
     for (int input = 0; input < c->result->input_count; input++) emit_gathers(&e, input);
     emit_struct(&e, &c->parameters);
+    fputs("\n// Your kernel, as translated.\n", out);
     emit_structs(&e, c->scope);
     for (int i = 0; i < c->function_count; i++) emit_function(&e, c->functions[i]);
     fputs("\nFN void kernel(Cell cell, Parameters p) {\n", out);

@@ -147,6 +147,15 @@ static void emit_literal(FILE *out, const txf_ast *node) {
 }
 
 static void emit_conditional(txf_compiler *c, FILE *out, const txf_ast *node) {
+    if (node->type->members) {
+        fprintf(out, "TXF_SELECT(%stake", node->type->emitted);
+        for (int i = 0; i < 3; i++) {
+            fputs(", ", out);
+            emit_argument(c, out, (const txf_ast *[]){node->a, node->b, node->c}[i]);
+        }
+        fputc(')', out);
+        return;
+    }
     txf_emit_operand(c, out, node->a, TXF_CONDITIONAL_PRECEDENCE);
     fputs(" ? ", out);
     txf_emit_operand(c, out, node->b, TXF_CONDITIONAL_PRECEDENCE);

@@ -16,13 +16,6 @@ struct txf_canvas {
     FT_Face font;
 };
 
-txf_colour txf_colour_hex(uint32_t hex) { return (txf_colour){{hex >> 16 & 255, hex >> 8 & 255, hex & 255}}; }
-
-txf_colour txf_colour_mix(txf_colour a, txf_colour b, double t) {
-    for (int i = 0; i < 3; i++) a.rgb[i] += t * (b.rgb[i] - a.rgb[i]);
-    return a;
-}
-
 txf_canvas *txf_canvas_create(int width, int height, txf_error *error) {
     txf_canvas *canvas = txf_allocate(1, sizeof *canvas, error);
     if (!canvas) return NULL;

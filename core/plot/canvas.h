@@ -4,14 +4,7 @@
 #include <stdint.h>
 
 #include "core/base/error.h"
-
-// Red, green and blue from 0 to 255.
-typedef struct txf_colour {
-    double rgb[3];
-} txf_colour;
-
-txf_colour txf_colour_hex(uint32_t hex);
-txf_colour txf_colour_mix(txf_colour a, txf_colour b, double t);
+#include "core/plot/colour.h"
 
 typedef struct txf_canvas txf_canvas;
 

@@ -27,7 +27,7 @@ static double largest_in(const txf_snapshot_part *part, const txf_snapshot_part 
 }
 
 static void describe(txf_difference *d, const txf_snapshot_part *part, const txf_snapshot_part *baseline,
-                     size_t index) {
+                     size_t index, const char *origin) {
     int cell[3];
     size_t rest = index / (size_t)part->channels;
     for (int axis = 0; axis < 3; axis++) {
@@ -35,9 +35,9 @@ static void describe(txf_difference *d, const txf_snapshot_part *part, const txf
         cell[axis] = part->box.lo[axis] + (int)(rest % size);
         rest /= size;
     }
-    snprintf(d->where, sizeof d->where, "channel %zu of %s is %.7g at the cell (%d, %d, %d), and %.7g on cpu",
+    snprintf(d->where, sizeof d->where, "channel %zu of %s is %.7g at the cell (%d, %d, %d), and %.7g %s",
              index % (size_t)part->channels, part->name, (double)part->values[index], cell[0], cell[1],
-             cell[2], (double)baseline->values[index]);
+             cell[2], (double)baseline->values[index], origin ? origin : "on cpu");
 }
 
 txf_difference txf_snapshot_difference(const txf_snapshot *snapshot, const txf_snapshot *baseline,
@@ -57,7 +57,7 @@ txf_difference txf_snapshot_difference(const txf_snapshot *snapshot, const txf_s
             place = i;
         }
         double share = worst == 0 ? 0 : worst / (one_scale ? common : largest_in(b, b->next));
-        if (share > d.largest) describe(&d, a, b, place);
+        if (share > d.largest) describe(&d, a, b, place, baseline->origin);
         d.largest = fmax(d.largest, share);
     }
     d.l2 = squares == 0 ? 0 : sqrt(squares / norm); // also for a fluid at rest

@@ -16,6 +16,7 @@ typedef struct txf_snapshot_part {
 typedef struct txf_snapshot {
     txf_pool pool;
     txf_snapshot_part *first, *last;
+    const char *origin; // of a baseline, for messages; NULL stands for "on cpu"
 } txf_snapshot;
 
 // Returns room for the box's values.

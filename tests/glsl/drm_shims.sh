@@ -2,21 +2,13 @@
 # Puts Mesa's drm-shim libraries in a folder. With one preloaded, a real driver starts with no hardware: it reports
 # its limits and compiles shaders, and executes nothing. This needs Debian 12's archive, and installs nothing.
 set -euo pipefail
-mkdir -p "$1"/{lists/partial,cache/archives/partial,empty}
+tree=$(realpath "$(dirname "$0")/../..")
+mkdir -p "$1"
 cd "$1"
-
-# shellcheck disable=SC2016 # apt expands it
-archive=$(apt-get indextargets --format '$(REPO_URI)' 'Release: bookworm' | sed -n 1p)
-for line in 'deb bookworm' 'deb-src bookworm' 'deb bookworm-backports'; do
-    echo "${line% *} [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $archive ${line#* } main"
-done >sources.list
-apt() {
-    apt-get -qq -o "APT::Sandbox::User=$(id -un)" -o "Dir::Etc::SourceList=$PWD/sources.list" \
-        -o "Dir::Etc::SourceParts=$PWD/empty" -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD/cache" "$@"
-}
+# shellcheck source=tools/build/debian_archive.sh
+source "$tree/tools/build/debian_archive.sh" 'deb bookworm' 'deb-src bookworm' 'deb bookworm-backports'
 
 # The shims for Radeon and nouveau are packaged. Intel's must come from the source of the installed Mesa.
-apt update
 apt download mesa-drm-shim libdrm-dev/bookworm
 apt source --download-only mesa/bookworm >/dev/null
 for package in ./*.deb; do dpkg -x "$package" root; done
@@ -34,4 +26,4 @@ cc -w -shared -fPIC -fvisibility=hidden -ffunction-sections -Wl,--gc-sections,-z
     -I{.,../include,intel,gallium/include,../../root/usr/include{,/libdrm}} "${sources[@]}" -l:libdrm.so.2 -lm \
     -o ../../libintel_noop_drm_shim.so
 cd ../..
-rm -rf cache empty lists mesa root mesa_* ./*.deb
+rm -rf apt mesa root mesa_* ./*.deb

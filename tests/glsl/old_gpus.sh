@@ -29,10 +29,10 @@ refuse() { # driver, shim, chip, a part of the message
     grep -o "$4" "$logs/$3-run.log"
 }
 
-zink() {
+zink() { # back end, storage
     export XDG_RUNTIME_DIR=$logs LIBGL_ALWAYS_SOFTWARE=1 MESA_LOADER_DRIVER_OVERRIDE=zink GALLIUM_DRIVER=zink TEXELFLOW_TEST_NEEDS='fragment compute'
     [[ $("$build/texelflow" devices) = *zink* ]] &&
-        TEXELFLOW_TEST_FILTER="*on $1" "$build/tests/core/solver/test_agreement" 2>&1 | tee "$logs/zink-$1.log" | tail -n 1
+        TEXELFLOW_TEST_FILTER="*_on_$2 on $1" "$build/tests/core/solver/test_agreement" 2>&1 | tee "$logs/zink-$1.log" | tail -n 1
 }
 
 check() {
@@ -47,8 +47,8 @@ export build logs
 # What docs/hardware.md says is too long for a Radeon X1000.
 fits='!(*WALL_LAW|step_moments*|force+MOMENTS|transfer_flow|multigrid_restrict.h)'
 xargs -P "$(nproc)" -L 1 bash -c 'set -o pipefail; check "$@"' - <<JOBS || { echo "The logs are in $logs"; exit 1; }
-zink fragment
-zink compute
+zink fragment populations
+zink compute moments
 compile r300 radeon RV530 fragment RV530 $fits
 compile r600 radeon RV610 fragment RV610 *
 compile r600 radeon CYPRESS compute CYPRESS *

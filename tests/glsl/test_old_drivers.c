@@ -14,14 +14,14 @@
 typedef struct driver {
     const char *name; // a part of what it then calls itself
     char *settings[3];
-    bool is_slow; // then it leaves out the last test
+    bool nests; // otherwise it leaves out the last test, which takes long to compile
 } driver;
 
 static const driver DRIVERS[] = {
-    {"softpipe", {"GALLIUM_DRIVER=softpipe"}, true},
+    {"softpipe", {"GALLIUM_DRIVER=softpipe"}, false},
     {"OpenGL 2.1",
      {"MESA_GL_VERSION_OVERRIDE=2.1", "MESA_GLSL_VERSION_OVERRIDE=120", "MESA_EXTENSION_MAX_YEAR=2005"},
-     false},
+     true},
     {"OpenGL 3.3 (Core", {"MESA_GL_VERSION_OVERRIDE=3.3", "MESA_GLSL_VERSION_OVERRIDE=330"}, false},
     {"OpenGL ES 3.0", {"MESA_GL_VERSION_OVERRIDE=1.5", "MESA_GLES_VERSION_OVERRIDE=3.0"}, false},
 };
@@ -60,7 +60,7 @@ static int run_on(const driver *d) {
     }
     for (int i = 0; i < TXF_COUNT(d->settings) && d->settings[i]; i++) putenv(d->settings[i]);
     wanted_device = "software";
-    return _cmocka_run_group_tests(d->name, tests, TXF_COUNT(tests) - d->is_slow, NULL, NULL);
+    return _cmocka_run_group_tests(d->name, tests, TXF_COUNT(tests) - !d->nests, NULL, NULL);
 }
 
 int main(void) {

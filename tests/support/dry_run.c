@@ -1,5 +1,6 @@
 #include "tests/support/dry_run.h"
 
+#include <glob.h>
 #include <string.h>
 
 #include "core/base/embedded.h"
@@ -72,16 +73,26 @@ static void create_lattice(txf_device *device) {
     txf_lattice_destroy(lattice);
 }
 
+static void create_program(txf_device *device, const char *path, const char *setting) {
+    txf_program *program = txf_program_load(path, (const char *[]){setting, NULL}, &problem);
+    MUST(program);
+    txf_lattice *lattice = txf_lattice_make(device, &txf_single_rank, program->cells, &problem);
+    MUST(lattice && txf_program_build(program, lattice, &problem));
+    txf_lattice_destroy(lattice);
+    txf_program_destroy(program);
+}
+
+// The examples, and the lessons' exercises with their solutions.
 static void create_examples(txf_device *device) {
-    for (const txf_embedded *file = txf_embedded_files; file->path; file++) {
-        if (!strstr(file->path, "docs/examples/") || !strstr(file->start, "# A program")) continue;
-        txf_program *program = txf_program_load(file->path, (const char *[]){NULL}, &problem);
-        MUST(program);
-        txf_lattice *lattice = txf_lattice_make(device, &txf_single_rank, program->cells, &problem);
-        MUST(lattice && txf_program_build(program, lattice, &problem));
-        txf_lattice_destroy(lattice);
-        txf_program_destroy(program);
+    glob_t found;
+    assert_int_equal(glob("docs/{examples,lessons}/*.yaml", GLOB_BRACE, NULL, &found), 0);
+    for (char **path = found.gl_pathv; *path; path++) {
+        char solved[128];
+        snprintf(solved, sizeof solved, "kernels.0.file=%s_solution.h", txf_path_stem(*path).text);
+        if (txf_file_is_program(*path))
+            create_program(device, *path, strstr(*path, "lessons") ? solved : NULL);
     }
+    globfree(&found);
 }
 
 static txf_backend dry_backend(bool tiles) {

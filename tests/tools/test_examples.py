@@ -1,4 +1,4 @@
-"""The classic programs against NumPy or an exact answer, on every back end and on three ranks."""
+"""The classic programs against NumPy or an exact answer, on every back end, and on three ranks of most."""
 
 import os
 
@@ -27,7 +27,7 @@ def example(texelflow, target, request):
         ]
         target.run(f"{name}.yaml", *options)
         alone = texelflow.summary("out")
-        if os.environ.get("MPI") == "yes":
+        if os.environ.get("MPI") == "yes" and target.name in ("cpu", "fragment", "cuda"):
             target.run(f"{name}.yaml", *options, ranks=3)
             shared = texelflow.summary("out")
             assert shared["ranks"] == 3

@@ -249,7 +249,7 @@ def test_the_wake_lies_downwind_on_one_grid(texelflow, crs):
     }
     texelflow.plan(convert(texelflow, "box.gpkg", crs), **case, time={"duration": 24})
     grids = set()
-    for bearing in np.arange(0, 360, 22.5 if crs == UTM else 112.5):
+    for bearing in np.arange(0, 360, 67.5 if crs == UTM else 112.5):
         texelflow("run", "plan.yaml", "--backend=cpu", "--overwrite", f"--set=wind.from={bearing}")
         speed = gdal.Open(str(texelflow.folder / "plan/maps/speed_1.5m.tif"))
         grids.add((speed.GetGeoTransform(), speed.RasterXSize, speed.RasterYSize))

@@ -128,12 +128,17 @@ def test_the_debian_package_holds_the_command_and_names_its_needs(shell):
     assert shell(f"dpkg-deb -x '{package}' root; root/usr/bin/texelflow --version").startswith("texelflow 0")
 
 
-@pytest.mark.parametrize("number", range(1, 7))
-def test_a_lessons_commands_run(texelflow, shell, number):
+@pytest.mark.parametrize("number", range(1, 8))
+def test_a_lessons_commands_run_and_its_solution_passes_its_check(texelflow, shell, tmp_path, number):
     texelflow.backend("compute")
-    texelflow.launcher(2 * (number == 6))
+    texelflow.launcher(2 * (number == 7))
     (page,) = (TREE / "docs/lessons").glob(f"{number}-*.md")
-    assert shell("".join(blocks(page, "sh")))
+    for solution in tmp_path.glob("docs/lessons/*_solution.h"):
+        solution.rename(str(solution).replace("_solution.h", ".h"))
+    output = shell("".join(blocks(page, "sh")))
+    (check,) = re.findall(r"\*\*Check\.\*\*.*", page.read_text())
+    assert output and "**Solution.**" in page.read_text()
+    assert [quoted for quoted in re.findall("`(.*?)`", check) if quoted not in output] == []
 
 
 def test_the_guide_to_kernels_works_as_written(texelflow, shell, tmp_path):

@@ -225,7 +225,8 @@ def test_files_are_taken_as_editors_save_them_and_results_are_kept(texelflow):
 def test_the_source_is_shown_for_each_back_end_without_a_gpu(texelflow):
     texelflow.backend("compute")
     shutil.copytree(EXAMPLES, texelflow.folder, dirs_exist_ok=True)
-    parts = texelflow("kernel", "heat.yaml", "--show-source").stdout.split("// ======== heat.h, for ")[1:]
+    first, *parts = texelflow("kernel", "heat.yaml", "--show-source").stdout.split("// ======== heat.h, for ")
+    assert first == f"// ======== heat.h, as written\n{(EXAMPLES / 'heat.h').read_text()}\n"
     marks = {"cuda": "__global__", "compute": "imageStore", "fragment": "gl_Position", "cpu": "run_row"}
     assert [part.split()[0] for part in parts] == list(marks)
     for part, mark in zip(parts, marks.values(), strict=True):

@@ -14,12 +14,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
+import chromium
 import pytest
 import yaml
 from conftest import EXAMPLES
 from PIL import Image
 from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.support.select import Select
 
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -105,20 +105,7 @@ def serve(texelflow):
 
 @pytest.fixture
 def browser():
-    if not shutil.which("chromedriver"):
-        assert "chromium" not in os.environ.get("TEXELFLOW_TEST_NEEDS", "")
-        pytest.skip("chromium-driver is not installed")
-    options = webdriver.ChromeOptions()
-    for option in (
-        "--headless=new",
-        "--no-sandbox",
-        "--disable-gpu",
-        "--disable-dev-shm-usage",
-        "--window-size=1000,900",
-    ):
-        options.add_argument(option)
-    driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-    driver.set_script_timeout(90)
+    driver = chromium.start("--disable-gpu", "--window-size=1000,900")
     yield driver
 
     driver.quit()

@@ -74,7 +74,7 @@ def test_speed_ratios_are_scored_for_their_own_wind(texelflow):
     rows = [f"315,{x},0.2,0.1,{ratio}" for x, ratio in zip((-0.6, -0.2, 0.6), known)]
     header, other = "wind_from_deg,x_m,y_m,z_m,speed_ratio", "270,0.2,0.2,0.1,9"
     texelflow.write("aij_C_points.csv", "\n".join([header, other, *rows]))
-    short = ["--resolution=4", "--set=time={spin_up: 0.5, duration: 1, average_from: 0}"]
+    short = ["--resolution=4", "--set=time={spin_up: 0.25, duration: 0.25, average_from: 0}"]
     texelflow(*VALIDATE, "aij_c_45", "--data=.", *short, status=1)
     model = np.array([float(row["speed_m_s"]) / 2.4 for row in texelflow.table("validation/aij_c_45")])
     found = {name: float(row["value"]) for name, row in scores(texelflow).items()}

@@ -7,16 +7,16 @@ echo '#include "core/base/embedded.h"'
 n=0
 for file; do
     n=$((n + 1))
-    printf '__asm__(".pushsection .rodata\\nstart_%d: .incbin \\"%s\\"\\nend_%d: .byte 0\\n.popsection");\n' \
-        "$n" "${file#*=}" "$n"
-    printf 'extern __attribute__((visibility("hidden"))) const char start_%d[], end_%d[];\n' "$n" "$n"
+    printf 'static const unsigned char file_%d[] = {\n' "$n"
+    od -An -v -tu1 "${file#*=}" | sed 's/[0-9]\+/&,/g'
+    echo '0};'
 done
 
 echo 'const txf_embedded txf_embedded_files[] = {'
 n=0
 for file; do
     n=$((n + 1))
-    printf '    {"%s", start_%d, end_%d},\n' "${file%%=*}" "$n" "$n"
+    printf '    {"%s", (const char *)file_%d, (const char *)file_%d + sizeof file_%d - 1},\n' "${file%%=*}" "$n" "$n" "$n"
 done
 echo '    {0},'
 echo '};'

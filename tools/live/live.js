@@ -61,7 +61,7 @@ for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => 
 
 function showSources(sources) {
   sources.forEach((source, i) => {
-    const row = $("sources").children[i] ?? $("sources").appendChild(sourceRow(source.name));
+    const row = $("sources").children[i] || $("sources").appendChild(sourceRow(source.name));
     const [emits, rate] = row.querySelectorAll("input");
     setUnlessHeld(emits, "checked", source.emits);
     setUnlessHeld(rate, "value", +(1000 * source.rate_kg_s).toPrecision(4));
@@ -100,7 +100,7 @@ function showStatus(now) {
   ].filter(Boolean).join(" · "));
   setText($("pause"), now.state === "paused" ? "Resume" : "Pause");
   showWind(now.wind);
-  showSources(now.sources ?? []);
+  showSources(now.sources || []);
 }
 
 $("pause").onclick = () => ask("control", {action: status.state === "paused" ? "resume" : "pause"});
@@ -114,7 +114,7 @@ $("from").onchange = () => ask("steer", {wind: {from: +$("from").value}});
 $("place").onclick = () => pick("Click where the new source should be.", position => {
   let number = 1;
   while (status.sources.some(source => source.name === `source_${number}`)) number++;
-  return ask("steer", {source: `source_${number}`, position, rate: status.sources[0]?.rate_kg_s || 0.001});
+  return ask("steer", {source: `source_${number}`, position, rate: (status.sources[0] || {}).rate_kg_s || 0.001});
 });
 
 // ---- The view
@@ -230,14 +230,18 @@ async function repeat(work, pause) {
   }
 }
 
-view = await post("view", pixels());
-if (view.fields) { // a program has pictures of its fields, and no camera
-  document.body.className = "program";
-  $("show").replaceChildren(...view.fields.map(name => new Option(name)));
+async function start() {
+  view = await post("view", pixels());
+  if (view.fields) { // a program has pictures of its fields, and no camera
+    document.body.className = "program";
+    $("show").replaceChildren(...view.fields.map(name => new Option(name)));
+  }
+  for (const id of ["show", "axis", "share"]) $(id).value = view[id];
+  $("zoom").value = Math.log2(view.zoom);
+  $("streamlines").checked = view.streamlines > 0;
+  repeat(fetchPicture, 0);
+  repeat(async () => showStatus(await (await fetch("status")).json()), 250);
+  repeat(fetchPlots, 1000);
 }
-for (const id of ["show", "axis", "share"]) $(id).value = view[id];
-$("zoom").value = Math.log2(view.zoom);
-$("streamlines").checked = view.streamlines > 0;
-repeat(fetchPicture, 0);
-repeat(async () => showStatus(await (await fetch("status")).json()), 250);
-repeat(fetchPlots, 1000);
+
+start();

@@ -41,7 +41,8 @@ FN Moments open_boundary(Moments inside, Moments earlier, Vector normal, bool in
                              : rate * SOUND_SPEED * earlier.r;
 
     // Backflow stabilisation: it loses tangential momentum, which would otherwise grow without bound.
-    Vector u = inflow ? wind.velocity : scaled(velocity_of(inside), 1.0f + min(outward, 0.0f));
+    Vector u = scaled(velocity_of(inside), 1.0f + min(outward, 0.0f));
+    if (inflow) u = wind.velocity;
     u = plus(u, 0.5f * (ghost.outgoing + ghost.incoming) - inner(u, normal), normal);
     return with_flow(inside, (ghost.outgoing - ghost.incoming) * (0.5f / SOUND_SPEED), u);
 }

@@ -5,6 +5,11 @@
 #include "core/kernels/user/checks.h"
 #include "core/kernels/user/random.h"
 
+#ifndef TXF_SELECT // the operator ?: on structs
+#define TXF_SELECTABLE(Type, held, take)
+#define TXF_SELECT(take, condition, yes, no) ((condition) ? (yes) : (no))
+#endif
+
 FN Cell txf_moved(Cell cell, int x, int y, int z) {
     cell.x = x;
     cell.y = y;
