@@ -1,17 +1,7 @@
 // Communicators over MPI. In a build without MPI, and outside mpirun, the world is txf_single_rank.
 #pragma once
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "core/parallel/partition.h"
-
-// Whether mpirun or srun started this process, and it is not known to be the only rank.
-static inline bool txf_launched_among_others(void) {
-    const char *size = getenv("OMPI_COMM_WORLD_SIZE");
-    if (!size) size = getenv("PMI_SIZE");
-    return size ? strcmp(size, "1") != 0 : getenv("PMIX_RANK") != NULL;
-}
 
 // Reports a failure just before MPI_Abort, when some ranks no longer respond.
 typedef void txf_abort_handler(const txf_error *error);

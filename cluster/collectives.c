@@ -1,5 +1,6 @@
 // MPI collectives, with error propagation: one rank's failure reaches the others, so that none deadlocks.
 #include <limits.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "cluster/group.h"

@@ -5,6 +5,7 @@
 #include "core/base/host.h"
 
 #include <mpi-ext.h> // after mpi.h
+#include <stdlib.h>
 
 // A send or receive buffer on the device, with its transfer and its pack or unpack kernel.
 typedef struct staging {

@@ -1,4 +1,7 @@
 // A team: the sub-communicator of the ranks that share a domain, each with one subdomain.
+#include <stdlib.h>
+#include <string.h>
+
 #include "cluster/group.h"
 
 static txf_box block(const txf_communicator *self, const txf_domain *domain) {

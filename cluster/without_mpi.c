@@ -1,5 +1,6 @@
 // Stubs for a build without MPI.
 #include "cluster/cluster.h"
+#include "cluster/launcher.h"
 
 static const txf_communicator *refuse(txf_error *error) {
     txf_error_set(error, TXF_BAD_INPUT,
@@ -9,7 +10,7 @@ static const txf_communicator *refuse(txf_error *error) {
 
 // Independent processes under mpirun would all write the same files.
 const txf_communicator *txf_world_join(txf_abort_handler *on_abort, txf_error *error) {
-    return txf_launched_among_others() ? refuse(error) : &txf_single_rank;
+    return txf_launcher_find().tasks != 1 ? refuse(error) : &txf_single_rank;
 }
 
 const txf_communicator *txf_world_with_mpi(const txf_communicator *world, txf_error *error) {

@@ -1,8 +1,10 @@
 // Initialising and finalising MPI, and finding which ranks share a machine.
 #include <omp.h>
 #include <sched.h>
+#include <stdlib.h>
 
 #include "cluster/group.h"
+#include "cluster/launcher.h"
 
 // Ranks with overlapping CPU affinity divide those cores among them, unless OMP_NUM_THREADS is set.
 static void share_cores(MPI_Comm machine) {
@@ -45,9 +47,16 @@ static const txf_communicator *start(txf_abort_handler *on_abort, txf_error *err
     return table;
 }
 
-// Initialising MPI takes time and a helper process, which a serial run should not need.
+// Initialising MPI takes time and a helper process, which a serial run should not need. Under another MPI's
+// launcher it succeeds, with a world of one.
 const txf_communicator *txf_world_join(txf_abort_handler *on_abort, txf_error *error) {
-    return txf_launched_among_others() ? start(on_abort, error) : &txf_single_rank;
+    txf_launcher launcher = txf_launcher_find();
+    if (launcher.tasks == 1) return &txf_single_rank;
+    const txf_communicator *world = launcher.has_interface ? start(on_abort, error) : NULL;
+    if (error->status || (world && (world->size > 1 || !launcher.tasks))) return world;
+    txf_world_detach(world);
+    txf_launcher_refuse(&launcher, error);
+    return NULL;
 }
 
 const txf_communicator *txf_world_with_mpi(const txf_communicator *world, txf_error *error) {
@@ -69,11 +78,10 @@ static void finalise_at_exit(int status, void *unused) {
 }
 
 const txf_communicator *txf_world_attach(txf_abort_handler *on_abort, txf_error *error) {
-    if (!txf_launched_among_others()) return &txf_single_rank;
     int started;
     MPI_Initialized(&started);
-    const txf_communicator *world = start(on_abort, error);
-    if (world && !started) on_exit(finalise_at_exit, NULL);
+    const txf_communicator *world = txf_world_join(on_abort, error);
+    if (world && world != &txf_single_rank && !started) on_exit(finalise_at_exit, NULL);
     return world;
 }
 

@@ -1,5 +1,6 @@
 // Teams of ranks against one rank. Run it with mpirun -n 8.
 #include <stdlib.h>
+#include <string.h>
 
 #include "cluster/cluster.h"
 #include "core/base/hash.h"

@@ -210,3 +210,24 @@ def test_scaling_splits_each_step_into_its_parts(texelflow):
     for row in timed:
         assert sum(map(float, row[4:9])) == pytest.approx(float(row[3]), abs=0.004)
     assert "Prediction, not a measurement" in report and report.count("Gigabit Ethernet") == 2
+
+
+@pytest.mark.parametrize(
+    "variables",
+    [
+        {"PMI_SIZE": "2", "PMI_RANK": "0"},
+        {"SLURM_NTASKS": "2", "SLURM_STEP_NUM_TASKS": "2", "SLURM_PROCID": "0"},
+        {"SLURM_NTASKS": "2", "SLURM_PROCID": "1"},
+    ],
+)
+def test_tasks_of_an_unknown_launcher_are_refused(texelflow, variables):
+    texelflow.launcher(2)
+    result = texelflow("run", "town.yaml", status=2, env=texelflow.environment(2) | variables)
+    assert "2 tasks" in result.stderr and "mpirun" in result.stderr
+    assert not (texelflow.folder / "town").exists()
+
+
+def test_a_batch_script_may_run_one_rank(texelflow):
+    batch = {**os.environ, "SLURM_NTASKS": "8", "SLURM_PROCID": "0"}
+    texelflow("run", "town.yaml", "--backend=cpu", "--steps=2", env=batch)
+    assert texelflow.summary("town")["ranks"] == 1

@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 
-import h5py
 import pytest
 
 # The sanitizers refuse a preloaded library, and report the memory of a driver that GLX has unloaded.
@@ -69,21 +68,25 @@ def test_a_lost_gpu_ends_the_run_and_leaves_its_checkpoint(texelflow, answer, wo
     extern function *epoxy_glClientWaitSync;
     extern function *(*epoxy_eglGetProcAddress)(const char *);
     static unsigned changed(void *fence, unsigned flags, unsigned long time) {
-        return access("lost", F_OK) ? epoxy_eglGetProcAddress("glClientWaitSync")(fence, flags, time) : ANSWER;
+        if (access("lost", F_OK) == 0) return ANSWER;
+        return epoxy_eglGetProcAddress("glClientWaitSync")(fence, flags, -1);
     }
     __attribute__((constructor)) static void start(void) { epoxy_glClientWaitSync = changed; }"""
-    env = preloading(texelflow, source.replace("ANSWER", answer)) | {"TEXELFLOW_GPU_TIMEOUT": "20"}
-    texelflow.write(
-        "box.yaml",
-        "domain: {cell: 1, cells: [8, 8, 8]}\nfluid: {viscosity: 0.1, turbulence: none}\nfaces: {z_max: {wall: {velocity: [1, 0, 0]}}}\ntime: {duration: 100 h}\noutput: {checkpoint: {every: 5 s}}",
-    )
+    env = preloading(texelflow, source.replace("ANSWER", answer)) | {"TEXELFLOW_GPU_TIMEOUT": "1"}
+    case = {
+        "domain": {"cell": 1, "cells": [8, 8, 8]},
+        "fluid": {"viscosity": 0.1, "turbulence": "none"},
+        "faces": {"z_max": {"wall": {"velocity": [1, 0, 0]}}},
+        "time": {"duration": "100 h"},
+        "output": {"checkpoint": {"every": "5 s"}},
+    }
+    texelflow.write("box.yaml", case)
     command = [texelflow.program, "run", "box.yaml", f"--backend={texelflow.backend('fragment')}"]
     with subprocess.Popen(command, cwd=texelflow.folder, env=env, stderr=subprocess.PIPE, text=True) as run:
         texelflow.wait_for("box/checkpoint.h5", run)
         texelflow.write("lost", "")
         assert words in run.communicate(timeout=200)[1] and run.returncode == 1
-    with h5py.File(texelflow.folder / "box/checkpoint.h5") as file:
-        steps = int(file.attrs["steps"].item()) + 10
+    steps = texelflow.summary("box")["steps"] + 10
     texelflow(*command[1:], "--resume", "--steps", steps)
     texelflow(*command[1:], "--out=unbroken", "--steps", steps)
     assert texelflow.summary("box")["state_hash"] == texelflow.summary("unbroken")["state_hash"]

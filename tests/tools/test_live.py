@@ -4,8 +4,6 @@ import contextlib
 import http.client
 import io
 import json
-import os
-import shutil
 import signal
 import socket
 import subprocess
@@ -13,8 +11,8 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import numpy as np
 import chromium
+import numpy as np
 import pytest
 import yaml
 from conftest import EXAMPLES

@@ -1,5 +1,7 @@
 #include "tools/library/context.h"
 
+#include <stdlib.h>
+
 #include "cluster/cluster.h"
 
 #include "tools/library/backends.h"

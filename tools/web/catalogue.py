@@ -1,4 +1,4 @@
-"""Prints the site's list of examples and lessons, as site/types.d.ts describes it. Run it in the tree's root."""
+"""Prints the site's examples and lessons, as site/types.d.ts describes them. Run it in the tree's root."""
 
 import json
 import re

@@ -77,7 +77,7 @@ class Page:
 
     def text(self, selector):
         return self.driver.execute_script(
-            "const node = document.querySelector(arguments[0]); return !node || node.hidden ? '' : node.textContent",
+            "const e = document.querySelector(arguments[0]); return !e || e.hidden ? '' : e.textContent",
             selector,
         )
 
@@ -176,7 +176,8 @@ def test_every_program_compiles_and_takes_a_step(page):
 
 
 def test_nested_levels_run(page):
-    case = """domain: {cells: [24, 24, 16], cell: 1, centre: [0, 0], nest: [{centre: [0, 0], size: [8, 8, 8]}]}
+    case = """domain: {cells: [24, 24, 16], cell: 1, centre: [0, 0],
+  nest: [{centre: [0, 0], size: [8, 8, 8]}]}
 geometry: [{box: {min: [-2, -1, 0], max: [0, 1, 2]}}]
 wind: {speed: 1}
 sources: [{position: [1, 0, 1], rate: 1}]
@@ -342,9 +343,8 @@ def test_too_many_cells_are_refused(page, files):
 
 
 def test_an_endless_program_can_be_left(page):
-    files = {
-        "mine.yaml": "lattice: [1]\nfields: {a: {}}\nkernels: [{repeat: 2e9, kernels: [{repeat: 2e9, kernels: [{set: b, to: 1}]}]}]"
-    }
+    loops = "{repeat: 2e9, kernels: [{repeat: 2e9, kernels: [{set: b, to: 1}]}]}"
+    files = {"mine.yaml": f"lattice: [1]\nfields: {{a: {{}}}}\nkernels: [{loops}]"}
     page.open(link(files))
     until(lambda: page.text("#status") == "Step 0 of 1")
     page.driver.execute_script("location.hash = '#lesson-1'")
