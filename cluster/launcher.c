@@ -24,6 +24,6 @@ bool txf_launcher_refuse(const txf_launcher *launcher, txf_error *error) {
         "%s says that %d tasks were started, but their launcher is not one that this build's MPI knows, so "
         "each would do all "
         "the work. Start them with Open MPI's mpirun (on Debian, mpirun.openmpi), or with 'srun --mpi=pmix'. "
-        "For separate runs, start one task at a time",
+        "For separate runs, put 'env -u PMI_SIZE -u SLURM_STEP_NUM_TASKS -u SLURM_NTASKS' before each",
         launcher->variable, launcher->tasks);
 }

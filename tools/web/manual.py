@@ -29,6 +29,8 @@ def convert_link(page: Path, root: str, address: str, text: str) -> str:
         return f'<a href="{root}/index.html#lesson-{lesson[1]}" target="_top">{text}</a>'
     if len(target.parts) > 1 and target.parts[0] != "docs" and "://" not in path:
         return text  # the source is not part of the site
+    if page.parent.name == "lessons" and target.parent.name == "examples":
+        return f'<a href="{root}/index.html#{target.stem}" target="_top">{text}</a>'
     if page.parent.name == "lessons" and target.suffix in (".h", ".yaml"):
         return f"<code>{text}</code>"  # it is in the editor
     window = ' target="_blank"' if page.parent.name == "lessons" else ""  # a lesson is shown in a frame

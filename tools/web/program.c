@@ -53,11 +53,12 @@ static bool sets_initial_values(const txf_program *program, int parameter) {
     return false;
 }
 
-bool txf_web_program_set(txf_program *program, const char *name, double value, txf_error *error) {
+bool txf_web_program_set(txf_program *program, const char *name, double value, bool restart,
+                         txf_error *error) {
     int i = txf_word_index(name, program->parameter_names);
     if (i < 1) return txf_fail(error, TXF_BAD_INPUT, "there is no parameter '%s'", name);
     program->values[i] = program->lattice->parameters[i] = value;
-    return (program->step < program->steps && !sets_initial_values(program, i)) ||
+    return (!restart && program->step < program->steps && !sets_initial_values(program, i)) ||
            txf_program_start(program, error);
 }
 

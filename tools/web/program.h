@@ -12,8 +12,9 @@ void txf_web_program_close(txf_program *program);
 // Its steps, its fields as views, and the parameters that may have sliders.
 json_t *txf_web_program_describe(const txf_program *program);
 
-// It starts anew if it has ended, or if its initial values depend on the parameter.
-bool txf_web_program_set(txf_program *program, const char *name, double value, txf_error *error);
+// It also starts anew if it has ended, or if its initial values depend on the parameter.
+bool txf_web_program_set(txf_program *program, const char *name, double value, bool restart,
+                         txf_error *error);
 
 // Of one slice of a field.
 json_t *txf_web_program_panels(const txf_program *program, int field, int slice, txf_pool *pool,

@@ -17,6 +17,7 @@ typedef struct page {
     txf_program *program; // one of these two is open, or neither
     txf_wind_tunnel *tunnel;
     json_t *description; // of that
+    bool has_diverged;
     txf_pool arrays;
     char *reply;
 } page;
@@ -47,6 +48,7 @@ static json_t *open_file(page *self, const json_t *request, txf_error *error) {
     txf_web_program_close(self->program);
     txf_wind_tunnel_close(self->tunnel);
     json_decref(self->description);
+    self->has_diverged = false;
     self->program = program;
     self->tunnel = tunnel;
     self->description = program ? txf_web_program_describe(program) : txf_wind_tunnel_describe(tunnel);
@@ -77,9 +79,10 @@ static json_t *capture_step(page *self, const json_t *request, txf_error *error)
 }
 
 static json_t *set_parameter(page *self, const json_t *request, txf_error *error) {
+    double value = json_number_value(json_object_get(request, "value"));
     if (self->program)
-        txf_web_program_set(self->program, text_of(request, "name"),
-                            json_number_value(json_object_get(request, "value")), error);
+        txf_web_program_set(self->program, text_of(request, "name"), value, self->has_diverged, error);
+    self->has_diverged = false;
     return NULL;
 }
 
@@ -140,6 +143,7 @@ const char *txf_web_answer(const char *request_text) {
     txf_error error = {0};
     json_t *request = json_loads(request_text, 0, NULL), *reply = json_object();
     json_object_update_new(reply, dispatch(&self, request, &error));
+    self.has_diverged |= error.status == TXF_DIVERGED;
     int64_t steps = self.program  ? self.program->step
                     : self.tunnel ? txf_solver_steps(self.tunnel->solver)
                                   : 0;

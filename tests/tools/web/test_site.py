@@ -35,18 +35,26 @@ const [example, steps, view, slice, done] = arguments;
 """
 
 
-class Files(http.server.SimpleHTTPRequestHandler):
-    """Under /old/ is the same site, on a WebGL that has no float targets."""
+# What the worker's script begins with under these folders, which otherwise hold the same site.
+MASKS = {
+    "no-floats": "WebGL2RenderingContext.prototype.getSupportedExtensions = () => [];",
+    "one-target": """WebGL2RenderingContext.prototype.checkFramebufferStatus = function (target) {
+      return this.getParameter(this.DRAW_BUFFER1) ? this.FRAMEBUFFER_UNSUPPORTED : this.FRAMEBUFFER_COMPLETE;
+    };""",
+}
 
+
+class Files(http.server.SimpleHTTPRequestHandler):
     def do_GET(self):
-        if self.path != "/old/worker.js":
-            self.path = self.path.removeprefix("/old")
+        folder = self.path.split("/")[1]
+        if folder in MASKS:
+            self.path = self.path.removeprefix(f"/{folder}")
+        if folder not in MASKS or self.path != "/worker.js":
             return super().do_GET()
         self.send_response(200)
         self.send_header("Content-Type", "text/javascript")
         self.end_headers()
-        mask = b"WebGL2RenderingContext.prototype.getSupportedExtensions = () => [];"
-        return self.wfile.write(mask + (SITE / "worker.js").read_bytes())
+        return self.wfile.write(MASKS[folder].encode() + (SITE / "worker.js").read_bytes())
 
     def log_message(self, *arguments):
         pass
@@ -212,7 +220,7 @@ def test_an_edit_and_a_slider_take_effect_and_outlast_a_reload(page, tmp_path):
     page.type(CATALOGUE["lesson-1"]["solution"]["disc.h"])
     until(lambda: page.text("#panels .bottom") == "0")
     page.wait_for_end()
-    assert page.save(tmp_path).sum() == 317
+    assert page.save(tmp_path).sum() == 349
     before = page.picture()
     page.find("#sliders input").send_keys(Keys.HOME)
     until(lambda: page.picture() != before and page.text("#play") == "Run")
@@ -249,6 +257,9 @@ def test_an_exercise_fails_its_check_until_it_is_solved(page, name):
     assert "in the solution" in verdict()
     page.type(*CATALOGUE[name]["solution"].values())
     assert verdict() == "Right"
+    page.find("#solve").click()
+    texts = page.driver.execute_async_script("import('./editor.js').then(e => arguments[0](e.texts()))")
+    assert "A solution" in page.code() and texts.keys() == CATALOGUE[name]["files"].keys()
 
 
 def test_a_step_shows_its_draws_and_textures(page):
@@ -293,6 +304,51 @@ def test_buildings_are_drawn_and_erased_while_the_wind_blows(page):
     until(lambda: float(under_pointer((220, -100)).split()[-2]) > 1)
     fetched = page.driver.execute_script("return performance.getEntriesByType('resource').map(e => e.name)")
     assert fetched and all(address.startswith(page.url) for address in fetched)
+
+
+BOX = "- box: {min: [0, 0, 0], max: [2, 2, 1]}\n"
+FAR = "- box: {min: [7,7,0], max: [9,9,1]}\n"
+ADD, ERASE, MOVE = (
+    ("withBox", [0, 0, 0], [2, 2, 1]),
+    ("withoutBoxes", [1, 1], [1, 1]),
+    ("withSourceAt", [5, 6]),
+)
+EDITS = [
+    (ADD, "a: 1", f"a: 1\ngeometry:\n  {BOX}"),
+    (ADD, f"geometry:\n# far\n\n{FAR}a: 1\n", f"geometry:\n# far\n\n{BOX}{FAR}a: 1\n"),
+    (ADD, "geometry: []\n", "Error"),
+    (ADD, "geometry:\n  [{a: 1}]\n", "Error"),
+    (ERASE, f"geometry:\n\n  {BOX}\n  {FAR}", f"geometry:\n\n  {FAR}"),
+    (ERASE, f"geometry:\n  {BOX}    more: 1\nsources:\n  {BOX}", f"sources:\n  {BOX}"),
+    (ERASE, f"geometry:\n  {FAR}", "Error"),
+    (
+        MOVE,
+        "sources:\n# - position: [0, 0, 1]\n- position: [1, 1, 3]\n",
+        "sources:\n# - position: [0, 0, 1]\n- position: [5, 6, 3]\n",
+    ),
+    (MOVE, f"sources:\n  {BOX}probes:\n  - position: [1, 1, 3]\n", "Error"),
+]
+
+
+def test_drawing_edits_only_its_own_entries(page):
+    script = """const [edits, done] = arguments;
+    import("./case_text.js").then(module => done(edits.map(([[name, ...rest], text]) => {
+      try { return module[name](text, ...rest); } catch (error) { return error.name; }
+    })));"""
+    page.open_idle()
+    assert page.driver.execute_async_script(script, EDITS) == [expected for *_, expected in EDITS]
+
+
+def test_a_slider_restarts_a_program_that_has_diverged(page):
+    files = program(
+        "FN void kernel(Cell cell, Parameters p) { store(cell, 0, load(cell, A, 0, 0, 0, 0) * p.gain + 1); }"
+    )
+    files["mine.yaml"] += "parameters: {gain: 1e9}\nsteps: 9\n"
+    page.open(link(files))
+    assert "mine.h" in until(lambda: page.text("#error"))
+    page.find("#sliders input").send_keys(Keys.HOME)
+    until(lambda: page.text("#status") == "Step 9 of 9")
+    assert not page.text("#error")
 
 
 # ---- Links, and what goes wrong
@@ -352,8 +408,15 @@ def test_an_endless_program_can_be_left(page):
 
 
 def test_a_browser_without_float_targets_is_told_so(page):
-    page.open("old/")
+    page.open("no-floats/")
     until(lambda: "cannot draw into float textures" in page.text("#notice"))
+
+
+def test_a_gpu_that_takes_fewer_targets_than_it_says_gets_more_passes(page):
+    page.open("one-target/#lesson-5")
+    page.wait_for_end()
+    page.find("#step").click()
+    assert "pass    2 of 2" in until(lambda: page.text("#capture"))
 
 
 def test_every_link_in_the_site_leads_somewhere():

@@ -1,34 +1,7 @@
 // Drawing on a case's picture. Each gesture edits the case's text, so that the text alone says what runs.
-import {$, rounded} from "./dom.js";
+import {withBox, withSourceAt, withoutBoxes} from "./case_text.js";
+import {$} from "./dom.js";
 import {contextOf, placeOn} from "./pictures.js";
-
-const BOX = /^ *- box: \{min: \[(.+?), (.+?), .+?\], max: \[(.+?), (.+?), .+?\]\}.*\n?/gm;
-
-const list = (/** @type {number[]} */ numbers) => `[${numbers.map(number => rounded(number, 7)).join(", ")}]`;
-
-/** @param {string} text
- * @param {number[]} low
- * @param {number[]} high */
-function withBox(text, low, high) {
-  const box = `- box: {min: ${list(low)}, max: ${list(high)}}\n`, key = /^geometry: *(?:#.*)?\n(?=( *-)?)/m.exec(text);
-  if (!key) return `${text.trimEnd()}\ngeometry:\n  ${box}`;
-  return text.replace(key[0], line => line + (key[1] || "  -").slice(0, -1) + box);
-}
-
-/** Removes the boxes that touch a rectangle.
- * @param {string} text
- * @param {number[]} low
- * @param {number[]} high */
-function withoutBoxes(text, low, high) {
-  const rest = text.replace(BOX, (line, west, south, east, north) =>
-    low[0] <= east && high[0] >= west && low[1] <= north && high[1] >= south ? "" : line);
-  return rest.replace(/^geometry: *(#.*)?\n(?! *[-#])/m, "");
-}
-
-/** @param {string} text
- * @param {number[]} place */
-const withSourceAt = (text, place) =>
-  text.replace(/(^sources:\s[^]*?position: )\[[^,]*,[^,]*/m, (_, head) => head + list(place).slice(0, -1));
 
 /** @param {Frame} frame */
 const worldFromCells = ({corner, along: [x, y], cell}) =>

@@ -11,6 +11,8 @@ const editor = CodeMirror($("editor"), {
 
 /** @type {Map<string, any>} CodeMirror's documents, each with its own undo history */
 const documents = new Map();
+/** @type {Set<string>} the names of those that are only to be read, and are no part of the program */
+const readOnly = new Set();
 let unmark = () => {}, onEdit = () => {};
 
 /** @param {() => void} listener It is told of the user's changes, and not of those by `setText`. */
@@ -20,6 +22,7 @@ export function listen(listener) { onEdit = listener; }
 export function show(name) {
   if (editor.getDoc() !== documents.get(name)) editor.swapDoc(documents.get(name));
   editor.setOption("lineWrapping", !name.endsWith(".h"));
+  editor.setOption("readOnly", readOnly.has(name));
   const tabs = [...documents.keys()].map(each => {
     const tab = element("button", {onclick: () => show(each)}, each);
     tab.setAttribute("aria-pressed", String(each === name));
@@ -50,19 +53,30 @@ function askForFile() {
 export function load(files) {
   showError("");
   documents.clear();
+  readOnly.clear();
   for (const [name, text] of Object.entries(files)) add(name, text);
   show(Object.keys(files)[0]);
   editor.refresh();
 }
 
 /** @returns {Files} */
-export const texts = () => Object.fromEntries([...documents].map(([name, text]) => [name, text.getValue()]));
+export const texts = () =>
+  Object.fromEntries([...documents].filter(([name]) => !readOnly.has(name)).map(([name, text]) => [name, text.getValue()]));
+
+/** @param {string} name
+ * @param {string} text */
+export function showReadOnly(name, text) {
+  if (!documents.has(name)) {
+    add(name, text);
+    readOnly.add(name);
+  }
+  show(name);
+}
 
 /** Replaces only what differs, which keeps the cursor and the scrolling. The user can undo it.
  * @param {string} name
  * @param {string} text */
 export function setText(name, text) {
-  if (!documents.has(name)) add(name, "");
   const target = documents.get(name), old = target.getValue(), most = Math.min(old.length, text.length);
   let head = 0, tail = 0;
   while (head < most && old[head] === text[head]) head++;

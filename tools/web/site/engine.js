@@ -3,8 +3,9 @@
 /** @type {Worker | null} */
 let worker = null;
 
-/** @type {{since: number, resolve: (reply: any) => void}[]} */
+/** @type {{action: string, resolve: (reply: any) => void}[]} */
 const pending = [];
+let busySince = 0; // with the first of those
 
 /** @param {string} error */
 function stop(error) {
@@ -16,7 +17,11 @@ function stop(error) {
 function start() {
   const started = new Worker("worker.js");
   started.onerror = () => stop("The page's worker did not load");
-  started.onmessage = ({data}) => data.fatal ? stop(data.error) : pending.splice(0, 1)[0].resolve(data);
+  started.onmessage = ({data}) => {
+    busySince = performance.now();
+    if (data.fatal) stop(data.error);
+    else pending.splice(0, 1)[0].resolve(data);
+  };
   return started;
 }
 
@@ -25,14 +30,16 @@ function start() {
 export function ask(order) {
   worker = worker || start();
   worker.postMessage(order);
-  return new Promise(resolve => pending.push({since: performance.now(), resolve}));
+  if (!pending.length) busySince = performance.now();
+  return new Promise(resolve => pending.push({action: order.action, resolve}));
 }
 
-/** Waits for the worker, and gives it up if it stays busy, as it does with a loop of a billion turns. */
+/** Waits for the worker, and gives it up if its steps do not end, as with a loop of a billion turns. Compiling may take long. */
 export async function interrupt() {
   const last = pending[pending.length - 1];
   while (pending.includes(last)) {
-    if (performance.now() - last.since > 3000) stop("It was interrupted");
+    const isStepping = ["advance", "capture"].includes(pending[0].action);
+    if (isStepping && performance.now() - busySince > 3000) stop("It was interrupted");
     else await new Promise(resolve => setTimeout(resolve, 20));
   }
 }

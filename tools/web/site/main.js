@@ -12,7 +12,7 @@ const PAUSE = 600; // after the last key, in ms
 let catalogue = [];
 /** @type {Example} */
 let example;
-let runTimer = 0, addressTimer = 0;
+let runTimer = 0, addressTimer = 0, changes = 0;
 
 // The address holds the edits, so that they outlast a reload, and Back returns to them.
 async function updateAddress() {
@@ -21,11 +21,17 @@ async function updateAddress() {
   if (location.hash === from) history.replaceState(null, "", hash);
 }
 
-function noteChange() {
+// What was said of the earlier text no longer holds.
+function forgetText() {
+  changes++;
   $("link").hidden = true;
   $("share").textContent = "Share";
   $("verdict").value = "";
   clearTimeout(addressTimer);
+}
+
+function noteChange() {
+  forgetText();
   addressTimer = setTimeout(updateAddress, PAUSE / 2); // browsers limit how often it may change
 }
 
@@ -36,7 +42,7 @@ function run(how) {
 }
 
 async function followAddress() {
-  clearTimeout(addressTimer);
+  forgetText();
   say("notice", "");
   const found = await link.decode(location.hash, catalogue).catch(error => say("notice", error.message));
   $("examples").value = found ? found.example.name : "";
@@ -46,8 +52,6 @@ async function followAddress() {
   $("summary").textContent = example.summary + (isShared ? " (Edited.)" : "");
   $("lesson").hidden = !example.lesson;
   $("exercise").hidden = !example.solution;
-  $("link").hidden = true;
-  $("verdict").value = "";
   document.body.classList.toggle("lesson", Boolean(example.lesson));
   const frame = /** @type {HTMLIFrameElement} */ (document.getElementById("lesson")).contentWindow;
   if (example.lesson && frame) frame.location.replace(example.lesson); // which leaves the history alone
@@ -57,22 +61,20 @@ async function followAddress() {
 
 // The student's kernels and the solution's both run in the lesson's own program.
 async function check() {
-  const {main, files, solution} = example;
+  const {main, files, solution} = example, checked = changes;
   Object.assign($("verdict"), {value: "Checking", className: ""});
   const yours = await inFolder("/yours", example, {...editor.texts(), [main]: files[main]});
   const right = await inFolder("/solution", example, {...files, ...solution});
   const paths = {path: `/yours/${main}`, solution: `/solution/${main}`};
   const {error} = await ask({action: "check", files: {...yours, ...right}, ...paths});
+  if (checked !== changes) return;
   $("verdict").value = error ? `Not yet: ${player.plain(error)}.` : "Right, in every cell.";
   $("verdict").className = error ? "wrong" : "right";
 }
 
 // In a tab of its own, so that the student's work stays.
 function showSolution() {
-  for (const [name, text] of Object.entries(example.solution || {})) {
-    editor.setText(name.replace(".h", "_solution.h"), text);
-    editor.show(name.replace(".h", "_solution.h"));
-  }
+  for (const [name, text] of Object.entries(example.solution || {})) editor.showReadOnly(name.replace(".h", "_solution.h"), text);
 }
 
 async function share() {
@@ -97,7 +99,11 @@ async function start() {
   });
   player.listen(() => run("edited"));
   listenForDrawing(player.picture, edit => {
-    editor.setText(example.main, edit(editor.texts()[example.main]));
+    try {
+      editor.setText(example.main, edit(editor.texts()[example.main]));
+    } catch (error) {
+      return say("notice", /** @type {Error} */ (error).message);
+    }
     noteChange();
     run("drawn");
   });

@@ -30,8 +30,8 @@ const hasEnded = () => opened !== null && opened.steps !== undefined && step >= 
  * @param {Order} order */
 async function request(order) {
   const asked = opening, reply = await ask(order);
-  if (asked !== opening) return null;
   if (reply.fatal) opened = null;
+  if (asked !== opening) return null;
   if (reply.error) {
     setPlaying(false);
     $("status").value = "Stopped";
@@ -117,6 +117,7 @@ async function setParameter(name, value) {
 export async function open(example, onTextChange, how) {
   const own = ++opening, before = opened && opened.views[view], keepFlow = how === "drawn";
   loop++;
+  setPlaying(true); // unless the user pauses while it compiles
   $("sliders").inert = true; // they belong to the text that last compiled
   unsent.clear();
   $("status").value = "Compiling";
@@ -125,7 +126,8 @@ export async function open(example, onTextChange, how) {
   if (own !== opening) return;
   if (how === "new") {
     opened = null;
-    for (const id of ["panels", "sliders", "view"]) $(id).replaceChildren();
+    for (const id of ["panels", "sliders"]) $(id).replaceChildren();
+    for (const id of ["view", "tools", "save", "capture"]) $(id).hidden = true;
   }
   const reply = await request({action: "open", files, path: `${FOLDER}/${example.main}`, keepFlow});
   if (!reply) return;
@@ -149,7 +151,7 @@ export async function open(example, onTextChange, how) {
   document.body.classList.toggle("drawing", Boolean(reply.frame));
   stepsPerFrame = 1;
   await (same < 0 ? choose(reply.view) : choose(same, slice));
-  if (own === opening) play();
+  if (own === opening && playing) play();
 }
 
 export const picture = () => ({frame: opened ? opened.frame : undefined, cells: opened ? opened.views[view].cells : []});
