@@ -84,7 +84,7 @@ TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 # Under the sanitizers, SANITIZED is the folder of the plain build.
 ifdef SANITIZED
 # Left out: these spend their time in compilers and drivers, or in many steps of kernels that others run too.
-SLOW_TESTS := compile lint old_drivers capabilities halves agreement flow nested statistics
+SLOW_TESTS := compile lint old_drivers capabilities halves agreement flow nested statistics ranks walls eddies
 # Instrumented kernels are ten times slower, so only these two tests have them.
 PLAIN_KERNELS := $(VARIANTS:%=$(SANITIZED)/variants/%.o)
 %/test_boundaries %/test_plume: PLAIN_KERNELS :=

@@ -8,7 +8,6 @@
 #include "glsl/diagnose_egl.h"
 #include "glsl/display.h"
 #include "glsl/glx.h"
-#include "glsl/state.h"
 
 enum { REFUSAL_BYTES = 1024 };
 

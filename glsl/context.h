@@ -1,20 +1,8 @@
-// An OpenGL context: the state of a device on either GL back end. context.c gets one through EGL or GLX, and
-// tools/web/webgl.c from a browser.
+// An OpenGL context. context.c gets one through EGL or GLX, and tools/web/webgl.c from a browser.
 #pragma once
 
 #include "core/device/backend.h"
-#include "glsl/capabilities.h"
-#include "glsl/gl.h"
-
-typedef struct txf_gl {
-    bool is_gpu, tests_for_dummy;
-    const char *loss; // why the GPU can no longer be used, or NULL
-    txf_gl_capabilities caps;
-    char first_error[512]; // the driver's first error message
-    GLuint vertex_array, vertex_buffer;
-    GLsync fence; // behind the earlier half of the queue
-    unsigned submitted;
-} txf_gl;
+#include "glsl/state.h"
 
 // Lists the displays that can render to float textures and pass the filter, if any, which explains refusals.
 // The error may be set even if there are some: it then names the devices that were refused.

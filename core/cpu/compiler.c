@@ -10,10 +10,18 @@
 
 #include "core/base/file.h"
 
+static const char *target_attribute(void) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f")) return "__attribute__((target(\"avx512f\")))";
+    if (__builtin_cpu_supports("avx2")) return "__attribute__((target(\"avx2\")))";
+#endif
+    return "";
+}
+
 bool txf_cpu_source(txf_source *source, const txf_kernel *kernel, txf_error *error) {
     *source = (txf_source){0};
     if (!txf_source_begin(source, error)) return false;
-    fputs("#define RUN_ROW run_row\n", source->out);
+    fprintf(source->out, "#define RUN_ROW run_row\n#define ONLY_TARGET %s\n", target_attribute());
     if (txf_source_add_file(source, "core/cpu/prelude.h", error) &&
         (!kernel->text || txf_source_add_file(source, "core/cpu/functions.h", error)) &&
         txf_source_add_kernel(source, kernel, error))

@@ -1,7 +1,10 @@
 // The loop around a kernel, which comes before it in the text. RUN_ROW is defined as its name.
 
-// Function multiversioning: the loader picks the clone for the processor's instruction set.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
+// Function multiversioning: the loader picks the clone for the processor's instruction set. A kernel that is
+// compiled at run time gets only the one that it would pick, as ONLY_TARGET.
+#ifdef ONLY_TARGET
+#define FOR_EACH_PROCESSOR ONLY_TARGET
+#elif defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
 #define FOR_EACH_PROCESSOR __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define FOR_EACH_PROCESSOR

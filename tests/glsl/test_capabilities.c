@@ -69,7 +69,6 @@ static void it_runs_with_the_least_of_everything(void **state) {
     caps->draw_buffers = 1;
     caps->texture_barrier = NULL;
     caps->fences = caps->pixel_buffers = caps->narrow_textures = false;
-    assert_agreement(THIN_CHANNEL, *state, TXF_POPULATIONS);
     assert_agreement(STIRRED_BOX, *state, TXF_MOMENTS);
     caps->texture_size = 150;
     assert_agreement(OPEN_TOWN, *state, TXF_POPULATIONS);

@@ -11,7 +11,7 @@ import yaml
 from conftest import EXAMPLES
 from PIL import Image
 
-BACKENDS = ["cpu", "fragment", "compute", "cuda"]
+BACKENDS = ["cpu", "fragment", pytest.param("compute", marks=pytest.mark.plain), "cuda"]
 COPY = "FN void kernel(Cell cell, Parameters p) {\n    store(cell, 0, load(cell, A, 0, 0, 0, 0));\n}\n"
 
 

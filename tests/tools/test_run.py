@@ -189,6 +189,7 @@ def test_a_software_renderer_is_named_as_one(texelflow):
     assert "in software" in log and texelflow.summary("town")["backend"] == "fragment"
 
 
+@pytest.mark.plain
 def test_fragment_runs_on_opengl_2_1(texelflow):
     old = {**os.environ, "MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
     short = [

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "glsl/field.h"
-#include "glsl/state.h"
 
 // A browser does not say what is free, and closes a tab that takes too much.
 static const double MEMORY = 512e6;
