@@ -23,7 +23,6 @@ static bool start(txf_wind_tunnel *tunnel, txf_device *device, txf_error *error)
         return txf_fail(error, TXF_NO_DEVICE,
                         "this case has too many cells for a browser; use larger ones, or 'texelflow run'");
     if (!txf_model_voxelize(model, error) || !txf_model_place_points(model, error)) return false;
-    drop_statistics(&model->setup); // placing has added the probes
     tunnel->solver = txf_solver_create(&subdomain, error);
     tunnel->top_speed = 2 * model->reference_speed;
     return tunnel->solver && txf_steering_apply(model, 0, error) &&
