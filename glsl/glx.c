@@ -24,6 +24,13 @@ struct txf_glx {
 // Xlib's own handler would end the process.
 static int ignore(Display *display, XErrorEvent *event) { return 0; }
 
+// An X server with no desktop resets when its last client leaves, and drops those that are still connecting.
+// The next connection waits until the reset is over.
+static Display *open_display(const struct xlib *x) {
+    Display *display = x->OpenDisplay(NULL);
+    return display ? display : x->OpenDisplay(NULL);
+}
+
 static bool create_context(txf_glx *glx, int screen) {
     int count = 0;
     GLXFBConfig *configs =
@@ -43,7 +50,7 @@ txf_glx *txf_glx_open(int screen, txf_error *error) {
                                          SYMBOL(Sync),        SYMBOL(Free),         {0}};
     txf_glx *glx = getenv("DISPLAY") ? txf_allocate(1, sizeof *glx, error) : NULL;
     if (glx && txf_library_load((const char *[]){"libX11.so.6", NULL}, symbols, &glx->x, "", &(txf_error){0}))
-        glx->display = glx->x.OpenDisplay(NULL);
+        glx->display = open_display(&glx->x);
     bool works = glx && glx->display && screen < ScreenCount(glx->display);
     if (works) {
         XErrorHandler usual = glx->x.SetErrorHandler(ignore);
