@@ -68,7 +68,7 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 # ---- Sources
 
 SOURCES := $(wildcard core/*/*.c cuda/*.c tools/library/*.c) $(if $(filter yes,$(EGL)),$(filter-out %/without_egl.c,$(wildcard glsl/*.c)),glsl/without_egl.c)
-SOURCES += $(if $(filter yes,$(MPI)),$(filter-out %/without_mpi.c,$(wildcard cluster/*.c)),cluster/without_mpi.c cluster/launcher.c cluster/routes.c)
+SOURCES += $(if $(filter yes,$(MPI)),$(filter-out %/without_mpi.c,$(wildcard cluster/*.c)),cluster/without_mpi.c cluster/launcher.c)
 # A library's files end in its name, and the one named without_ it stands in for them.
 choose = $(if $(filter yes,$(1)),$(filter-out %/without_$(2).c,$(3)),$(filter-out %_$(2).c,$(3)) $(filter %/without_$(2).c,$(3)))
 SOURCES := $(call choose,$(GDAL),gdal,$(call choose,$(ASSIMP),assimp,$(filter-out core/cpu/variant.c,$(SOURCES))))

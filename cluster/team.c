@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cluster/group.h"
+#include "cluster/links.h"
 
 static txf_box block(const txf_communicator *self, const txf_domain *domain) {
     return txf_partition_block(&txf_group_of(self)->options.partition, domain, self->rank);
@@ -10,6 +10,7 @@ static txf_box block(const txf_communicator *self, const txf_domain *domain) {
 
 static bool disband(const txf_communicator *team, txf_error *error) {
     bool ok = team->agree(team, error);
+    txf_links_free_retired(txf_group_of(team));
     MPI_Comm_free(&txf_group_of(team)->comm);
     free(txf_group_of(team));
     return ok;

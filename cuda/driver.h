@@ -4,13 +4,14 @@
 
 #include <stdint.h>
 
-#include "core/base/error.h"
+#include "core/device/device.h"
 
 enum {
     TXF_CU_OUT_OF_MEMORY = 2,
     TXF_CU_NOT_READY = 600,
     TXF_CU_STREAM_NON_BLOCKING = 1,
     TXF_CU_EVENT_DISABLE_TIMING = 2,
+    TXF_CU_IPC_LAZY_ENABLE_PEER_ACCESS = 1,
     TXF_CU_MEMORY_HOST = 1,
     TXF_CU_MEMORY_DEVICE = 2,
     TXF_CU_CAPABILITY_MAJOR = 75,
@@ -55,8 +56,13 @@ typedef struct txf_cu {
     int (*Memcpy3D_v2)(const txf_cu_copy *copy);
     int (*MemAllocHost_v2)(void **memory, size_t bytes);
     int (*MemFreeHost)(void *memory);
-    int (*MemcpyDtoHAsync_v2)(void *to, uint64_t from, size_t bytes, void *stream);
-    int (*MemcpyHtoDAsync_v2)(uint64_t to, const void *from, size_t bytes, void *stream);
+    int (*MemHostRegister_v2)(void *memory, size_t bytes, unsigned flags);
+    int (*MemHostUnregister)(void *memory);
+    // Addresses are unified: each may be in the host's memory or in a device's.
+    int (*MemcpyAsync)(uint64_t to, uint64_t from, size_t bytes, void *stream);
+    int (*IpcGetMemHandle)(txf_ipc_handle *handle, void *memory);
+    int (*IpcOpenMemHandle_v2)(void **memory, txf_ipc_handle handle, unsigned flags);
+    int (*IpcCloseMemHandle)(void *memory);
     int (*StreamCreate)(void **stream, unsigned flags);
     int (*StreamDestroy_v2)(void *stream);
     int (*StreamQuery)(void *stream);

@@ -5,27 +5,44 @@
 
 #include "cuda/field.h"
 
+// Memory that the driver has allocated, pinned or imported for a transfer, and the call that undoes that.
+typedef struct mapping {
+    void *memory;
+    int (*release)(void *memory);
+    struct mapping *next;
+} mapping;
+
 // Kernels run on the default stream, NULL. An event makes one stream wait for the other.
 typedef struct copy_stream {
     void *stream, *event;
+    mapping *mappings;
 } copy_stream;
 
-static size_t bytes_of(const txf_transfer *transfer) {
-    return txf_box_cells(transfer->field->layout.box) * sizeof(float);
+static bool keep(copy_stream *self, void *memory, int (*release)(void *memory)) {
+    mapping *entry = malloc(sizeof *entry);
+    if (!entry) release(memory);
+    if (!entry) return false;
+    *entry = (mapping){memory, release, self->mappings};
+    self->mappings = entry;
+    return true;
 }
 
 bool txf_cuda_transfer_create(txf_transfer *transfer, txf_error *error) {
     const txf_cu *cu = txf_cuda_enter(transfer->field->device);
     copy_stream *self = transfer->state = txf_allocate(1, sizeof *self, error);
     if (!self) return false;
+    size_t bytes = txf_transfer_bytes(&transfer->field->layout);
+    memcpy((void *)&transfer->address, transfer->field->state, sizeof transfer->address);
     // The field was filled on the default stream, which the other would overtake.
     int result = cu->CtxSynchronize();
     if (!result) result = cu->StreamCreate(&self->stream, TXF_CU_STREAM_NON_BLOCKING);
     if (!result) result = cu->EventCreate(&self->event, TXF_CU_EVENT_DISABLE_TIMING);
-    if (transfer->in_place)
-        memcpy(&transfer->values, transfer->field->state, sizeof transfer->values); // addresses are unified
-    else if (!result)
-        result = cu->MemAllocHost_v2((void **)&transfer->values, bytes_of(transfer));
+    if (!result && transfer->owns_values) {
+        result = cu->MemAllocHost_v2(&transfer->values, bytes);
+        if (!result && !keep(self, transfer->values, cu->MemFreeHost)) result = TXF_CU_OUT_OF_MEMORY;
+    } else if (!result) {
+        txf_cuda_transfer_pin(transfer, transfer->values, bytes); // without that, copies are only slower
+    }
     return txf_cu_check(cu, result, "set up a transfer", error);
 }
 
@@ -33,7 +50,11 @@ void txf_cuda_transfer_destroy(txf_transfer *transfer) {
     const txf_cu *cu = txf_cuda_enter(transfer->field->device);
     copy_stream *self = transfer->state;
     cu->CtxSynchronize();
-    if (transfer->values && !transfer->in_place) cu->MemFreeHost(transfer->values);
+    for (mapping *entry = self->mappings, *next; entry; entry = next) {
+        next = entry->next;
+        entry->release(entry->memory);
+        free(entry);
+    }
     if (self->event) cu->EventDestroy_v2(self->event);
     if (self->stream) cu->StreamDestroy_v2(self->stream);
     free(self);
@@ -49,9 +70,11 @@ bool txf_cuda_transfer_read(txf_transfer *transfer, txf_error *error) {
     const txf_cu *cu = txf_cuda_enter(transfer->field->device);
     const copy_stream *self = transfer->state;
     int result = chain(cu, self, NULL, self->stream);
-    if (!result && !transfer->in_place)
-        result = cu->MemcpyDtoHAsync_v2(transfer->values, txf_cuda_memory(transfer->field),
-                                        bytes_of(transfer), self->stream);
+    for (int i = 0; !result && i < transfer->segment_count; i++) {
+        const txf_segment *segment = &transfer->segments[i];
+        result = cu->MemcpyAsync((uintptr_t)segment->to, (uintptr_t)transfer->address + segment->offset,
+                                 segment->bytes, self->stream);
+    }
     return txf_cu_check(cu, result, "read a field back", error);
 }
 
@@ -65,10 +88,34 @@ bool txf_cuda_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *err
 }
 
 bool txf_cuda_transfer_write(txf_transfer *transfer, txf_error *error) {
-    if (transfer->in_place) return true;
+    if (!transfer->segment_count) return true;
     const txf_cu *cu = txf_cuda_enter(transfer->field->device);
     const copy_stream *self = transfer->state;
-    int result = cu->MemcpyHtoDAsync_v2(txf_cuda_memory(transfer->field), transfer->values,
-                                        bytes_of(transfer), self->stream);
+    int result = 0;
+    for (int i = 0; !result && i < transfer->segment_count; i++) {
+        const txf_segment *segment = &transfer->segments[i];
+        result = cu->MemcpyAsync((uintptr_t)transfer->address + segment->offset,
+                                 (uintptr_t)transfer->values + segment->offset, segment->bytes, self->stream);
+    }
     return txf_cu_check(cu, result ? result : chain(cu, self, self->stream, NULL), "upload a field", error);
+}
+
+// ---- Other processes' memory
+
+bool txf_cuda_transfer_export(const txf_transfer *transfer, txf_ipc_handle *handle) {
+    return txf_cuda_enter(transfer->field->device)->IpcGetMemHandle(handle, transfer->address) == 0;
+}
+
+// This fails between two GPUs that have no peer access.
+void *txf_cuda_transfer_import(txf_transfer *transfer, const txf_ipc_handle *handle) {
+    const txf_cu *cu = txf_cuda_enter(transfer->field->device);
+    void *memory = NULL;
+    bool opened = cu->IpcOpenMemHandle_v2(&memory, *handle, TXF_CU_IPC_LAZY_ENABLE_PEER_ACCESS) == 0;
+    return opened && keep(transfer->state, memory, cu->IpcCloseMemHandle) ? memory : NULL;
+}
+
+bool txf_cuda_transfer_pin(txf_transfer *transfer, void *memory, size_t bytes) {
+    const txf_cu *cu = txf_cuda_enter(transfer->field->device);
+    return cu->MemHostRegister_v2(memory, bytes, 0) == 0 &&
+           keep(transfer->state, memory, cu->MemHostUnregister);
 }

@@ -34,6 +34,7 @@ static txf_gl_capabilities of_desktop(int version) {
                          (framebuffers && has("GL_ARB_texture_float") && has("GL_ARB_color_buffer_float")),
         // The older framebuffer extension takes only textures of one format at a time.
         .narrow_textures = version >= 30 || (has("GL_ARB_texture_rg") && has("GL_ARB_framebuffer_object")),
+        .half_pixels = version >= 30,
         .fences = version >= 32 || has("GL_ARB_sync"),
         // Only NVIDIA's extension promises that a row of the tile lies within one warp.
         .shuffles = version >= 43 && has("GL_KHR_shader_subgroup") && has("GL_NV_shader_thread_group"),

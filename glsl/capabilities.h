@@ -13,6 +13,7 @@ typedef struct txf_gl_capabilities {
     bool float_targets;            // float textures, and framebuffer objects to draw into them
     bool narrow_textures;          // R and RG, as well as RGBA, that can be read back as they are
     void (*texture_barrier)(void); // lets a draw read the texture that it writes; NULL if there is none
+    bool half_pixels;              // halves can be read back and uploaded as they are
     bool fences, pixel_buffers, debug_output;
     bool is_remote;       // GL runs in another process, so each query for errors costs a round trip
     bool may_run_dummies; // in place of shaders that are too long

@@ -113,30 +113,31 @@ typedef struct rectangle {
     size_t offset; // in bytes, in the host's array
 } rectangle;
 
-static rectangle rectangle_from(const txf_field *field, int page, int plane, txf_box box, txf_box strip,
-                                int z) {
+static rectangle rectangle_from(const txf_field *field, int page, int plane, GLenum type, txf_box box,
+                                txf_box strip, int z) {
     const txf_atlas *atlas = txf_gl_atlas(field);
     const int first[3] = {strip.lo[0], strip.lo[1], z};
     bool joined = atlas->pages == 1 && atlas->columns == 1 && txf_box_size(box, 1) == atlas->slice[1];
     rectangle r = {.width = txf_box_size(strip, 0), .slices = joined ? box.hi[2] - z : 1};
     r.height = r.slices * txf_box_size(box, 1);
     r.on_page = txf_atlas_locate(atlas, page, first, r.corner);
-    size_t value_bytes = field->packing.format == TXF_UINT8 ? 1 : sizeof(float);
+    size_t value_bytes = type == GL_UNSIGNED_BYTE ? 1 : type == GL_HALF_FLOAT ? 2 : sizeof(float);
     r.offset = txf_box_index(box, first) * (size_t)field->packing.width[plane] * value_bytes;
     return r;
 }
 
-bool txf_gl_plane_write(txf_field *field, int plane, txf_box box, const void *data, txf_error *error) {
+bool txf_gl_upload(txf_field *field, int plane, txf_box box, GLenum type, const void *data,
+                   txf_error *error) {
     txf_gl *gl = txf_gl_enter(field->device);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, txf_box_size(box, 0));
     for (int page = 0; page < txf_gl_atlas(field)->pages; page++) {
         glBindTexture(GL_TEXTURE_2D, txf_gl_page_of(field, page)->textures[plane]);
         TXF_EACH_STRIP(strip, txf_gl_atlas(field), box) {
             for (int z = box.lo[2]; z < box.hi[2];) {
-                rectangle r = rectangle_from(field, page, plane, box, strip, z);
+                rectangle r = rectangle_from(field, page, plane, type, box, strip, z);
                 if (r.on_page)
                     glTexSubImage2D(GL_TEXTURE_2D, 0, r.corner[0], r.corner[1], r.width, r.height,
-                                    pixel_format(field->packing.width[plane]), pixel_type(&field->packing),
+                                    pixel_format(field->packing.width[plane]), type,
                                     (const char *)data + r.offset);
                 z += r.slices;
             }
@@ -152,7 +153,7 @@ static void bind_for_readback(const txf_gl *gl, const txf_field *field, int page
     glReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)(plane % gl->caps.draw_buffers));
 }
 
-bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error) {
+bool txf_gl_read_back(txf_field *field, int plane, txf_box box, GLenum type, void *data, txf_error *error) {
     txf_gl *gl = txf_gl_enter(field->device);
     if (data && !txf_gl_wait(gl)) return txf_gl_check(gl, "read a field", error);
     glPixelStorei(GL_PACK_ROW_LENGTH, txf_box_size(box, 0));
@@ -160,16 +161,24 @@ bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf
         for (int z = box.lo[2], bound = -1; z < box.hi[2];) {
             int page = txf_atlas_owner(txf_gl_atlas(field), z);
             if (page != bound) bind_for_readback(gl, field, bound = page, plane);
-            rectangle r = rectangle_from(field, page, plane, box, strip, z);
+            rectangle r = rectangle_from(field, page, plane, type, box, strip, z);
             void *place =
                 (void *)((uintptr_t)data + r.offset); // NOLINT(performance-no-int-to-ptr): an offset
             glReadPixels(r.corner[0], r.corner[1], r.width, r.height,
-                         pixel_format(field->packing.width[plane]), pixel_type(&field->packing), place);
+                         pixel_format(field->packing.width[plane]), type, place);
             z += r.slices;
         }
     }
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);
     return txf_gl_check(gl, "read a field", error);
+}
+
+bool txf_gl_plane_write(txf_field *field, int plane, txf_box box, const void *data, txf_error *error) {
+    return txf_gl_upload(field, plane, box, pixel_type(&field->packing), data, error);
+}
+
+bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error) {
+    return txf_gl_read_back(field, plane, box, pixel_type(&field->packing), data, error);
 }
 
 bool txf_gl_texture_read(txf_field *field, int number, txf_raw_texture *texture, txf_error *error) {

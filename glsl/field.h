@@ -34,10 +34,15 @@ bool txf_gl_field_create(txf_field *field, txf_error *error);
 void txf_gl_field_destroy(txf_field *field);
 bool txf_gl_field_fill(txf_field *field, float value, txf_error *error);
 bool txf_gl_plane_write(txf_field *field, int plane, txf_box box, const void *data, txf_error *error);
-
-// With a pixel buffer bound, `data` is NULL, and the call does not wait.
 bool txf_gl_plane_read(txf_field *field, int plane, txf_box box, void *data, txf_error *error);
 bool txf_gl_texture_read(txf_field *field, int number, txf_raw_texture *texture, txf_error *error);
+
+// A plane's box, whose values have the given type on the host. With a pixel buffer bound, a readback's `data`
+// is NULL, and it does not wait.
+bool txf_gl_upload(txf_field *field, int plane, txf_box box, GLenum type, const void *data, txf_error *error);
+bool txf_gl_read_back(txf_field *field, int plane, txf_box box, GLenum type, void *data, txf_error *error);
+
+bool txf_gl_transfers_halves(const txf_device *device);
 bool txf_gl_transfer_create(txf_transfer *transfer, txf_error *error);
 void txf_gl_transfer_destroy(txf_transfer *transfer);
 bool txf_gl_transfer_read(txf_transfer *transfer, txf_error *error);

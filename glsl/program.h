@@ -29,5 +29,6 @@ const txf_gl_program *txf_gl_program_use(const txf_page_range *range, int pass);
     .field_destroy = txf_gl_field_destroy, .field_fill = txf_gl_field_fill,                                  \
     .plane_write = txf_gl_plane_write, .plane_read = txf_gl_plane_read,                                      \
     .transfer_create = txf_gl_transfer_create, .transfer_destroy = txf_gl_transfer_destroy,                  \
-    .transfer_read = txf_gl_transfer_read, .transfer_arrived = txf_gl_transfer_arrived,                      \
-    .transfer_write = txf_gl_transfer_write, .kernel_destroy = txf_gl_program_destroy
+    .transfers_halves = txf_gl_transfers_halves, .transfer_read = txf_gl_transfer_read,                      \
+    .transfer_arrived = txf_gl_transfer_arrived, .transfer_write = txf_gl_transfer_write,                    \
+    .kernel_destroy = txf_gl_program_destroy

@@ -12,24 +12,36 @@ typedef struct readback {
     float texels[]; // without narrow textures, each value is the red channel of an RGBA texel
 } readback;
 
-static size_t cells_of(const txf_transfer *transfer) { return txf_box_cells(transfer->field->layout.box); }
+bool txf_gl_transfers_halves(const txf_device *device) {
+    const txf_gl *gl = device->state;
+    return gl->caps.half_pixels && gl->caps.narrow_textures;
+}
+
+static GLenum type_of(const txf_field *field) {
+    return field->layout.format == TXF_FLOAT16 ? GL_HALF_FLOAT : GL_FLOAT;
+}
 
 static size_t width_of(const txf_transfer *transfer) { return (size_t)transfer->field->packing.width[0]; }
 
+// Of the texels.
 static size_t bytes_of(const txf_transfer *transfer) {
-    return cells_of(transfer) * width_of(transfer) * sizeof(float);
+    return txf_transfer_bytes(&transfer->field->layout) * width_of(transfer);
 }
 
-static float *texels_of(const txf_transfer *transfer) {
+static void *texels_of(const txf_transfer *transfer) {
     return width_of(transfer) == 1 ? transfer->values : ((readback *)transfer->state)->texels;
 }
 
-static void unpack_texels(txf_transfer *transfer, const float *texels) {
-    size_t width = width_of(transfer), cells = cells_of(transfer);
-    if (width == 1)
-        memmove(transfer->values, texels, bytes_of(transfer));
-    else
-        for (size_t i = 0; i < cells; i++) transfer->values[i] = texels[i * width];
+// Copies each segment from the texels to its place.
+static void deliver(const txf_transfer *transfer, const char *texels) {
+    size_t width = width_of(transfer);
+    for (const txf_segment *segment = transfer->segments;
+         segment < transfer->segments + transfer->segment_count; segment++) {
+        const char *from = texels + segment->offset * width;
+        if (width == 1) memmove(segment->to, from, segment->bytes);
+        for (size_t i = 0; width > 1 && i < segment->bytes; i += sizeof(float))
+            memcpy((char *)segment->to + i, from + i * width, sizeof(float));
+    }
 }
 
 bool txf_gl_transfer_create(txf_transfer *transfer, txf_error *error) {
@@ -40,8 +52,9 @@ bool txf_gl_transfer_create(txf_transfer *transfer, txf_error *error) {
             transfer->field->device->adapter.name);
     transfer->state =
         txf_allocate(1, sizeof(readback) + (width_of(transfer) > 1 ? bytes_of(transfer) : 0), error);
-    if (transfer->state) transfer->values = txf_allocate(cells_of(transfer), sizeof(float), error);
-    return transfer->values != NULL;
+    if (transfer->state && transfer->owns_values)
+        transfer->values = txf_allocate(1, txf_transfer_bytes(&transfer->field->layout), error);
+    return transfer->state && transfer->values;
 }
 
 void txf_gl_transfer_destroy(txf_transfer *transfer) {
@@ -49,7 +62,7 @@ void txf_gl_transfer_destroy(txf_transfer *transfer) {
     txf_gl_enter(transfer->field->device);
     if (self->fence) glDeleteSync(self->fence);
     glDeleteBuffers(1, &self->buffer);
-    free(transfer->values);
+    if (transfer->owns_values) free(transfer->values);
     free(self);
 }
 
@@ -66,12 +79,12 @@ bool txf_gl_transfer_read(txf_transfer *transfer, txf_error *error) {
     txf_gl *gl = txf_gl_enter(field->device);
     readback *self = transfer->state;
     if (!gl->caps.pixel_buffers) {
-        bool ok = txf_gl_plane_read(field, 0, field->layout.box, texels_of(transfer), error);
-        unpack_texels(transfer, texels_of(transfer));
+        bool ok = txf_gl_read_back(field, 0, field->layout.box, type_of(field), texels_of(transfer), error);
+        deliver(transfer, texels_of(transfer));
         return ok;
     }
     bind_buffer(transfer);
-    self->pending = txf_gl_plane_read(field, 0, field->layout.box, NULL, error);
+    self->pending = txf_gl_read_back(field, 0, field->layout.box, type_of(field), NULL, error);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     if (self->pending && gl->caps.fences) self->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     return self->pending;
@@ -91,7 +104,7 @@ bool txf_gl_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error
     const void *mapped = gl->caps.dialect == TXF_GLSL_120
                              ? glMapBuffer(GL_PIXEL_PACK_BUFFER, GL_READ_ONLY)
                              : glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, size, GL_MAP_READ_BIT);
-    if (mapped) unpack_texels(transfer, mapped);
+    if (mapped) deliver(transfer, mapped);
     bool intact = mapped && glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     if (txf_gl_check(gl, "map a pixel buffer", error) && !intact)
@@ -99,9 +112,11 @@ bool txf_gl_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error
     return true;
 }
 
+// One upload of everything costs less than one for each segment.
 bool txf_gl_transfer_write(txf_transfer *transfer, txf_error *error) {
-    float *texels = texels_of(transfer);
-    size_t width = width_of(transfer), cells = cells_of(transfer);
-    for (size_t i = 0; width > 1 && i < cells; i++) texels[i * width] = transfer->values[i];
-    return txf_gl_plane_write(transfer->field, 0, transfer->field->layout.box, texels, error);
+    txf_field *field = transfer->field;
+    readback *self = transfer->state;
+    size_t width = width_of(transfer), cells = txf_box_cells(field->layout.box);
+    for (size_t i = 0; width > 1 && i < cells; i++) self->texels[i * width] = ((float *)transfer->values)[i];
+    return txf_gl_upload(field, 0, field->layout.box, type_of(field), texels_of(transfer), error);
 }

@@ -38,8 +38,13 @@ struct txf_field {
 
 struct txf_transfer {
     txf_field *field;
-    bool in_place;
-    float *values;
+    void *values;
+    bool owns_values;            // the back end allocates and frees them
+    void *address;               // of the field, where it has one
+    const txf_segment *segments; // of the current readback or upload
+    int segment_count;
+    txf_segment whole;
+    void *field_memory; // the state to give back to a field on the host
     void *state;
 };
 
@@ -90,11 +95,17 @@ struct txf_backend {
     bool (*texture_read)(txf_field *field, int number, txf_raw_texture *texture, txf_error *error);
 
     // All NULL if a field's state is its values, in the host's memory.
+    bool (*transfers_halves)(const txf_device *device);
     bool (*transfer_create)(txf_transfer *transfer, txf_error *error);
     void (*transfer_destroy)(txf_transfer *transfer);
     bool (*transfer_read)(txf_transfer *transfer, txf_error *error);
     bool (*transfer_arrived)(txf_transfer *transfer, bool wait, txf_error *error);
     bool (*transfer_write)(txf_transfer *transfer, txf_error *error);
+
+    // NULL if its transfers have no address.
+    bool (*transfer_export)(const txf_transfer *transfer, txf_ipc_handle *handle);
+    void *(*transfer_import)(txf_transfer *transfer, const txf_ipc_handle *handle);
+    bool (*transfer_pin)(txf_transfer *transfer, void *memory, size_t bytes);
 
     bool (*kernel_print)(const txf_kernel *kernel, FILE *out, txf_error *error); // its full source
     bool (*kernel_create)(txf_kernel *kernel, txf_error *error);
@@ -104,10 +115,6 @@ struct txf_backend {
 };
 
 // ---- Shared by the back ends
-
-static inline size_t txf_format_size(txf_format format) {
-    return format == TXF_UINT8 ? 1 : format == TXF_FLOAT16 ? 2 : sizeof(float);
-}
 
 // Appends to the device's trace, if tracing is on.
 void txf_trace(const txf_device *device, const char *format, ...) TXF_PRINTF(2, 3);

@@ -67,8 +67,8 @@ const char *txf_device_limits(const txf_device *device);
 // Time spent compiling kernels, including their first launches, where drivers finish compiling.
 double txf_device_compile_seconds(const txf_device *device);
 
-// Logs every launch and transfer to `out`. NULL turns tracing off.
-void txf_device_trace(txf_device *device, FILE *out);
+// Logs every launch and transfer to `out`. NULL turns tracing off. Returns the previous `out`.
+FILE *txf_device_trace(txf_device *device, FILE *out);
 
 // The time in each kernel, from the call to the end of its work. Kernels of one name count together.
 typedef struct txf_kernel_time {
@@ -91,6 +91,10 @@ typedef enum txf_format {
     TXF_FLOAT16, // IEEE halves, which kernels and the host see as floats
     TXF_UINT8,   // the whole numbers 0 to 255, which kernels and the host see as floats
 } txf_format;
+
+static inline size_t txf_format_size(txf_format format) {
+    return format == TXF_UINT8 ? 1 : format == TXF_FLOAT16 ? 2 : sizeof(float);
+}
 
 typedef struct txf_layout {
     txf_box box; // the interior cells
@@ -154,27 +158,62 @@ typedef struct txf_raw_texture {
 // Textures count from 0. False with no error after the last, for TXF_UINT8, or if the back end has none.
 bool txf_field_texture(txf_field *field, int number, txf_raw_texture *texture, txf_error *error);
 
-// ---- Transfers: asynchronous readback and upload of a whole field
+// ---- Transfers: asynchronous readback and upload of a field that has one channel, no ghosts and an even
+// width. Outside the device, its cells are in array order and in its own format.
 
 typedef struct txf_transfer txf_transfer;
 
-// The field has one fp32 channel, no ghosts and an even width, and outlives the transfer. With `in_place` the
-// caller accepts device pointers (CUDA-aware MPI), so a back end that has them copies nothing.
-txf_transfer *txf_transfer_create(txf_field *field, bool in_place, txf_error *error);
+// Whether the field may hold halves. Otherwise it holds floats.
+bool txf_device_transfers_halves(const txf_device *device);
+
+size_t txf_transfer_bytes(const txf_layout *layout);
+
+// The field outlives the transfer. `values` is NULL, or host memory for them that starts on a page and
+// outlives it too. In that case the field's cells are undefined until they are uploaded.
+txf_transfer *txf_transfer_create(txf_field *field, void *values, txf_error *error);
 void txf_transfer_destroy(txf_transfer *transfer);
 
-// The field's cells in array order.
-float *txf_transfer_values(const txf_transfer *transfer);
+// The host's copy of the field.
+void *txf_transfer_values(const txf_transfer *transfer);
 
-// Queues a readback of the field into the values, behind the work queued so far.
+// A run of the field's bytes, and where a readback puts the first of them.
+typedef struct txf_segment {
+    size_t offset, bytes;
+    void *to;
+} txf_segment;
+
+// Queues a readback behind the work queued so far: of the whole field into the values, or of some segments,
+// which must last until it has arrived.
 bool txf_transfer_read(txf_transfer *transfer, txf_error *error);
+bool txf_transfer_read_segments(txf_transfer *transfer, const txf_segment *segments, int count,
+                                txf_error *error);
 
 // Whether the readback has completed or failed. Work queued after it may still be running.
 bool txf_transfer_arrived(txf_transfer *transfer, bool wait, txf_error *error);
 
-// Uploads the values for work queued later. No earlier work may still be using the field, and the values must
-// not change until some later work is known to be complete.
+// Uploads the values, or at least some segments of them, for work queued later. No earlier work may still be
+// using the field, and the values must not change until some later work is known to be complete.
 bool txf_transfer_write(txf_transfer *transfer, txf_error *error);
+bool txf_transfer_write_segments(txf_transfer *transfer, const txf_segment *segments, int count,
+                                 txf_error *error);
+
+// On CUDA, device memory has an address. A segment may go to such an address, and an upload
+// there writes nothing but its segments. Where there is none, these return NULL or false.
+
+void *txf_transfer_address(const txf_transfer *transfer);
+
+// Names the field to the other processes of this machine.
+typedef struct txf_ipc_handle {
+    char bytes[64];
+} txf_ipc_handle;
+
+bool txf_transfer_export(const txf_transfer *transfer, txf_ipc_handle *handle);
+
+// The address of another process's field, until this transfer is destroyed. That field must outlive it.
+void *txf_transfer_import(txf_transfer *transfer, const txf_ipc_handle *handle);
+
+// Lets readbacks go straight into this host memory (page-locks it), until the transfer is destroyed.
+bool txf_transfer_pin(txf_transfer *transfer, void *memory, size_t bytes);
 
 // ---- Kernels. docs/architecture.md describes the language that they are written in.
 

@@ -36,7 +36,11 @@ bool txf_device_is_old(const txf_device *device) { return device->is_old; }
 double txf_device_usable_bytes(const txf_device *device) { return fmin(0.97 * device->adapter.memory, 1e18); }
 const char *txf_device_limits(const txf_device *device) { return device->limits; }
 double txf_device_compile_seconds(const txf_device *device) { return device->compile_seconds; }
-void txf_device_trace(txf_device *device, FILE *out) { device->trace = out; }
+FILE *txf_device_trace(txf_device *device, FILE *out) {
+    FILE *previous = device->trace;
+    device->trace = out;
+    return previous;
+}
 void txf_device_profile(txf_device *device, txf_profile *profile) { device->profile = profile; }
 
 bool txf_device_check_thread(const txf_device *device, txf_error *error) {

@@ -53,17 +53,25 @@ static const char *backend_of(const txf_summary *summary) {
     return summary->rank_infos[0].backend;
 }
 
+json_t *txf_summary_of_exchange(const txf_communicator *ranks) {
+    json_t *paths = json_array();
+    for (int path = 0; path < TXF_EXCHANGE_PATHS; path++)
+        if (ranks->has_used[path]) json_array_append_new(paths, json_string(txf_exchange_path_names[path]));
+    return paths;
+}
+
 json_t *txf_summary_of_devices(const txf_summary *summary) {
     const txf_subdomain *subdomain = summary->subdomain;
     const int *blocks = subdomain->ranks->blocks;
     // clang-format off
-    return json_pack("{ss ss ss so si s[iii] so}",
+    return json_pack("{ss ss ss so si s[iii] so so}",
         "backend", backend_of(summary),
         "storage", txf_storage_names[subdomain->storage],
         "precision", txf_precision_names[subdomain->precision],
         "devices", devices_of(summary),
         "ranks", subdomain->ranks->size,
         "decomposition", blocks[0], blocks[1], blocks[2],
+        "exchange", txf_summary_of_exchange(subdomain->ranks),
         "device_memory_bytes", count_of(txf_blocks_bytes(summary->blocks, subdomain->ranks->size)));
     // clang-format on
 }

@@ -39,3 +39,6 @@ json_t *txf_summary_json(const txf_summary *summary);
 
 // The keys that describe the devices and the decomposition. They need only subdomain, rank_infos and blocks.
 json_t *txf_summary_of_devices(const txf_summary *summary);
+
+// The names of the paths that the ranks have taken to each other.
+json_t *txf_summary_of_exchange(const txf_communicator *ranks);

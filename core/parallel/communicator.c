@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const txf_exchange_path_names[] = {"device", "shared", "mpi", "cuda-mpi", NULL};
+
 static txf_box domain_box(const txf_communicator *self, const txf_domain *domain) { return domain->box; }
 
 static bool agree(const txf_communicator *self, txf_error *error) { return error->status == TXF_OK; }

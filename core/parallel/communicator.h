@@ -22,15 +22,35 @@ typedef enum txf_reduction {
     TXF_INTEGER_SUM, // of uint64_t, modulo 2^64
 } txf_reduction;
 
-enum { TXF_MAX_CROSSING = 5 };
+// A box of cells that goes to another rank, or comes from it.
+typedef struct txf_message {
+    int rank;
+    txf_box cells;
+    uint32_t channels; // a bit for each that travels; the others arrive as zeros
+} txf_message;
 
-// The channels that stream across a face, by axis and direction (negative, positive), in ascending order.
-typedef struct txf_crossing {
-    int channels[3][2][TXF_MAX_CROSSING];
-} txf_crossing;
+// What one rank sends from a field, or receives into one. Two ranks list their messages in the same order.
+typedef struct txf_message_list {
+    txf_field **slot;
+    const txf_message *messages;
+    int count;
+} txf_message_list;
 
-// The MPI side of a halo exchange (cluster/exchange.c). Only halo.c uses it.
+enum { TXF_SENT, TXF_RECEIVED };
+
+// Messages that are exchanged again and again (cluster/exchange.c), for a halo or a box-to-box copy.
 typedef struct txf_exchange txf_exchange;
+
+// The ways from one rank's device to another's. docs/cluster.md describes them.
+typedef enum txf_exchange_path {
+    TXF_DEVICE_MEMORY,
+    TXF_SHARED_MEMORY,
+    TXF_HOST_MPI,
+    TXF_CUDA_AWARE_MPI,
+    TXF_EXCHANGE_PATHS
+} txf_exchange_path;
+
+extern const char *const txf_exchange_path_names[TXF_EXCHANGE_PATHS + 1];
 
 typedef struct txf_team_options txf_team_options;
 
@@ -41,6 +61,9 @@ struct txf_communicator {
     int blocks[3];           // along each axis; their product is the size
     bool is_split[3];        // whether each axis has subdomain boundaries, and so a halo exchange
     bool overlaps;           // whether to overlap that communication with computation
+
+    // The paths that any ranks' exchanges have taken so far, and those that spoiled a test message.
+    bool has_used[TXF_EXCHANGE_PATHS], has_refused[TXF_EXCHANGE_PATHS];
 
     // This rank's subdomain.
     txf_box (*block)(const txf_communicator *self, const txf_domain *domain);
@@ -73,10 +96,10 @@ struct txf_communicator {
     // Of a team: `agree`, then frees it. NULL in other communicators.
     bool (*disband)(const txf_communicator *self, txf_error *error);
 
-    // The halo exchange. `exchange_create` is NULL if no axis is split. The registry owns its result.
+    // `exchange_create` is collective, and NULL if no axis is split. The registry owns its result, and must
+    // be cleared before the team is freed. The phases are those of halo.h.
     txf_exchange *(*exchange_create)(const txf_communicator *self, txf_registry *registry,
-                                     const txf_domain *domain, txf_field **slot, const txf_crossing *crossing,
-                                     txf_error *error);
+                                     const txf_message_list lists[2], txf_error *error);
     bool (*exchange_post)(txf_exchange *exchange, txf_error *error);
     bool (*exchange_poll)(txf_exchange *exchange, txf_error *error);
     bool (*exchange_wait)(txf_exchange *exchange, txf_error *error);

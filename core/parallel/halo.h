@@ -8,11 +8,19 @@
 
 typedef struct txf_halo txf_halo;
 
+// The 27 offsets from a subdomain to itself and its neighbours.
+#define TXF_NEIGHBOURHOOD ((txf_box){{-1, -1, -1}, {2, 2, 2}})
+
+// The channels that the neighbour at each of those offsets needs, in array order, with a bit for each.
+typedef struct txf_crossing {
+    uint32_t channels[27];
+} txf_crossing;
+
 // The layout of an fp32 field on this rank's subdomain. It wraps along periodic axes that are not split.
 txf_layout txf_halo_layout(const txf_communicator *ranks, const txf_domain *domain, int ghost, int channels);
 
-// For the field in a slot. The registry owns the halo. With a `crossing`, a ghost cell gets only the channels
-// that stream towards this subdomain, and zeros in the others.
+// For the field in a slot. Collective. The registry owns the halo. With a `crossing`, a ghost cell gets only
+// those channels.
 txf_halo *txf_halo_create(const txf_communicator *ranks, txf_registry *registry, const txf_domain *domain,
                           txf_field **slot, const txf_crossing *crossing, txf_error *error);
 

@@ -63,9 +63,14 @@ txf_box txf_partition_block(const txf_partition *grid, const txf_domain *domain,
     return block_between(grid, &planes, rank);
 }
 
-int txf_partition_neighbour(const txf_partition *grid, int rank, int axis, int side) {
-    int layers = grid->blocks[axis], here = coordinate_of(grid, rank, axis);
-    return rank + ((here + (side ? 1 : layers - 1)) % layers - here) * stride_of(grid, axis);
+int txf_partition_neighbour(const txf_partition *grid, int rank, const int offset[3]) {
+    int neighbour = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        int layers = grid->blocks[axis];
+        neighbour +=
+            (coordinate_of(grid, rank, axis) + offset[axis] + layers) % layers * stride_of(grid, axis);
+    }
+    return neighbour;
 }
 
 double txf_partition_halo_area(const txf_partition *grid, const txf_domain *domain, txf_box block, int axis) {

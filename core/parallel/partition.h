@@ -29,8 +29,8 @@ bool txf_partition_agree(const txf_communicator *world, const int asked[3], cons
 
 txf_box txf_partition_block(const txf_partition *grid, const txf_domain *domain, int rank);
 
-// The rank on one side of another. The grid wraps around.
-int txf_partition_neighbour(const txf_partition *grid, int rank, int axis, int side);
+// The rank whose block is at an offset from another's. The grid wraps around.
+int txf_partition_neighbour(const txf_partition *grid, int rank, const int offset[3]);
 
 // The area in cells of a block's subdomain boundaries normal to an axis, both sides together.
 double txf_partition_halo_area(const txf_partition *grid, const txf_domain *domain, txf_box block, int axis);
@@ -42,8 +42,9 @@ typedef struct txf_exchange_times {
 
 struct txf_team_options {
     txf_partition partition; // its speeds are copied
+    txf_exchange_path path;  // the first that its ranks try
     // For benchmarks:
-    bool loopback[3]; // along a periodic axis with one block, a rank exchanges with itself through MPI
-    bool no_overlap;  // no overlap of communication and computation
+    bool loopback[3];          // along a periodic axis with one block, a rank exchanges with itself
+    bool no_overlap;           // no overlap of communication and computation
     txf_exchange_times *meter; // accumulates the times, or NULL
 };

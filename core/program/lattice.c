@@ -206,10 +206,10 @@ txf_user_field *txf_user_field_whole(txf_lattice *lattice, txf_user_field *field
     *replica = (txf_user_field){field->name, &txf_single_rank, .domain = field->domain};
     memcpy(replica->faces, field->faces, sizeof field->faces);
     if (!allocate(lattice, replica, layout->channels, layout->ghost, false, error)) return NULL;
-    field->replication =
-        txf_box_copy_create(field->ranks, &lattice->registry, &(txf_domain){.box = field->domain.box},
-                            (txf_copy_end){&field->now, txf_region_of(layout->box)},
-                            (txf_copy_end){&replica->now, txf_region_of(field->domain.box)}, error);
+    field->replication = txf_box_copy_create(
+        field->ranks, &lattice->registry, &(txf_domain){.box = field->domain.box},
+        (txf_copy_end){&field->now, txf_region_of(layout->box)},
+        (txf_copy_end){&replica->now, txf_region_of(field->domain.box)}, TXF_BULK_COPY, error);
     return field->replication ? replica : NULL;
 }
 

@@ -95,6 +95,7 @@ static bool begin(case_run *r, txf_error *error) {
     txf_simulation *s = r->simulation;
     txf_simulation_show(s);
     if (!txf_simulation_start(s, error)) return false;
+    txf_simulation_show_exchange(s);
     if (r->run.options->resume) printf("Resumed   at step %lld\n", (long long)s->steps);
     txf_catch_signals();
     if (r->viewer) r->viewer->start(r->viewer->self, s, error);

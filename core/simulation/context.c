@@ -26,7 +26,7 @@ void txf_context_stop(txf_context *context) {
 static const txf_communicator *decompose(const txf_context *context, const txf_domain *domain,
                                          txf_error *error) {
     const txf_communicator *world = context->world;
-    txf_team_options team = {0};
+    txf_team_options team = {.path = context->options.exchange};
     if (!txf_partition_agree(world, context->options.blocks, domain, team.partition.blocks, error))
         return NULL;
     if (world->size == 1) return &txf_single_rank;

@@ -7,8 +7,9 @@
 // What is NULL or negative is chosen automatically.
 typedef struct txf_compute_options {
     const char *backend, *device;
-    int storage, precision; // a txf_storage and a txf_format
-    int blocks[3];          // along each axis
+    int storage, precision;     // a txf_storage and a txf_format
+    int blocks[3];              // along each axis
+    txf_exchange_path exchange; // the first to try
 } txf_compute_options;
 
 // Set the first three members, and zero the rest.

@@ -21,7 +21,7 @@ bool txf_downsample_prepare(txf_downsample *d, txf_error *error) {
         .random_access = true, .parameter_bytes = sizeof(Downsample)};
     d->pass = txf_pass_create(
         &d->registry, (txf_pass_options){kernel, {&flow->state, &flow->flags, tracer}, &d->field}, error);
-    if (d->pass) d->transfer = txf_transfer_create(d->field, false, error);
+    if (d->pass) d->transfer = txf_transfer_create(d->field, NULL, error);
     if (!d->transfer) txf_downsample_free(d);
     return d->transfer != NULL;
 }

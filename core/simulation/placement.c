@@ -109,7 +109,7 @@ bool txf_placement_decompose(txf_placement *p, const txf_setup *setup, txf_error
     for (const txf_setup *level = setup->coarser; level; level = level->coarser)
         for (int axis = 0; axis < 3; axis++)
             domain.box.hi[axis] = txf_min(domain.box.hi[axis], level->cells[axis] * (level->coarser ? 1 : 2));
-    txf_team_options team = {0};
+    txf_team_options team = {.path = context->options.exchange};
     if (!txf_partition_agree(context->world, context->options.blocks, &domain, team.partition.blocks, error))
         return false;
     if (context->world->size == 1) return assign_subdomain(p, setup, &txf_single_rank, error);

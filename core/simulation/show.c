@@ -112,6 +112,28 @@ void txf_simulation_show(txf_simulation *simulation) {
     txf_simulation_show_warnings(simulation);
 }
 
+void txf_simulation_show_exchange(txf_simulation *simulation) {
+    static const char *const titles[] = {[TXF_DEVICE_MEMORY] = "device memory",
+                                         [TXF_SHARED_MEMORY] = "the host's shared memory",
+                                         [TXF_HOST_MPI] = "MPI",
+                                         [TXF_CUDA_AWARE_MPI] = "CUDA-aware MPI"};
+    const txf_communicator *ranks = simulation->placement.subdomain.ranks;
+    txf_case *c = simulation->model->c;
+    int shown = 0;
+    for (int path = 0; path < TXF_EXCHANGE_PATHS; path++) {
+        if (ranks->has_used[path]) printf(shown++ ? " and %s" : "Exchange  through %s", titles[path]);
+        if (ranks->has_refused[path])
+            txf_case_warn(c, "a test message arrived damaged through %s, so those ranks take a slower path",
+                          titles[path]);
+    }
+    if (shown) putchar('\n');
+    if (shown && simulation->placement.context->options.exchange == TXF_CUDA_AWARE_MPI &&
+        !ranks->has_used[TXF_CUDA_AWARE_MPI] && !ranks->has_refused[TXF_CUDA_AWARE_MPI])
+        txf_case_warn(
+            c, "--exchange cuda-mpi needs the cuda back end, and an Open MPI that was built with CUDA");
+    txf_simulation_show_warnings(simulation);
+}
+
 void txf_simulation_show_warnings(txf_simulation *simulation) {
     const txf_case *c = simulation->model->c;
     while (simulation->placement.context->world->rank == 0 && simulation->warnings_shown < c->warnings.count)
@@ -134,13 +156,14 @@ json_t *txf_lattice_describe(const txf_lattice *lattice) {
     const txf_adapter *adapter = txf_device_adapter(lattice->registry.device);
     const int *n = lattice->box.hi, *blocks = lattice->ranks->blocks;
     // clang-format off
-    return json_pack("{ss ss so so si s[iii] s[iii]}",
+    return json_pack("{ss ss so so si s[iii] so s[iii]}",
         "version", txf_version(),
         "backend", txf_backend_name(adapter->backend),
         "device", txf_text_to_json(adapter->name),
         "driver", txf_text_to_json(adapter->driver),
         "ranks", lattice->ranks->size,
         "decomposition", blocks[0], blocks[1], blocks[2],
+        "exchange", txf_summary_of_exchange(lattice->ranks),
         "cells", n[0], n[1], n[2]);
     // clang-format on
 }

@@ -10,6 +10,9 @@ void txf_simulation_show(txf_simulation *simulation);
 // Times the devices, and prints how long the run should take. All ranks that compute call it.
 bool txf_simulation_show_estimate(const txf_simulation *simulation, txf_error *error);
 
+// Prints the paths between the ranks, which are known once the simulation has started.
+void txf_simulation_show_exchange(txf_simulation *simulation);
+
 // Prints the warnings that have not been printed yet.
 void txf_simulation_show_warnings(txf_simulation *simulation);
 

@@ -59,9 +59,8 @@ txf_flow *txf_flow_create(const txf_subdomain *sub, txf_registry *registry, txf_
     flow->stream_collide = create_stream_collide(flow, error);
     txf_wall_stress_create(&flow->ground, sub, registry, error);
     txf_boundaries_create(&flow->boundaries, sub, registry, &flow->spare, error);
-    txf_crossing crossing = txf_state_crossing();
-    flow->halo = txf_halo_create(sub->ranks, registry, &sub->domain, &flow->state,
-                                 sub->storage == TXF_POPULATIONS ? &crossing : NULL, error);
+    txf_crossing crossing = txf_state_crossing(sub->storage);
+    flow->halo = txf_halo_create(sub->ranks, registry, &sub->domain, &flow->state, &crossing, error);
     if (error->status) return NULL;
     txf_box grain = txf_kernel_granularity(txf_pass_kernel(flow->stream_collide));
     flow->shell = sub->ranks->overlaps ? txf_subdomain_shell(sub, grain, &flow->interior)

@@ -57,7 +57,8 @@ void txf_patch_create(txf_patch *patch, txf_flow *fine, txf_field **coarse, floa
         txf_field_fill(patch->copy, outside, error);
 }
 
-txf_box_copy *txf_patch_fetch(const txf_patch *patch, txf_flow *fine, int depth, txf_error *error) {
+txf_box_copy *txf_patch_fetch(const txf_patch *patch, txf_flow *fine, int depth, txf_copy_use use,
+                              txf_error *error) {
     if (!needs_patches(fine->subdomain)) return NULL;
     const txf_subdomain *coarse = fine->coarser->subdomain;
     txf_box extent = txf_box_grow(txf_interface_under_block(fine), 1),
@@ -69,13 +70,14 @@ txf_box_copy *txf_patch_fetch(const txf_patch *patch, txf_flow *fine, int depth,
     }
     return txf_box_copy_create(coarse->ranks, fine->registry, &coarse->domain,
                                (txf_copy_end){patch->coarse, txf_region_of(coarse->block)},
-                               (txf_copy_end){patch->slot, txf_region_around(extent, inner)}, error);
+                               (txf_copy_end){patch->slot, txf_region_around(extent, inner)}, use, error);
 }
 
-txf_box_copy *txf_patch_return(const txf_patch *patch, txf_flow *fine, txf_region cells, txf_error *error) {
+txf_box_copy *txf_patch_return(const txf_patch *patch, txf_flow *fine, txf_region cells, txf_copy_use use,
+                               txf_error *error) {
     if (!needs_patches(fine->subdomain)) return NULL;
     const txf_subdomain *coarse = fine->coarser->subdomain;
     return txf_box_copy_create(coarse->ranks, fine->registry, &coarse->domain,
                                (txf_copy_end){patch->slot, cells},
-                               (txf_copy_end){patch->coarse, txf_region_of(coarse->block)}, error);
+                               (txf_copy_end){patch->coarse, txf_region_of(coarse->block)}, use, error);
 }

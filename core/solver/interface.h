@@ -21,10 +21,12 @@ double txf_patch_bytes(const txf_subdomain *fine, txf_layout layout);
 void txf_patch_create(txf_patch *patch, txf_flow *fine, txf_field **coarse, float outside, txf_error *error);
 
 // A copy into the patch of all that is needed to prolong to the fine cells within `depth` of the interface.
-txf_box_copy *txf_patch_fetch(const txf_patch *patch, txf_flow *fine, int depth, txf_error *error);
+txf_box_copy *txf_patch_fetch(const txf_patch *patch, txf_flow *fine, int depth, txf_copy_use use,
+                              txf_error *error);
 
 // A copy from the patch into the coarse field.
-txf_box_copy *txf_patch_return(const txf_patch *patch, txf_flow *fine, txf_region cells, txf_error *error);
+txf_box_copy *txf_patch_return(const txf_patch *patch, txf_flow *fine, txf_region cells, txf_copy_use use,
+                               txf_error *error);
 
 // This rank's fine cells within `depth` of the interface.
 txf_region txf_interface_fine_cells(const txf_flow *fine, int depth);

@@ -24,9 +24,10 @@ double txf_nested_flow_bytes(const txf_subdomain *fine) {
     return txf_patch_bytes(fine, txf_state_layout(fine)) + txf_patch_bytes(fine, txf_flags_layout(fine));
 }
 
-static restriction restriction_to(txf_nested_flow *self, txf_region cells, txf_error *error) {
+static restriction restriction_to(txf_nested_flow *self, txf_region cells, txf_copy_use use,
+                                  txf_error *error) {
     cells = txf_region_within(cells, txf_interface_under_block(self->fine));
-    return (restriction){cells, txf_patch_return(&self->state, self->fine, cells, error)};
+    return (restriction){cells, txf_patch_return(&self->state, self->fine, cells, use, error)};
 }
 
 txf_nested_flow *txf_nested_flow_create(txf_flow *fine, txf_error *error) {
@@ -35,7 +36,7 @@ txf_nested_flow *txf_nested_flow_create(txf_flow *fine, txf_error *error) {
     self->fine = fine;
     txf_patch_create(&self->state, fine, &fine->coarser->state, 0, error);
     txf_patch_create(&self->flags, fine, &fine->coarser->flags, SOLID, error);
-    txf_box_copy_run(txf_patch_fetch(&self->flags, fine, INT_MAX / 4, error), error);
+    txf_box_copy_run(txf_patch_fetch(&self->flags, fine, INT_MAX / 4, TXF_BULK_COPY, error), error);
 
     txf_kernel_options kernel = {
         "transfer_flow",       .switches = {txf_subdomain_storage_switch(fine->subdomain)},
@@ -54,10 +55,10 @@ txf_nested_flow *txf_nested_flow_create(txf_flow *fine, txf_error *error) {
     if (inflow->eddies) self->gusts = txf_pass_create(fine->registry, pass, error);
 
     txf_box interior = txf_interface_under(fine, TXF_OVERLAP + 2);
-    self->first_layer =
-        restriction_to(self, txf_region_around(txf_interface_under(fine, TXF_OVERLAP), interior), error);
-    self->interior = restriction_to(self, txf_region_of(interior), error);
-    self->fetch = txf_patch_fetch(&self->state, fine, TXF_RIM, error);
+    self->first_layer = restriction_to(
+        self, txf_region_around(txf_interface_under(fine, TXF_OVERLAP), interior), TXF_FREQUENT_COPY, error);
+    self->interior = restriction_to(self, txf_region_of(interior), TXF_BULK_COPY, error);
+    self->fetch = txf_patch_fetch(&self->state, fine, TXF_RIM, TXF_FREQUENT_COPY, error);
     return self;
 }
 

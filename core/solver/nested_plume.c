@@ -47,9 +47,11 @@ static void create_transfers(txf_nested_plume *self, txf_error *error) {
     self->restrict_fluxes =
         create_transfer(flow->registry, "restrict_scalar", &self->fluxes, self->fine_fluxes.slot, error);
     self->prolong = create_transfer(flow->registry, "prolong_scalar", coarse, fine, error);
-    self->return_concentration = txf_patch_return(&self->concentration, flow, self->covered, error);
-    self->return_fluxes = txf_patch_return(&self->fine_fluxes, flow, self->touching, error);
-    self->fetch = txf_patch_fetch(&self->concentration, flow, TXF_OVERLAP, error);
+    self->return_concentration =
+        txf_patch_return(&self->concentration, flow, self->covered, TXF_FREQUENT_COPY, error);
+    self->return_fluxes =
+        txf_patch_return(&self->fine_fluxes, flow, self->touching, TXF_FREQUENT_COPY, error);
+    self->fetch = txf_patch_fetch(&self->concentration, flow, TXF_OVERLAP, TXF_FREQUENT_COPY, error);
 }
 
 txf_nested_plume *txf_nested_plume_create(txf_flow *flow, txf_plume *plume, txf_nested_plume *coarser,

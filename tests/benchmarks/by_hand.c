@@ -113,7 +113,7 @@ static void set_up_by_hand(race *r, const txf_cuda *cuda, const float *values, s
                      cu->ModuleLoadData(&r->module, code) ||
                          cu->ModuleGetFunction(&r->function, r->module, r->e->name) ||
                          cu->MemAlloc_v2(&r->from, bytes) || cu->MemAlloc_v2(&r->to, bytes) ||
-                         cu->MemcpyHtoDAsync_v2(r->from, values, bytes, NULL),
+                         cu->MemcpyAsync(r->from, (uintptr_t)values, bytes, NULL),
                      "set up the kernel by hand", error);
     free(code);
     free(text);
@@ -131,7 +131,7 @@ static double start(race *r, const txf_cuda *cuda, float *ours, float *theirs, t
     set_up_ours(r, ours, error);
     set_up_by_hand(r, cuda, theirs, bytes, error);
     if (!step_ours(r, error) || !step_by_hand(r, error)) return NAN;
-    r->cu->MemcpyDtoHAsync_v2(theirs, r->to, bytes, NULL);
+    r->cu->MemcpyAsync((uintptr_t)theirs, r->to, bytes, NULL);
     r->cu->CtxSynchronize();
     txf_lattice_read(r->lattice, r->e->writes, ours, r->cells * (size_t)channels[1], error);
     double gap = 0, largest = 0;

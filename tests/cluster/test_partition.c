@@ -12,9 +12,10 @@ static void assert_tiling(const txf_partition *grid, const txf_domain *domain) {
         cells += txf_box_cells(block);
         for (int axis = 0; axis < 3; axis++) {
             assert_true(txf_box_size(block, axis) >= (grid->blocks[axis] > 1 ? TXF_MIN_BLOCK_SIDE : 1));
-            int next = txf_partition_neighbour(grid, rank, axis, 1);
+            const int up[] = {axis == 0, axis == 1, axis == 2}, down[] = {-up[0], -up[1], -up[2]};
+            int next = txf_partition_neighbour(grid, rank, up);
             txf_box beside = txf_partition_block(grid, domain, next);
-            assert_int_equal(txf_partition_neighbour(grid, next, axis, 0), rank);
+            assert_int_equal(txf_partition_neighbour(grid, next, down), rank);
             assert_int_equal(beside.lo[axis], block.hi[axis] % domain->box.hi[axis]);
             beside = txf_box_slab(beside, axis, block.lo[axis], block.hi[axis]);
             assert_memory_equal(&beside, &block, sizeof block);

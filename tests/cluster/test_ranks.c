@@ -1,10 +1,14 @@
 // Teams of ranks against one rank. Run it with mpirun -n 8.
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cluster/cluster.h"
 #include "core/base/hash.h"
+#include "core/base/spelling.h"
 #include "core/device/backend.h"
+#include "core/parallel/box_copy.h"
+#include "cuda/cuda.h"
 #include "tests/support/agreement.h"
 
 static const txf_communicator *world;
@@ -19,6 +23,18 @@ static const txf_communicator *team_of(txf_team_options options) {
 
 static txf_team_options grid(int x, int y, int z) {
     return (txf_team_options){.partition.blocks = {x, y, z}};
+}
+
+static txf_team_options by(txf_exchange_path path, txf_team_options options) {
+    options.path = path;
+    return options;
+}
+
+// The path that was asked for, or the next that the device has, and no other.
+static void assert_path(const txf_communicator *team, txf_exchange_path path, const char *backend) {
+    if (path == TXF_DEVICE_MEMORY && strcmp(backend, "cuda") != 0) path = TXF_SHARED_MEMORY;
+    for (txf_exchange_path i = 0; i < TXF_EXCHANGE_PATHS; i++)
+        assert_true(team->has_used[i] == (i == path) && !team->has_refused[i]);
 }
 
 // ---- Ghosts
@@ -67,7 +83,7 @@ static void every_ghost_gets_its_cell(void **state) {
     static const int grids[][3] = {{2, 2, 2}, {1, 3, 2}, {4, 1, 1}, {2, 1, 3}, {1, 1, 2}, {3, 2, 1}};
     txf_device *device = device_for(*state);
     uint64_t seed = 11;
-    for (int trial = 0; trial < (strcmp(*state, "cpu") == 0 ? 60 : 2); trial++) {
+    for (int trial = 0; trial < (strcmp(*state, "cpu") == 0 ? 60 : 3); trial++) {
         const int *blocks = grids[trial % TXF_COUNT(grids)];
         txf_domain domain = {0};
         for (int axis = 0; axis < 3; axis++) {
@@ -76,7 +92,8 @@ static void every_ghost_gets_its_cell(void **state) {
             domain.periodic[axis] = txf_random(&seed) < 0.5;
         }
         int channels = 1 + (int)(10 * txf_random(&seed));
-        const txf_communicator *team = team_of(grid(blocks[0], blocks[1], blocks[2]));
+        txf_exchange_path path = (txf_exchange_path)((trial + trial / TXF_COUNT(grids)) % 3);
+        const txf_communicator *team = team_of(by(path, grid(blocks[0], blocks[1], blocks[2])));
         if (!team) continue;
         txf_layout layout = txf_halo_layout(team, &domain, 1 + trial % 2, channels);
         layout.interleaved = trial % 4 < 2;
@@ -84,17 +101,18 @@ static void every_ghost_gets_its_cell(void **state) {
         float *values = exchanged(team, device, &domain, &layout, NULL), *next = values;
         TXF_EACH_CELL(cell, extent)
         for (int i = 0; i < layout.channels; i++) assert_true(*next++ == label(&domain, cell, i));
+        assert_path(team, path, *state);
         free(values);
         MUST(txf_team_free(team, &problem));
     }
 }
 
-static void only_what_crosses_travels_and_it_turns_corners(void **state) {
+static void only_what_crosses_travels(void **state) {
     const txf_communicator *team = team_of(grid(2, 2, 2));
     txf_domain domain = {txf_box_of_size(7, 6, 5), .periodic = {true, true, false}};
     txf_layout layout = {.box = team->block(team, &domain), .ghost = 1, .channels = POPULATION_CHANNELS};
     txf_box extent = txf_layout_extent(&layout);
-    txf_crossing crossing = txf_state_crossing();
+    txf_crossing crossing = txf_state_crossing(TXF_POPULATIONS);
     float *values = exchanged(team, device_for("cpu"), &domain, &layout, &crossing);
     TXF_EACH_CELL(cell, layout.box) {
 #define PULL(i, opposite, cx, cy, cz)                                                                   \
@@ -110,6 +128,30 @@ static void only_what_crosses_travels_and_it_turns_corners(void **state) {
     for (int i = 0; i < POPULATION_CHANNELS; i++) arrived += ghost[i] != 0;
     assert_int_equal(arrived, 5);
     free(values);
+    MUST(txf_team_free(team, &problem));
+}
+
+// A rank that only sends could otherwise run ahead, and overwrite what a slow one has not unpacked.
+static void a_fast_sender_waits_for_a_slow_receiver(void **state) {
+    const txf_communicator *team = team_of(grid(2, 1, 1));
+    if (!team) return;
+    txf_domain domain = {.box = txf_box_of_size(4, 3, 2)};
+    txf_registry registry = {.device = device_for("cpu")};
+    txf_field *field = NULL;
+    txf_registry_add(&registry, &field, (txf_declaration){"x", .layout = {domain.box, .channels = 1}},
+                     &problem);
+    txf_copy_end all = {&field, txf_region_of(domain.box)}, none = {.slot = &field};
+    txf_box_copy *copy = txf_box_copy_create(team, &registry, &domain, team->rank ? none : all,
+                                             team->rank ? all : none, TXF_FREQUENT_COPY, &problem);
+    for (int round = 0; round < 6; round++) {
+        float value = 0;
+        if (team->rank) usleep(20000);
+        MUST(txf_field_fill(field, team->rank ? -1 : (float)round, &problem) &&
+             txf_box_copy_run(copy, &problem) &&
+             txf_field_read(field, txf_box_of_cell((int[]){3, 2, 1}), &value, &problem));
+        assert_true(value == (float)round);
+    }
+    txf_registry_clear(&registry);
     MUST(txf_team_free(team, &problem));
 }
 
@@ -139,6 +181,7 @@ static void assert_same_bits(const char *yaml, const char *backend, txf_storage 
         const txf_communicator *team = team_of(teams[i]);
         if (!team) continue;
         uint64_t together = hash_on(team, &model->setup, device, storage);
+        assert_path(team, teams[i].path, backend);
         MUST(txf_team_free(team, &problem));
         if (world->rank == 0 && !alone) alone = hash_on(&txf_single_rank, &model->setup, device, storage);
         if (world->rank == 0) assert_int_equal(together, alone);
@@ -149,7 +192,7 @@ static void assert_same_bits(const char *yaml, const char *backend, txf_storage 
 static void any_grid_gives_the_bits_of_one_rank(void **state) {
     const txf_team_options teams[] = {
         grid(2, 2, 2),
-        grid(3, 1, 1),
+        by(TXF_HOST_MPI, grid(3, 1, 2)),
         grid(1, 4, 1),
         grid(1, 1, 3),
         {.partition = {{2, 3, 1}, (double[]){100, 1, 100, 1, 30, 7}}}, // as uneven as can be
@@ -158,6 +201,7 @@ static void any_grid_gives_the_bits_of_one_rank(void **state) {
     assert_same_bits(OPEN_TOWN, "cpu", TXF_POPULATIONS, teams, TXF_COUNT(teams));
     assert_same_bits(STIRRED_BOX, "cpu", TXF_POPULATIONS, teams, TXF_COUNT(teams));
     assert_same_bits(STIRRED_BOX, "cpu", TXF_MOMENTS, teams, 1);
+    assert_same_bits(OPEN_TOWN, "cpu", TXF_MOMENTS, teams, 1);
     assert_same_bits(NESTED_TOWN, "cpu", TXF_POPULATIONS, teams, 5);
     assert_same_bits(NESTED_CHANNEL, "cpu", TXF_POPULATIONS, teams, 2);
     assert_same_bits(NESTED_CHANNEL, "cpu", TXF_MOMENTS, teams, 1);
@@ -169,12 +213,13 @@ static void any_grid_gives_the_bits_of_one_rank(void **state) {
 // Compiling for each rank is slow in software, so only a GPU gets every cut.
 static void a_device_gives_the_bits_of_one_rank(void **state) {
     bool gpu = txf_device_adapter(device_for(*state))->is_gpu;
-    const txf_team_options teams[] = {grid(1, 1, 2), grid(2, 2, 1), grid(1, 2, 2)};
-    assert_same_bits(OPEN_TOWN, *state, usual_storage(*state), teams, gpu ? 3 : 1);
-    if (gpu) assert_same_bits(STIRRED_BOX, *state, usual_storage(*state), teams + 1, 1);
+    const txf_team_options teams[] = {grid(1, 1, 2), by(TXF_HOST_MPI, grid(2, 1, 1)), grid(2, 2, 1),
+                                      by(TXF_SHARED_MEMORY, grid(1, 2, 2))};
+    assert_same_bits(OPEN_TOWN, *state, usual_storage(*state), teams, gpu ? 4 : 1);
+    if (gpu) assert_same_bits(STIRRED_BOX, *state, usual_storage(*state), teams + 2, 1);
     precision = TXF_FLOAT16;
-    assert_same_bits(OPEN_TOWN, *state, usual_storage(*state), teams + gpu, 1);
-    if (gpu) assert_same_bits(NESTED_TOWN, *state, usual_storage(*state), teams + 1, 1);
+    assert_same_bits(OPEN_TOWN, *state, usual_storage(*state), teams + 1, gpu ? 3 : 1);
+    if (gpu) assert_same_bits(NESTED_TOWN, *state, usual_storage(*state), teams + 1, 3);
     precision = TXF_FLOAT32;
 }
 
@@ -253,12 +298,41 @@ static void strand_the_others(void) {
     txf_team_free(team, &problem);
 }
 
+// Opens halos on CUDA, which sends their test messages and runs no kernel. For test_paths.py's mock driver.
+static void show_cuda_paths(const char *first) {
+    txf_team_options options =
+        by((txf_exchange_path)txf_word_index(first, txf_exchange_path_names), grid(1, 2, 2));
+    const txf_communicator *team = world->form_team(world, &options, &problem);
+    txf_device *device =
+        txf_device_open(&(txf_adapter){.backend = &txf_cuda_backend, .memory = 1e9}, &problem);
+    txf_domain domain = {txf_box_of_size(9, 7, 21), .periodic = {false, true, false}};
+    for (txf_format format = TXF_FLOAT32; device && format <= TXF_FLOAT16; format++) {
+        txf_registry registry = {.device = device};
+        txf_declaration declaration = {"x", .layout = txf_halo_layout(team, &domain, 1, 3)};
+        declaration.layout.format = format;
+        txf_field *field = NULL;
+        txf_registry_add(&registry, &field, declaration, &problem);
+        txf_halo_create(team, &registry, &domain, &field, NULL, &problem);
+        if (team->rank) usleep(50000); // rank 0 is done with its inboxes long before the others are
+        txf_registry_clear(&registry);
+    }
+    for (int path = 0; team->rank == 0 && path < TXF_EXCHANGE_PATHS; path++)
+        if (team->has_used[path] || team->has_refused[path])
+            printf("%s %s\n", team->has_used[path] ? "used" : "refused", txf_exchange_path_names[path]);
+    if (!txf_team_free(team, &problem)) on_abort(&problem);
+    txf_device_close(device);
+    txf_world_leave(world);
+    exit((int)problem.status);
+}
+
 int main(int argc, char **argv) {
     world = txf_world_join(on_abort, &problem);
+    if (argc > 2) show_cuda_paths(argv[2]);
     if (argc > 1) strand_the_others();
     const struct CMUnitTest tests[] = {
         ON_EACH_BACKEND(every_ghost_gets_its_cell),
-        cmocka_unit_test(only_what_crosses_travels_and_it_turns_corners),
+        cmocka_unit_test(only_what_crosses_travels),
+        cmocka_unit_test(a_fast_sender_waits_for_a_slow_receiver),
         cmocka_unit_test(any_grid_gives_the_bits_of_one_rank),
         ON_EACH_GPU_BACKEND(a_device_gives_the_bits_of_one_rank),
         ON_EACH_GPU_BACKEND(a_step_has_one_readback_and_one_upload),

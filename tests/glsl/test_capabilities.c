@@ -82,7 +82,7 @@ static void a_transfer_needs_no_fences_pixel_buffers_or_narrow_textures(void **s
         caps->pixel_buffers = offered & 2;
         caps->narrow_textures = offered & 4;
         txf_field *field = txf_field_create(device_for(*state), &layout, &problem);
-        txf_transfer *transfer = field ? txf_transfer_create(field, false, &problem) : NULL;
+        txf_transfer *transfer = field ? txf_transfer_create(field, NULL, &problem) : NULL;
         MUST(transfer);
         float *values = txf_transfer_values(transfer);
         for (size_t i = 0; i < txf_box_cells(layout.box); i++) values[i] = (float)i - 9.5F;

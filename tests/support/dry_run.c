@@ -160,8 +160,11 @@ static void create_solver(int features) {
                                                 .output = state,
                                                 .parameter_bytes = sizeof(Factor)},
                           &problem));
-    txf_field *stage = txf_field_create(
-        device, &(txf_layout){.box = txf_box_of_size(40, STAGE_ROWS, 9), .channels = 1}, &problem);
+    txf_field *stage = txf_field_create(device,
+                                        &(txf_layout){.box = txf_box_of_size(40, STAGE_ROWS, 9),
+                                                      .channels = 1,
+                                                      .format = subdomain.precision},
+                                        &problem);
     txf_kernel_destroy(txf_kernel_create(device,
                                          &(txf_kernel_options){.name = "pack",
                                                                .random_access = true,

@@ -122,9 +122,12 @@ def test_ranks_that_fail_in_an_exchange_end_the_others(texelflow):
 
 @pytest.mark.plain
 def test_a_rank_that_is_killed_ends_the_others(texelflow):
-    with texelflow.start(*ON_CPU, "--set", "time.duration=100 h", ranks=3, stderr=subprocess.DEVNULL) as run:
+    with texelflow.start(
+        *ON_CPU, "--set", "time.duration=100 h", ranks=3, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as run:
         signal_last_rank(texelflow, run, signal.SIGKILL)
-    assert run.returncode == 128 + signal.SIGKILL
+        said = run.communicate()[0]
+    assert run.returncode == 128 + signal.SIGKILL and b"exited on signal 9" in said
 
 
 @pytest.mark.plain
@@ -194,6 +197,7 @@ def test_ranks_on_two_machines_talk_over_tcp(texelflow, two_machines, monkeypatc
     texelflow(*ON_CPU, "--decomposition", "2x1x2", before=["ip", "netns", "exec", here, *launcher])
     texelflow(*ON_CPU, "--out", "one")
     texelflow.assert_same_results("crossroads", "one")
+    assert texelflow.summary("crossroads")["exchange"] == ["shared", "mpi"]
     assert [device["host"] == "there" for device in texelflow.summary("crossroads")["devices"]] == [
         False,
         False,
@@ -205,10 +209,12 @@ def test_ranks_on_two_machines_talk_over_tcp(texelflow, two_machines, monkeypatc
 def test_scaling_splits_each_step_into_its_parts(texelflow):
     report = texelflow("bench", "--scaling", "--backend", "cpu", "--size", 16, ranks=2).stdout
     rows = [line.replace("in turn", "in-turn").split() for line in report.splitlines()]
-    timed = [row for row in rows if len(row) == 11 and row[2] in ("overlapped", "in-turn")]
-    assert [row[0] for row in timed] == ["1", "1", "2", "2"] * 2
+    timed = [row for row in rows if len(row) == 12 and row[2] in ("overlapped", "in-turn")]
+    assert [(row[0], row[3]) for row in timed] == [
+        (n, path) for n in "1212" for path in ("shared", "mpi", "mpi")
+    ]
     for row in timed:
-        assert sum(map(float, row[4:9])) == pytest.approx(float(row[3]), abs=0.004)
+        assert sum(map(float, row[5:10])) == pytest.approx(float(row[4]), abs=0.004)
     assert "Prediction, not a measurement" in report and report.count("Gigabit Ethernet") == 2
 
 

@@ -21,13 +21,10 @@ static const int LATTICES[][3] = {{6, 5, 1}, {10, 10, 10}};
 static double step_seconds(const txf_costs *costs, const network *net, const txf_partition *grid,
                            const txf_domain *domain, int rank) {
     txf_box block = txf_partition_block(grid, domain, rank);
-    double cells = (double)txf_box_cells(block), contact = 0, hops = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        contact += txf_partition_halo_area(grid, domain, block, axis);
-        hops += grid->blocks[axis] > 1;
-    }
+    double cells = (double)txf_box_cells(block), contact = 0;
+    for (int axis = 0; axis < 3; axis++) contact += txf_partition_halo_area(grid, domain, block, axis);
     double shell = fmin(contact, cells),
-           transfer = contact * (costs->readback + costs->bytes / net->bandwidth) + hops * net->latency;
+           transfer = contact * (costs->readback + costs->bytes / net->bandwidth) + net->latency;
     return shell * costs->compute + contact * costs->gather +
            fmax((cells - shell) * costs->compute, transfer) + contact * costs->upload;
 }

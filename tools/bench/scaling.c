@@ -2,6 +2,7 @@
 
 #include "core/simulation/benchmark.h"
 #include "core/simulation/show.h"
+#include "core/solver/state.h"
 #include "tools/bench/prediction.h"
 
 typedef enum exchange_mode {
@@ -14,6 +15,7 @@ typedef struct bench {
     txf_placement *placement;
     int world_size;
     txf_exchange_times meter;
+    txf_exchange_path path; // the first that the next team tries
     bool warm;
     txf_error *error;
 } bench;
@@ -22,7 +24,7 @@ typedef struct bench {
 static txf_timing time_team(bench *b, txf_setup setup, txf_partition grid, exchange_mode mode) {
     txf_placement *placement = b->placement;
     bool loopback = mode != NO_EXCHANGE && txf_partition_size(&grid) == 1;
-    txf_team_options team = {grid, {false, loopback, loopback}, mode == SEQUENTIAL, &b->meter};
+    txf_team_options team = {grid, b->path, {false, loopback, loopback}, mode == SEQUENTIAL, &b->meter};
     bool placed = txf_placement_decompose_as(placement, &setup, &team, b->error) && !placement->idle;
     if (!placed || !txf_placement_check_fit(placement, 0, b->error)) return (txf_timing){0};
 
@@ -42,17 +44,29 @@ static double compute_of(txf_timing timing) {
     return timing.median - (parts->gather + parts->readback + parts->network + parts->upload);
 }
 
+// The fastest path that the last team took. Rank 0 is in every team, and tells the others.
+static txf_exchange_path path_taken(const bench *b) {
+    const txf_communicator *world = b->placement->context->world, *team = b->placement->team;
+    txf_exchange_path path =
+        team && team->has_used[TXF_CUDA_AWARE_MPI] ? TXF_CUDA_AWARE_MPI : TXF_DEVICE_MEMORY;
+    while (team && path < TXF_HOST_MPI && !team->has_used[path]) path++;
+    world->broadcast(world, &path, sizeof path, b->error);
+    return path;
+}
+
 // Prints a row, unless there has been an error. Its efficiency is the ideal time over its own.
 static txf_timing row(bench *b, txf_setup setup, txf_partition grid, exchange_mode mode, double ideal) {
     static const char *const names[] = {
         [NO_EXCHANGE] = "none", [OVERLAPPED] = "overlapped", [SEQUENTIAL] = "in turn"};
     txf_timing t = time_team(b, setup, grid, mode);
+    b->path = path_taken(b);
     if (b->error->status) return t;
     char blocks[48];
     snprintf(blocks, sizeof blocks, "%dx%dx%d", grid.blocks[0], grid.blocks[1], grid.blocks[2]);
-    printf("%5d  %-8s %-10s %9.3f %9.3f %8.3f %8.3f %8.3f %8.3f %10.1f %9.0f%%\n", txf_partition_size(&grid),
-           blocks, names[mode], 1e3 * t.median, 1e3 * compute_of(t), 1e3 * t.parts.gather,
-           1e3 * t.parts.readback, 1e3 * t.parts.network, 1e3 * t.parts.upload,
+    printf("%5d  %-8s %-10s %-8s %9.3f %9.3f %8.3f %8.3f %8.3f %8.3f %10.1f %9.0f%%\n",
+           txf_partition_size(&grid), blocks, names[mode],
+           mode == NO_EXCHANGE ? "" : txf_exchange_path_names[b->path], 1e3 * t.median, 1e3 * compute_of(t),
+           1e3 * t.parts.gather, 1e3 * t.parts.readback, 1e3 * t.parts.network, 1e3 * t.parts.upload,
            (double)txf_box_cells(txf_setup_domain(&setup).box) / t.median / 1e6,
            mode == NO_EXCHANGE ? 100 : 100 * ideal / t.median);
     return t;
@@ -60,14 +74,19 @@ static txf_timing row(bench *b, txf_setup setup, txf_partition grid, exchange_mo
 
 static void heading(const char *title, int side, const char *rest) {
     printf("\n%s: %d x %d x %d cells %s.\n", title, side, side, side, rest);
-    puts("Ranks  Blocks   Exchange        Step   Compute   Gather Readback  Network   Upload      MLUPS "
+    puts("Ranks  Blocks   Exchange   Path          Step   Compute   Gather Readback  Network   Upload      "
+         "MLUPS "
          "Efficiency");
 }
 
-// Prints rows for the overlapped and the sequential exchange. Returns the timing of the latter.
+// Prints a row for each path that the ranks can take, and then one for MPI without overlap, whose timing it
+// returns.
 static txf_timing exchange_rows(bench *b, txf_setup setup, txf_partition grid, double ideal) {
-    row(b, setup, grid, OVERLAPPED, ideal);
-    return row(b, setup, grid, SEQUENTIAL, ideal);
+    b->path = b->placement->context->options.exchange;
+    for (;; b->path = b->path == TXF_CUDA_AWARE_MPI ? TXF_DEVICE_MEMORY : b->path + 1) {
+        row(b, setup, grid, OVERLAPPED, ideal);
+        if (b->path == TXF_HOST_MPI || b->error->status) return row(b, setup, grid, SEQUENTIAL, ideal);
+    }
 }
 
 // 1, 2, 4 and so on, and then all.
@@ -89,10 +108,12 @@ static txf_costs weak_scaling(bench *b, int side) {
         txf_setup setup = txf_benchmark_setup(side, side * grid.blocks[1], side * grid.blocks[2]);
         txf_timing t = exchange_rows(b, setup, grid, row(b, setup, grid, NO_EXCHANGE, 0).median);
         double halo = 4.0 * side * side;
-        int channels = b->placement->storage == TXF_MOMENTS ? MOMENT_CHANNELS : TXF_MAX_CROSSING;
+        bool halves = b->placement->precision == TXF_FLOAT16 &&
+                      txf_device_transfers_halves(b->placement->context->device);
+        double bytes = (halves ? 2 : 4) * txf_state_face_channels(b->placement->storage);
         if (ranks == 1)
             costs = (txf_costs){compute_of(t) / pow(side, 3), t.parts.gather / halo, t.parts.readback / halo,
-                                t.parts.upload / halo, (double)sizeof(float) * channels};
+                                t.parts.upload / halo, bytes};
     }
     return costs;
 }
@@ -115,7 +136,7 @@ bool txf_bench_scaling(txf_placement *placement, int size, int block, txf_error 
         return false;
     txf_placement_show(placement);
     printf("Times are ms a step: the median of %d timings, split by what the hosts were doing. One rank "
-           "exchanges its\ny and z faces with itself, through the host and MPI.\n",
+           "exchanges its\ny and z faces with itself.\n",
            TXF_TIMINGS);
 
     bench b = {placement, placement->context->world->size, .error = error};

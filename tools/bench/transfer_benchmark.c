@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/solver/state.h"
+
 typedef struct transfer_job {
     txf_device *device;
     txf_transfer *transfer;
@@ -35,10 +37,11 @@ static txf_transfer_times time_transfers(transfer_job m, size_t count, txf_error
 
 txf_transfer_times txf_benchmark_transfer(const txf_subdomain *subdomain, txf_error *error) {
     int width = 2 * txf_divide_up(txf_box_size(subdomain->block, 0), 2);
-    txf_layout layout = {.box = txf_box_of_size(width, txf_box_size(subdomain->block, 1), TXF_MAX_CROSSING),
+    txf_layout layout = {.box = txf_box_of_size(width, txf_box_size(subdomain->block, 1),
+                                                txf_state_face_channels(TXF_POPULATIONS)),
                          .channels = 1};
     txf_field *field = txf_field_create(subdomain->device, &layout, error);
-    transfer_job m = {subdomain->device, field ? txf_transfer_create(field, false, error) : NULL};
+    transfer_job m = {subdomain->device, field ? txf_transfer_create(field, NULL, error) : NULL};
     txf_transfer_times times =
         m.transfer ? time_transfers(m, txf_box_cells(layout.box), error) : (txf_transfer_times){0};
     txf_transfer_destroy(m.transfer);

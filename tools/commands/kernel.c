@@ -38,7 +38,7 @@ bool txf_kernel_command(const txf_invocation *invocation, txf_error *error) {
     static const txf_syntax syntax = {
         "PROGRAM",
         "Run your own kernels, as a YAML file lays out. 'texelflow example heat' prints one to start from.",
-        TXF_OUT | TXF_OVERWRITE | TXF_SET | TXF_STEPS | TXF_BACKEND | TXF_DEVICE | TXF_DECOMPOSITION |
+        TXF_OUT | TXF_OVERWRITE | TXF_SET | TXF_STEPS | TXF_BACKEND | TXF_DEVICE | TXF_RANK_OPTIONS |
             TXF_SERVE | TXF_TRACE_OPTIONS};
     txf_options options = txf_options_parse(invocation, &syntax);
     txf_context context = txf_options_context(&options, invocation->world);

@@ -40,8 +40,11 @@ static const struct argp_option OPTIONS[] = {
      .doc = "populations or moments; by default the faster on the back end"},
     {"precision", KEY(TXF_PRECISION), "NAME",
      .doc = "fp32 (the default), or fp16 to store the flow in half the memory"},
-    {"decomposition", KEY(TXF_DECOMPOSITION), "XxYxZ",
+    {"decomposition", NTH(TXF_RANK_OPTIONS, 0), "XxYxZ",
      .doc = "Under mpirun, the blocks along each axis, as in 1x2x4"},
+    {"exchange", NTH(TXF_RANK_OPTIONS, 1), "PATH",
+     .doc =
+         "Under mpirun, the first path to try between ranks: cuda-mpi, device (the default), shared or mpi"},
     {"scaling", KEY(TXF_SCALING), .doc = "Measure how the speed grows with the ranks that mpirun gives"},
     {"json", KEY(TXF_JSON), .doc = "Print JSON"},
     {"size", KEY(TXF_SIZE), "N",
@@ -185,7 +188,10 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
         break;
     case KEY(TXF_RESUME): o->resume = true; break;
     case KEY(TXF_WALL_TIME): o->wall_time = parse_wall_time(state, text); break;
-    case KEY(TXF_DECOMPOSITION):
+    case NTH(TXF_RANK_OPTIONS, 1):
+        o->exchange = (txf_exchange_path)parse_word(state, "--exchange", text, txf_exchange_path_names);
+        break;
+    case NTH(TXF_RANK_OPTIONS, 0):
         if (!read_numbers(text, "xX,", 3, o->blocks))
             argp_error(state, "--decomposition: expected the blocks along x, y and z, as in 1x2x4, not '%s'",
                        text);
@@ -257,8 +263,12 @@ bool txf_may_write(const char *path, const txf_options *options, txf_error *erro
 
 txf_context txf_options_context(const txf_options *o, const txf_communicator *world) {
     const int *blocks = o->blocks;
-    txf_compute_options compute = {o->backend, o->device, o->storage, o->precision,
-                                   .blocks = {blocks[0], blocks[1], blocks[2]}};
+    txf_compute_options compute = {o->backend,
+                                   o->device,
+                                   o->storage,
+                                   o->precision,
+                                   .blocks = {blocks[0], blocks[1], blocks[2]},
+                                   .exchange = o->exchange};
     return (txf_context){txf_backends, world, .options = compute};
 }
 

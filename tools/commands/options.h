@@ -20,7 +20,7 @@ typedef enum txf_option {
     TXF_SIZE = 1 << 9,
     TXF_RESUME = 1 << 10,
     TXF_WALL_TIME = 1 << 11,
-    TXF_DECOMPOSITION = 1 << 12,
+    TXF_RANK_OPTIONS = 1 << 12, // --decomposition and --exchange
     TXF_SCALING = 1 << 13,
     TXF_MEASUREMENTS = 1 << 14, // --data and --resolution
     TXF_PICTURE = 1 << 15,
@@ -29,7 +29,7 @@ typedef enum txf_option {
     TXF_SERVE = 1 << 18,         // and --port
     TXF_TRACE_OPTIONS = 1 << 19, // --show-source and --trace
     TXF_TOLERANCE = 1 << 20,
-    TXF_DEVICE_OPTIONS = TXF_BACKEND | TXF_DEVICE | TXF_STORAGE | TXF_PRECISION | TXF_DECOMPOSITION,
+    TXF_DEVICE_OPTIONS = TXF_BACKEND | TXF_DEVICE | TXF_STORAGE | TXF_PRECISION | TXF_RANK_OPTIONS,
 } txf_option;
 
 typedef struct txf_syntax {
@@ -52,6 +52,7 @@ typedef struct txf_options {
     double wall_time; // s
     double tolerance;
     int blocks[3];
+    txf_exchange_path exchange;
     bool overwrite, resume, json, scaling, mean, serve, show_source, trace;
 } txf_options;
 

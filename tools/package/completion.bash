@@ -12,6 +12,7 @@ _texelflow() {
         --backend) words='auto fragment compute cuda cpu' ;;
         --storage) words='populations moments' ;;
         --precision) words='fp32 fp16' ;;
+        --exchange) words='cuda-mpi device shared mpi' ;;
         example) words=$("$program" example | awk '{ print $1 }') ;;
         esac
     fi

@@ -19,16 +19,18 @@
 #define SAMPLE_CHANNELS 5
 #define MEAN_CHANNELS 7
 
-// A halo exchange message: a box of ghost cells, or of the cells that are another subdomain's ghosts, on its
-// way through a staging field. core/kernels/halo/message.h gives the layout.
+// A message between ranks: a box of cells on its way through a staging field. core/kernels/halo/message.h
+// gives the layout.
 #define STAGE_ROWS 16
 STRUCT(Message) {
-    float axis;               // normal to the subdomain boundary
-    float x, y, z;            // its first cell
-    float rows, layers;       // its size along the later of the other axes, and along its own
-    float slice;              // its first slice in the staging field
-    float slots;              // its number of channels
-    float c0, c1, c2, c3, c4; // the first five channels, ascending; after those, slot i is channel i
+    float along;        // the box's axis that runs along the staging field's rows
+    float x, y, z;      // its first cell
+    float rows, layers; // its sizes along the next two axes, in cyclic order
+    float slice;        // its first slice in the staging field
+    float slots;        // how many channels it carries
+    // A table, as four digits in base 32 to a float, the lowest first. For packing it has the channel in each
+    // slot, and for unpacking each channel's slot, or `slots` if it is not carried.
+    float t0, t1, t2, t3, t4;
 };
 
 STRUCT(Factor) { float factor; };

@@ -1,6 +1,5 @@
-// The layout of a halo message in a staging field, which has one channel and STAGE_ROWS rows to a slice.
-// Of a face's two axes, the earlier runs along the field's rows. The row number then counts through the later
-// axis, the ghost layers and the channel slots, in that order.
+// The layout of a message in a staging field, which has one channel and STAGE_ROWS rows to a slice. One axis
+// of its box runs along the rows. The row number counts through the other two, and then the channels' slots.
 #pragma once
 
 #include "core/kernels/common/parameters.h"
@@ -8,23 +7,18 @@
 // a / b for a >= 0. Old GPUs compute ints as floats, so a half is added to guard against rounding error.
 FN int quotient(int a, int b) { return (2 * a + 1) / (2 * b); }
 
-// For the cell that is (x, y, z) from the message's first. Rows are counted from the message's first slice.
-FN int column_of(bool across_x, int x, int y) { return across_x ? y : x; }
+// The one of three coordinates that is m.along places on. `turned` says whether that is any place at all.
+FN int cyclic(Message m, bool turned, int a, int b, int c) { return turned ? (m.along == 1.0f ? b : c) : a; }
 
-FN int row_of(Message m, bool across_x, int slot, int x, int y, int z) {
-    int across_z = INT(m.axis == 2.0f), layer = across_x ? x : y + across_z * (z - y);
-    return (slot * INT(m.layers) + layer) * INT(m.rows) + z + across_z * (y - z);
+// The number at place i of these four, or 0. Branches here would stop a loop from being vectorized.
+FN int one_of(int i, int a, int b, int c, int d) {
+    return INT(i == 0) * a + INT(i == 1) * b + INT(i == 2) * c + INT(i == 3) * d;
 }
 
-FN int channel_in(Message m, int slot) {
-    if (slot > 4) return slot;
-    return INT(slot == 0 ? m.c0 : slot == 1 ? m.c1 : slot == 2 ? m.c2 : slot == 3 ? m.c3 : m.c4);
-}
-
-// At least m.slots if the message lacks the channel. Branches here would stop a loop from being vectorized.
-FN int slot_of(Message m, int channel) {
-    float c = FLOAT(channel);
-    int before = INT(m.c0 < c) + INT(m.c1 < c) + INT(m.c2 < c) + INT(m.c3 < c) + INT(m.c4 < c);
-    int found = INT(m.c0 == c) + INT(m.c1 == c) + INT(m.c2 == c) + INT(m.c3 == c) + INT(m.c4 == c);
-    return before + (1 - found) * (channel < 5 ? 5 : channel - before);
+// Old GPUs can neither index an array of parameters nor shift bits, but scaling by a power of two is exact.
+FN int table_entry(Message m, int i) {
+    int word = quotient(i, 4);
+    int digits = one_of(word, INT(m.t0), INT(m.t1), INT(m.t2), INT(m.t3)) + INT(word == 4) * INT(m.t4);
+    digits = INT(FLOAT(digits) * (FLOAT(one_of(i - 4 * word, 32768, 1024, 32, 1)) * (1.0f / 32768.0f)));
+    return digits - 32 * INT(FLOAT(digits) * (1.0f / 32.0f));
 }

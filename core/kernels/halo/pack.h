@@ -1,4 +1,4 @@
-// Kernel: packs the cells that a halo exchange sends into a staging field, which takes one readback.
+// Kernel: packs the cells that go to another rank into a staging field, which takes one readback.
 #include "core/kernels/halo/message.h"
 
 #define PARAMETERS Message
@@ -9,11 +9,11 @@ FN void kernel(Cell cell, Message m) {
     int row = cell.y + STAGE_ROWS * (cell.z - INT(m.slice));
     row = row < last ? row : last; // the last slice has rows to spare
     int plane = quotient(row, rows), slot = quotient(plane, layers);
-    int u = cell.x, v = row - plane * rows, layer = plane - slot * layers;
+    int u = cell.x, v = row - plane * rows, w = plane - slot * layers;
 
-    bool across_x = rarely(cell, m.axis == 0.0f);
-    int x = INT(m.x) + (across_x ? layer : u);
-    int y = INT(m.y) + (across_x ? u : m.axis == 1.0f ? layer : v);
-    int z = INT(m.z) + (m.axis == 2.0f ? layer : v);
-    store(cell, 0, load(cell, FIELD, channel_in(m, slot), x - cell.x, y - cell.y, z - cell.z));
+    bool turned = rarely(cell, m.along != 0.0f);
+    int x = INT(m.x) + cyclic(m, turned, u, w, v);
+    int y = INT(m.y) + cyclic(m, turned, v, u, w);
+    int z = INT(m.z) + cyclic(m, turned, w, v, u);
+    store(cell, 0, load(cell, FIELD, table_entry(m, slot), x - cell.x, y - cell.y, z - cell.z));
 }
