@@ -137,13 +137,17 @@ int txf_gl_list(txf_gl_filter *accepts, txf_adapter *adapters, txf_error *error)
     txf_error reason = {0}, diagnosis = {0};
     char refusals[REFUSAL_BYTES] = "";
     int count = 0, gpus = 0;
-    for (int platform = 0; platform < TXF_PLATFORMS && !gpus; platform++)
-        for (int i = 0; i < TXF_MAX_ADAPTERS && count < TXF_MAX_ADAPTERS; i++) {
+    for (int platform = 0; platform < TXF_PLATFORMS && !gpus; platform++) {
+        int slots =
+            platform == TXF_GLX_PLATFORM ? txf_min(txf_glx_screens(), TXF_MAX_ADAPTERS) : TXF_MAX_ADAPTERS;
+        for (int i = 0; i < slots && count < TXF_MAX_ADAPTERS; i++) {
             txf_adapter found;
+
             if (!probe_slot(platform * TXF_MAX_ADAPTERS + i, accepts, &found, refusals, &reason)) continue;
             if (found.is_gpu || count == gpus) adapters[count++] = found;
             gpus += found.is_gpu;
         }
+    }
     if (refusals[0]) txf_error_set(error, TXF_NO_DEVICE, "%s", refusals);
     if (gpus) return count;
 

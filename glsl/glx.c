@@ -26,9 +26,22 @@ static int ignore(Display *display, XErrorEvent *event) { return 0; }
 
 // An X server with no desktop resets when its last client leaves, and drops those that are still connecting.
 // The next connection waits until the reset is over.
-static Display *open_display(const struct xlib *x) {
+static Display *open_display(struct xlib *x) {
+    static const txf_symbol symbols[] = {SYMBOL(OpenDisplay), SYMBOL(CloseDisplay), SYMBOL(SetErrorHandler),
+                                         SYMBOL(Sync),        SYMBOL(Free),         {0}};
+    if (!getenv("DISPLAY") ||
+        !txf_library_load((const char *[]){"libX11.so.6", NULL}, symbols, x, "", &(txf_error){0}))
+        return NULL;
     Display *display = x->OpenDisplay(NULL);
     return display ? display : x->OpenDisplay(NULL);
+}
+
+int txf_glx_screens(void) {
+    struct xlib x;
+    Display *display = open_display(&x);
+    int count = display ? ScreenCount(display) : 0;
+    if (display) x.CloseDisplay(display);
+    return count;
 }
 
 static bool create_context(txf_glx *glx, int screen) {
@@ -46,11 +59,8 @@ static bool create_context(txf_glx *glx, int screen) {
 }
 
 txf_glx *txf_glx_open(int screen, txf_error *error) {
-    static const txf_symbol symbols[] = {SYMBOL(OpenDisplay), SYMBOL(CloseDisplay), SYMBOL(SetErrorHandler),
-                                         SYMBOL(Sync),        SYMBOL(Free),         {0}};
-    txf_glx *glx = getenv("DISPLAY") ? txf_allocate(1, sizeof *glx, error) : NULL;
-    if (glx && txf_library_load((const char *[]){"libX11.so.6", NULL}, symbols, &glx->x, "", &(txf_error){0}))
-        glx->display = open_display(&glx->x);
+    txf_glx *glx = txf_allocate(1, sizeof *glx, error);
+    if (glx) glx->display = open_display(&glx->x);
     bool works = glx && glx->display && screen < ScreenCount(glx->display);
     if (works) {
         XErrorHandler usual = glx->x.SetErrorHandler(ignore);

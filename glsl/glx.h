@@ -6,6 +6,9 @@
 
 typedef struct txf_glx txf_glx;
 
+// 0 if there is no X server.
+int txf_glx_screens(void);
+
 // The new context is current. NULL with no error if there is no X server.
 txf_glx *txf_glx_open(int screen, txf_error *error);
 void txf_glx_close(txf_glx *glx);
