@@ -28,8 +28,9 @@ void txf_frame_turn_to_world(const txf_frame *frame, const double lattice[3], do
 void txf_frame_to_lattice(const txf_frame *frame, const double world[3], double lattice[3]) {
     txf_frame_turn_to_lattice(
         frame, (double[]){world[0] - frame->centre[0], world[1] - frame->centre[1], world[2]}, lattice);
-    for (int axis = 0; axis < 3; axis++)
-        lattice[axis] = lattice[axis] / frame->cell + (axis < 2 ? 0.5 * frame->cells[axis] : 0);
+    for (int axis = 0; axis < 2; axis++)
+        lattice[axis] = lattice[axis] / frame->cell + 0.5 * frame->cells[axis];
+    lattice[2] /= frame->cell;
 }
 
 void txf_frame_to_world(const txf_frame *frame, const double lattice[3], double world[3]) {
@@ -39,17 +40,19 @@ void txf_frame_to_world(const txf_frame *frame, const double lattice[3], double 
     for (int axis = 0; axis < 2; axis++) world[axis] += frame->centre[axis];
 }
 
+// Clamped to [0, last], and 0 for a NaN. Maps call this for every pixel, and fmin is a library call.
+static double between(double value, int last) { return value > 0 ? (value < last ? value : last) : 0; }
+
 int txf_frame_bracket(const txf_frame *frame, int axis, double coordinate, double *weight) {
-    double from_first = fmin(fmax(coordinate - 0.5, 0), frame->cells[axis] - 1);
-    *weight = from_first - floor(from_first);
+    double from_first = between(coordinate - 0.5, frame->cells[axis] - 1);
+    *weight = from_first - (int)from_first;
     return (int)from_first;
 }
 
 size_t txf_frame_column(const txf_frame *frame, const double lattice[2]) {
-    int column[3] = {0};
-    for (int axis = 0; axis < 2; axis++)
-        column[axis] = (int)fmin(fmax(lattice[axis], 0), frame->cells[axis] - 1);
-    return txf_box_index(txf_frame_box(frame), column);
+    size_t x = (size_t)between(lattice[0], frame->cells[0] - 1),
+           y = (size_t)between(lattice[1], frame->cells[1] - 1);
+    return y * (size_t)frame->cells[0] + x;
 }
 
 txf_bounds txf_frame_bounds(const txf_frame *frame) {

@@ -119,7 +119,7 @@ double txf_map_slice_value(const txf_map_slice *slice, txf_statistic statistic, 
     int x = txf_frame_bracket(frame, 0, at[0], &upper[0]), y = txf_frame_bracket(frame, 1, at[1], &upper[1]);
     for (int corner = 0; corner < 4; corner++) {
         double weight = (corner % 2 ? upper[0] : 1 - upper[0]) * (corner / 2 ? upper[1] : 1 - upper[1]);
-        size_t i = txf_box_index(txf_frame_box(frame), (int[]){x + corner % 2, y + corner / 2, 0});
+        size_t i = (size_t)(y + corner / 2) * (size_t)frame->cells[0] + (size_t)(x + corner % 2);
         if (weight == 0 || slice->solid[i] || isnan(values[i])) continue;
         sum += weight * (double)values[i];
         total += weight;

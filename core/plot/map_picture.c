@@ -1,5 +1,7 @@
 #include "core/plot/map_picture.h"
 
+#include <stdlib.h>
+
 // In pixels: the limits of the map's area, the margins around it, and the size of labels.
 enum { MAX_WIDTH = 1200, MAX_HEIGHT = 1100, MIN_WIDTH = 560, MIN_HEIGHT = 240 };
 enum { LEFT = 28, TOP = 88, RIGHT = 130, BOTTOM = 92, LABEL = 15 };
@@ -25,36 +27,49 @@ static void lay_out(page *p) {
     p->height = txf_max((int)lround(north / p->metres), MIN_HEIGHT);
 }
 
-// 2 x 2 supersampling, to anti-alias the edges of rotated buildings. The field is sampled only once.
-static txf_colour pixel_at(const page *p, int x, int y) {
+typedef enum cover { OUTSIDE, BUILDING, AIR } cover;
+
+// At a place in the map's area, in pixels.
+static txf_colour colour_at(const page *p, double x, double y, uint8_t *found) {
     const txf_map *map = p->map;
-    const txf_frame *frame = &map->area;
-    txf_colour building = txf_colour_hex(map->building), clean = txf_colour_hex(NO_VALUE), mean = WHITE;
-    txf_colour air = clean;
-    bool knows_air = false;
-    for (int i = 0; i < 4; i++) {
-        double at[3],
-            world[] = {frame->centre[0] + (x + (i % 2 ? 0.75 : 0.25) - 0.5 * p->width) * p->metres,
-                       frame->centre[1] - (y + (i / 2 ? 0.75 : 0.25) - 0.5 * p->height) * p->metres};
-        const txf_map_slice *level = txf_map_slice_find(map->slice, world, at);
-        bool in_air = level && !level->solid[txf_map_slice_column(level, at)];
-        if (in_air && !knows_air) {
-            double value = map->is_layout
-                               ? (double)level->statistics[map->statistic][txf_map_slice_column(level, at)]
-                               : txf_map_slice_value(level, map->statistic, at);
-            if (!isnan(value)) air = txf_scale_colour(&map->scale, txf_scale_normalise(&map->scale, value));
-        }
-        knows_air |= in_air;
-        mean = txf_colour_mix(mean, in_air ? air : level ? building : WHITE, 1.0 / (i + 1));
-    }
-    return mean;
+    double at[3], world[] = {map->area.centre[0] + (x - 0.5 * p->width) * p->metres,
+                             map->area.centre[1] - (y - 0.5 * p->height) * p->metres};
+    const txf_map_slice *level = txf_map_slice_find(map->slice, world, at);
+    size_t column = level ? txf_map_slice_column(level, at) : 0;
+    *found = !level ? OUTSIDE : level->solid[column] ? BUILDING : AIR;
+    if (*found != AIR) return level ? txf_colour_hex(map->building) : WHITE;
+    double value = map->is_layout ? (double)level->statistics[map->statistic][column]
+                                  : txf_map_slice_value(level, map->statistic, at);
+    return isnan(value) ? txf_colour_hex(NO_VALUE)
+                        : txf_scale_colour(&map->scale, txf_scale_normalise(&map->scale, value));
 }
 
-static void draw_field(const page *p) {
+static bool is_on_edge(const page *p, const uint8_t *covers, int x, int y) {
+    const uint8_t *own = covers + (size_t)y * (size_t)p->width + (size_t)x;
+    return (x > 0 && own[-1] != *own) || (x + 1 < p->width && own[1] != *own) ||
+           (y > 0 && own[-p->width] != *own) || (y + 1 < p->height && own[p->width] != *own);
+}
+
+// One sample a pixel, and then 2 x 2 to anti-alias the edges of rotated buildings.
+static bool draw_field(const page *p, txf_error *error) {
+    uint8_t *covers = txf_allocate((size_t)p->width, (size_t)p->height, error);
+    if (!covers) return false;
+#pragma omp parallel for
+    for (int y = 0; y < p->height; y++)
+        for (int x = 0; x < p->width; x++) {
+            txf_colour colour = colour_at(p, x + 0.5, y + 0.5, &covers[y * p->width + x]);
+            txf_canvas_blend(p->canvas, LEFT + x, TOP + y, colour, 1);
+        }
 #pragma omp parallel for
     for (int y = 0; y < p->height; y++)
         for (int x = 0; x < p->width; x++)
-            txf_canvas_blend(p->canvas, LEFT + x, TOP + y, pixel_at(p, x, y), 1);
+            for (int i = 0; i < 4 && is_on_edge(p, covers, x, y); i++) {
+                txf_colour colour =
+                    colour_at(p, x + (i % 2 ? 0.75 : 0.25), y + (i / 2 ? 0.75 : 0.25), &(uint8_t){0});
+                txf_canvas_blend(p->canvas, LEFT + x, TOP + y, colour, 1.0 / (i + 1));
+            }
+    free(covers);
+    return true;
 }
 
 static void draw_marker(const page *p, const double at[2], uint32_t colour) {
@@ -159,11 +174,11 @@ bool txf_picture_write(const txf_map *map, const char *path, txf_error *error) {
     if (!p.canvas) return false;
     txf_canvas_text(p.canvas, LEFT, 32, 24, TXF_LEFT, INK, "%s", map->title);
     txf_canvas_text(p.canvas, LEFT, 62, LABEL, TXF_LEFT, GREY, "%s", map->subtitle);
-    draw_field(&p);
+    bool ok = draw_field(&p, error);
     draw_points(&p);
     txf_scale_draw(&map->scale, p.canvas, LEFT + p.width + 26, TOP, txf_min(p.height - 8, 494), LABEL, INK);
     draw_legend(&p);
-    bool ok = txf_canvas_save(p.canvas, path, error);
+    ok = ok && txf_canvas_save(p.canvas, path, error);
     txf_canvas_destroy(p.canvas);
     return ok;
 }
