@@ -32,6 +32,7 @@ txf_benchmark_result txf_benchmark_flow(const txf_benchmark *bench, txf_job job,
     job.together = bench->together ? bench->together : subdomain->ranks;
     job.meter = bench->meter;
     job.warm = bench->warm;
+    job.is_rough = bench->is_rough;
     job.profile = bench->profile;
 
     double cells = (double)txf_box_cells(subdomain->domain.box),

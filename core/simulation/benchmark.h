@@ -13,8 +13,8 @@ enum { TXF_SNAPSHOT_STEPS = 50 };
 typedef struct txf_benchmark {
     const txf_subdomain *subdomain;
     const txf_communicator *together; // the ranks that are timed as one; NULL for the subdomain's
-    txf_exchange_times *meter;        // this and `warm` as in txf_job
-    bool warm;
+    txf_exchange_times *meter;        // this and the next two as in txf_job
+    bool warm, is_rough;
     bool with_copy; // time the copy baseline too
     txf_profile *profile;
     txf_snapshot *snapshot; // NULL, or gets the velocities after TXF_SNAPSHOT_STEPS

@@ -70,7 +70,7 @@ static bool ranks_are_equal(const txf_context *context) {
 
 // Each rank's cell updates a second, on a cube like its block, with all at work. The caller frees them.
 static double *measure_speeds(const txf_placement *p, const txf_communicator *ranks, double cells,
-                              txf_error *error) {
+                              bool is_rough, txf_error *error) {
     const txf_context *context = p->context;
     int side = (int)fmin(fmax(cbrt(cells / ranks->size), 16),
                          txf_device_adapter(context->device)->is_gpu ? 256 : 128);
@@ -81,7 +81,9 @@ static double *measure_speeds(const txf_placement *p, const txf_communicator *ra
         cube = txf_benchmark_setup(side, side, side);
         alone = txf_placement_subdomain(p, &cube, &txf_single_rank);
     } while (!(txf_flow_bytes(&alone) < room) && --side >= 16);
-    double speed = 1e6 * txf_benchmark_wave(&(txf_benchmark){.subdomain = &alone}, error).flow.median;
+    double speed =
+        1e6 *
+        txf_benchmark_wave(&(txf_benchmark){.subdomain = &alone, .is_rough = is_rough}, error).flow.median;
     return txf_ranks_all_gather(ranks, &speed, sizeof speed, error);
 }
 
@@ -116,7 +118,7 @@ bool txf_placement_decompose(txf_placement *p, const txf_setup *setup, txf_error
 
     double *speeds = ranks_are_equal(context)
                          ? NULL
-                         : measure_speeds(p, context->world, txf_setup_updates(setup, 1), error);
+                         : measure_speeds(p, context->world, txf_setup_updates(setup, 1), false, error);
     team.partition.speeds = speeds;
     if (team.partition.blocks[0] < 0)
         team.partition = txf_partition_choose(&domain, context->world->size, speeds);
@@ -127,7 +129,7 @@ bool txf_placement_decompose(txf_placement *p, const txf_setup *setup, txf_error
 
 double txf_placement_measure_speed(const txf_placement *p, txf_error *error) {
     const txf_communicator *ranks = p->subdomain.ranks;
-    double *speeds = measure_speeds(p, ranks, txf_setup_updates(p->subdomain.setup, 1), error), sum = 0;
+    double *speeds = measure_speeds(p, ranks, txf_setup_updates(p->subdomain.setup, 1), true, error), sum = 0;
     for (int rank = 0; speeds && rank < ranks->size; rank++) sum += speeds[rank];
     free(speeds);
     return sum;

@@ -6,7 +6,7 @@
 #include "core/base/host.h"
 
 // In seconds. An idle GPU takes a second or more to reach its full clock.
-static const double GPU_WARM_UP = 1.5, WARM_UP = 0.05, TIMING = 0.025;
+static const double GPU_WARM_UP = 1.5, WARM_UP = 0.05, TIMING = 0.025, ROUGH_TIMING = 0.004;
 
 // The seconds that the slowest rank took for so many steps.
 static double time_steps(const txf_job *job, int steps, txf_profile *profile, txf_error *error) {
@@ -31,7 +31,7 @@ static int warm_up(const txf_job *job, txf_error *error) {
     bool grows = true;
     for (double end = txf_host_seconds() + wanted, left = wanted; (left > 0 || grows) && !error->status;) {
         if (grows) steps = steps > most / 2 ? most : 2 * steps;
-        grows = time_steps(job, steps, NULL, error) < TIMING && steps < most;
+        grows = time_steps(job, steps, NULL, error) < (job->is_rough ? ROUGH_TIMING : TIMING) && steps < most;
         left = end - txf_host_seconds();
         job->together->reduce(job->together, TXF_MAXIMUM, &left, 1, error);
     }

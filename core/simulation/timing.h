@@ -14,6 +14,7 @@ typedef struct txf_job {
     const txf_communicator *together; // ranks that start and stop as one
     txf_exchange_times *meter;        // where the halo exchange accumulates its times, or NULL
     bool warm;                        // the device has just been busy, so its clock is up
+    bool is_rough;                    // shorter timings will do
 
     // For work that cannot go on for ever: the most steps in a row, odd or even, and an untimed call before
     // them.
