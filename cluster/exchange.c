@@ -45,8 +45,9 @@ static bool sync_unless_overlapping(const txf_exchange *self, txf_error *error) 
 static bool run_packets(const txf_exchange *self, int direction, txf_error *error) {
     const txf_staging *staging = &self->links->staging[direction];
     for (const txf_packet *p = staging->packets; p < staging->packets + staging->count; p++)
-        if (!txf_pass_run(self->passes[direction], direction == TXF_SENT ? p->staged : p->cells, &p->message,
-                          error))
+        if (!txf_pass_run_region(self->passes[direction],
+                                 direction == TXF_SENT ? txf_packet_region(p) : txf_region_of(p->cells),
+                                 &p->message, 0, error))
             return false;
     return sync_unless_overlapping(self, error);
 }

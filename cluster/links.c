@@ -20,27 +20,26 @@ static bool plan_staging(txf_links *self, const txf_message_list lists[2], txf_e
 }
 
 static txf_segment segment_of(const txf_staging *staging, int rank) {
-    size_t slice = txf_transfer_bytes(&staging->layout) / (size_t)staging->layout.box.hi[2];
+    size_t row = txf_staging_row_bytes(staging);
     txf_segment segment = {0};
     for (const txf_packet *p = staging->packets; p < staging->packets + staging->count; p++) {
-        if (p->rank < rank) segment.offset = slice * (size_t)p->staged.hi[2];
-        if (p->rank == rank) segment.bytes += slice * (size_t)txf_box_size(p->staged, 2);
+        if (p->rank < rank) segment.offset += row * (size_t)p->rows;
+        if (p->rank == rank) segment.bytes += row * (size_t)p->rows;
     }
     return segment;
 }
 
-// The rows of a rank's packets, in bytes from the start of the staging field. They have an even length, like
-// the field's, so that the widest packets are contiguous.
+// The rows of a rank's packets, from the start of the staging field. A packet's width is rounded up to an
+// even number, as the field's is, so that the widest packets are contiguous.
 static MPI_Datatype type_of(const txf_staging *staging, int rank) {
-    int size = (int)txf_format_size(staging->layout.format);
+    int size = (int)txf_format_size(staging->layout.format), row = (int)txf_staging_row_bytes(staging);
     MPI_Datatype all;
     MPI_Type_contiguous(0, MPI_BYTE, &all);
     for (const txf_packet *p = staging->packets; p < staging->packets + staging->count; p++) {
         if (p->rank != rank) continue;
         MPI_Datatype parts[] = {all, MPI_DATATYPE_NULL};
-        MPI_Type_vector(p->rows, size * 2 * txf_divide_up(p->staged.hi[0], 2),
-                        size * staging->layout.box.hi[0], MPI_BYTE, &parts[1]);
-        MPI_Aint starts[] = {0, size * (MPI_Aint)txf_staging_index(staging, p)};
+        MPI_Type_vector(p->rows, size * 2 * txf_divide_up(p->width, 2), row, MPI_BYTE, &parts[1]);
+        MPI_Aint starts[] = {0, (MPI_Aint)row * p->first_row};
         MPI_Type_create_struct(2, (int[]){1, 1}, starts, parts, &all);
         MPI_Type_free(&parts[0]);
         MPI_Type_free(&parts[1]);
@@ -69,8 +68,8 @@ static void create_mailbox(txf_links *self, txf_mailbox *box, int direction, txf
                              .layout = self->staging[direction].layout};
     if (!txf_registry_add(&self->registry, &box->field, field, error)) return;
     if (direction == TXF_RECEIVED && self->team->options.path != TXF_HOST_MPI)
-        box->shared = txf_shared_create(txf_transfer_bytes(&field.layout), &box->name, error);
-    if (!error->status) box->transfer = txf_transfer_create(box->field, box->shared, error);
+        box->shared = txf_shared_create(txf_transfer_bytes(&field.layout), &box->name);
+    box->transfer = txf_transfer_create(box->field, box->shared, error);
 }
 
 txf_links *txf_links_create(txf_group *team, txf_device *device, const txf_message_list lists[2],
@@ -80,7 +79,7 @@ txf_links *txf_links_create(txf_group *team, txf_device *device, const txf_messa
     *self = (txf_links){team, .tag = TXF_FIRST_LINK_TAG + team->exchanges++ % TXF_LINK_TAGS,
                         .registry.device = device};
     if (!plan_staging(self, lists, error)) return self;
-    txf_links_free_retired(team); // the ranks have just agreed
+    txf_links_free_retired(team, true);
     list_links(self, error);
     if (self->count) create_mailbox(self, &self->outbox, TXF_SENT, error);
     for (int i = 0; self->count && i < 2; i++) create_mailbox(self, &self->inboxes[i], TXF_RECEIVED, error);
@@ -102,10 +101,11 @@ void txf_links_retire(txf_links *self) {
     self->team->retired = self;
 }
 
-void txf_links_free_retired(txf_group *team) {
+void txf_links_free_retired(txf_group *team, bool have_agreed) {
     while (team->retired) {
         txf_links *self = team->retired;
         team->retired = self->next_retired;
+        if (!have_agreed && self->is_exported) continue; // its memory goes with the device
         for (txf_mailbox *box = self->inboxes; box < self->inboxes + 2; box++) {
             txf_transfer_destroy(box->transfer);
             txf_shared_withdraw(&box->name);

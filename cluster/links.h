@@ -1,9 +1,10 @@
 // The links of an exchange: they move runs of bytes from this rank's outbox to other ranks' inboxes.
 //
-// On the paths within a machine, the readback itself writes into the other rank's inbox, and an empty MPI
-// message says that it has. A rank has two inboxes, and they take turns. So nobody asks before writing:
-// the message of the last round showed that its sender had unpacked the round before, since its readback
-// was queued behind that. For this, every link carries a message each way in every round.
+// Within a machine, the readback itself writes into the other rank's inbox, and an empty MPI message says
+// that it has. A rank has two inboxes, for the even and the odd rounds, so a sender never asks whether one is
+// free. It starts round n + 2 only when it has the receiver's message of round n + 1. That was sent after a
+// readback, which was queued behind the unpacking of round n. So every link carries a message each way in
+// every round, even if it has no cells for one of them.
 #pragma once
 
 #include "cluster/group.h"
@@ -26,7 +27,7 @@ typedef struct txf_link {
 typedef struct txf_mailbox {
     txf_field *field;
     txf_transfer *transfer;
-    void *shared; // an inbox's values
+    void *shared; // an inbox's values, if other processes can map them
     txf_shared_name name;
 } txf_mailbox;
 
@@ -36,6 +37,7 @@ struct txf_links {
     txf_registry registry;
     txf_staging staging[2];
     txf_mailbox outbox, inboxes[2];
+    bool is_exported;   // other processes may open the inboxes on the device
     txf_field *arrived; // the inbox that the last round filled
     txf_link *links;
     int count;
@@ -55,9 +57,9 @@ txf_links *txf_links_create(txf_group *team, txf_device *device, const txf_messa
                             txf_error *error);
 
 // Others may still have this rank's inboxes open, and CUDA forbids freeing those. So the team keeps them
-// until its ranks have next agreed, and then calls txf_links_free_retired.
+// until its ranks have next agreed, and then calls txf_links_free_retired. After a failure they cannot agree.
 void txf_links_retire(txf_links *self);
-void txf_links_free_retired(txf_group *team);
+void txf_links_free_retired(txf_group *team, bool have_agreed);
 
 // A round, in order. The outbox has been packed, and `arrived` is unpacked afterwards. The two in the middle
 // return whether they are done, and may be called again.

@@ -29,12 +29,13 @@ static void swap_records(txf_links *self, const void *own, void *theirs, int siz
 
 // ---- Opening a path
 
-static void describe_inboxes(const txf_links *self, address *own) {
+static void describe_inboxes(txf_links *self, address *own) {
     address all = {self->team->table.machine, .is_exported = true};
     for (int i = 0; i < 2; i++) {
         all.on_host[i] = self->inboxes[i].name;
         all.is_exported &= txf_transfer_export(self->inboxes[i].transfer, &all.on_device[i]);
     }
+    self->is_exported = all.is_exported;
     for (int i = 0; i < self->count; i++) {
         own[i] = all;
         own[i].offset = self->links[i].segments[TXF_RECEIVED].offset;
@@ -84,7 +85,7 @@ static bool open_path(txf_links *self, txf_link *link, const address *theirs) {
 
 // ---- The test message
 
-// A whole number that a half can hold, for each value of a link's segment. No two rounds have the same.
+// A whole number that is exact in fp16, for each value of a link's segment. No two rounds have the same.
 static float test_value(const txf_link *link, int round, int sender, size_t index) {
     enum { PRIME = 2039 };
     return (float)((index + (size_t)(8 * sender + 2 * (int)link->path + round)) % PRIME + 1);
@@ -113,38 +114,50 @@ static bool holds_test(const txf_links *self, const txf_link *link, int round, c
     size_t first = values_in(in, link->segments[TXF_RECEIVED].offset), width = (size_t)in->layout.box.hi[0];
     for (const txf_packet *p = in->packets; p < in->packets + in->count; p++)
         for (int row = 0; p->rank == link->rank && row < p->rows; row++) {
-            size_t start = txf_staging_index(in, p) + (size_t)row * width;
-            for (size_t i = start; i < start + (size_t)p->staged.hi[0]; i++)
+            size_t start = (size_t)(p->first_row + row) * width;
+            for (size_t i = start; i < start + (size_t)p->width; i++)
                 if (inbox[i] != test_value(link, round, link->rank, i - first)) return false;
         }
     return true;
 }
 
 static void report_crash(int number) {
-    static const char text[] = "texelflow: MPI crashed on a test message in device memory, so the transport "
-                               "that it uses is not CUDA-aware; leave out --exchange cuda-mpi\n";
+    static const char text[] =
+        "texelflow: MPI crashed or hung on a test message in device memory, so the transport "
+        "that it uses is not CUDA-aware; leave out --exchange cuda-mpi\n";
     (void)!write(STDERR_FILENO, text, sizeof text - 1);
     _exit(TXF_NO_DEVICE);
 }
 
+// With device memory that it cannot reach, MPI crashes in a copy, or gets an error from a socket and waits.
 static bool run_round(txf_links *self, txf_exchange_path path, txf_error *error) {
-    struct sigaction usual;
-    sigaction(SIGSEGV, path == TXF_CUDA_AWARE_MPI ? &(struct sigaction){.sa_handler = report_crash} : NULL,
-              &usual);
+    enum { SECONDS = 60 };
+    const struct sigaction report = {.sa_handler = report_crash};
+    struct sigaction on_crash, on_alarm;
+    bool is_guarded = path == TXF_CUDA_AWARE_MPI;
+    if (is_guarded) {
+        sigaction(SIGSEGV, &report, &on_crash);
+        sigaction(SIGALRM, &report, &on_alarm);
+        alarm(SECONDS);
+    }
     bool ok = txf_links_start(self, error) && txf_links_send(self, true, error) &&
               txf_links_receive(self, true) && txf_links_upload(self, error);
-    sigaction(SIGSEGV, &usual, NULL);
+    if (is_guarded) {
+        alarm(0);
+        sigaction(SIGSEGV, &on_crash, NULL);
+        sigaction(SIGALRM, &on_alarm, NULL);
+    }
     return ok;
 }
 
-// A round for each inbox, on the active links. Those that deliver anything else lose their vote.
-static bool test_path(txf_links *self, txf_exchange_path path, bool *votes, txf_error *error) {
+// A round for each inbox, on the active links. Clears `works` for those that deliver anything else.
+static bool test_path(txf_links *self, txf_exchange_path path, bool *works, txf_error *error) {
     for (int round = 0; round < 2; round++) {
         if (!write_test(self, round, error) || !run_round(self, path, error)) return false;
         float *inbox = txf_field_fetch(self->arrived, self->staging[TXF_RECEIVED].layout.box, error);
         if (!inbox) return false;
         for (int i = 0; i < self->count; i++)
-            votes[i] = votes[i] && holds_test(self, &self->links[i], round, inbox);
+            works[i] = works[i] && holds_test(self, &self->links[i], round, inbox);
         free(inbox);
     }
     return true;
@@ -154,30 +167,30 @@ static bool test_path(txf_links *self, txf_exchange_path path, bool *votes, txf_
 
 typedef struct choice {
     address *own, *theirs; // for each link, as are the next three
-    bool *votes, *their_votes, *is_settled;
+    bool *works, *works_there, *is_settled;
     double used[TXF_EXCHANGE_PATHS], refused[TXF_EXCHANGE_PATHS];
 } choice;
 
-// Keeps the votes that both ends of a link give. Returns whether there are any.
-static bool count_votes(txf_links *self, choice *c) {
-    swap_records(self, c->votes, c->their_votes, sizeof *c->votes);
+// A path works on a link only if it does at both ends. Returns whether it works on any.
+static bool agree_with_peers(txf_links *self, choice *c) {
+    swap_records(self, c->works, c->works_there, sizeof *c->works);
     bool any = false;
-    for (int i = 0; i < self->count; i++) any |= c->votes[i] &= c->their_votes[i];
+    for (int i = 0; i < self->count; i++) any |= c->works[i] &= c->works_there[i];
     return any;
 }
 
 static bool try_path(txf_links *self, txf_exchange_path path, choice *c, txf_error *error) {
     for (int i = 0; i < self->count; i++) {
         if (!c->is_settled[i]) self->links[i].path = path;
-        c->votes[i] = !c->is_settled[i] && open_path(self, &self->links[i], &c->theirs[i]);
+        c->works[i] = !c->is_settled[i] && open_path(self, &self->links[i], &c->theirs[i]);
     }
-    bool any = count_votes(self, c);
-    for (int i = 0; i < self->count; i++) self->links[i].is_active = c->votes[i];
-    if (any && !test_path(self, path, c->votes, error)) return false;
-    count_votes(self, c);
+    bool any = agree_with_peers(self, c);
+    for (int i = 0; i < self->count; i++) self->links[i].is_active = c->works[i];
+    if (any && !test_path(self, path, c->works, error)) return false;
+    agree_with_peers(self, c);
     for (int i = 0; i < self->count; i++) {
-        if (self->links[i].is_active) (c->votes[i] ? c->used : c->refused)[path] = 1;
-        c->is_settled[i] |= c->votes[i];
+        if (self->links[i].is_active) (c->works[i] ? c->used : c->refused)[path] = 1;
+        c->is_settled[i] |= c->works[i];
     }
     return true;
 }

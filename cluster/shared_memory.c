@@ -1,9 +1,7 @@
 #include "cluster/shared_memory.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,20 +11,15 @@ static void *map(int file, size_t bytes) {
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-void *txf_shared_create(size_t bytes, txf_shared_name *name, txf_error *error) {
+void *txf_shared_create(size_t bytes, txf_shared_name *name) {
     int file = memfd_create("texelflow", MFD_CLOEXEC);
     struct stat status;
     void *memory = file >= 0 && ftruncate(file, (off_t)bytes) == 0 && fstat(file, &status) == 0
                        ? map(file, bytes)
                        : NULL;
-    if (memory) {
-        *name = (txf_shared_name){getpid(), file, status.st_dev, status.st_ino, bytes};
-        return memory;
-    }
-    txf_error_set(error, TXF_FAILED, "cannot share %.3g MB of memory between ranks: %s", (double)bytes / 1e6,
-                  strerror(errno));
-    if (file >= 0) close(file);
-    return NULL;
+    if (memory) *name = (txf_shared_name){getpid(), file, status.st_dev, status.st_ino, bytes};
+    if (!memory && file >= 0) close(file);
+    return memory;
 }
 
 void txf_shared_withdraw(txf_shared_name *name) {

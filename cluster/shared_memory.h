@@ -6,8 +6,6 @@
 
 #include <sys/types.h>
 
-#include "core/base/error.h"
-
 // What another process needs to find the memory.
 typedef struct txf_shared_name {
     pid_t process;
@@ -17,8 +15,9 @@ typedef struct txf_shared_name {
     size_t bytes;
 } txf_shared_name;
 
-// The memory starts on a page, and lasts until `txf_shared_unmap` by all who have it.
-void *txf_shared_create(size_t bytes, txf_shared_name *name, txf_error *error);
+// The memory starts on a page, and lasts until `txf_shared_unmap` by all who have it. NULL if the system
+// refuses.
+void *txf_shared_create(size_t bytes, txf_shared_name *name);
 
 // Called by the creator, once no other process will map the memory.
 void txf_shared_withdraw(txf_shared_name *name);

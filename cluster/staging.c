@@ -17,7 +17,7 @@ int txf_staging_width(const txf_message_list *list) {
 
 static void set_entry(int *table, int place, int value) { table[place / 4] += value << 5 * (place % 4); }
 
-static txf_packet packet_of(const txf_message *m, int direction, int channels, int slice) {
+static txf_packet packet_of(const txf_message *m, int direction, int channels, int first_row) {
     uint32_t carried = m->channels & ((1U << channels) - 1);
     int slots = __builtin_popcount(carried), table[TXF_MAX_CHANNELS / 4] = {0};
     for (int channel = 0, slot = 0; channel < channels; channel++) {
@@ -28,17 +28,15 @@ static txf_packet packet_of(const txf_message *m, int direction, int channels, i
     }
     int along = axis_along_rows(m->cells), rows = txf_box_size(m->cells, (along + 1) % 3),
         layers = txf_box_size(m->cells, (along + 2) % 3);
-    txf_packet packet = {m->rank, m->cells, .rows = slots * layers * rows};
-    packet.staged = (txf_box){
-        {0, 0, slice},
-        {txf_box_size(m->cells, along), STAGE_ROWS, slice + txf_divide_up(packet.rows, STAGE_ROWS)}};
+    txf_packet packet = {m->rank, m->cells, first_row, slots * layers * rows,
+                         .width = txf_box_size(m->cells, along)};
     packet.message = (Message){.along = (float)along,
                                .x = (float)m->cells.lo[0],
                                .y = (float)m->cells.lo[1],
                                .z = (float)m->cells.lo[2],
                                .rows = (float)rows,
                                .layers = (float)layers,
-                               .slice = (float)slice,
+                               .first_row = (float)first_row,
                                .slots = (float)slots,
                                .t0 = (float)table[0],
                                .t1 = (float)table[1],
@@ -52,14 +50,28 @@ txf_staging txf_staging_plan(const txf_message_list *list, int direction, int ra
                              txf_format format, txf_pool *pool, txf_error *error) {
     txf_staging staging = {.packets =
                                txf_pool_allocate(pool, (size_t)list->count, sizeof(txf_packet), error)};
-    int slices = 0, channels = txf_field_layout(*list->slot)->channels;
+    int rows = 0, channels = txf_field_layout(*list->slot)->channels;
     for (int rank = 0; staging.packets && rank < ranks; rank++)
         for (const txf_message *m = list->messages; m < list->messages + list->count; m++) {
             if (m->rank != rank) continue;
-            staging.packets[staging.count] = packet_of(m, direction, channels, slices);
-            slices = staging.packets[staging.count++].staged.hi[2];
+            staging.packets[staging.count] = packet_of(m, direction, channels, rows);
+            rows += staging.packets[staging.count++].rows;
         }
-    staging.layout = (txf_layout){
-        .box = txf_box_of_size(width, STAGE_ROWS, txf_max(slices, 1)), .channels = 1, .format = format};
+    staging.layout =
+        (txf_layout){.box = txf_box_of_size(width, STAGE_ROWS, txf_max(txf_divide_up(rows, STAGE_ROWS), 1)),
+                     .channels = 1,
+                     .format = format};
     return staging;
+}
+
+// The end of a slice, some whole slices, and the start of another.
+txf_region txf_packet_region(const txf_packet *packet) {
+    txf_region region = {0};
+    for (int row = packet->first_row, end = row + packet->rows; row < end;) {
+        int y = row % STAGE_ROWS, z = row / STAGE_ROWS, rows = txf_min(STAGE_ROWS - y, end - row);
+        int slices = rows == STAGE_ROWS ? (end - row) / STAGE_ROWS : 1;
+        region.boxes[region.count++] = (txf_box){{0, y, z}, {packet->width, y + rows, z + slices}};
+        row += rows * slices;
+    }
+    return region;
 }

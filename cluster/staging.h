@@ -12,9 +12,8 @@
 typedef struct txf_packet {
     int rank;
     txf_box cells;
-    txf_box staged;  // whole slices, as wide as the message
-    int rows;        // those that the message fills
-    Message message; // for the kernel that packs or unpacks it
+    int first_row, rows, width; // its place there; rows count through the slices
+    Message message;            // for the kernel that packs or unpacks it
 } txf_packet;
 
 typedef struct txf_staging {
@@ -30,7 +29,9 @@ int txf_staging_width(const txf_message_list *list);
 txf_staging txf_staging_plan(const txf_message_list *list, int direction, int ranks, int width,
                              txf_format format, txf_pool *pool, txf_error *error);
 
-// The index of a packet's first value in its staging field.
-static inline size_t txf_staging_index(const txf_staging *staging, const txf_packet *packet) {
-    return txf_box_index(staging->layout.box, packet->staged.lo);
+// The cells of the staging field that a packet fills.
+txf_region txf_packet_region(const txf_packet *packet);
+
+static inline size_t txf_staging_row_bytes(const txf_staging *staging) {
+    return (size_t)staging->layout.box.hi[0] * txf_format_size(staging->layout.format);
 }

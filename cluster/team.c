@@ -10,7 +10,7 @@ static txf_box block(const txf_communicator *self, const txf_domain *domain) {
 
 static bool disband(const txf_communicator *team, txf_error *error) {
     bool ok = team->agree(team, error);
-    txf_links_free_retired(txf_group_of(team));
+    txf_links_free_retired(txf_group_of(team), ok);
     MPI_Comm_free(&txf_group_of(team)->comm);
     free(txf_group_of(team));
     return ok;

@@ -23,7 +23,7 @@ static GLenum type_of(const txf_field *field) {
 
 static size_t width_of(const txf_transfer *transfer) { return (size_t)transfer->field->packing.width[0]; }
 
-// Of the texels.
+// The size of the field's texels.
 static size_t bytes_of(const txf_transfer *transfer) {
     return txf_transfer_bytes(&transfer->field->layout) * width_of(transfer);
 }
@@ -46,10 +46,10 @@ static void deliver(const txf_transfer *transfer, const char *texels) {
 
 bool txf_gl_transfer_create(txf_transfer *transfer, txf_error *error) {
     if (txf_gl_atlas(transfer->field)->pages > 1)
-        return txf_fail(
-            error, TXF_NO_DEVICE,
-            "the faces of a block are more than the largest texture of %s can hold; use more ranks",
-            transfer->field->device->adapter.name);
+        return txf_fail(error, TXF_NO_DEVICE,
+                        "the cells that a block exchanges are more than the largest texture of %s can hold; "
+                        "use more ranks",
+                        transfer->field->device->adapter.name);
     transfer->state =
         txf_allocate(1, sizeof(readback) + (width_of(transfer) > 1 ? bytes_of(transfer) : 0), error);
     if (transfer->state && transfer->owns_values)

@@ -44,7 +44,6 @@ struct txf_transfer {
     const txf_segment *segments; // of the current readback or upload
     int segment_count;
     txf_segment whole;
-    void *field_memory; // the state to give back to a field on the host
     void *state;
 };
 

@@ -169,7 +169,8 @@ bool txf_device_transfers_halves(const txf_device *device);
 size_t txf_transfer_bytes(const txf_layout *layout);
 
 // The field outlives the transfer. `values` is NULL, or host memory for them that starts on a page and
-// outlives it too. In that case the field's cells are undefined until they are uploaded.
+// outlives it too. In that case the field's cells are undefined until they are uploaded, and after the
+// transfer it can only be destroyed.
 txf_transfer *txf_transfer_create(txf_field *field, void *values, txf_error *error);
 void txf_transfer_destroy(txf_transfer *transfer);
 

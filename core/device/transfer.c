@@ -18,8 +18,10 @@ size_t txf_transfer_bytes(const txf_layout *layout) {
 
 // On the host a field is its own copy, so it moves into the caller's memory.
 static void use_in_place(txf_transfer *transfer) {
-    transfer->field_memory = transfer->field->state;
-    if (transfer->values) transfer->field->state = transfer->values;
+    if (transfer->values) {
+        backend_of(transfer)->field_destroy(transfer->field);
+        transfer->field->state = transfer->values;
+    }
     transfer->values = transfer->field->state;
 }
 
@@ -46,7 +48,8 @@ txf_transfer *txf_transfer_create(txf_field *field, void *values, txf_error *err
 
 void txf_transfer_destroy(txf_transfer *transfer) {
     if (transfer && transfer->state) backend_of(transfer)->transfer_destroy(transfer);
-    if (transfer && transfer->field_memory) transfer->field->state = transfer->field_memory;
+    if (transfer && transfer->field->state == transfer->values && !transfer->owns_values)
+        transfer->field->state = NULL;
     free(transfer);
 }
 

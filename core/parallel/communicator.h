@@ -41,6 +41,8 @@ enum { TXF_SENT, TXF_RECEIVED };
 // Messages that are exchanged again and again (cluster/exchange.c), for a halo or a box-to-box copy.
 typedef struct txf_exchange txf_exchange;
 
+enum { TXF_STAGING_FIELDS = 3 }; // of an exchange: an outbox and two inboxes
+
 // The ways from one rank's device to another's. docs/cluster.md describes them.
 typedef enum txf_exchange_path {
     TXF_DEVICE_MEMORY,

@@ -2,6 +2,8 @@
 
 #include "core/parallel/partition.h"
 
+enum { NEIGHBOURS = 26 };
+
 struct txf_halo {
     const txf_communicator *ranks;
     txf_exchange *exchange; // NULL if there are no subdomain boundaries
@@ -36,26 +38,29 @@ static txf_box cells_towards(const txf_communicator *ranks, const txf_domain *do
 
 // Every neighbour gets its own message, the diagonal ones too. So no rank forwards another's cells, and they
 // can go from device to device. What is sent in a direction is received from the opposite one.
-static txf_exchange *create_exchange(const txf_communicator *ranks, txf_registry *registry,
-                                     const txf_domain *domain, txf_field **slot, const txf_crossing *crossing,
-                                     txf_error *error) {
-    const txf_layout *layout = txf_field_layout(*slot);
+static int list_messages(const txf_communicator *ranks, const txf_domain *domain, const txf_layout *layout,
+                         const txf_crossing *crossing, int list, txf_message messages[NEIGHBOURS]) {
     const txf_partition grid = {.blocks = {ranks->blocks[0], ranks->blocks[1], ranks->blocks[2]}};
-    txf_message messages[2][26];
-    txf_message_list lists[] = {{slot, messages[TXF_SENT], 0}, {slot, messages[TXF_RECEIVED], 0}};
+    int count = 0, sign = list == TXF_SENT ? 1 : -1;
     TXF_EACH_CELL(direction, TXF_NEIGHBOURHOOD) {
         uint32_t channels = crossing ? crossing->channels[txf_box_index(TXF_NEIGHBOURHOOD, direction)] : ~0U;
-        if (!channels || (!direction[0] && !direction[1] && !direction[2])) continue;
-        for (int list = TXF_SENT; list <= TXF_RECEIVED; list++) {
-            int sign = list == TXF_SENT ? 1 : -1;
-            const int offset[] = {sign * direction[0], sign * direction[1], sign * direction[2]};
-            txf_box cells = cells_towards(ranks, domain, layout, offset, list == TXF_RECEIVED);
-            if (txf_box_cells(cells))
-                messages[list][lists[list].count++] =
-                    (txf_message){txf_partition_neighbour(&grid, ranks->rank, offset), cells, channels};
-        }
+        const int offset[] = {sign * direction[0], sign * direction[1], sign * direction[2]};
+        txf_box cells = cells_towards(ranks, domain, layout, offset, list == TXF_RECEIVED);
+        if (channels && (offset[0] || offset[1] || offset[2]) && txf_box_cells(cells))
+            messages[count++] =
+                (txf_message){txf_partition_neighbour(&grid, ranks->rank, offset), cells, channels};
     }
-    return ranks->exchange_create(ranks, registry, lists, error);
+    return count;
+}
+
+double txf_halo_bytes(const txf_communicator *ranks, const txf_domain *domain, const txf_layout *layout,
+                      const txf_crossing *crossing) {
+    txf_message messages[NEIGHBOURS];
+    double values = 0;
+    for (int i = list_messages(ranks, domain, layout, crossing, TXF_SENT, messages); i-- > 0;)
+        values += (double)txf_box_cells(messages[i].cells) *
+                  txf_min(__builtin_popcount(messages[i].channels), layout->channels);
+    return TXF_STAGING_FIELDS * values * sizeof(float);
 }
 
 txf_halo *txf_halo_create(const txf_communicator *ranks, txf_registry *registry, const txf_domain *domain,
@@ -63,8 +68,13 @@ txf_halo *txf_halo_create(const txf_communicator *ranks, txf_registry *registry,
     txf_halo *halo = error->status ? NULL : txf_pool_allocate(&registry->pool, 1, sizeof *halo, error);
     if (!halo) return NULL;
     halo->ranks = ranks;
-    if (ranks->exchange_create)
-        halo->exchange = create_exchange(ranks, registry, domain, slot, crossing, error);
+    txf_message messages[2][NEIGHBOURS];
+    txf_message_list lists[2];
+    for (int i = TXF_SENT; i <= TXF_RECEIVED; i++) {
+        int count = list_messages(ranks, domain, txf_field_layout(*slot), crossing, i, messages[i]);
+        lists[i] = (txf_message_list){slot, messages[i], count};
+    }
+    if (ranks->exchange_create) halo->exchange = ranks->exchange_create(ranks, registry, lists, error);
     return error->status ? NULL : halo;
 }
 

@@ -19,6 +19,10 @@ typedef struct txf_crossing {
 // The layout of an fp32 field on this rank's subdomain. It wraps along periodic axes that are not split.
 txf_layout txf_halo_layout(const txf_communicator *ranks, const txf_domain *domain, int ghost, int channels);
 
+// About how much device memory the exchange takes.
+double txf_halo_bytes(const txf_communicator *ranks, const txf_domain *domain, const txf_layout *layout,
+                      const txf_crossing *crossing);
+
 // For the field in a slot. Collective. The registry owns the halo. With a `crossing`, a ghost cell gets only
 // those channels.
 txf_halo *txf_halo_create(const txf_communicator *ranks, txf_registry *registry, const txf_domain *domain,

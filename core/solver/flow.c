@@ -6,7 +6,9 @@
 
 double txf_flow_bytes(const txf_subdomain *sub) {
     txf_layout state = txf_state_layout(sub), flags = txf_flags_layout(sub);
-    return 2 * txf_layout_bytes(sub->device, &state) + txf_layout_bytes(sub->device, &flags);
+    txf_crossing crossing = txf_state_crossing(sub->storage);
+    return 2 * txf_layout_bytes(sub->device, &state) + txf_layout_bytes(sub->device, &flags) +
+           txf_halo_bytes(sub->ranks, &sub->domain, &state, &crossing);
 }
 
 static Fluid fluid_of(const txf_setup *setup) {

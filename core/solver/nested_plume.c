@@ -23,9 +23,10 @@ static txf_layout fluxes_layout(const txf_subdomain *sub) {
     return (txf_layout){sub->block, .ghost = 1, .channels = 1};
 }
 
+// A whole patch of concentration may go to other ranks.
 double txf_nested_plume_bytes(const txf_subdomain *sub) {
     txf_layout layout = fluxes_layout(sub);
-    return txf_layout_bytes(sub->device, &layout) + 2 * txf_patch_bytes(sub, layout);
+    return txf_layout_bytes(sub->device, &layout) + (2 + TXF_STAGING_FIELDS) * txf_patch_bytes(sub, layout);
 }
 
 static txf_pass *create_transfer(txf_registry *registry, const char *name, txf_field **from, txf_field **to,

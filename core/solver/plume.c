@@ -45,7 +45,8 @@ static txf_layout ground_layout(const txf_subdomain *sub) {
 double txf_plume_bytes(const txf_subdomain *sub) {
     txf_layout c = concentration_layout(sub), transport = transport_layout(sub), ground = ground_layout(sub);
     return 2 * txf_layout_bytes(sub->device, &c) + txf_layout_bytes(sub->device, &transport) +
-           txf_layout_bytes(sub->device, &ground);
+           txf_layout_bytes(sub->device, &ground) + txf_halo_bytes(sub->ranks, &sub->domain, &c, NULL) +
+           txf_halo_bytes(sub->ranks, &sub->domain, &transport, NULL);
 }
 
 bool txf_plume_prepare_outlet(txf_plume *plume, int axis, int side, txf_error *error) {

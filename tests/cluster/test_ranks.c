@@ -313,14 +313,17 @@ static void show_cuda_paths(const char *first) {
         txf_field *field = NULL;
         txf_registry_add(&registry, &field, declaration, &problem);
         txf_halo_create(team, &registry, &domain, &field, NULL, &problem);
+        if (format == TXF_FLOAT16 && getenv("FAIL")) team->agree(team, &(txf_error){.status = TXF_FAILED});
         if (team->rank) usleep(50000); // rank 0 is done with its inboxes long before the others are
         txf_registry_clear(&registry);
     }
     for (int path = 0; team->rank == 0 && path < TXF_EXCHANGE_PATHS; path++)
         if (team->has_used[path] || team->has_refused[path])
             printf("%s %s\n", team->has_used[path] ? "used" : "refused", txf_exchange_path_names[path]);
-    if (!txf_team_free(team, &problem)) on_abort(&problem);
-    txf_device_close(device);
+    if (txf_team_free(team, &problem))
+        txf_device_close(device);
+    else
+        on_abort(&problem);
     txf_world_leave(world);
     exit((int)problem.status);
 }

@@ -65,6 +65,12 @@ def test_ranks_that_cannot_share_memory_send_messages(texelflow):
     assert result.stderr.count("damaged through the host's shared memory") == 1
 
 
+def test_a_system_with_no_shared_memory_still_runs(texelflow):
+    source = "int memfd_create(const char *name, unsigned flags) { return -1; }"
+    texelflow(*RUN, ranks=preloading(texelflow, source))
+    assert texelflow.summary("crossroads")["exchange"] == ["mpi"]
+
+
 def test_a_run_with_no_sound_path_is_refused(texelflow):
     source = """#include <dlfcn.h>
     int MPI_Isend(void *from, int count, void *type, int rank, int tag, void *comm, void *request) {
@@ -105,6 +111,12 @@ def on_mock_cuda(texelflow, first, mode="", ranks=4):
 def test_cuda_takes_the_first_path_that_delivers(texelflow, first, mode, outcome):
     result = on_mock_cuda(texelflow, first, mode)
     assert result.returncode == 0 and result.stdout.splitlines() == outcome, result.stderr
+
+
+def test_after_a_failure_no_inbox_is_freed_while_others_have_it_open(texelflow, monkeypatch):
+    monkeypatch.setenv("FAIL", "yes")
+    result = on_mock_cuda(texelflow, "device")
+    assert result.returncode == 1 and "Assertion" not in result.stderr
 
 
 def test_an_mpi_that_only_claims_to_be_cuda_aware_is_harmless_unless_asked_for(texelflow):

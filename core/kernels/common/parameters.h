@@ -26,7 +26,7 @@ STRUCT(Message) {
     float along;        // the box's axis that runs along the staging field's rows
     float x, y, z;      // its first cell
     float rows, layers; // its sizes along the next two axes, in cyclic order
-    float slice;        // its first slice in the staging field
+    float first_row;    // in the staging field, counting through its slices
     float slots;        // how many channels it carries
     // A table, as four digits in base 32 to a float, the lowest first. For packing it has the channel in each
     // slot, and for unpacking each channel's slot, or `slots` if it is not carried.

@@ -7,7 +7,7 @@
 // a / b for a >= 0. Old GPUs compute ints as floats, so a half is added to guard against rounding error.
 FN int quotient(int a, int b) { return (2 * a + 1) / (2 * b); }
 
-// The one of three coordinates that is m.along places on. `turned` says whether that is any place at all.
+// a, b or c, if the message's rows run along x, y or z. `turned` is m.along != 0, which is rare on a CPU.
 FN int cyclic(Message m, bool turned, int a, int b, int c) { return turned ? (m.along == 1.0f ? b : c) : a; }
 
 // The number at place i of these four, or 0. Branches here would stop a loop from being vectorized.

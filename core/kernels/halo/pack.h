@@ -5,9 +5,7 @@
 #define FIELD INPUT_0
 
 FN void kernel(Cell cell, Message m) {
-    int rows = INT(m.rows), layers = INT(m.layers), last = rows * layers * INT(m.slots) - 1;
-    int row = cell.y + STAGE_ROWS * (cell.z - INT(m.slice));
-    row = row < last ? row : last; // the last slice has rows to spare
+    int rows = INT(m.rows), layers = INT(m.layers), row = cell.y + STAGE_ROWS * cell.z - INT(m.first_row);
     int plane = quotient(row, rows), slot = quotient(plane, layers);
     int u = cell.x, v = row - plane * rows, w = plane - slot * layers;
 
