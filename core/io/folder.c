@@ -42,16 +42,22 @@ typedef struct digest {
     char text[17];
 } digest;
 
-// A hash of a file's size and its first megabyte.
+// A hash of a file's size and its first megabyte, or all of an array, which keeps its size when it is edited.
 static digest digest_of(const char *path) {
     enum { HEAD = 1 << 20 };
     digest result = {""};
     struct stat found;
     FILE *file = fopen(path, "rb");
     char *head = file ? malloc(HEAD) : NULL;
-    if (head && fstat(fileno(file), &found) == 0)
-        snprintf(result.text, sizeof result.text, "%016" PRIx64,
-                 txf_mix(txf_hash_bytes(head, fread(head, 1, HEAD, file)) ^ (uint64_t)found.st_size));
+    if (head && fstat(fileno(file), &found) == 0) {
+        uint64_t hash = (uint64_t)found.st_size;
+        size_t size;
+        do {
+            size = fread(head, 1, HEAD, file);
+            hash = txf_mix(txf_hash_bytes(head, size) ^ hash);
+        } while (size == HEAD && txf_path_ends_in(path, (const char *[]){"npy", NULL}));
+        snprintf(result.text, sizeof result.text, "%016" PRIx64, hash);
+    }
     free(head);
     if (file) fclose(file);
     return result;
@@ -77,7 +83,7 @@ static bool may_replace(const txf_run_folder *folder, const char *name) {
 
 // The list is written before the file is moved, so the hash of the file that it replaces counts too.
 static void record_hash(txf_run_folder *folder, const char *staged, const char *name) {
-    if (txf_path_ends_in(name, (const char *[]){"csv", "yaml", NULL}))
+    if (txf_path_ends_in(name, (const char *[]){"csv", "yaml", "npy", NULL}))
         json_object_set_new(folder->hashes, name,
                             json_sprintf("%s %s", digest_of(staged_path_of(folder, staged).text).text,
                                          digest_of(path_of(folder, name).text).text));

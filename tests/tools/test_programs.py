@@ -203,6 +203,14 @@ def test_a_row_is_plotted_as_a_line_and_a_film_has_every_frame(run, texelflow):
     assert is_curve.any(0).sum() > 600 and is_curve.any(1).sum() > 150  # the line, and its one peak
 
 
+def test_an_edited_array_is_neither_replaced_nor_removed(run, texelflow):
+    edited = run([ADD], lattice=[600, 600], steps=1)
+    edited[-1, -1] = 7  # beyond the file's first megabyte
+    np.save(texelflow.folder / "out/a.npy", edited)
+    assert "a.npy has been changed" in run([ADD], status=2, lattice=[600, 600], steps=1)
+    assert (run([ADD], lattice=[4], steps=1, output={}) == edited).all()
+
+
 def test_what_would_fail_later_is_refused_at_once(run):
     assert "macro" in run(status=2, lattice=[4], fields={"channels": {}})
     assert "pixels along a side" in run(
