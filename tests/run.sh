@@ -20,6 +20,8 @@ export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_m
 start() {
     case $1 in
     *.py)
+        # These files already fill the cores. The C tests and the sanitized runs have several threads.
+        [ -n "$MARKS" ] || export OMP_NUM_THREADS=1
         # Status 5 says that no test was chosen, and the marks may leave out a whole file.
         TEXELFLOW=$build/texelflow "$PYTHON" -B -m pytest -p no:cacheprovider -v -rs -m "$MARKS" "$1" ||
             [[ $? = 5 && -n $MARKS ]]

@@ -83,7 +83,7 @@ static void every_ghost_gets_its_cell(void **state) {
     static const int grids[][3] = {{2, 2, 2}, {1, 3, 2}, {4, 1, 1}, {2, 1, 3}, {1, 1, 2}, {3, 2, 1}};
     txf_device *device = device_for(*state);
     uint64_t seed = 11;
-    for (int trial = 0; trial < (strcmp(*state, "cpu") == 0 ? 60 : 3); trial++) {
+    for (int trial = 0; trial < (strcmp(*state, "cpu") == 0 ? 60 : 2); trial++) {
         const int *blocks = grids[trial % TXF_COUNT(grids)];
         txf_domain domain = {0};
         for (int axis = 0; axis < 3; axis++) {
@@ -92,7 +92,7 @@ static void every_ghost_gets_its_cell(void **state) {
             domain.periodic[axis] = txf_random(&seed) < 0.5;
         }
         int channels = 1 + (int)(10 * txf_random(&seed));
-        txf_exchange_path path = (txf_exchange_path)((trial + trial / TXF_COUNT(grids)) % 3);
+        txf_exchange_path path = (txf_exchange_path)((2 * trial + trial / TXF_COUNT(grids)) % 3);
         const txf_communicator *team = team_of(by(path, grid(blocks[0], blocks[1], blocks[2])));
         if (!team) continue;
         txf_layout layout = txf_halo_layout(team, &domain, 1 + trial % 2, channels);

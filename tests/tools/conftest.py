@@ -3,6 +3,7 @@
 import csv
 import functools
 import json
+import math
 import os
 import signal
 import subprocess
@@ -208,3 +209,17 @@ def cpu(texelflow):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "plain: left out of the run under sanitizers")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Under the sanitizers, TEXELFLOW_SANITIZED_CASES is how many of a test's cases to run, evenly spread."""
+    most = int(os.environ.get("TEXELFLOW_SANITIZED_CASES", 0))
+    if not most or not os.environ.get("SANITIZED"):
+        return
+    cases = {}
+    for item in items:
+        if not item.get_closest_marker("plain"):
+            cases.setdefault((item.path, item.originalname), []).append(item)
+    kept = {item for group in cases.values() for item in group[:: math.ceil(len(group) / most)]}
+    config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+    items[:] = [item for item in items if item in kept]
