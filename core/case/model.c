@@ -171,6 +171,7 @@ static bool set_up_gusts(const txf_model *model, txf_setup *setup, txf_error *er
     setup->gust_depth =
         (wind->measured_turbulence ? wind->points[wind->point_count - 1].height : BOUNDARY_LAYER) / dx;
     setup->gust_seed = (uint64_t)wind->seed;
+    setup->gust_period = wind->period / step_of(model, setup);
     return layers != NULL;
 }
 

@@ -19,7 +19,8 @@ typedef struct txf_wind {
     int point_count;
     bool measured_turbulence; // whether the points have it
     bool gusts;
-    int seed; // of the gusts
+    int seed;      // of the gusts
+    double period; // after which they repeat, or 0
 } txf_wind;
 
 double txf_wind_speed(const txf_wind *wind, double height);

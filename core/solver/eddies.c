@@ -26,6 +26,7 @@ typedef struct amplitude {
 typedef struct octave {
     double size[3];   // of a box: along the wind, across it and up
     int across;       // boxes in the domain's width
+    int64_t half_period; // boxes along the wind, after which the eddies return with opposite signs; or 0
     double speed;     // their convection speed
     double along, up; // the variances of u and w at an amplitude of 1
     amplitude *layers;
@@ -94,6 +95,15 @@ static double aspect_ratio(const txf_turbulence *target) {
     return fmin(fmax(sqrt(fmax(missing, 0)) / target->rms[2], 0.7), 1.5);
 }
 
+// Stretches the boxes so that a whole number pass in half a period. With only one, each eddy would overlap its
+// own opposite, and so such long eddies do not repeat.
+static void fit_to_period(octave *o, double period) {
+    double length = 0.5 * period * o->speed, boxes = round(length / o->size[0]);
+    if (boxes < 2 || boxes > INT32_MAX) return;
+    o->half_period = (int64_t)boxes;
+    o->size[0] = length / boxes;
+}
+
 static void add_octave(txf_eddies *self, const txf_setup *setup, int across, double aspect,
                        txf_error *error) {
     double size = (double)self->width / across;
@@ -102,6 +112,7 @@ static void add_octave(txf_eddies *self, const txf_setup *setup, int across, dou
                   .across = across,
                   .speed = setup->profile[txf_min((int)size, self->height - 1)],
                   .layers = txf_allocate((size_t)self->height, sizeof *o->layers, error)};
+    fit_to_period(o, setup->gust_period);
     double whole = square_over_cell(INFINITY, 1), slope = 4 * square_over_cell(size, -1);
     o->along = whole * slope * whole;
     o->up = whole * slope * square_over_cell(o->size[2], 1);
@@ -158,9 +169,11 @@ static eddy eddy_in(const txf_eddies *self, const octave *o, int64_t i, int j, i
     bool beyond = j < 0 || j >= o->across, mirrored = beyond && !self->periodic;
     int original = (j + 2 * o->across) % o->across;
     if (mirrored) original = o->across - 1 - original;
-    uint64_t bits = txf_mix(txf_mix(txf_mix(self->seed + (uint64_t)o->across) + (uint64_t)i) +
+    int64_t halves = o->half_period ? (int64_t)floor((double)i / (double)o->half_period) : 0;
+    uint64_t first = (uint64_t)(i - halves * o->half_period);
+    uint64_t bits = txf_mix(txf_mix(txf_mix(self->seed + (uint64_t)o->across) + first) +
                             ((uint64_t)original << 32) + (uint64_t)k);
-    double place[3], sign = mirrored ? -1 : 1;
+    double place[3], sign = mirrored != (halves % 2 != 0) ? -1 : 1;
     for (int axis = 0; axis < 3; axis++, bits >>= 16) place[axis] = (double)(bits & 0xffff) / 0x10000;
     return (eddy){.along = (double)i + place[0] - drift,
                   .y = (j + (mirrored ? 1 - place[1] : place[1])) * o->size[1],

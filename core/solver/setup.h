@@ -132,6 +132,7 @@ typedef struct txf_setup {
     txf_wind_change shift;
     const txf_turbulence *gusts; // in each layer of cells; NULL for none
     double gust_depth;           // of the turbulent layer, which sets the size of the largest eddies
+    double gust_period;          // in steps, after which the eddies repeat; or 0
     uint64_t gust_seed;
 
     txf_scalar scalars[TXF_MAX_SCALARS];

@@ -80,8 +80,9 @@ txf_case *txf_study_fit(txf_study *study, int direction, txf_error *error) {
     // Each direction has gusts of its own, so that the runs' errors are independent. Its scenarios share
     // them.
     const txf_wind *given = &study->envelope->wind;
-    if (given->gusts)
-        txf_node_put(r.pool, wind, "gusts", error, "{seed: %d}",
+    txf_node *gusts = given->gusts ? txf_read_optional(&r, wind, "gusts", "{}") : NULL;
+    if (gusts)
+        txf_node_put(r.pool, gusts, "seed", error, "%d",
                      (int)(((int64_t)given->seed + direction) % INT_MAX));
     txf_node *maps = txf_read_optional(&r, txf_node_find(tree, "output"), "maps", "{}");
     const txf_circle *site = &study->site.circle;
