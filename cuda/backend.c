@@ -1,5 +1,6 @@
 // The CUDA back end: kernel launch, and the table of its functions.
 #include <assert.h>
+#include <stddef.h>
 #include <string.h>
 
 #include "core/device/bricks.h"
@@ -21,7 +22,7 @@ static bool kernel_print(const txf_kernel *kernel, FILE *out, txf_error *error) 
 static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *error) {
     struct txf_cuda_call call = {.output = txf_cuda_memory(launch->output)};
     static_assert(TXF_COUNT(call.inputs) == TXF_MAX_INPUTS && TXF_COUNT(call.boxes) == TXF_MAX_BOXES &&
-                      sizeof call.boxes[0] == sizeof(txf_bricks),
+                      offsetof(struct txf_cuda_bricks, inverses) == sizeof(txf_bricks),
                   "call.h mirrors the neutral layer");
     for (int i = 0; i < kernel->input_count; i++) call.inputs[i] = txf_cuda_memory(launch->inputs[i]);
     txf_dither_draw(launch->seed, call.dither);
@@ -29,6 +30,8 @@ static bool kernel_run(txf_kernel *kernel, const txf_launch *launch, txf_error *
     for (int i = 0; i < launch->region.count; i++) {
         txf_bricks bricks = txf_bricks_for(kernel, launch->region.boxes[i]);
         memcpy(&call.boxes[i], &bricks, sizeof bricks);
+        for (int axis = 0; axis < 2; axis++)
+            call.boxes[i].inverses[axis] = INT64_MAX / (uint64_t)bricks.count[axis] + 1;
         max_bricks = txf_max(max_bricks, bricks.count[0] * bricks.count[1] * bricks.count[2]);
     }
     void *entry = txf_cuda_module_entry(kernel, error);

@@ -1,8 +1,11 @@
 // The CUDA entry point: one thread block to a brick. core/device/bricks.h divides a box into bricks.
 
+// A division would cost a light kernel a third of its time.
+FN unsigned quotient(unsigned number, unsigned long long inverse) { return __umul64hi(2 * number, inverse); }
+
 // The brick's first cell, which lies above the box if the box has fewer bricks than the grid.
 FN int3 brick_corner(const txf_cuda_bricks &box) {
-    unsigned row = blockIdx.x / box.count[0], layer = row / box.count[1];
+    unsigned row = quotient(blockIdx.x, box.inverses[0]), layer = quotient(row, box.inverses[1]);
     return make_int3(box.lo[0] + (blockIdx.x - row * box.count[0]) * box.size[0],
                      box.lo[1] + (row - layer * box.count[1]) * box.size[1], box.lo[2] + layer * box.size[2]);
 }

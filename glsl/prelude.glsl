@@ -38,17 +38,25 @@ bool missed = false;
 vec2 term(Atlas atlas, int x, int y, int z) { return vec2(texel_of(atlas, ivec3(x, y, z))) / atlas.size; }
 #endif
 
-// A load is a texture fetch.
-vec4 fetch(sampler2D plane, Atlas atlas, ivec3 cell) {
+// A load is a texture fetch, at an address that is the same in all the planes of a field.
+#if __VERSION__ >= 130
+#define Address ivec2
+#define fetch(plane, address) texelFetch(plane, address, 0)
+#else
+#define Address vec2
+#define fetch(plane, address) texture2D(plane, address)
+#endif
+
+Address address_of(Atlas atlas, ivec3 cell) {
     ivec3 place = place_in(atlas, cell);
 #ifdef MAY_MISS
     missed = missed || place.z < 0 || place.z >= atlas.slices;
 #endif
 #if __VERSION__ >= 130
-    return texelFetch(plane, texel_of(atlas, place), 0);
+    return texel_of(atlas, place);
 #else
     vec2 row = (term(atlas, 0, 0, place.z) + 0.5 / atlas.size) + term(atlas, 0, place.y, 0);
-    return texture2D(plane, row + term(atlas, place.x, 0, 0));
+    return row + term(atlas, place.x, 0, 0);
 #endif
 }
 

@@ -58,11 +58,14 @@ static void write_inputs(FILE *out, const txf_gl_capabilities *caps, const txf_k
         write_atlas(out, atlas, i, caps, &kernel->inputs[i].layout);
         for (int plane = 0; plane < packing->planes; plane++)
             fprintf(out, "uniform sampler2D plane_%d;\n", sampler + plane);
-        fprintf(out, "float INPUT_%d(int channel, ivec3 cell) {\n    return ", i);
+        fprintf(
+            out,
+            "float INPUT_%d(int channel, ivec3 cell) {\n    Address at = address_of(%s, cell);\n    return ",
+            i, atlas);
         for (int plane = 0; plane < packing->planes; plane++) {
             if (plane + 1 < packing->planes) fprintf(out, "channel < %d ? ", 4 * plane + 4);
-            fprintf(out, "%s(pick(fetch(plane_%d, %s, cell), channel - %d))%s",
-                    packing->format == TXF_UINT8 ? "as_byte" : "", sampler++, atlas, 4 * plane,
+            fprintf(out, "%s(pick(fetch(plane_%d, at), channel - %d))%s",
+                    packing->format == TXF_UINT8 ? "as_byte" : "", sampler++, 4 * plane,
                     plane + 1 < packing->planes ? " :\n           " : ";\n}\n");
         }
     }
