@@ -272,7 +272,7 @@ static bool set_up_time(txf_model *model, txf_error *error) {
     // Samples fall on the tracer's steps, when it has caught up with the flow.
     int period = txf_max(setup->plume_stride, 1);
     setup->spin_up_steps = rounded_up(steps_in(model, c->spin_up), cycle_of(model));
-    if (c->nest.count) setup->coarse_steps = steps_in(model, c->coarse_spin_up) / 2 * 2;
+    if (c->nest.count) setup->idle_steps = steps_in(model, c->coarse_spin_up) / 2 * 2;
     model->steps = txf_model_synchronised(model, txf_model_step_at(model, c->duration));
     bool wants_means = c->write_fields || c->map_count || c->probe_count || c->pressure_output;
     int coupled = c->nest.count ? 2 * period : period; // only then is a level's overlap valid
@@ -293,10 +293,13 @@ static bool set_up_time(txf_model *model, txf_error *error) {
     return true;
 }
 
-// The strides stay the same in each level's own steps.
-static txf_setup coarser_times(const txf_setup *finer) {
+// The strides stay the same in each level's own steps. In a coarse spin-up a level starts after two thirds of
+// the time at which the finer one does.
+static txf_setup coarser_times(const txf_setup *finer, bool is_last) {
+    int64_t finer_starts = finer->idle_steps / 2, starts = 2 * (finer_starts / 3); // even, as a coupling is
     txf_setup setup = {.spin_up_steps = finer->spin_up_steps / 2,
-                       .coarse_steps = finer->level.number == 0 ? finer->coarse_steps / 2 : 0,
+                       .idle_steps = is_last ? 0 : starts,
+                       .stand_in_steps = finer_starts,
                        .plume_stride = finer->plume_stride,
                        .mean_from = (finer->mean_from + 1) / 2,
                        .mean_stride = finer->mean_stride};
@@ -310,7 +313,7 @@ static bool set_up_levels(txf_model *model, txf_error *error) {
     for (int number = 0; setup; number++, setup = setup->coarser) {
         setup->level = txf_nest_level(&c->nest, c->frame.cells, number, setup->cells);
         if (number < c->nest.count) setup->coarser = txf_pool_allocate(&c->pool, 1, sizeof *setup, error);
-        if (setup->coarser) *setup->coarser = coarser_times(setup);
+        if (setup->coarser) *setup->coarser = coarser_times(setup, number + 1 == c->nest.count);
         int period = txf_max(setup->plume_stride, 1);
         setup->peak_window =
             (int64_t)fmin(round(c->peak_window / step_of(model, setup) / period), MAX_STEPS) * period;

@@ -10,10 +10,10 @@
 static txf_operand operand_of(const txf_field *field) { return (txf_operand){field->layout, field->packing}; }
 
 // Chooses the work group shape. A coarsened thread keeps results in registers: more channels, fewer cells.
-// It takes them along z, or along y in a lattice of two dimensions.
+// It takes them along z, or along y in a lattice of two dimensions. A compact kernel is long, and takes two.
 static void choose_shape(txf_kernel *kernel, const txf_kernel_options *options) {
     enum { MIN_ROWS = 1024 }; // fewer would leave a large GPU short of threads
-    static const int thick[] = {32, 4, 2};
+    static const int thick[] = {32, 4, 2}, flat[] = {32, 8, 1};
     const txf_backend *backend = kernel->device->adapter.backend;
     const txf_layout *layout = &options->output->layout;
     int tile = options->tile == 2 ? 1 + options->uneven : 0;
@@ -24,6 +24,12 @@ static void choose_shape(txf_kernel *kernel, const txf_kernel_options *options) 
     int most = options->coarsen ? backend->coarsen[2] : 0, slices = txf_box_size(layout->box, 2);
     bool along_y = most && slices == 1 && txf_box_size(layout->box, 1) >= MIN_ROWS && layout->channels <= 4;
     kernel->march[0] = 1;
+    if (most && options->compact) {
+        kernel->march[1] = 1;
+        kernel->march[2] = txf_min(2, slices);
+        memcpy(kernel->shape, flat, sizeof flat);
+        return;
+    }
     kernel->march[1] = along_y ? most : 1;
     kernel->march[2] = txf_max(txf_min(most / layout->channels, slices), 1);
     if (kernel->march[1] * kernel->march[2] > 1)

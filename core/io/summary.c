@@ -12,10 +12,14 @@ static json_t *known(bool is_known, double value) {
 
 // The cell updates that the coarse spin-up has saved by a step.
 static double updates_saved(const txf_setup *setup, int64_t step) {
-    if (!setup->coarse_steps) return 0;
-    double each = txf_level_active_cells(&setup->level, setup->cells) -
-                  0.5 * (double)txf_box_cells(setup->coarser->level.covered);
-    return each * fmin((double)step, (double)setup->coarse_steps);
+    double saved = 0;
+    for (; setup; setup = setup->coarser) {
+        double own = ldexp((double)step, -setup->level.number), idle = fmin(own, (double)setup->idle_steps),
+               standing_in = fmin(own, (double)setup->stand_in_steps) - idle;
+        saved += txf_level_active_cells(&setup->level, setup->cells) * idle -
+                 (double)txf_box_cells(setup->level.covered) * standing_in;
+    }
+    return saved;
 }
 
 double txf_summary_mlups(const txf_summary *summary) {

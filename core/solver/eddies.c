@@ -24,11 +24,11 @@ typedef struct amplitude {
 
 // Eddies of one size. Space is cut into boxes of half their extent, and each box has one at a random place.
 typedef struct octave {
-    double size[3];   // of a box: along the wind, across it and up
-    int across;       // boxes in the domain's width
+    double size[3];      // of a box: along the wind, across it and up
+    int across;          // boxes in the domain's width
     int64_t half_period; // boxes along the wind, after which the eddies return with opposite signs; or 0
-    double speed;     // their convection speed
-    double along, up; // the variances of u and w at an amplitude of 1
+    double speed;        // their convection speed
+    double along, up;    // the variances of u and w at an amplitude of 1
     amplitude *layers;
 } octave;
 
@@ -95,8 +95,8 @@ static double aspect_ratio(const txf_turbulence *target) {
     return fmin(fmax(sqrt(fmax(missing, 0)) / target->rms[2], 0.7), 1.5);
 }
 
-// Stretches the boxes so that a whole number pass in half a period. With only one, each eddy would overlap its
-// own opposite, and so such long eddies do not repeat.
+// Stretches the boxes so that a whole number pass in half a period. With only one, each eddy would overlap
+// its own opposite, and so such long eddies do not repeat.
 static void fit_to_period(octave *o, double period) {
     double length = 0.5 * period * o->speed, boxes = round(length / o->size[0]);
     if (boxes < 2 || boxes > INT32_MAX) return;

@@ -43,9 +43,9 @@ txf_flow *txf_flow_create(const txf_subdomain *subdomain, txf_registry *registry
 // Zeroed memory for such a part, or NULL after an error.
 void *txf_flow_allocate(txf_flow *flow, size_t size, txf_error *error);
 
-// Whether it is the finest level, and the next still stands in for it.
+// Whether a coarser level still stands in for it.
 static inline bool txf_flow_is_idle(const txf_flow *flow) {
-    return flow->subdomain->setup->level.number == 0 && flow->steps < flow->subdomain->setup->coarse_steps;
+    return flow->steps < flow->subdomain->setup->idle_steps;
 }
 
 // If the coupling of nested levels follows, the halo is left to be exchanged after that.

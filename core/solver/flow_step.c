@@ -17,7 +17,7 @@ static bool compute_cells(txf_flow *flow, const txf_sweep *sweep, txf_region par
 static bool compute(txf_flow *flow, const txf_sweep *sweep, txf_region part, txf_error *error) {
     const txf_setup *setup = flow->subdomain->setup;
     txf_box covered = setup->level.covered;
-    if (!txf_box_cells(covered) || flow->steps < setup->coarse_steps)
+    if (!txf_box_cells(covered) || flow->steps < setup->stand_in_steps)
         return compute_cells(flow, sweep, part, error);
     for (int i = 0; i < part.count; i++)
         if (!compute_cells(flow, sweep, txf_region_around(part.boxes[i], covered), error)) return false;

@@ -16,7 +16,7 @@ struct txf_nested_flow {
     txf_flow *fine;
     txf_patch state, flags;
     txf_pass *to_coarse, *to_fine, *gusts;
-    restriction first_layer, interior;
+    restriction outermost, interior;
     txf_box_copy *fetch, *fetch_all;
 };
 
@@ -54,8 +54,10 @@ txf_nested_flow *txf_nested_flow_create(txf_flow *fine, txf_error *error) {
     txf_pass_options pass = {gusts, {&fine->state, &fine->flags, &inflow->wind}, &fine->state};
     if (inflow->eddies) self->gusts = txf_pass_create(fine->registry, pass, error);
 
-    txf_box interior = txf_interface_under(fine, TXF_OVERLAP + 2);
-    self->first_layer = restriction_to(
+    // The flow's step reads one covered layer, and the scalars' transport field reads two.
+    int layers = fine->subdomain->setup->plume_stride ? 2 : 1;
+    txf_box interior = txf_interface_under(fine, TXF_OVERLAP + 2 * layers);
+    self->outermost = restriction_to(
         self, txf_region_around(txf_interface_under(fine, TXF_OVERLAP), interior), TXF_FREQUENT_COPY, error);
     self->interior = restriction_to(self, txf_region_of(interior), TXF_BULK_COPY, error);
     self->fetch = txf_patch_fetch(&self->state, fine, TXF_RIM, TXF_FREQUENT_COPY, error);
@@ -91,11 +93,11 @@ bool txf_nested_flow_couple(const txf_nested_flow *self, txf_error *error) {
     const txf_flow *fine = self->fine, *coarse = fine->coarser;
     const txf_subdomain *sub = fine->subdomain;
     if (txf_flow_is_idle(fine)) return true;
-    if (sub->setup->level.number == 0 && fine->steps == sub->setup->coarse_steps)
+    if (fine->steps == sub->setup->idle_steps)
         return txf_box_copy_run(self->fetch_all, error) &&
                transfer(self->to_fine, coarse, fine, txf_region_of(sub->block), error) &&
                mirror(fine, sub->block, error);
-    return restrict_to(self, &self->first_layer, error) &&
+    return restrict_to(self, &self->outermost, error) &&
            mirror(coarse, coarse->subdomain->setup->level.covered, error) &&
            txf_box_copy_run(self->fetch, error) &&
            transfer(self->to_fine, coarse, fine, txf_interface_fine_cells(fine, TXF_RIM), error) &&

@@ -101,10 +101,15 @@ static txf_region touching(const txf_nested_plume *self, txf_box box) {
 bool txf_nested_plume_record(const txf_nested_plume *self, txf_error *error) {
     const txf_setup *setup = self->flow->subdomain->setup;
     const txf_box boxes[] = {txf_setup_box(setup), setup->level.covered};
-    float steps = *self->plume.advected;
-    for (const txf_box *b = boxes; steps > 0 && b < boxes + TXF_COUNT(boxes); b++) {
-        InterfaceFlux p = {steps,           (float)b->lo[0], (float)b->hi[0], (float)b->lo[1],
-                           (float)b->hi[1], (float)b->lo[2], (float)b->hi[2]};
+
+    for (const txf_box *b = boxes; *self->plume.span > 0 && b < boxes + TXF_COUNT(boxes); b++) {
+        InterfaceFlux p = {self->plume.step->diffusivity,
+                           (float)b->lo[0],
+                           (float)b->hi[0],
+                           (float)b->lo[1],
+                           (float)b->hi[1],
+                           (float)b->lo[2],
+                           (float)b->hi[2]};
         txf_pass_run_region(self->record, touching(self, *b), &p, 0, error);
     }
     return error->status == TXF_OK;

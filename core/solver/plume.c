@@ -6,8 +6,6 @@
 #include "core/solver/source_term.h"
 #include "core/solver/wall_heat.h"
 
-// The eddy viscosity over the eddy diffusivity: the usual value for a gas, and for heat, in the atmosphere.
-static const double TURBULENT_SCHMIDT = 0.7;
 enum { FACES = 6 }; // of the subdomain
 
 // The cells along one open boundary, with the tracer that has left the domain from each.
@@ -22,14 +20,14 @@ struct txf_plume {
     txf_flow *flow;
     int scalar;
     bool is_heat;
-    txf_plume *first; // which has the transport field and its halo
-    txf_field *concentration, *spare, *transport;
-    txf_pass *derive, *advect, *wall_heat;
+    txf_field **transport;
+    txf_field *concentration, *spare;
+    txf_pass *advect, *wall_heat;
     txf_source_term sources;
-    txf_halo *halo, *transport_halo;
+    txf_halo *halo;
     outlet outlets[FACES]; // by axis, and then side
-    float cutoff;          // the lowest concentration that is kept
-    float advected;        // flow steps, in the latest step
+    ScalarStep step;       // the latest
+    float span;            // flow steps, in that
     int64_t time;          // in flow steps
     bool begun;            // until something is released there is nothing to compute
     double released, left; // the first is counted on rank 0, and the second on each subdomain
@@ -38,17 +36,10 @@ struct txf_plume {
 // The flux limiter looks two cells upwind, so there are two layers of ghost cells.
 static txf_layout concentration_layout(const txf_subdomain *sub) { return txf_subdomain_layout(sub, 2, 1); }
 
-static txf_layout transport_layout(const txf_subdomain *sub) {
-    txf_layout layout = txf_subdomain_layout(sub, 1, 4);
-    layout.interleaved = true;
-    return layout;
-}
-
 double txf_plumes_bytes(const txf_subdomain *sub) {
-    txf_layout c = concentration_layout(sub), transport = transport_layout(sub);
+    txf_layout c = concentration_layout(sub);
     double each = 2 * txf_layout_bytes(sub->device, &c) + txf_halo_bytes(sub->ranks, &sub->domain, &c, NULL);
-    return txf_setup_scalars(sub->setup) * each + txf_layout_bytes(sub->device, &transport) +
-           txf_halo_bytes(sub->ranks, &sub->domain, &transport, NULL) + txf_source_term_bytes(sub);
+    return txf_setup_scalars(sub->setup) * each + txf_source_term_bytes(sub);
 }
 
 const char *txf_scalar_name(txf_flow *flow, int scalar, const char *name, txf_error *error) {
@@ -72,31 +63,24 @@ bool txf_plume_prepare_outlet(txf_plume *plume, int axis, int side, txf_error *e
     txf_declaration field = {"outflow", .layout = layout, .zeroed = true};
     if (!out->left) txf_registry_add(registry, &out->left, field, error);
     txf_kernel_options kernel = {"outflow_flux", .parameter_bytes = sizeof(OutflowFlux)};
-    txf_pass_options pass = {
-        kernel, {&plume->concentration, &plume->first->transport, &out->left}, &out->left};
+    txf_pass_options pass = {kernel, {&plume->concentration, plume->transport, &out->left}, &out->left};
     out->flux = txf_pass_create(registry, pass, error);
     return out->flux != NULL;
 }
 
 bool txf_plume_open(txf_plume *plume, int axis, int side, txf_error *error) {
-    const txf_boundary *face = txf_subdomain_boundary(plume->flow->subdomain, axis, side);
-    if (!face || plume->is_heat || (face->kind != TXF_INFLOW && face->kind != TXF_OUTFLOW)) return true;
+    if (plume->is_heat || !txf_subdomain_is_open(plume->flow->subdomain, axis, side)) return true;
     return plume->outlets[2 * axis + side].is_open = txf_plume_prepare_outlet(plume, axis, side, error);
 }
 
 static void create_passes(txf_plume *plume, txf_error *error) {
     txf_flow *flow = plume->flow;
     txf_registry *registry = flow->registry;
-    txf_field **c = &plume->concentration, **u = &plume->first->transport, **flags = &flow->flags;
-    const char *sign = plume->is_heat ? "SIGNED" : NULL;
-    txf_kernel_options derive = {"transport",
-                                 .switches = {txf_subdomain_storage_switch(flow->subdomain), sign},
-                                 .no_alias = true, .parameter_bytes = sizeof(Transport)};
-    txf_kernel_options advect = {"advect", .switches = {sign}, .no_alias = true, .compact = true,
-                                 .parameter_bytes = sizeof(ScalarStep)};
-    plume->derive = txf_pass_create(
-        registry, (txf_pass_options){derive, {&flow->state, flags, c, &flow->ground.table}, u}, error);
-    plume->advect = txf_pass_create(registry, (txf_pass_options){advect, {&plume->spare, u}, c}, error);
+    txf_field **c = &plume->concentration;
+    txf_kernel_options advect = {"advect", .switches = {plume->is_heat ? "SIGNED" : NULL}, .compact = true,
+                                 .coarsen = true, .parameter_bytes = sizeof(ScalarStep)};
+    plume->advect =
+        txf_pass_create(registry, (txf_pass_options){advect, {&plume->spare, plume->transport}, c}, error);
     txf_source_term_create(&plume->sources, flow, c, error);
     txf_source_term_join_networks(&plume->sources, flow, plume->scalar, error);
     if (plume->is_heat) plume->wall_heat = txf_wall_heat_create(flow, c, &plume->spare, error);
@@ -115,7 +99,7 @@ static float cutoff_concentration(const txf_setup *setup, int scalar) {
     return (float)fmax(cutoff, 1e-30);
 }
 
-txf_plume *txf_plume_create(txf_flow *flow, int scalar, txf_plume *first, txf_error *error) {
+txf_plume *txf_plume_create(txf_flow *flow, int scalar, txf_field **transport, txf_error *error) {
     txf_plume *plume = txf_flow_allocate(flow, sizeof *plume, error);
     if (!plume) return NULL;
     const txf_subdomain *sub = flow->subdomain;
@@ -123,8 +107,8 @@ txf_plume *txf_plume_create(txf_flow *flow, int scalar, txf_plume *first, txf_er
     *plume = (txf_plume){flow,
                          scalar,
                          txf_setup_is_heat(sub->setup, scalar),
-                         first ? first : plume,
-                         .cutoff = cutoff_concentration(sub->setup, scalar),
+                         transport,
+                         .step.cutoff = cutoff_concentration(sub->setup, scalar),
                          .time = flow->steps};
     txf_layout layout = concentration_layout(sub);
     const char *name = txf_scalar_name(flow, scalar, "concentration", error);
@@ -133,49 +117,27 @@ txf_plume *txf_plume_create(txf_flow *flow, int scalar, txf_plume *first, txf_er
     txf_registry_add(registry, &plume->concentration, field, error);
     txf_registry_add(registry, &plume->spare, (txf_declaration){name, .layout = layout, .zeroed = true},
                      error);
-    if (!first)
-        txf_registry_add(registry, &plume->transport,
-                         (txf_declaration){"transport", .layout = transport_layout(sub), .zeroed = true},
-                         error);
     create_passes(plume, error);
     plume->begun = plume->wall_heat;
     plume->halo = txf_halo_create(sub->ranks, registry, &sub->domain, &plume->concentration, NULL, error);
-    if (!first)
-        plume->transport_halo =
-            txf_halo_create(sub->ranks, registry, &sub->domain, &plume->transport, NULL, error);
     for (int i = 0; i < FACES && !error->status; i++) txf_plume_open(plume, i / 2, i % 2, error);
     return plume;
 }
 
 // ---- A step
 
-static bool derive_transport(txf_plume *plume, txf_error *error) {
-    const txf_flow *flow = plume->flow;
-    const Fluid *f = &flow->fluid;
-    const txf_scalar *scalar = &flow->subdomain->setup->scalars[plume->scalar];
-    Transport transport = {f->tau,
-                           f->smagorinsky,
-                           f->ax,
-                           f->ay,
-                           f->az,
-                           .diffusivity = (float)scalar->diffusivity,
-                           .inverse_schmidt = (float)(1 / TURBULENT_SCHMIDT),
-                           .wall_viscosity = txf_wall_eddy_viscosity(flow->subdomain->setup),
-                           .buoyancy = (float)scalar->buoyancy};
-    txf_box extent = txf_layout_extent(txf_field_layout(plume->first->transport));
-    return txf_pass_run(plume->derive, extent, &transport, error) &&
-           txf_halo_exchange(plume->first->transport_halo, error);
-}
-
-static bool advect(txf_plume *plume, float steps, txf_error *error) {
+static bool advect(txf_plume *plume, txf_error *error) {
+    ScalarStep *step = &plume->step;
+    step->diffusivity =
+        plume->span * (float)plume->flow->subdomain->setup->scalars[plume->scalar].diffusivity;
     for (const outlet *out = plume->outlets; out < plume->outlets + FACES; out++)
         if (out->is_open)
             txf_pass_run(out->flux, txf_field_layout(out->left)->box,
-                         &(OutflowFlux){steps, out->normal[0], out->normal[1], out->normal[2]}, error);
+                         &(OutflowFlux){step->diffusivity, out->normal[0], out->normal[1], out->normal[2]},
+                         error);
     txf_swap_fields(&plume->concentration, &plume->spare);
-    ScalarStep step = {steps, plume->cutoff};
-    return txf_pass_run(plume->advect, plume->flow->subdomain->block, &step, error) &&
-           txf_wall_heat_apply(plume->wall_heat, plume->flow->subdomain, steps, error);
+    return txf_pass_run(plume->advect, plume->flow->subdomain->block, step, error) &&
+           txf_wall_heat_apply(plume->wall_heat, plume->flow->subdomain, plume->span, error);
 }
 
 // Adds what an emitter releases between two times.
@@ -194,11 +156,10 @@ static bool emit(txf_plume *plume, int index, double from, double to, txf_error 
 bool txf_plume_step(txf_plume *plume, txf_error *error) {
     const txf_subdomain *sub = plume->flow->subdomain;
     double from = (double)plume->time, to = (double)plume->flow->steps;
-    plume->advected = plume->begun ? (float)(to - from) : 0;
+    plume->span = plume->begun ? (float)(to - from) : 0;
     if (from == to) return true;
     plume->time = plume->flow->steps;
-    if (plume->begun && !(derive_transport(plume, error) && advect(plume, plume->advected, error)))
-        return false;
+    if (plume->begun && !advect(plume, error)) return false;
     for (int i = 0; i < sub->setup->emitter_count; i++)
         if (!emit(plume, i, from, to, error)) return false;
     return !plume->begun || txf_halo_exchange(plume->halo, error);
@@ -242,8 +203,8 @@ int64_t txf_plume_time(const txf_plume *plume) { return plume->time; }
 txf_field *txf_plume_concentration(const txf_plume *plume) { return plume ? plume->concentration : NULL; }
 
 txf_plume_fields txf_plume_fields_of(txf_plume *plume) {
-    return (txf_plume_fields){&plume->concentration, &plume->spare, &plume->first->transport,
-                              &plume->advected,      plume->halo,   plume->scalar};
+    return (txf_plume_fields){&plume->concentration, &plume->spare, plume->transport, &plume->step,
+                              &plume->span,          plume->halo,   plume->scalar};
 }
 
 bool txf_plume_has_begun(const txf_plume *plume) { return plume->begun; }

@@ -10,9 +10,7 @@ typedef struct txf_plume txf_plume;
 // Of all the setup's scalars.
 double txf_plumes_bytes(const txf_subdomain *subdomain);
 
-// A later scalar shares the transport field of the `first`, so a step's fields last only until another plume
-// steps.
-txf_plume *txf_plume_create(txf_flow *flow, int scalar, txf_plume *first, txf_error *error);
+txf_plume *txf_plume_create(txf_flow *flow, int scalar, txf_field **transport, txf_error *error);
 
 // The name and the slot of one of a scalar's fields. The first scalar's have their plain names.
 const char *txf_scalar_name(txf_flow *flow, int scalar, const char *name, txf_error *error);
@@ -25,6 +23,7 @@ bool txf_plume_open(txf_plume *plume, int axis, int side, txf_error *error);
 bool txf_plume_prepare_outlet(txf_plume *plume, int axis, int side, txf_error *error);
 
 // One step, from the plume's time up to the flow's, which is at most setup->plume_stride steps ahead.
+// If the plume has begun, the transport field must be up to date.
 bool txf_plume_step(txf_plume *plume, txf_error *error);
 
 // Moves the accumulated outflow from the device's floats into a double, before they lose precision.
@@ -41,7 +40,8 @@ txf_field *txf_plume_concentration(const txf_plume *plume);
 // What the coupling of nested levels needs of a plume.
 typedef struct txf_plume_fields {
     txf_field **concentration, **previous, **transport; // the last two as the latest step used them
-    const float *advected;                              // the flow steps by which that moved the tracer
+    const ScalarStep *step;                             // its parameters
+    const float *span;                                  // the flow steps by which it moved the tracer
     txf_halo *halo;
     int scalar;
 } txf_plume_fields;

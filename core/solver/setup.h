@@ -124,11 +124,12 @@ typedef struct txf_setup {
     double acceleration[3];
     double wall_roughness, ground_roughness; // roughness lengths; 0 for no wall model
 
-    const double *profile; // the wind's speed in each layer of cells; NULL for no wind
-    double heading[2];     // the unit vector that it blows along
-    int ramp_steps;        // over which it rises from rest
-    int64_t spin_up_steps; // before t = 0, when sampling begins: a multiple of the plume's stride
-    int64_t coarse_steps;  // the first of those, in which the second level stands in for the finest
+    const double *profile;  // the wind's speed in each layer of cells; NULL for no wind
+    double heading[2];      // the unit vector that it blows along
+    int ramp_steps;         // over which it rises from rest
+    int64_t spin_up_steps;  // before t = 0, when sampling begins: a multiple of the plume's stride
+    int64_t idle_steps;     // the first of those, in which a coarser level stands in for this one
+    int64_t stand_in_steps; // from step 0, until the finer level starts
     txf_wind_change shift;
     const txf_turbulence *gusts; // in each layer of cells; NULL for none
     double gust_depth;           // of the turbulent layer, which sets the size of the largest eddies

@@ -12,7 +12,7 @@ static bool is_nested(const txf_setup *setup) { return setup->coarser || setup->
 static double level_bytes(const txf_subdomain *sub) {
     const txf_setup *setup = sub->setup;
     return txf_flow_bytes(sub) + txf_nested_flow_bytes(sub) +
-           (setup->plume_stride ? txf_plumes_bytes(sub) : 0) +
+           (setup->plume_stride ? txf_transport_bytes(sub) + txf_plumes_bytes(sub) : 0) +
            (setup->plume_stride && is_nested(setup) ? txf_setup_scalars(setup) * txf_nested_plume_bytes(sub)
                                                     : 0) +
            (setup->gravity > 0 ? txf_buoyancy_bytes(sub) : 0) +
@@ -27,6 +27,17 @@ double txf_solver_bytes(const txf_subdomain *sub) {
     return bytes;
 }
 
+static void create_scalars(txf_solver *solver, txf_error *error) {
+    txf_field **slots[TXF_MAX_SCALARS] = {0};
+    txf_transport_create(&solver->transport, solver->flow, error);
+    for (int i = 0; i < solver->scalar_count; i++) {
+        solver->plumes[i] = txf_plume_create(solver->flow, i, &solver->transport.field, error);
+        if (error->status) return;
+        slots[i] = txf_plume_fields_of(solver->plumes[i]).concentration;
+    }
+    txf_transport_bind(&solver->transport, slots, solver->scalar_count, error);
+}
+
 static void create_parts(txf_solver *solver, txf_error *error) {
     const txf_setup *setup = solver->subdomain.setup;
     txf_solver *coarser = solver->coarser;
@@ -37,7 +48,7 @@ static void create_parts(txf_solver *solver, txf_error *error) {
     flow->coarser = coarser ? coarser->flow : NULL;
     solver->stability = txf_stability_create(flow, error);
     int scalars = solver->scalar_count = txf_setup_scalars(setup);
-    for (int i = 0; i < scalars; i++) solver->plumes[i] = txf_plume_create(flow, i, solver->plumes[0], error);
+    if (scalars) create_scalars(solver, error);
     if (setup->gravity > 0) solver->buoyancy = txf_buoyancy_create(flow, error);
     if (setup->mean_stride) solver->means = txf_means_create(flow, error);
     for (int i = 0; i < txf_max(scalars, 1); i++)
@@ -156,8 +167,21 @@ static bool step_scalar(txf_solver *finest, const txf_solver *end, int i, txf_er
     return error->status == TXF_OK;
 }
 
+// All the scalars of a level are at one time.
+static bool update_transport(const txf_solver *level, txf_error *error) {
+    for (int i = 0; i < level->scalar_count; i++) {
+        int64_t steps = level->flow->steps - txf_plume_time(level->plumes[i]);
+        if (steps > 0 && txf_plume_has_begun(level->plumes[i]))
+            return txf_transport_update(&level->transport, steps, error);
+    }
+    return true;
+}
+
 static bool step_scalars(txf_solver *finest, const txf_solver *end, txf_error *error) {
-    for (int i = 0; i < finest->scalar_count; i++)
+    int count = finest->scalar_count;
+    for (txf_solver *level = finest; level != end; level = level->coarser)
+        if (!update_transport(level, error)) return false;
+    for (int i = 0; i < count; i++)
         if (!step_scalar(finest, end, i, error)) return false;
     for (txf_solver *level = finest; level != end && level->buoyancy; level = level->coarser)
         if (!txf_buoyancy_update(level->buoyancy, error)) return false;

@@ -10,6 +10,7 @@
 #include "core/solver/plume.h"
 #include "core/solver/probes.h"
 #include "core/solver/stability.h"
+#include "core/solver/transport.h"
 
 // Parts that the setup does not ask for are NULL.
 struct txf_solver {
@@ -17,6 +18,7 @@ struct txf_solver {
     txf_registry registry;
     txf_flow *flow;
     int scalar_count;
+    txf_transport transport;
     txf_plume *plumes[TXF_MAX_SCALARS];
     txf_buoyancy *buoyancy;
     txf_means *means;

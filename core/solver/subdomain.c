@@ -27,6 +27,11 @@ const txf_boundary *txf_subdomain_boundary(const txf_subdomain *sub, int axis, i
     return &sub->setup->boundaries[axis][side];
 }
 
+bool txf_subdomain_is_open(const txf_subdomain *sub, int axis, int side) {
+    const txf_boundary *face = txf_subdomain_boundary(sub, axis, side);
+    return face && (face->kind == TXF_INFLOW || face->kind == TXF_OUTFLOW);
+}
+
 static bool has_fluid_ghosts(const txf_boundary *face) {
     return face && face->kind != TXF_WALL && face->kind != TXF_INTERFACE;
 }

@@ -29,6 +29,7 @@ bool txf_subdomain_validate(const txf_subdomain *subdomain, txf_error *error);
 
 // The boundary condition on that side of the subdomain, or NULL if it is periodic or a neighbour lies there.
 const txf_boundary *txf_subdomain_boundary(const txf_subdomain *subdomain, int axis, int side);
+bool txf_subdomain_is_open(const txf_subdomain *subdomain, int axis, int side); // an inflow or an outflow
 
 // The subdomain's cells, and the ghost cells beyond its slip and open boundaries.
 txf_box txf_subdomain_fluid_extent(const txf_subdomain *subdomain);

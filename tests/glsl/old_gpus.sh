@@ -45,7 +45,7 @@ export -f on_chip compile refuse zink check
 export build logs
 
 # What docs/hardware.md says is too long for a Radeon X1000.
-fits='!(*WALL_LAW|step_moments*|force+MOMENTS|transfer_flow|multigrid_restrict.h)'
+fits='!(*WALL_LAW|step_moments*|force+MOMENTS|transport+MOMENTS|transfer_flow|multigrid_restrict.h)'
 xargs -P "$(nproc)" -L 1 bash -c 'set -o pipefail; check "$@"' - <<JOBS || { echo "The logs are in $logs"; exit 1; }
 zink fragment populations
 zink compute moments

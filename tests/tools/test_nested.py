@@ -295,7 +295,9 @@ def test_a_coarse_spin_up_gives_the_same_wind_for_less_work(town):
     town(*coarse, "--out=brief")
     speeds = lambda run: [float(row["speed_m_s"]) for row in town.table(run)]  # noqa: E731
     assert speeds("brief") == pytest.approx(speeds("whole"), rel=0.03)
-    assert town.summary("brief")["cell_updates"] == town.summary("whole")["cell_updates"] - 576 * (2400 - 150)
+    # For each of the finer levels: its cells in the steps that it skips, less those that stand in.
+    saved = (2400 * 576 - 300 * (288 - 192)) + (2900 * 192 - 400 * 96)
+    assert town.summary("brief")["cell_updates"] == town.summary("whole")["cell_updates"] - saved
     town(*coarse, "--steps=101")
     town(*coarse, "--resume", ranks=2)
     town.assert_same_results("nested", "brief")

@@ -41,12 +41,13 @@ def test_a_spill_has_a_dosage_a_peak_and_an_arrival(texelflow):
 
 
 def test_a_release_at_time_zero_meets_a_developed_wind(texelflow):
-    travel = [
-        run(texelflow, sources=[{**SPILL, "start": start}], time={"duration": start + 20})["arrival_time_s"]
-        - start
-        for start in (0, 60)
-    ]
-    still = run(texelflow, sources=[SPILL], time={"spin_up": "none", "duration": 20})["arrival_time_s"]
+    def travel_time(start, **time):
+        """The mean of several winds, since one gust decides each."""
+        case = {"sources": [{**SPILL, "start": start}], "time": {"duration": start + 20, **time}}
+        runs = (run(texelflow, f"--set=wind.gusts.seed={seed}", **case) for seed in range(1, 4))
+        return np.mean([school["arrival_time_s"] for school in runs]) - start
+
+    travel, still = [travel_time(0), travel_time(60)], travel_time(0, spin_up="none")
     assert travel[0] == pytest.approx(travel[1], rel=0.25) and still > 1.25 * travel[0]
     assert "of the release is still in the domain" in " ".join(texelflow.summary("field")["warnings"])
 

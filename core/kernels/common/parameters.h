@@ -70,21 +70,20 @@ STRUCT(Boundaries) {
 STRUCT(WindRamp) { float x, y, across; };
 
 STRUCT(Transport) {
-    float tau, smagorinsky, ax, ay, az; // as in Fluid
-    float diffusivity;                  // molecular
-    float inverse_schmidt;              // eddy diffusivity over eddy viscosity
-    float wall_viscosity;               // as LAYER_VISCOSITY, beside any wall
-    float buoyancy;                     // the lift of each unit of the scalar
+    float steps;            // flow steps in one step of the scalars
+    float tau, smagorinsky; // as in Fluid
+    float inverse_schmidt;  // eddy diffusivity over eddy viscosity
+    float wall_viscosity;   // as LAYER_VISCOSITY, beside any wall
 };
 
 STRUCT(ScalarStep) {
-    float steps;  // flow steps in one step of the scalar
-    float cutoff; // a lower concentration is set to zero
+    float diffusivity; // molecular, times the flow steps in one step of the scalar
+    float cutoff;      // a lower concentration is set to zero
 };
 
 STRUCT(OutflowFlux) {
-    float steps;      // as in ScalarStep
-    float nx, ny, nz; // the face's outward normal
+    float diffusivity; // as in ScalarStep
+    float nx, ny, nz;  // the face's outward normal
 };
 
 // A source's box, and what it adds to a cell that lies wholly inside.
@@ -156,7 +155,7 @@ STRUCT(LevelTransfer) {
 };
 
 // A step of the scalar, and the box of the finer of two levels.
-STRUCT(InterfaceFlux) { float steps, x_min, x_max, y_min, y_max, z_min, z_max; };
+STRUCT(InterfaceFlux) { float diffusivity, x_min, x_max, y_min, y_max, z_min, z_max; };
 
 // The range of y that a reduction covers, or that of a value.
 STRUCT(Range) { float lo, hi; };

@@ -28,6 +28,13 @@
 #define MOMENT_CHANNELS 10
 #define CONSERVED_CHANNELS 4 // the first of the moments
 
+// The index of a link in that table.
+FN int link_index(int cx, int cy, int cz) {
+    int sum = cx + cy + cz, backward = (cx != 0 ? cx : cy != 0 ? cy : cz) < 0 ? 1 : 0;
+    int diagonals = (cz == 0 ? 2 : cx == 0 ? 6 : 12) + (sum == 0 ? 2 : 0);
+    return (sum * sum == 1 ? 10 * cx * cx + 16 * cz * cz : diagonals) + backward;
+}
+
 STRUCT(Vector) { float x, y, z; };
 
 STRUCT(Populations) { float f[POPULATION_CHANNELS]; };

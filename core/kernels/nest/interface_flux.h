@@ -11,7 +11,7 @@ FN int towards(int position, float lo, float hi) {
 }
 
 FN void kernel(Cell cell, InterfaceFlux p) {
-    float flux = outflux(cell, reconstruct(cell, 0, 0, 0, p.steps), towards(cell.x, p.x_min, p.x_max),
-                         towards(cell.y, p.y_min, p.y_max), towards(cell.z, p.z_min, p.z_max), p.steps);
+    float flux = outflux(cell, reconstruct(cell, 0, 0, 0, p.diffusivity), towards(cell.x, p.x_min, p.x_max),
+                         towards(cell.y, p.y_min, p.y_max), towards(cell.z, p.z_min, p.z_max), p.diffusivity);
     store(cell, 0, load(cell, REGISTER, 0, 0, 0, 0) + flux);
 }

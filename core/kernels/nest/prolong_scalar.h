@@ -10,5 +10,6 @@
 FN void kernel(Cell cell, LevelTransfer t) {
     Cube c = source_cube(cell, t);
     int x = c.dx + INT(c.at.x > 0.0f), y = c.dy + INT(c.at.y > 0.0f), z = c.dz + INT(c.at.z > 0.0f);
-    store(cell, 0, in_range(concentration(cell, x, y, z) - inner(c.at, slopes_at(cell, x, y, z))));
+    store(cell, 0,
+          in_range(concentration(cell, x, y, z) - 2.0f * inner(c.at, half_slopes_at(cell, x, y, z))));
 }

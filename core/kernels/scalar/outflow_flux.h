@@ -5,7 +5,7 @@
 #define PREVIOUS INPUT_2
 
 FN void kernel(Cell cell, OutflowFlux p) {
-    Profile here = reconstruct(cell, 0, 0, 0, p.steps);
-    float flux = outflux(cell, here, INT(p.nx), INT(p.ny), INT(p.nz), p.steps);
+    Profile here = reconstruct(cell, 0, 0, 0, p.diffusivity);
+    float flux = outflux(cell, here, INT(p.nx), INT(p.ny), INT(p.nz), p.diffusivity);
     store(cell, 0, load(cell, PREVIOUS, 0, 0, 0, 0) + flux);
 }

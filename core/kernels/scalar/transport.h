@@ -1,31 +1,31 @@
-// Kernel: the scalar's transport field: the velocity, and the molecular plus subgrid (eddy) diffusivity.
-// Switches: MOMENTS SIGNED
-#define CONCENTRATION INPUT_2
+// Kernel: the scalars' transport field: the air's fluxes through a cell's three upper faces, and the eddy
+// diffusivity, both times the scalars' time step.
+// Switches: MOMENTS
+#define CONCENTRATION INPUT_2 // of the only gas, or else 1 where any scalar is present
 #define LAYERS INPUT_3
 #include "core/kernels/lbm/collision.h"
 #include "core/kernels/lbm/surface_layer.h"
+#include "core/kernels/scalar/air_flux.h"
 #include "core/kernels/scalar/empty_air.h"
 
 #define PARAMETERS Transport
 
 FN void kernel(Cell cell, Transport p) {
-    Vector u = vector(0.0f, 0.0f, 0.0f);
+    Vector flux = vector(0.0f, 0.0f, 0.0f);
     float diffusivity = 0.0f;
     if (rarely(cell, near_tracer(cell))) {
+        flux = scaled(air_fluxes(cell), p.steps);
         Moments m = load_moments(cell, 0, 0, 0);
-        float flag = flag_at(cell, 0, 0, 0);
-        float lift = p.buoyancy * load(cell, CONCENTRATION, 0, 0, 0, 0);
-        u = true_velocity(m, vector(p.ax, p.ay, p.az + lift), flag == SOLID);
+        Vector u = velocity_of(m);
         float surface = surface_value(cell, LAYER_VISCOSITY, p.wall_viscosity) * sqrt(inner(u, u));
-        float subgrid = p.inverse_schmidt * (eddy_viscosity(m, p.tau, p.smagorinsky) + surface);
-        // Open boundaries have no diffusive flux. A negative diffusivity marks an impermeable cell.
-        float outside = flag == INFLOW || flag == OUTFLOW ? 0.0f : -1.0f;
-        diffusivity = flag < SOLID ? p.diffusivity + subgrid : outside;
+        float eddy = p.steps * p.inverse_schmidt * (eddy_viscosity(m, p.tau, p.smagorinsky) + surface);
+        diffusivity =
+            solid_at(cell, 0, 0, 0) ? 0.0f : max(eddy, 1e-20f); // zero marks a cell that is not fluid
     } else {
         leave(cell); // no flux depends on it
     }
-    store(cell, 0, u.x);
-    store(cell, 1, u.y);
-    store(cell, 2, u.z);
+    store(cell, 0, flux.x);
+    store(cell, 1, flux.y);
+    store(cell, 2, flux.z);
     store(cell, 3, diffusivity);
 }

@@ -87,7 +87,7 @@ static void a_kernel_writes_its_region_and_leaves_nan_elsewhere(void **state) {
 static void loads_wrap_even_one_cell_across(void **state) {
     const txf_domain domain = {txf_box_of_size(7, 1, 3), .periodic = {true, true, true}};
     txf_layout tracer = txf_halo_layout(&txf_single_rank, &domain, 2, 1),
-               still = txf_halo_layout(&txf_single_rank, &domain, 1, 4);
+               still = txf_halo_layout(&txf_single_rank, &domain, 2, 4);
     txf_field *from = field_on(*state, tracer), *to = field_on(*state, tracer),
               *carrier = field_on(*state, still);
     float diffusion[7 * 3][4] = {0};
@@ -98,7 +98,7 @@ static void loads_wrap_even_one_cell_across(void **state) {
     txf_kernel *kernel = txf_kernel_create(device_for(*state), &options, &problem);
     MUST(kernel && txf_field_write(carrier, domain.box, diffusion[0], &problem) &&
          txf_kernel_run(kernel,
-                        &(txf_launch){{from, carrier}, to, txf_region_of(domain.box), &(ScalarStep){1, 0}, 0},
+                        &(txf_launch){{from, carrier}, to, txf_region_of(domain.box), &(ScalarStep){0}, 0},
                         &problem));
     float *values = txf_field_fetch(to, domain.box, &problem), *next = values;
     MUST(values);

@@ -135,6 +135,22 @@ static void another_seed_gives_other_gusts(void **state) {
     assert_memory_not_equal(values[0], values[2], sizeof(sheet));
 }
 
+static void gusts_with_a_period_return_reversed_after_half_of_it(void **state) {
+    static sheet first, later;
+    txf_model *model = model_with("speed: 5, roughness: 0.1, gusts: {period: 200 s}", "");
+    draw(model, 70, first);
+    draw(model, 70 + llround(100 / model->dt), later);
+    double sums = 0, squares = 0;
+    for (const float *a = first[0][0], *b = later[0][0]; a < first[0][0] + sizeof first / sizeof *a;
+         a++, b++) {
+        sums += pow(*a + *b, 2);
+        squares += pow(*a, 2);
+    }
+    assert_below(sqrt(sums / squares), 1e-4);
+    assert_near(sqrt(covariance(model, 12, 0, 0, 0)) / (2.4 * 0.4 * 5 / log(101)), 1, 0.15);
+    txf_model_destroy(model);
+}
+
 // Sound would move the pressure of a whole cross-section, by rho c times the gusts that made it.
 static void gusts_make_no_sound(void **state) {
     txf_model *model = model_from(
@@ -164,6 +180,7 @@ int main(void) {
         cmocka_unit_test(gusts_bring_no_air_into_any_layer),
         cmocka_unit_test(gusts_have_little_divergence),
         cmocka_unit_test(another_seed_gives_other_gusts),
+        cmocka_unit_test(gusts_with_a_period_return_reversed_after_half_of_it),
         cmocka_unit_test(gusts_make_no_sound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

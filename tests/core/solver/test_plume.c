@@ -114,6 +114,31 @@ static void it_never_passes_a_wall(void **state) {
     txf_model_destroy(model);
 }
 
+// The lattice's density varies by about 1% here, and a concentration goes with it.
+static void a_gas_that_is_evenly_mixed_stays_so_around_a_building(void **state) {
+    static const char CASE[] = "{domain: {cells: [16, 12, 8], cell: 1, centre: [0, 0]}, faces: {x: periodic, "
+                               "y: periodic}, wind: {speed: 3},"
+                               " geometry: [{box: {min: [-4, -2, 0], max: [0, 2, 4]}}, {cylinder: {base: [4, "
+                               "3, 0], radius: 2.3, height: 3}}],"
+                               " fluid: {acceleration: [0.2, 0.05, 0]}, time: {duration: 20},"
+                               " sources: [{box: {min: [-8, -6, 0], max: [8, 6, 8]}, mass: 1, start: 10}]}";
+    txf_model *model = model_from(CASE);
+    for (txf_storage storage = TXF_POPULATIONS; storage <= TXF_MOMENTS; storage++) {
+        txf_solver *solver = solver_for(&model->setup, "cpu", storage);
+        advance(solver, model->steps);
+        cell_state *cells = state_of(solver);
+        double least = INFINITY, most = 0;
+        for (size_t i = 0; i < txf_box_cells(solver->subdomain.block); i++) {
+            if (cells[i].concentration > 0) least = fmin(least, (double)cells[i].concentration);
+            most = fmax(most, (double)cells[i].concentration);
+        }
+        assert_near(least / most, 1, 0.03);
+        free(cells);
+        txf_solver_destroy(solver);
+    }
+    txf_model_destroy(model);
+}
+
 static void a_source_gives_its_rate_between_its_start_and_end(void **state) {
     txf_model *model =
         model_from("{domain: {cells: [20, 8, 8], cell: 2}, wind: {speed: 4}, time: {duration: 30},"
@@ -158,6 +183,7 @@ int main(void) {
         cmocka_unit_test(a_sharp_edge_hardly_overshoots),
         cmocka_unit_test(it_stays_positive_and_whole_far_beyond_its_time_step),
         cmocka_unit_test(it_never_passes_a_wall),
+        cmocka_unit_test(a_gas_that_is_evenly_mixed_stays_so_around_a_building),
         cmocka_unit_test(unresolved_eddies_lift_it_off_the_ground),
         cmocka_unit_test(a_source_gives_its_rate_between_its_start_and_end),
     };
