@@ -107,7 +107,7 @@ static bool emitters_around(txf_case *c, const txf_point *point, txf_emitter sha
                 point->name));
 }
 
-// In the finest cells above a stack's mouth. It stops under a roof, or the domain's top.
+// In metres above a stack's mouth. It stops under a roof, or the domain's top.
 static double release_height(const txf_case *c, const txf_case_source *source, txf_error *error) {
     const txf_solids *level = txf_solids_owner(c->solids, source->points->position);
     double at[3], fluid = 1, cell = level->frame.cell, rise = txf_unresolved_rise(c, source, cell) / cell,
@@ -120,19 +120,27 @@ static double release_height(const txf_case *c, const txf_case_source *source, t
         txf_stencil_at(level, (double[]){at[0], at[1], at[2] + clear + 0.5}, &(txf_stencil){0}, &fluid,
                        error);
     }
-    return fmax(fmin(rise, clear) * cell / c->frame.cell, 0.5);
+    return fmax(fmin(rise, clear) * cell, 0.5 * c->frame.cell);
 }
 
-// A stack releases above its mouth, over the area of that. A puff starts no denser than its pure gas.
+// A stack releases above its mouth, over the area that its plume has there. That stops a cell from the axis,
+// so as not to reach through a wall, unless the mouth is wider. A puff starts no denser than its pure gas.
 static txf_emitter point_shape(const txf_case *c, const txf_case_source *source, txf_error *error) {
+    const double *position = source->points->position, square = sqrt(M_PI_4); // its side, for a unit diameter
+    double cell = txf_solids_owner(c->solids, position)->frame.cell, side = txf_puff_side(c, source),
+           depth = side, height = side > c->frame.cell ? 0.5 * side - position[2] : 0;
+    if (source->exit.diameter > 0) {
+        height = release_height(c, source, error);
+        double plume = fmin(square * txf_plume_diameter(source, height), 2 * cell);
+        depth = fmax(depth, fmin(plume, 2 * height));
+        side = fmax(side, fmax(plume, square * source->exit.diameter));
+    }
     txf_emitter shape = ONE_CELL;
-    double puff = txf_puff_side(c, source), mouth = sqrt(M_PI_4) * source->exit.diameter;
     for (int axis = 0; axis < 3; axis++)
-        shape.half[axis] = 0.5 * fmax(fmax(puff, axis < 2 ? mouth : 0) / c->frame.cell, 1);
-    shape.centre[2] = mouth > 0 ? release_height(c, source, error)
-                      : puff > c->frame.cell
-                          ? fmax(shape.half[2] - source->points->position[2] / c->frame.cell, 0)
-                          : 0;
+        shape.half[axis] = 0.5 * fmax((axis < 2 ? side : depth) / c->frame.cell, 1);
+    double raised =
+        fmax(0.5 * cell - position[2], 0); // a point is placed no lower than the lowest cells' centres
+    shape.centre[2] = fmax(height - raised, 0) / c->frame.cell;
     return shape;
 }
 

@@ -44,15 +44,22 @@ static double buoyancy_flux(const txf_case *c, const txf_case_source *source) {
     return buoyancy_per_kg(c, source) * source->rate + per_kelvin(c) * txf_source_heat(c, source);
 }
 
-// A bent-over plume's radius grows by 0.6 of its rise (Briggs 1984). On the lattice it is three cells across
-// from the start, the least in which its pair of vortices can turn. So it starts at the height where the real
-// one is as wide, unless it would not get there within twice that width downwind.
+// A bent-over plume's radius grows by this much of its rise (Briggs 1984).
+static const double ENTRAINMENT = 0.6;
+
+double txf_plume_diameter(const txf_case_source *source, double rise) {
+    return source->exit.diameter + 2 * ENTRAINMENT * rise;
+}
+
+// On the lattice a plume is three cells across from the start, the least in which its pair of vortices can
+// turn. So it starts at the height where the real one is as wide, unless it would not get there within twice
+// that width downwind.
 double txf_unresolved_rise(const txf_case *c, const txf_case_source *source, double cell) {
-    static const double ENTRAINMENT = 0.6, CELLS_ACROSS = 3;
+    static const double CELLS_ACROSS = 3;
     double width = CELLS_ACROSS * cell,
-           as_wide = fmax(0.5 * (width - source->exit.diameter) / ENTRAINMENT, 0);
-    double wind = fmax(c->wind.blows ? txf_wind_speed(&c->wind, source->points->position[2]) : 0, 0.1),
-           time = 2 * width / wind;
+           as_wide = fmax(0.5 * (width - source->exit.diameter) / ENTRAINMENT, 0),
+           midway = source->points->position[2] + 0.5 * as_wide;
+    double wind = fmax(c->wind.blows ? txf_wind_speed(&c->wind, midway) : 0, 0.1), time = 2 * width / wind;
     double impulse = txf_source_thrust(c, source) * time + 0.5 * buoyancy_flux(c, source) * time * time;
     return fmin(as_wide, cbrt(fmax(3 * impulse / (M_PI * ENTRAINMENT * ENTRAINMENT * wind), 0)));
 }

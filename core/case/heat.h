@@ -22,6 +22,7 @@ double txf_source_thrust(const txf_case *c, const txf_case_source *source);
 
 // How far a stack's plume rises while it is too narrow for cells of that size to carry it.
 double txf_unresolved_rise(const txf_case *c, const txf_case_source *source, double cell);
+double txf_plume_diameter(const txf_case_source *source, double rise); // at that height above its mouth
 
 // The side of the cube that a buoyant puff fills as a pure gas; 0 for other sources.
 double txf_puff_side(const txf_case *c, const txf_case_source *source);

@@ -87,6 +87,7 @@ def final(texelflow, array):
         ({"walls": {"heat_flux": "-0.1 kW/m2"}}, -100 * 36),
         ({"faces": {"y_max": {"wall": {"heat_flux": 50}}}}, 50 * 96),
         ({"sources": [{"box": {"min": [2, 2, 1], "max": [4, 4, 3]}, "heat": "3 kW"}]}, 3000),
+        ({"sources": [{"box": {"min": [2, 2, 0], "max": [4, 4, 1]}, "heat": "10 kW"}]}, 1e4),
     ],
 )
 def test_a_closed_room_keeps_the_heat_that_it_gets(texelflow, given, watts):
@@ -94,7 +95,7 @@ def test_a_closed_room_keeps_the_heat_that_it_gets(texelflow, given, watts):
     texelflow(*RUN)
     celsius, air = final(texelflow, "temperature")
     joules = 1.2 * 1005 * (celsius[air] - 10).sum()
-    assert joules == pytest.approx(watts * texelflow.summary("case")["time_s"], rel=0.03)
+    assert joules == pytest.approx(watts * texelflow.summary("case")["time_s"], rel=0.01)
 
 
 @pytest.mark.plain
@@ -226,6 +227,17 @@ def test_buoyant_flows_meet_their_targets(texelflow, study):
     texelflow.write("de_vahl_davis1983.csv", "Ra,Nu_mean\n1e4,2.243\n")
     coarser = ["--resolution=24"] if "cavity" in study else []
     assert "passes" in texelflow("validate", study, "--data=.", "--backend=cpu", *coarser).stdout
+
+
+@pytest.mark.parametrize("mouth", [0, 3])
+def test_a_narrow_jet_releases_where_its_plume_is_three_cells_wide(texelflow, mouth):
+    vent = {"position": [3.5, 2.5, mouth], "rate": 1, "exit": {"diameter": 1, "speed": 5}}
+    texelflow.write("case.yaml", {**BOX, "sources": [vent]})
+    texelflow(*RUN, "--steps=1")
+    gas, _ = final(texelflow, "concentration")
+    height = np.average(np.arange(8) + 0.5, weights=gas.sum(axis=(1, 2)))
+    assert height - mouth == pytest.approx((3 - 1) / (2 * 0.6), abs=0.01)
+    assert gas.sum(axis=(0, 1)).max() == pytest.approx(gas.sum() / 2)
 
 
 def test_steering_keeps_a_stacks_shape_and_the_time_step_allows_for_it(texelflow):
