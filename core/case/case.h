@@ -95,7 +95,7 @@ typedef struct txf_earlier_case {
     txf_frame frame; // for a domain that is fitted
     txf_nest nest;
     txf_circle surroundings;
-    double spin_up, average_from, probe_every, smagorinsky;
+    double spin_up, average_from, probe_every, smagorinsky, gust_period;
     bool statistics[TXF_STATISTICS]; // these are kept whatever the case asks for
     bool has_tracer;
 } txf_earlier_case;

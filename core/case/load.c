@@ -92,7 +92,7 @@ static void read_sections(void *reader) {
     txf_read_walls(r);
     txf_read_gusts(r);
     txf_read_time(r);
-    txf_read_gust_period(r);
+
     txf_read_output(r);
     txf_projection_destroy(state->from_lon_lat);
     txf_projection_destroy(state->from_crs);

@@ -127,18 +127,10 @@ void txf_read_gusts(txf_reader *r) {
     c->wind.gusts = true;
     c->wind.seed = txf_read_integer(
         r, txf_read_optional(r, txf_read_map(r, node, TXF_WORDS("seed", "period")), "seed", "1"), 0, INT_MAX);
+    const txf_node *period = node ? txf_node_find(node, "period") : NULL;
+    if (period && !txf_node_is(period, "none"))
+        c->wind.period = txf_read_quantity(r, period, TXF_TIME, TXF_POSITIVE);
     if (node && !fits)
         txf_node_fail(node, r->error, "gusts need an inflow that is at least %d cells wide and high",
                       MIN_CELLS);
-}
-
-// A study averages each direction briefly, and a gust that lingers would bias it. Over a period they cancel.
-void txf_read_gust_period(txf_reader *r) {
-    txf_case *c = txf_case_of(r);
-    if (!c->wind.gusts || r->error->status) return;
-    txf_node *map = txf_node_find(txf_node_find(c->tree, "wind"), "gusts");
-    const txf_node *node = txf_node_find(map, "period");
-    if (!node && txf_reading_case(r)->options->directions && c->duration > c->average_from)
-        node = txf_node_put(r->pool, map, "period", r->error, "%.15g s", c->duration - c->average_from);
-    if (node && !txf_node_is(node, "none")) c->wind.period = txf_read_quantity(r, node, TXF_TIME, TXF_POSITIVE);
 }

@@ -114,7 +114,6 @@ void txf_read_probes(txf_reader *r);
 void txf_read_steering(txf_reader *r);
 void txf_read_steering_event(txf_reader *r, txf_node *entry, txf_steering_event *event); // one of its entries
 void txf_read_time(txf_reader *r);
-void txf_read_gust_period(txf_reader *r); // in read_wind.c; its default needs the times
 void txf_read_output(txf_reader *r);
 
 // An entry of `domain.nest`, along a frame's axes.

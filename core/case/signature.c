@@ -27,7 +27,7 @@ static void record_wind(json_t *signature, const txf_wind *wind) {
     RECORD("wind.from", "%.12g deg", wind->from);
     RECORD("wind.roughness", "%.12g m", wind->roughness);
     RECORD("wind.gusts", wind->gusts ? "{seed: %d}" : "none", wind->seed);
-    if (wind->period > 0) RECORD("wind.gusts.period", "%.12g s", wind->period);
+    RECORD("wind.gusts.period", wind->period > 0 ? "%.15g s" : "none", wind->period);
     if (wind->profile == TXF_MEASURED)
         RECORD("wind.profile", HASH,
                txf_hash_bytes(wind->points, (size_t)wind->point_count * sizeof *wind->points));

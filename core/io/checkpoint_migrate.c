@@ -46,8 +46,8 @@ static void from_format_1(json_t *header) {
 void txf_header_migrate(json_t *header, int format) {
     if (format < 2) from_format_1(header);
     // A case that has none of these may leave them out.
-    json_object_update_missing_new(
-        json_object_get(header, "signature"),
-        json_pack("{ss ss ss}", "gases", "none", "heat", "none", "fluid.temperature", "of no effect"));
+    json_object_update_missing_new(json_object_get(header, "signature"),
+                                   json_pack("{ss ss ss ss}", "wind.gusts.period", "none", "gases", "none",
+                                             "heat", "none", "fluid.temperature", "of no effect"));
     json_object_update_missing_new(header, json_pack("{s[]}", "scalars"));
 }

@@ -136,6 +136,7 @@ txf_earlier_case txf_checkpoint_case(const txf_checkpoint *checkpoint) {
                                 header->probe_every,
                                 .has_tracer = header->has_tracer};
     txf_signature_numbers(header->signature, "fluid.turbulence", 1, &earlier.smagorinsky);
+    txf_signature_numbers(header->signature, "wind.gusts.period", 1, &earlier.gust_period);
     for (size_t i = 0; i < json_array_size(header->statistics); i++) {
         const char *name = json_string_value(json_array_get(header->statistics, i));
         int statistic = name ? txf_statistic_named(name) : -1;

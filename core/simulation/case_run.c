@@ -109,6 +109,17 @@ static bool begin(case_run *r, txf_error *error) {
     return r->run.ranks->agree(r->run.ranks, error);
 }
 
+// A first launch compiles all the kernels. So the check does that while another run of the batch is stepping.
+static bool take_steps(case_run *r, txf_error *error) {
+    const txf_batch *batch = r->run.options->batch;
+    if (!batch) return txf_run_loop(&r->run, error);
+    if (!check_stability(r, error)) return false;
+    batch->set_stepping(batch->self, true);
+    bool ok = txf_run_loop(&r->run, error);
+    batch->set_stepping(batch->self, false);
+    return ok;
+}
+
 // The checkpoint comes first: after a signal there may be time for nothing else. The 3D view is then skipped.
 static void write_results(case_run *r, txf_error *error) {
     txf_simulation *s = r->simulation;
@@ -192,7 +203,7 @@ bool txf_case_run(txf_simulation *simulation, const txf_run_options *options, co
                       .control = {last, INT64_MAX, .saved = -1}};
     bool begun =
         txf_run_open(&r.run, &model->c->inputs, txf_case_output_names(model->c), error) && begin(&r, error);
-    bool ended = begun && txf_run_loop(&r.run, error);
+    bool ended = begun && take_steps(&r, error);
     if (viewer) viewer->stop(viewer->self);
     simulation->summary.steps = r.run.step;
     simulation->summary.seconds = r.run.seconds;

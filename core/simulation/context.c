@@ -23,6 +23,13 @@ void txf_context_stop(txf_context *context) {
     if (!context->is_dry_run) txf_device_close(context->device);
 }
 
+int txf_context_sharers(const txf_context *context, int rank) {
+    int count = 0;
+    for (int i = 0; i < context->world->size; i++)
+        count += txf_ranks_share_device(&context->ranks[i], &context->ranks[rank]);
+    return count;
+}
+
 static const txf_communicator *decompose(const txf_context *context, const txf_domain *domain,
                                          txf_error *error) {
     const txf_communicator *world = context->world;

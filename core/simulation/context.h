@@ -27,6 +27,9 @@ struct txf_context {
 bool txf_context_start(txf_context *context, txf_error *error);
 void txf_context_stop(txf_context *context);
 
+// How many ranks use a rank's device.
+int txf_context_sharers(const txf_context *context, int rank);
+
 // Creates a user's lattice, decomposed into one subdomain for each rank.
 txf_lattice *txf_context_lattice(txf_context *context, const int cells[3], txf_error *error);
 

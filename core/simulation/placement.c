@@ -51,19 +51,12 @@ txf_subdomain txf_placement_subdomain(const txf_placement *p, const txf_setup *s
 
 // ---- Domain decomposition
 
-// How many ranks use this rank's device.
-static int sharers_of(const txf_context *context, int rank) {
-    int count = 0;
-    for (int i = 0; i < context->world->size; i++)
-        count += txf_ranks_share_device(&context->ranks[i], &context->ranks[rank]);
-    return count;
-}
-
 static bool ranks_are_equal(const txf_context *context) {
     for (int rank = 1; rank < context->world->size; rank++) {
         const txf_rank_info *info = &context->ranks[rank];
         if (!txf_ranks_are_alike(info, context->ranks)) return false;
-        if (info->adapter.is_gpu && sharers_of(context, rank) != sharers_of(context, 0)) return false;
+        if (info->adapter.is_gpu && txf_context_sharers(context, rank) != txf_context_sharers(context, 0))
+            return false;
     }
     return true;
 }
@@ -74,7 +67,8 @@ static double *measure_speeds(const txf_placement *p, const txf_communicator *ra
     const txf_context *context = p->context;
     int side = (int)fmin(fmax(cbrt(cells / ranks->size), 16),
                          txf_device_adapter(context->device)->is_gpu ? 256 : 128);
-    double room = txf_device_adapter(context->device)->memory / 2 / sharers_of(context, context->world->rank);
+    double room =
+        txf_device_adapter(context->device)->memory / 2 / txf_context_sharers(context, context->world->rank);
     txf_setup cube;
     txf_subdomain alone;
     do {
@@ -155,7 +149,7 @@ static bool explain_shortage(const txf_placement *p, double needed, double room,
                              txf_error *error) {
     const txf_subdomain *subdomain = &p->subdomain;
     const txf_adapter *adapter = txf_device_adapter(subdomain->device);
-    double share = isinf(needed) ? 1.0 / sharers_of(p->context, subdomain->ranks->rank)
+    double share = isinf(needed) ? 1.0 / txf_context_sharers(p->context, subdomain->ranks->rank)
                                  : p->blocks[subdomain->ranks->rank].bytes / needed;
     int cells[3];
     double coarsening = 1;

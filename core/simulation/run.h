@@ -9,6 +9,7 @@
 // For a run that is one of many, as in a study. It prints nothing, and calls these with `self`.
 typedef struct txf_batch {
     void *self;
+    void (*set_stepping)(void *self, bool is_stepping);              // before the steps, and after them
     void (*progress)(void *self, double done);                       // a fraction
     bool (*write)(void *self, const char *folder, txf_error *error); // more files, once the run is complete
 } txf_batch;

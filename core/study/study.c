@@ -82,8 +82,7 @@ txf_case *txf_study_fit(txf_study *study, int direction, txf_error *error) {
     const txf_wind *given = &study->envelope->wind;
     txf_node *gusts = given->gusts ? txf_read_optional(&r, wind, "gusts", "{}") : NULL;
     if (gusts)
-        txf_node_put(r.pool, gusts, "seed", error, "%d",
-                     (int)(((int64_t)given->seed + direction) % INT_MAX));
+        txf_node_put(r.pool, gusts, "seed", error, "%d", (int)(((int64_t)given->seed + direction) % INT_MAX));
     txf_node *maps = txf_read_optional(&r, txf_node_find(tree, "output"), "maps", "{}");
     const txf_circle *site = &study->site.circle;
     if (maps && maps->kind == TXF_MAP)
@@ -94,9 +93,21 @@ txf_case *txf_study_fit(txf_study *study, int direction, txf_error *error) {
     return txf_study_read_case(study, tree, study->envelope, NULL, error);
 }
 
-txf_case *txf_study_case(const txf_study *study, const txf_scenario *scenario, const txf_case *fitted,
+// A study averages each direction briefly, and a gust that lingers would bias it. Over a period they cancel.
+static const txf_node *with_period(const txf_case *fitted, const txf_earlier_case *earlier, txf_pool *pool,
+                                   txf_error *error) {
+    double period = earlier ? earlier->gust_period : fitted->duration - fitted->average_from;
+    txf_node *tree = txf_node_copy(pool, NULL, NULL, fitted->tree, error);
+    txf_node *gusts = tree && fitted->wind.gusts ? txf_node_find(txf_node_find(tree, "wind"), "gusts") : NULL;
+    if (gusts && period > 0 && !txf_node_find(gusts, "period"))
+        txf_node_put(pool, gusts, "period", error, "%.15g s", period);
+    return tree;
+}
+
+txf_case *txf_study_case(txf_study *study, const txf_scenario *scenario, const txf_case *fitted,
                          const txf_earlier_case *earlier, txf_error *error) {
-    txf_case *c = txf_study_read_case(study, fitted->tree, scenario->c, earlier, error);
+    const txf_node *tree = with_period(fitted, earlier, &study->pool, error);
+    txf_case *c = tree ? txf_study_read_case(study, tree, scenario->c, earlier, error) : NULL;
     if (!c) return NULL;
     int open = 0;
     for (int i = 0; i < c->probe_count; i++)

@@ -74,7 +74,7 @@ txf_case *txf_study_read_case(const txf_study *study, const txf_node *tree, cons
 txf_case *txf_study_fit(txf_study *study, int direction, txf_error *error);
 
 // A scenario on that lattice, without the receptors that its solids cover. `fitted` must outlive it.
-txf_case *txf_study_case(const txf_study *study, const txf_scenario *scenario, const txf_case *fitted,
+txf_case *txf_study_case(txf_study *study, const txf_scenario *scenario, const txf_case *fitted,
                          const txf_earlier_case *earlier, txf_error *error);
 
 bool txf_scenario_covers(const txf_scenario *scenario, const double position[3]);

@@ -236,6 +236,19 @@ def test_ranks_take_whole_runs_and_resume_repeats_only_what_has_changed(study):
 
 
 @pytest.mark.plain
+def test_runs_that_overlap_equal_those_that_do_not_and_a_longer_one_keeps_its_gusts(study):
+    """Runs with checkpoints are taken one at a time."""
+    alone = ["output.checkpoint={}", "study.scenarios={existing: {}}", *BRIEF]
+    before = study.summary("site/runs/existing/120.0")["state_hash"]
+    shutil.rmtree(study.folder / "site/runs/existing/120.0")
+    again(study, alone[0], *BRIEF)
+    assert study.summary("site/runs/existing/120.0")["state_hash"] == before
+    again(study, *alone, "time.duration=11 s")
+    periods = [study.read(f"site/runs/existing/{run}/case.yaml") for run in ("120.0", "240.0")]
+    assert b"period: 8 s" in periods[0] and b"period: 9 s" in periods[1]
+
+
+@pytest.mark.plain
 def test_a_changed_scenario_is_run_again(study):
     taller = "study.scenarios.proposed.add=[{box: {min: [4, 4, 0], max: [10, 12, 12]}}]"
     assert "3 of the 6 runs are done" in again(study, taller, *BRIEF).stdout
