@@ -126,7 +126,8 @@ static double release_height(const txf_case *c, const txf_case_source *source, t
 // A stack releases above its mouth, over the area that its plume has there. That stops a cell from the axis,
 // so as not to reach through a wall, unless the mouth is wider. A puff starts no denser than its pure gas.
 static txf_emitter point_shape(const txf_case *c, const txf_case_source *source, txf_error *error) {
-    const double *position = source->points->position, square = sqrt(M_PI_4); // its side, for a unit diameter
+    const double *position = source->points->position;
+    const double square = sqrt(M_PI_4); // the side of one with the area of a circle of unit diameter
     double cell = txf_solids_owner(c->solids, position)->frame.cell, side = txf_puff_side(c, source),
            depth = side, height = side > c->frame.cell ? 0.5 * side - position[2] : 0;
     if (source->exit.diameter > 0) {
@@ -138,8 +139,8 @@ static txf_emitter point_shape(const txf_case *c, const txf_case_source *source,
     txf_emitter shape = ONE_CELL;
     for (int axis = 0; axis < 3; axis++)
         shape.half[axis] = 0.5 * fmax((axis < 2 ? side : depth) / c->frame.cell, 1);
-    double raised =
-        fmax(0.5 * cell - position[2], 0); // a point is placed no lower than the lowest cells' centres
+    // A point is placed no lower than the centres of the lowest cells.
+    double raised = fmax(0.5 * cell - position[2], 0);
     shape.centre[2] = fmax(height - raised, 0) / c->frame.cell;
     return shape;
 }
