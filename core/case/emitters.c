@@ -92,25 +92,10 @@ static bool add_shape(txf_model *model, txf_emitter shape, double share, double 
            txf_model_add_emitters(model, emitters, error);
 }
 
-// `shape` has its size, and its centre from the point.
-static bool emitters_around(txf_case *c, const txf_point *point, txf_emitter shape, txf_emitter *emitters,
-                            txf_error *error) {
-    double centre[3];
-    double open;
-    if (!txf_place_point(c, point, &(txf_stencil){0}, centre, error)) return false;
-    for (int axis = 0; axis < 3; axis++) shape.centre[axis] += centre[axis];
-    return discretise(c, shape, 1, emitters, &open, error) &&
-           (open > 0 ||
-            txf_node_fail(
-                point->node, error,
-                "'%s' lies between a wall and the edge of a nested box; move it or the box by a cell",
-                point->name));
-}
-
 // In metres above a stack's mouth. It stops under a roof, or the domain's top.
 static double release_height(const txf_case *c, const txf_case_source *source, txf_error *error) {
     const txf_solids *level = txf_solids_owner(c->solids, source->points->position);
-    double at[3], fluid = 1, cell = level->frame.cell, rise = txf_unresolved_rise(c, source, cell) / cell,
+    double at[3], fluid = 1, cell = level->frame.cell, rise = txf_plume_start_of(c, source, cell).rise / cell,
                   clear = 0;
     txf_frame_to_lattice(&level->frame, source->points->position, at);
     double top =
@@ -123,16 +108,17 @@ static double release_height(const txf_case *c, const txf_case_source *source, t
     return fmax(fmin(rise, clear) * cell, 0.5 * c->frame.cell);
 }
 
-// A stack releases above its mouth, over the area that its plume has there. That stops a cell from the axis,
-// so as not to reach through a wall, unless the mouth is wider. A puff starts no denser than its pure gas.
-static txf_emitter point_shape(const txf_case *c, const txf_case_source *source, txf_error *error) {
+// A stack releases above its mouth, over the area that its plume has there, up to `widest` cells or the
+// mouth's own width. A puff starts no denser than its pure gas. The shape's centre is relative to the point.
+static txf_emitter point_shape(const txf_case *c, const txf_case_source *source, double widest,
+                               txf_error *error) {
     const double *position = source->points->position;
     const double square = sqrt(M_PI_4); // the side of one with the area of a circle of unit diameter
     double cell = txf_solids_owner(c->solids, position)->frame.cell, side = txf_puff_side(c, source),
            depth = side, height = side > c->frame.cell ? 0.5 * side - position[2] : 0;
     if (source->exit.diameter > 0) {
         height = release_height(c, source, error);
-        double plume = fmin(square * txf_plume_diameter(source, height), 2 * cell);
+        double plume = fmin(square * txf_plume_diameter(source, height), widest * cell);
         depth = fmax(depth, fmin(plume, 2 * height));
         side = fmax(side, fmax(plume, square * source->exit.diameter));
     }
@@ -145,8 +131,22 @@ static txf_emitter point_shape(const txf_case *c, const txf_case_source *source,
     return shape;
 }
 
+// Beside a solid, a plume's release stops a cell from its axis, so as not to reach through a thin wall.
 bool txf_point_emitters(txf_case *c, const txf_case_source *source, txf_emitter *emitters, txf_error *error) {
-    return emitters_around(c, source->points, point_shape(c, source, error), emitters, error);
+    static const double WIDEST[] = {INFINITY, 2};
+    const txf_point *point = source->points;
+    double centre[3], open = 0;
+    if (!txf_place_point(c, point, &(txf_stencil){0}, centre, error)) return false;
+    for (int i = 0; i < TXF_COUNT(WIDEST) && open < 1; i++) {
+        txf_emitter shape = point_shape(c, source, WIDEST[i], error);
+        for (int axis = 0; axis < 3; axis++) shape.centre[axis] += centre[axis];
+        if (!discretise(c, shape, 1, emitters, &open, error)) return false;
+    }
+    return open > 0 ||
+           txf_node_fail(
+               point->node, error,
+               "'%s' lies between a wall and the edge of a nested box; move it or the box by a cell",
+               point->name);
 }
 
 // Its sides run east and north, at any angle to the lattice.
@@ -315,6 +315,8 @@ static bool place_source(txf_model *model, const txf_case_source *source, txf_er
     // A line's open pieces make up for those in solids. A box has been normalised already.
     bool keeps_total = source->spread == TXF_ALONG_LINE && source->given != TXF_BY_RATE_PER_LENGTH;
     double gain = keeps_total ? cover.inside / cover.open : 1;
+    double cell = txf_solids_owner(model->c->solids, state.position)->frame.cell,
+           thrust = txf_plume_start_of(model->c, source, cell).thrust;
     for (int level = 0; setup; setup = setup->coarser, level++)
         for (txf_emitter *e = setup->emitters + state.first; e < setup->emitters + setup->emitter_count;
              e++) {
@@ -327,7 +329,7 @@ static bool place_source(txf_model *model, const txf_case_source *source, txf_er
             e->gas = source->gas;
             e->heat = txf_model_rate(model, level, txf_source_heat(model->c, source));
             e->warmth = txf_source_warmth(model->c, source);
-            e->thrust = txf_model_rate(model, level, txf_source_thrust(model->c, source)) / model->speed_unit;
+            e->thrust = txf_model_rate(model, level, thrust) / model->speed_unit;
             e->network = source->rates ? state.first + 1 : 0;
         }
     return txf_model_add_source(model, state, error);

@@ -20,8 +20,13 @@ double txf_source_warmth(const txf_case *c, const txf_case_source *source);
 // A stack's flux of momentum, over the air's density.
 double txf_source_thrust(const txf_case *c, const txf_case_source *source);
 
-// How far a stack's plume rises while it is too narrow for cells of that size to carry it.
-double txf_unresolved_rise(const txf_case *c, const txf_case_source *source, double cell);
+// A stack's plume is at first too narrow for cells of that size. This is its state when they can carry it.
+typedef struct txf_plume_start {
+    double rise;   // above the mouth
+    double thrust; // with what its buoyancy has added on the way
+} txf_plume_start;
+
+txf_plume_start txf_plume_start_of(const txf_case *c, const txf_case_source *source, double cell);
 double txf_plume_diameter(const txf_case_source *source, double rise); // at that height above its mouth
 
 // The side of the cube that a buoyant puff fills as a pure gas; 0 for other sources.

@@ -235,9 +235,21 @@ def test_a_narrow_jet_releases_where_its_plume_is_three_cells_wide(texelflow, mo
     texelflow.write("case.yaml", {**BOX, "sources": [vent]})
     texelflow(*RUN, "--steps=1")
     gas, _ = final(texelflow, "concentration")
-    height = np.average(np.arange(8) + 0.5, weights=gas.sum(axis=(1, 2)))
-    assert height - mouth == pytest.approx((3 - 1) / (2 * 0.6), abs=0.01)
-    assert gas.sum(axis=(0, 1)).max() == pytest.approx(gas.sum() / 2)
+    rise, side = (3 - 1) / (2 * 0.6), 3 * np.sqrt(np.pi / 4)
+    for others, centre in {(1, 2): mouth + rise, (0, 1): 6 + 3.5}.items():
+        shares = gas.sum(axis=others) / gas.sum()
+        below = np.clip((np.arange(len(shares) + 1) - centre) / side + 0.5, 0, 1)
+        assert shares == pytest.approx(np.diff(below), abs=1e-4)
+
+
+def test_a_jet_beside_a_thin_wall_releases_nothing_behind_it(texelflow):
+    vent = {"position": [3.95, 2.5, 0], "rate": 1, "exit": {"diameter": 1, "speed": 5}}
+    wall = {"box": {"min": [4, -1, 0], "max": [5, 5, 7]}}
+    texelflow.write("case.yaml", {**BOX, "geometry": [wall], "sources": [vent]})
+    texelflow(*RUN, "--steps=1")
+    gas, _ = final(texelflow, "concentration")
+    assert gas[:, :, :10].sum() > 0
+    assert not gas[:, :, 11].any()
 
 
 def test_steering_keeps_a_stacks_shape_and_the_time_step_allows_for_it(texelflow):
