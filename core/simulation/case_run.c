@@ -109,11 +109,12 @@ static bool begin(case_run *r, txf_error *error) {
     return r->run.ranks->agree(r->run.ranks, error);
 }
 
-// A first launch compiles all the kernels. So the check does that while another run of the batch is stepping.
+// A first launch compiles all the kernels. The check does that before the steps are timed, and while another
+// run of a batch is stepping.
 static bool take_steps(case_run *r, txf_error *error) {
     const txf_batch *batch = r->run.options->batch;
-    if (!batch) return txf_run_loop(&r->run, error);
     if (!check_stability(r, error)) return false;
+    if (!batch) return txf_run_loop(&r->run, error);
     batch->set_stepping(batch->self, true);
     bool ok = txf_run_loop(&r->run, error);
     batch->set_stepping(batch->self, false);
