@@ -49,10 +49,47 @@ template <int CELLS> FN void march(Cell first, const PARAMETERS &parameters) {
         if (!is_left[i]) commit(nth(i));
 }
 
-// The compiler saves registers, for a high occupancy. A long loop needs them more, to keep many loads in
-// flight.
-#ifdef LONG_LOOP
-#define BOUNDS __launch_bounds__(BRICK_THREADS, 2)
+#ifdef SPARSE
+// A sparse kernel's long branch takes many registers, which leaves few threads to hide the latency of the
+// cells that skip it. So a first pass does those together, and returns a bit for each of the others.
+template <int CELLS> FN unsigned first_pass(Cell first, const PARAMETERS &parameters) {
+    float results[CELLS][CHANNELS];
+    bool is_left[CELLS] = {}, is_rare[CELLS] = {};
+    auto nth = [&](int i) {
+        return Cell{first.x, first.y, first.z + i, first.call, results[i], &is_left[i], nullptr, &is_rare[i]};
+    };
+#pragma unroll
+    for (int i = 0; i < CELLS; i++) kernel(nth(i), parameters);
+    unsigned rare = 0;
+#pragma unroll
+    for (int i = 0; i < CELLS; i++) {
+        rare |= is_rare[i] << i;
+        if (!is_rare[i] && !is_left[i]) commit(nth(i));
+    }
+    return rare;
+}
+
+FN void march_up_to(Cell cell, int left, const PARAMETERS &parameters) {
+    unsigned rare = left >= MARCH ? first_pass<MARCH>(cell, parameters) : 0;
+#pragma unroll 1
+    for (int i = 0; left < MARCH && i < left; i++)
+        rare |= first_pass<1>(Cell{cell.x, cell.y, cell.z + i, cell.call}, parameters) << i;
+#pragma unroll 1
+    for (; rare; rare >>= 1, cell.z++)
+        if (rare & 1) march<1>(cell, parameters);
+}
+#else
+FN void march_up_to(Cell cell, int left, const PARAMETERS &parameters) {
+    if (MARCH == 1 || left >= MARCH) return march<MARCH>(cell, parameters);
+#pragma unroll 1
+    for (; left > 0; left--, cell.y += DY, cell.z += DZ) march<1>(cell, parameters);
+}
+#endif
+
+// A kernel may ask for the registers that leave room for MIN_BLOCKS on a multiprocessor. Otherwise the
+// compiler chooses.
+#ifdef MIN_BLOCKS
+#define BOUNDS __launch_bounds__(BRICK_THREADS, MIN_BLOCKS)
 #else
 #define BOUNDS __launch_bounds__(BRICK_THREADS)
 #endif
@@ -66,10 +103,7 @@ extern "C" __global__ BOUNDS void ENTRY(const txf_cuda_call call, const PARAMETE
                  corner.y + MARCH_Y * (thread >> x_bits & (rows - 1)),
                  corner.z + MARCH_Z * (thread >> (x_bits + __popc(rows - 1))), &call};
     if (cell.x >= box.hi[0] || cell.y >= box.hi[1] || cell.z >= box.hi[2]) return;
-    int left = DY ? box.hi[1] - cell.y : box.hi[2] - cell.z;
-    if (MARCH == 1 || left >= MARCH) return march<MARCH>(cell, parameters);
-#pragma unroll 1
-    for (; left > 0; left--, cell.y += DY, cell.z += DZ) march<1>(cell, parameters);
+    march_up_to(cell, DY ? box.hi[1] - cell.y : box.hi[2] - cell.z, parameters);
 }
 
 #endif

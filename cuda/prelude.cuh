@@ -5,7 +5,11 @@
 #define STRUCT(name) struct name
 #define FLOAT(value) ((float)(value))
 #define INT(value) ((int)(value))
+#ifdef SPARSE // see entry.cuh
+#define rarely(cell, condition) ((cell).is_rare ? (*(cell).is_rare = (condition), false) : true)
+#else
 #define rarely(cell, condition) (condition)
+#endif
 #define multiply_add fmaf
 #define raised(x, y) powf(x, y)
 
@@ -24,6 +28,7 @@ struct Cell {
     float *result;            // stores collect here, in registers, and leave as whole elements
     bool *is_left;            // by `leave`, so that nothing is written
     struct TxfChecks *checks; // of a user kernel
+    bool *is_rare;            // in a sparse kernel's first pass, for the condition of `rarely`
 };
 
 #include "cuda/array.cuh"

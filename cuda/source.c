@@ -32,6 +32,7 @@ static bool write_kernel(txf_source *source, const txf_kernel *kernel, txf_error
     fprintf(out, "#define ENTRY %s\n", txf_cuda_entry_name(kernel).text);
     if (kernel->tile) fprintf(out, "#define SHARED_BYTES %d\n", txf_cuda_shared_bytes(kernel));
     if (kernel->no_alias) fputs("#define NO_ALIAS\n", out);
+    if (kernel->sparse) fputs("#define SPARSE\n", out);
     if (!txf_source_add_file(source, "cuda/prelude.cuh", error)) return false;
     if (kernel->text && !txf_source_add_file(source, "cuda/functions.cuh", error)) return false;
     for (int i = 0; i < kernel->input_count; i++) {

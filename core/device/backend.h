@@ -61,7 +61,7 @@ struct txf_kernel {
     int shape[3]; // of a work group: the back end's brick or tile
     int march[3]; // thread coarsening: the cells along each axis per thread of a gather kernel
     int tile;     // as in txf_kernel_options
-    bool uneven, no_alias, random_access, last_is_local, has_run;
+    bool uneven, sparse, no_alias, random_access, last_is_local, has_run;
     int input_count, parameter_count;
     txf_operand inputs[TXF_MAX_INPUTS], output;
     void *state;

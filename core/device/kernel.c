@@ -10,23 +10,24 @@
 static txf_operand operand_of(const txf_field *field) { return (txf_operand){field->layout, field->packing}; }
 
 // Chooses the work group shape. A coarsened thread keeps results in registers: more channels, fewer cells.
-// It takes them along z, or along y in a lattice of two dimensions. A compact kernel is long, and takes two.
+// It takes them along z, or along y in a lattice of two dimensions. A sparse one keeps no results.
 static void choose_shape(txf_kernel *kernel, const txf_kernel_options *options) {
     enum { MIN_ROWS = 1024 }; // fewer would leave a large GPU short of threads
     static const int thick[] = {32, 4, 2}, flat[] = {32, 8, 1};
     const txf_backend *backend = kernel->device->adapter.backend;
     const txf_layout *layout = &options->output->layout;
     int tile = options->tile == 2 ? 1 + options->uneven : 0;
-    const int *shape = options->tile ? backend->tiles[tile] : options->compact ? thick : backend->brick;
+    const int *shape = options->tile ? backend->tiles[tile] : options->sparse ? thick : backend->brick;
     memcpy(kernel->shape, shape, sizeof kernel->shape);
     int rows = kernel->device->max_tile_rows;
     if (options->tile == 2 && rows) kernel->shape[1] = txf_min(kernel->shape[1], rows);
-    int most = options->coarsen ? backend->coarsen[2] : 0, slices = txf_box_size(layout->box, 2);
+    int most = options->coarsen || options->sparse ? backend->coarsen[2] : 0,
+        slices = txf_box_size(layout->box, 2);
     bool along_y = most && slices == 1 && txf_box_size(layout->box, 1) >= MIN_ROWS && layout->channels <= 4;
     kernel->march[0] = 1;
-    if (most && options->compact) {
+    if (most && options->sparse) {
         kernel->march[1] = 1;
-        kernel->march[2] = txf_min(2, slices);
+        kernel->march[2] = txf_min(most, slices);
         memcpy(kernel->shape, flat, sizeof flat);
         return;
     }
@@ -45,7 +46,8 @@ txf_kernel *txf_kernel_create(txf_device *device, const txf_kernel_options *opti
     kernel->text = options->text;
     kernel->tile = options->tile;
     kernel->uneven = options->uneven;
-    kernel->no_alias = options->no_alias || options->coarsen;
+    kernel->no_alias = options->no_alias || options->coarsen || options->sparse;
+    kernel->sparse = options->sparse;
     kernel->random_access = options->random_access;
     kernel->last_is_local = options->last_is_local;
     kernel->parameter_count = (int)(options->parameter_bytes / sizeof(float));

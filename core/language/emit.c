@@ -294,5 +294,6 @@ void txf_emit_kernel(txf_compiler *c, FILE *out) {
     e.indent++;
     emit_driver_check(&e, kernel->line);
     fputs(c->result->check_count ? "    txf_report_fault(cell);\n}\n" : "}\n", out);
-    if (e.has_long_loop) fputs("#define LONG_LOOP\n", out);
+    // On cuda a long loop needs more registers than the compiler would take, to keep many loads in flight.
+    if (e.has_long_loop) fputs("#define MIN_BLOCKS 2\n", out);
 }

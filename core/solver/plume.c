@@ -77,8 +77,8 @@ static void create_passes(txf_plume *plume, txf_error *error) {
     txf_flow *flow = plume->flow;
     txf_registry *registry = flow->registry;
     txf_field **c = &plume->concentration;
-    txf_kernel_options advect = {"advect", .switches = {plume->is_heat ? "SIGNED" : NULL}, .compact = true,
-                                 .coarsen = true, .parameter_bytes = sizeof(ScalarStep)};
+    txf_kernel_options advect = {"advect", .switches = {plume->is_heat ? "SIGNED" : NULL}, .sparse = true,
+                                 .parameter_bytes = sizeof(ScalarStep)};
     plume->advect =
         txf_pass_create(registry, (txf_pass_options){advect, {&plume->spare, plume->transport}, c}, error);
     txf_source_term_create(&plume->sources, flow, c, error);

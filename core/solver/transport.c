@@ -48,7 +48,7 @@ void txf_transport_bind(txf_transport *self, txf_field **const *scalars, int cou
     txf_flow *flow = self->flow;
     if (count > 1) create_presence(self, scalars, count, error);
     const char *storage = txf_subdomain_storage_switch(flow->subdomain);
-    txf_kernel_options derive = {"transport", .switches = {storage}, .no_alias = true, .compact = true,
+    txf_kernel_options derive = {"transport", .switches = {storage}, .sparse = true,
                                  .parameter_bytes = sizeof(Transport)},
                        boundary = {"boundary_transport", .switches = {storage}, .no_alias = true,
                                    .parameter_bytes = sizeof(Vector)};

@@ -9,6 +9,7 @@
 #include "core/kernels/scalar/empty_air.h"
 
 #define PARAMETERS Transport
+#define MIN_BLOCKS 3 // on cuda, where it would take too many registers
 
 FN void kernel(Cell cell, Transport p) {
     Vector flux = vector(0.0f, 0.0f, 0.0f);
