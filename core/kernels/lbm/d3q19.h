@@ -51,7 +51,9 @@ FN Vector vector(float x, float y, float z) {
 }
 
 FN Vector scaled(Vector v, float factor) { return vector(factor * v.x, factor * v.y, factor * v.z); }
-FN float inner(Vector a, Vector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+// Left to itself, a compiler fuses different products in the kernels for one step and for two.
+FN float inner(Vector a, Vector b) { return multiply_add(a.z, b.z, multiply_add(a.x, b.x, a.y * b.y)); }
 
 // a + factor * b
 FN Vector plus(Vector a, float factor, Vector b) {
