@@ -68,6 +68,8 @@ static bool discretise(const txf_case *c, txf_emitter shape, double share, txf_e
     for (int i = 0; i <= c->nest.count; i++) {
         txf_emitter *e = &emitters[i];
         *e = shape;
+        e->age = ldexp(shape.age, -i);
+
         txf_frame_convert(&c->frame, &c->solids[i].frame, shape.centre, e->centre);
         for (int axis = 0; axis < 3; axis++) e->half[axis] = fmax(ldexp(shape.half[axis], -i), 0.5);
         // Each level counts by the fraction that it has of the shape above the ground.
@@ -92,11 +94,11 @@ static bool add_shape(txf_model *model, txf_emitter shape, double share, double 
            txf_model_add_emitters(model, emitters, error);
 }
 
-// In metres above a stack's mouth. It stops under a roof, or the domain's top.
-static double release_height(const txf_case *c, const txf_case_source *source, txf_error *error) {
+// A stack's unresolved rise stops under a roof, or the domain's top.
+static txf_plume_start plume_start(const txf_case *c, const txf_case_source *source, txf_error *error) {
     const txf_solids *level = txf_solids_owner(c->solids, source->points->position);
-    double at[3], fluid = 1, cell = level->frame.cell, rise = txf_plume_start_of(c, source, cell).rise / cell,
-                  clear = 0;
+    double at[3], fluid = 1, cell = level->frame.cell,
+                  rise = txf_plume_start_of(c, source, cell, INFINITY).rise / cell, clear = 0;
     txf_frame_to_lattice(&level->frame, source->points->position, at);
     double top =
         c->frame.cells[2] * c->frame.cell / cell - txf_solids_ground(level, source->points->position) - at[2];
@@ -105,24 +107,27 @@ static double release_height(const txf_case *c, const txf_case_source *source, t
         txf_stencil_at(level, (double[]){at[0], at[1], at[2] + clear + 0.5}, &(txf_stencil){0}, &fluid,
                        error);
     }
-    return fmax(fmin(rise, clear) * cell, 0.5 * c->frame.cell);
+    return txf_plume_start_of(c, source, cell, clear * cell);
 }
 
 // A stack releases above its mouth, over the area that its plume has there, up to `widest` cells or the
 // mouth's own width. A puff starts no denser than its pure gas. The shape's centre is relative to the point.
-static txf_emitter point_shape(const txf_case *c, const txf_case_source *source, double widest,
+static txf_emitter point_shape(const txf_model *model, const txf_case_source *source, double widest,
                                txf_error *error) {
+    const txf_case *c = model->c;
     const double *position = source->points->position;
     const double square = sqrt(M_PI_4); // the side of one with the area of a circle of unit diameter
     double cell = txf_solids_owner(c->solids, position)->frame.cell, side = txf_puff_side(c, source),
            depth = side, height = side > c->frame.cell ? 0.5 * side - position[2] : 0;
+    txf_emitter shape = ONE_CELL;
     if (source->exit.diameter > 0) {
-        height = release_height(c, source, error);
+        txf_plume_start start = plume_start(c, source, error);
+        shape.age = start.time / model->dt;
+        height = fmax(start.rise, 0.5 * c->frame.cell);
         double plume = fmin(square * txf_plume_diameter(source, height), widest * cell);
         depth = fmax(depth, fmin(plume, 2 * height));
         side = fmax(side, fmax(plume, square * source->exit.diameter));
     }
-    txf_emitter shape = ONE_CELL;
     for (int axis = 0; axis < 3; axis++)
         shape.half[axis] = 0.5 * fmax((axis < 2 ? side : depth) / c->frame.cell, 1);
     // A point is placed no lower than the centres of the lowest cells.
@@ -132,13 +137,15 @@ static txf_emitter point_shape(const txf_case *c, const txf_case_source *source,
 }
 
 // Beside a solid, a plume's release stops a cell from its axis, so as not to reach through a thin wall.
-bool txf_point_emitters(txf_case *c, const txf_case_source *source, txf_emitter *emitters, txf_error *error) {
-    static const double WIDEST[] = {INFINITY, 2};
+bool txf_point_emitters(const txf_model *model, const txf_case_source *source, txf_emitter *emitters,
+                        txf_error *error) {
+    static const double WIDEST[] = {INFINITY, 2}, ROUNDING = 1e-3;
+    txf_case *c = model->c;
     const txf_point *point = source->points;
     double centre[3], open = 0;
     if (!txf_place_point(c, point, &(txf_stencil){0}, centre, error)) return false;
-    for (int i = 0; i < TXF_COUNT(WIDEST) && open < 1; i++) {
-        txf_emitter shape = point_shape(c, source, WIDEST[i], error);
+    for (int i = 0; i < TXF_COUNT(WIDEST) && open < 1 - ROUNDING; i++) {
+        txf_emitter shape = point_shape(model, source, WIDEST[i], error);
         for (int axis = 0; axis < 3; axis++) shape.centre[axis] += centre[axis];
         if (!discretise(c, shape, 1, emitters, &open, error)) return false;
     }
@@ -273,7 +280,7 @@ static bool place_shape(txf_model *model, const txf_case_source *source, coverag
     if (source->spread == TXF_AT_POINT) {
         txf_emitter emitters[TXF_MAX_LEVELS];
         *cover = (coverage){1, 1};
-        return txf_point_emitters(model->c, source, emitters, error) &&
+        return txf_point_emitters(model, source, emitters, error) &&
                txf_model_add_emitters(model, emitters, error);
     }
     double length = txf_line_length(source);
@@ -315,8 +322,6 @@ static bool place_source(txf_model *model, const txf_case_source *source, txf_er
     // A line's open pieces make up for those in solids. A box has been normalised already.
     bool keeps_total = source->spread == TXF_ALONG_LINE && source->given != TXF_BY_RATE_PER_LENGTH;
     double gain = keeps_total ? cover.inside / cover.open : 1;
-    double cell = txf_solids_owner(model->c->solids, state.position)->frame.cell,
-           thrust = txf_plume_start_of(model->c, source, cell).thrust;
     for (int level = 0; setup; setup = setup->coarser, level++)
         for (txf_emitter *e = setup->emitters + state.first; e < setup->emitters + setup->emitter_count;
              e++) {
@@ -329,7 +334,7 @@ static bool place_source(txf_model *model, const txf_case_source *source, txf_er
             e->gas = source->gas;
             e->heat = txf_model_rate(model, level, txf_source_heat(model->c, source));
             e->warmth = txf_source_warmth(model->c, source);
-            e->thrust = txf_model_rate(model, level, thrust) / model->speed_unit;
+            e->thrust = txf_model_rate(model, level, txf_source_thrust(model->c, source)) / model->speed_unit;
             e->network = source->rates ? state.first + 1 : 0;
         }
     return txf_model_add_source(model, state, error);

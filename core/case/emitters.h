@@ -7,7 +7,8 @@
 bool txf_model_place_sources(txf_model *model, txf_error *error);
 
 // The shapes of a point source's emitters, one for each level, with no amount and no times.
-bool txf_point_emitters(txf_case *c, const txf_case_source *source, txf_emitter *emitters, txf_error *error);
+bool txf_point_emitters(const txf_model *model, const txf_case_source *source, txf_emitter *emitters,
+                        txf_error *error);
 
 // Adds one to each level.
 bool txf_model_add_emitters(txf_model *model, const txf_emitter *emitters, txf_error *error);

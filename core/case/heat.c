@@ -61,21 +61,21 @@ static double bending_wind(const txf_wind *wind, double height) {
 // On the lattice a plume is three cells across from the start, the least in which its pair of vortices can
 // turn. So it starts at the height where the real one is as wide, unless it would not get there within twice
 // that width downwind.
-txf_plume_start txf_plume_start_of(const txf_case *c, const txf_case_source *source, double cell) {
+txf_plume_start txf_plume_start_of(const txf_case *c, const txf_case_source *source, double cell,
+                                   double ceiling) {
     static const double CELLS_ACROSS = 3;
-    if (source->exit.diameter == 0) return (txf_plume_start){0};
+
     double width = CELLS_ACROSS * cell,
            as_wide = fmax(0.5 * (width - source->exit.diameter) / ENTRAINMENT, 0),
            wind = fmax(bending_wind(&c->wind, source->points->position[2] + 0.5 * as_wide), 0.1);
     // After a time t, the cube of the rise is a t + b t^2. A weak jet entrains more (Briggs 1975).
-    double thrust = txf_source_thrust(c, source), buoyancy = buoyancy_flux(c, source),
-           jet_entrainment = 1.0 / 3 + wind / source->exit.speed,
-           a = 3 * thrust / (M_PI * wind * pow(jet_entrainment, 2)),
-           b = 1.5 * buoyancy / (M_PI * wind * pow(ENTRAINMENT, 2)), latest = 2 * width / wind;
-    double cube = fmin(pow(as_wide, 3), (a + b * latest) * latest);
-    if (cube <= 0) return (txf_plume_start){0, thrust};
-    double time = 2 * cube / (a + sqrt(fmax(a * a + 4 * b * cube, 0)));
-    return (txf_plume_start){cbrt(cube), fmax(thrust + buoyancy * time, 0)};
+    double jet_entrainment = 1.0 / 3 + wind / source->exit.speed,
+           a = 3 * txf_source_thrust(c, source) / (M_PI * wind * pow(jet_entrainment, 2)),
+           b = 1.5 * buoyancy_flux(c, source) / (M_PI * wind * pow(ENTRAINMENT, 2)),
+           latest = 2 * width / wind;
+    double cube = fmin(pow(fmin(as_wide, ceiling), 3), (a + b * latest) * latest);
+    if (cube <= 0) return (txf_plume_start){0};
+    return (txf_plume_start){cbrt(cube), 2 * cube / (a + sqrt(fmax(a * a + 4 * b * cube, 0)))};
 }
 
 double txf_puff_side(const txf_case *c, const txf_case_source *source) {

@@ -20,13 +20,14 @@ double txf_source_warmth(const txf_case *c, const txf_case_source *source);
 // A stack's flux of momentum, over the air's density.
 double txf_source_thrust(const txf_case *c, const txf_case_source *source);
 
-// A stack's plume is at first too narrow for cells of that size. This is its state when they can carry it.
+// A stack's plume is at first too narrow for cells of that size to carry it. This is how far it rises
+// meanwhile, up to `ceiling` above the mouth, and how long that takes.
 typedef struct txf_plume_start {
-    double rise;   // above the mouth
-    double thrust; // with what its buoyancy has added on the way
+    double rise, time;
 } txf_plume_start;
 
-txf_plume_start txf_plume_start_of(const txf_case *c, const txf_case_source *source, double cell);
+txf_plume_start txf_plume_start_of(const txf_case *c, const txf_case_source *source, double cell,
+                                   double ceiling);
 double txf_plume_diameter(const txf_case_source *source, double rise); // at that height above its mouth
 
 // The side of the cube that a buoyant puff fills as a pure gas; 0 for other sources.

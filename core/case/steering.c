@@ -57,7 +57,7 @@ static bool check_source(txf_model *model, txf_steering_event *event, txf_error 
         event->emitters =
             txf_pool_allocate(&c->pool, (size_t)c->nest.count + 1, sizeof *event->emitters, error);
     txf_case_source moved = txf_steered_source(c, event);
-    if (source->node && !(event->emitters && txf_point_emitters(c, &moved, event->emitters, error)))
+    if (source->node && !(event->emitters && txf_point_emitters(model, &moved, event->emitters, error)))
         return false;
     if (state && event->emits == 1 && (double)event->step >= state->end)
         txf_case_warn(model->c, "%s: '%s' has passed its 'end', so it stays off",

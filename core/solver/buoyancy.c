@@ -50,6 +50,13 @@ txf_buoyancy *txf_buoyancy_create(txf_flow *flow, txf_error *error) {
     return self;
 }
 
+// A stack's own, and what buoyancy has added on the way from its mouth.
+static double thrust_of(const txf_setup *setup, const txf_emitter *e) {
+    double per_kelvin = setup->has_heat ? setup->scalars[txf_setup_scalars(setup) - 1].buoyancy : 0,
+           flux = e->rate * setup->scalars[e->gas].buoyancy + (e->heat + e->rate * e->warmth) * per_kelvin;
+    return fmax(e->thrust + e->age * flux, 0);
+}
+
 bool txf_buoyancy_update(const txf_buoyancy *self, txf_error *error) {
     const txf_subdomain *sub = self->flow->subdomain;
     const txf_setup *setup = sub->setup;
@@ -68,7 +75,7 @@ bool txf_buoyancy_update(const txf_buoyancy *self, txf_error *error) {
     for (int i = 0; i < setup->emitter_count; i++) {
         const txf_emitter *e = &setup->emitters[i];
         if (e->thrust > 0 && e->start <= now && now < e->end)
-            txf_source_term_add(&self->jets, i, e->thrust, error);
+            txf_source_term_add(&self->jets, i, thrust_of(setup, e), error);
     }
     return error->status == TXF_OK;
 }

@@ -59,6 +59,7 @@ typedef struct txf_emitter {
     double heat,
         warmth;    // the temperature that it adds in a step, summed over cells; and with each unit of its gas
     double thrust; // its jet's upward acceleration, summed over cells
+    double age;    // in steps: how long its plume has risen when it gets here from a stack's mouth
     int gas;
     int network; // of a piece of a road network: the number of the first piece, from 1
 } txf_emitter;

@@ -222,23 +222,31 @@ def test_bad_gases_and_temperatures_get_their_cause(texelflow, changes, message)
 
 
 @pytest.mark.plain
-@pytest.mark.parametrize("study", ["heated_cavity_1e4", "lock_exchange", "plume_rise_coarse"])
+@pytest.mark.parametrize("study", ["heated_cavity_1e4", "lock_exchange"])
 def test_buoyant_flows_meet_their_targets(texelflow, study):
     texelflow.write("de_vahl_davis1983.csv", "Ra,Nu_mean\n1e4,2.243\n")
     coarser = ["--resolution=24"] if "cavity" in study else []
     assert "passes" in texelflow("validate", study, "--data=.", "--backend=cpu", *coarser).stdout
 
 
-@pytest.mark.parametrize("mouth", [0, 3])
-def test_a_narrow_jet_releases_where_its_plume_is_three_cells_wide(texelflow, mouth):
-    vent = {"position": [3.5, 2.5, mouth], "rate": 1, "exit": {"diameter": 1, "speed": 5}}
-    texelflow.write("case.yaml", {**BOX, "sources": [vent]})
+@pytest.mark.plain
+def test_a_plume_on_coarse_cells_rises_within_15_percent_of_briggs(texelflow):
+    texelflow("validate", "plume_rise_coarse", "--backend=cpu", "--out=rise")
+    rises = [float(row["value"]) for row in texelflow.table("rise", "scores.csv")]
+    assert rises == pytest.approx([25.08, 38.40, 49.66], rel=0.15)
+
+
+@pytest.mark.parametrize(("mouth", "diameter"), [(0, 1), (3, 1), (4, 1.6)])
+def test_a_narrow_jet_releases_where_its_plume_is_three_cells_wide(texelflow, mouth, diameter):
+    vent = {"position": [3.5, 2.5, mouth], "rate": 1, "exit": {"diameter": diameter, "speed": 5}}
+    house = [{"box": {"min": [0, 0, 0], "max": [6, 5, 4]}}] if mouth == 4 else []
+    texelflow.write("case.yaml", {**BOX, "geometry": house, "sources": [vent]})
     texelflow(*RUN, "--steps=1")
     gas, _ = final(texelflow, "concentration")
-    rise, side = (3 - 1) / (2 * 0.6), 3 * np.sqrt(np.pi / 4)
-    for others, centre in {(1, 2): mouth + rise, (0, 1): 6 + 3.5}.items():
+    rise, side = (3 - diameter) / (2 * 0.6), 3 * np.sqrt(np.pi / 4)
+    for others, centre, size in ((1, 2), mouth + rise, min(side, 2 * rise)), ((0, 1), 6 + 3.5, side):
         shares = gas.sum(axis=others) / gas.sum()
-        below = np.clip((np.arange(len(shares) + 1) - centre) / side + 0.5, 0, 1)
+        below = np.clip((np.arange(len(shares) + 1) - centre) / size + 0.5, 0, 1)
         assert shares == pytest.approx(np.diff(below), abs=1e-4)
 
 
@@ -250,6 +258,18 @@ def test_a_jet_beside_a_thin_wall_releases_nothing_behind_it(texelflow):
     gas, _ = final(texelflow, "concentration")
     assert gas[:, :, :10].sum() > 0
     assert not gas[:, :, 11].any()
+
+
+def test_a_stack_whose_light_gas_is_cut_off_keeps_no_momentum_from_it(texelflow):
+    vent = {"name": "a", "position": [3.5, 2.5, 1], "exit": {"diameter": 0.3, "speed": 3}}
+    case = {**BOX, "gases": {"hydrogen": {"molar_mass": "2 g/mol"}}, "time": {"duration": 5}}
+    updraughts = []
+    for first, at, then in (0.02, 0, 0), (1e-9, 5, 0.02):  # the same greatest rate, and so the same time step
+        steering = [{"at": at, "source": "a", "rate": then}]
+        texelflow.write("case.yaml", {**case, "sources": [{**vent, "rate": first}], "steering": steering})
+        texelflow(*RUN, "--overwrite")
+        updraughts.append(final(texelflow, "velocity")[0][..., 2].max())
+    assert updraughts[0] == pytest.approx(updraughts[1], rel=1e-3)
 
 
 def test_steering_keeps_a_stacks_shape_and_the_time_step_allows_for_it(texelflow):
