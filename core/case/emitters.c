@@ -69,7 +69,6 @@ static bool discretise(const txf_case *c, txf_emitter shape, double share, txf_e
         txf_emitter *e = &emitters[i];
         *e = shape;
         e->age = ldexp(shape.age, -i);
-
         txf_frame_convert(&c->frame, &c->solids[i].frame, shape.centre, e->centre);
         for (int axis = 0; axis < 3; axis++) e->half[axis] = fmax(ldexp(shape.half[axis], -i), 0.5);
         // Each level counts by the fraction that it has of the shape above the ground.

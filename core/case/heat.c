@@ -64,7 +64,6 @@ static double bending_wind(const txf_wind *wind, double height) {
 txf_plume_start txf_plume_start_of(const txf_case *c, const txf_case_source *source, double cell,
                                    double ceiling) {
     static const double CELLS_ACROSS = 3;
-
     double width = CELLS_ACROSS * cell,
            as_wide = fmax(0.5 * (width - source->exit.diameter) / ENTRAINMENT, 0),
            wind = fmax(bending_wind(&c->wind, source->points->position[2] + 0.5 * as_wide), 0.1);

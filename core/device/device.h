@@ -229,7 +229,7 @@ typedef struct txf_kernel_options {
     // number of steps that it takes, 1 or 2. It may read its output's ghost cells, in spite of no_alias.
     int tile;
     bool no_alias; // the output is never an input, so the compiler may reorder loads
-    bool sparse;   // it has one `rarely`, whose long branch most cells skip, neighbours alike; no_alias too
+    bool sparse;   // most cells skip its one `rarely` branch, which is long; no_alias too
     bool coarsen;  // thread coarsening: so little work per cell that a thread takes several; no_alias too
     bool uneven;   // cells near walls cost far more than others, so a CPU interleaves its threads' rows
     // Loads may come from any z slice, not just from within the ghost depth. The output must not be an input.

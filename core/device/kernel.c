@@ -10,7 +10,7 @@
 static txf_operand operand_of(const txf_field *field) { return (txf_operand){field->layout, field->packing}; }
 
 // Chooses the work group shape. A coarsened thread keeps results in registers: more channels, fewer cells.
-// It takes them along z, or along y in a lattice of two dimensions. A sparse one takes the most.
+// It takes them along z, or along y in a lattice of two dimensions. A sparse one goes along z.
 static void choose_shape(txf_kernel *kernel, const txf_kernel_options *options) {
     enum { MIN_ROWS = 1024 }; // fewer would leave a large GPU short of threads
     static const int thick[] = {32, 4, 2}, flat[] = {32, 8, 1};

@@ -50,7 +50,7 @@ txf_buoyancy *txf_buoyancy_create(txf_flow *flow, txf_error *error) {
     return self;
 }
 
-// A stack's own, and what buoyancy has added on the way from its mouth.
+// The jet's thrust, plus the momentum that buoyancy has added since the mouth. Steering may change the rate.
 static double thrust_of(const txf_setup *setup, const txf_emitter *e) {
     double per_kelvin = setup->has_heat ? setup->scalars[txf_setup_scalars(setup) - 1].buoyancy : 0,
            flux = e->rate * setup->scalars[e->gas].buoyancy + (e->heat + e->rate * e->warmth) * per_kelvin;
